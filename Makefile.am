@@ -1,0 +1,85 @@
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(builddir) -I$(srcdir)/client-sdk/include \
+	-DCHICANE_PKGDATADIR='"$(pkgdatadir)"' \
+	$(PROTOBUF_C_CFLAGS) $(SODIUM_CFLAGS) $(SERVER_CFLAGS) $(SYSTEMD_CFLAGS) \
+	$(SDL_CFLAGS:-I%=-isystem %)
+AM_CFLAGS = -std=gnu11 -fno-semantic-interposition -Wall -Wextra -Wconversion -Wshadow \
+	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+
+# Each folder's local.mk adds to these.
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = README.md
+dist_man_MANS =
+LONG_CHECKS =
+BENCHMARKS =
+noinst_LTLIBRARIES = libproto.la libcommon.la libsdk.la
+noinst_LIBRARIES = libserver.a
+libcommon_la_SOURCES =
+libsdk_la_SOURCES =
+libserver_a_SOURCES =
+
+COMMON_LINK = libcommon.la libproto.la $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
+SERVER_LINK = libserver.a $(COMMON_LINK) $(SERVER_LIBS) -lm -lpthread
+# Clients link the installed archive, so they can reach only the public SDK.
+CLIENT_LINK = libchicane.a $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
+
+include proto/local.mk
+include common/math/local.mk
+include common/track/local.mk
+include common/car/local.mk
+include common/race/local.mk
+include common/pilot/local.mk
+include common/wire/local.mk
+include common/secure/local.mk
+include server/core/link/local.mk
+include server/core/league/local.mk
+include server/import/local.mk
+include server/store/local.mk
+include server/web/local.mk
+include server/daemon/local.mk
+include server/ctl/local.mk
+include client-sdk/local.mk
+include client-sdk/core/local.mk
+include client-sdk/udp/local.mk
+include client-sdk/scene/local.mk
+include client-sdk/bot/local.mk
+include client-sdk/pc/local.mk
+include client-sdk/bridge/local.mk
+include client-sdk/ps1/local.mk
+include client-sdk/examples/local.mk
+include deploy/local.mk
+include deploy/tracks/local.mk
+include docs/local.mk
+
+if HAVE_CHECK
+include tests/support/local.mk
+include tests/unit/model/local.mk
+include tests/unit/tracks/local.mk
+include tests/unit/pilot/local.mk
+include tests/unit/link/local.mk
+include tests/unit/sdk/local.mk
+include tests/unit/league/local.mk
+include tests/unit/store/local.mk
+include tests/unit/scene/local.mk
+include tests/unit/bridge/local.mk
+include tests/unit/web/local.mk
+include tests/sim/local.mk
+include tests/e2e/local.mk
+endif
+include tests/fuzz/local.mk
+include tests/bench/local.mk
+include tests/cross/local.mk
+include tests/ps1/local.mk
+
+# One at a time: these measure time or need the machine to themselves.
+check-long: all
+	set -e; for target in $(LONG_CHECKS); do $(MAKE) $(AM_MAKEFLAGS) $$target; done
+bench: all
+	set -e; for target in $(BENCHMARKS); do $(MAKE) $(AM_MAKEFLAGS) $$target; done
+.PHONY: check-long bench $(LONG_CHECKS) $(BENCHMARKS)

@@ -1,0 +1,18 @@
+pkginclude_HEADERS =
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = client-sdk/chicane.pc
+
+SDK_PARTS = libsdk.la libcommon.la libproto.la
+lib_LTLIBRARIES = libchicane.la
+libchicane_la_SOURCES =
+libchicane_la_LIBADD = $(SDK_PARTS) $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
+libchicane_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^chicane_[a-z]'
+
+# One object in which only chicane_* is global, so no internal name can clash with a game's.
+staticlibdir = $(libdir)
+staticlib_DATA = libchicane.a
+CLEANFILES += libchicane.a libchicane.o
+libchicane.a: $(SDK_PARTS)
+	$(AM_V_GEN)$(LD) -r -o libchicane.o --whole-archive $(SDK_PARTS:%.la=.libs/%.a)
+	$(AM_V_at)$(OBJCOPY) --wildcard --keep-global-symbol='chicane_[a-z]*' libchicane.o
+	$(AM_V_at)rm -f $@ && $(AR) rcs $@ libchicane.o

@@ -1,0 +1,38 @@
+AC_PREREQ([2.69])
+AC_INIT([Chicane], [1.0.0], [], [chicane])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_SRCDIR([server/daemon/local.mk])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+dnl The static libchicane has its own rule, which hides every internal symbol.
+LT_INIT([pic-only disable-static])
+
+AC_PATH_PROG([PROTOC_C], [protoc-c])
+AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
+PKG_CHECK_MODULES([PROTOBUF_C], [libprotobuf-c >= 1.4])
+PKG_CHECK_MODULES([SODIUM], [libsodium >= 1.0.18])
+PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libutf8proc libmicrohttpd])
+AC_CHECK_LIB([csv], [csv_init], [SERVER_LIBS="$SERVER_LIBS -lcsv"],
+  [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
+
+dnl CHICANE_OPTIONAL(PREFIX, option, pkg-config module, what it gives)
+AC_DEFUN([CHICANE_OPTIONAL], [
+  AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [build without $4])], [], [with_$2=auto])
+  AS_IF([test "$with_$2" != no], [PKG_CHECK_MODULES([$1], [$3],
+    [with_$2=yes; AC_DEFINE([HAVE_$1])],
+    [AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([$3 is missing])], [with_$2=no])])])
+  AM_CONDITIONAL([HAVE_$1], [test "$with_$2" = yes])])
+CHICANE_OPTIONAL([SYSTEMD], [systemd], [libsystemd], [readiness and watchdog messages])
+CHICANE_OPTIONAL([SDL], [sdl], [sdl2 >= 2.0.18], [the PC game])
+CHICANE_OPTIONAL([CHECK], [check], [check >= 0.15], [the tests])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [stop at a compiler warning])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile client-sdk/chicane.pc])
+AC_OUTPUT

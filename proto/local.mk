@@ -1,0 +1,11 @@
+PROTO_SCHEMAS =
+nodist_libproto_la_SOURCES =
+
+libproto_la_CFLAGS = -std=gnu11
+dist_pkgdata_DATA = $(PROTO_SCHEMAS)
+PROTO_GENERATED = $(PROTO_SCHEMAS:.proto=.pb-c.c) $(PROTO_SCHEMAS:.proto=.pb-c.h)
+BUILT_SOURCES += $(PROTO_GENERATED)
+CLEANFILES += $(PROTO_GENERATED)
+
+proto/%.pb-c.c proto/%.pb-c.h: proto/%.proto
+	$(AM_V_GEN)$(PROTOC_C) -I$(srcdir) --c_out=. $(srcdir)/proto/$*.proto
