@@ -29,6 +29,12 @@ SERVER_LINK = libserver.a $(COMMON_LINK) $(SERVER_LIBS) -lm -lpthread
 # Clients link the installed archive, so they can reach only the public SDK.
 CLIENT_LINK = libchicane.a $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
 
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = \
+	export CHICANE_SOURCE='$(abs_srcdir)' CHICANE_BUILD='$(abs_builddir)' \
+	CHICANE_DATA="$${CHICANE_DATA:-$(abs_srcdir)/../shared/data}";
+
 include proto/local.mk
 include common/math/local.mk
 include common/track/local.mk

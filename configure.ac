@@ -6,6 +6,8 @@ AC_CONFIG_SRCDIR([server/daemon/local.mk])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+: "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AC_PROG_CC
 AM_PROG_AR
 AC_CHECK_TOOL([OBJCOPY], [objcopy])

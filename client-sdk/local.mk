@@ -1,4 +1,4 @@
-pkginclude_HEADERS =
+pkginclude_HEADERS = client-sdk/include/chicane/version.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = client-sdk/chicane.pc
 

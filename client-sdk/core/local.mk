@@ -1,0 +1,1 @@
+libsdk_la_SOURCES += client-sdk/core/version.c

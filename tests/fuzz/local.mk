@@ -1,0 +1,28 @@
+# libFuzzer targets. NAME is tests/fuzz/NAME.c, started from the files in tests/fuzz/seeds/NAME/
+# if there are any. `make check-fuzz [FUZZ_SECONDS=300] [FUZZ_TARGETS=NAME]` builds them with
+# clang in a folder of their own and runs each for that long.
+FUZZ_SECONDS = 3
+FUZZ_CC = clang
+FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+
+fuzz-%: tests/fuzz/%.c libtestsupport.a libsdk.la libserver.a libcommon.la libproto.la
+	$(AM_V_CCLD)$(LIBTOOL) --silent --tag=CC --mode=link $(COMPILE) -fsanitize=fuzzer -o $@ \
+		$(filter %.c,$^) $(TEST_LINK)
+
+fuzz/Makefile:
+	$(MKDIR_P) fuzz && cd fuzz && $(abs_srcdir)/configure -q CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)'
+
+check-fuzz: fuzz/Makefile
+	$(MAKE) $(AM_MAKEFLAGS) -C fuzz $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) -C fuzz $(FUZZ_TARGETS:%=fuzz-%)
+	cd fuzz && bash $(abs_srcdir)/tests/fuzz/run.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+check-fuzz-long:
+	$(MAKE) $(AM_MAKEFLAGS) check-fuzz FUZZ_SECONDS=300
+
+.PHONY: check-fuzz
+LONG_CHECKS += check-fuzz-long
+EXTRA_DIST += tests/fuzz
+
+FUZZ_TARGETS =
+# One line a target, as: FUZZ_TARGETS += NAME

@@ -1,0 +1,6 @@
+#include <chicane/version.h>
+
+const char *chicane_version(void)
+{
+    return PACKAGE_VERSION;
+}

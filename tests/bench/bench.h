@@ -1,0 +1,35 @@
+/* Clocks for benchmarks. CPU time is the one to report: other load barely moves it. */
+#ifndef TESTS_BENCH_BENCH_H
+#define TESTS_BENCH_BENCH_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+static inline double bench_clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static inline double bench_cpu_ns(void)
+{
+    return bench_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+static inline double bench_wall_ns(void)
+{
+    return bench_clock_ns(CLOCK_MONOTONIC);
+}
+
+/* A benchmark of work that failed would measure nothing. */
+static inline void bench_require(int holds, const char *what)
+{
+    if (!holds) {
+        fprintf(stderr, "benchmark: %s\n", what);
+        exit(EXIT_FAILURE);
+    }
+}
+
+#endif

@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# Sourced by every test that uses real programs and sockets. It puts the built programs on PATH,
+# works in a scratch folder that is also HOME, and ends whatever the test started.
+set -euo pipefail
+: "${CHICANE_SOURCE:=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")}"
+: "${CHICANE_BUILD:=$CHICANE_SOURCE/build}"
+: "${CHICANE_DATA:=$CHICANE_SOURCE/../shared/data}"
+CHICANE_DATA=$(realpath -m "$CHICANE_DATA")
+export PATH=$CHICANE_BUILD:$PATH
+
+work=$(mktemp -d)
+state=$work/state
+export HOME=$work
+unset XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CACHE_HOME STATE_DIRECTORY NOTIFY_SOCKET
+cd "$work"
+
+end_test() {
+    local pid
+    for pid in $(jobs -p); do kill -KILL "$pid" 2>/dev/null || true; done
+    wait 2>/dev/null
+    rm -rf "$work"
+}
+trap end_test EXIT
+
+fail() {
+    echo "FAIL: $*" >&2
+    if [[ -f $work/daemon.log ]]; then tail -n 30 "$work/daemon.log" >&2; fi
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+need_data() {
+    [[ -d $CHICANE_DATA ]] && return
+    [[ ${CI:-} != true ]] || fail "no data in $CHICANE_DATA"
+    skip "no data in $CHICANE_DATA"
+}
+
+# expect_equal WHAT ACTUAL EXPECTED
+expect_equal() {
+    [[ $2 == "$3" ]] || fail "$1: got '$2', expected '$3'"
+}
+
+# expect_refusal PATTERN COMMAND...    The command fails with one line that matches.
+expect_refusal() {
+    local pattern=$1 said
+    shift
+    if said=$(timeout 60 "$@" 2>&1); then fail "'$*' succeeded"; fi
+    [[ $said != *$'\n'* && $said =~ $pattern ]] || fail "'$*' said '$said', not /$pattern/"
+}
+
+# wait_until SECONDS COMMAND...
+wait_until() {
+    local deadline=$((SECONDS + $1))
+    shift
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || fail "gave up waiting for: $*"
+        sleep 0.05
+    done
+}
+
+daemon_has_started() {
+    grep -q ready "$work/daemon.log" || ! kill -0 "$daemon_pid"
+}
+
+# start_daemon [OPTION...]    Sets daemon_pid, server (HOST:PORT) and, with --http, web (a URL).
+# Ports are free ones on loopback unless an option says otherwise. DAEMON_PREFIX wraps the command.
+start_daemon() {
+    local listen=(--listen 127.0.0.1:0) prefix
+    if [[ " $* " == *" --listen "* ]]; then listen=(); fi
+    read -ra prefix <<<"${DAEMON_PREFIX:-}"
+    : >"$work/daemon.log"
+    "${prefix[@]}" chicaned --state-dir "$state" "${listen[@]}" --http off "$@" \
+        2>>"$work/daemon.log" &
+    daemon_pid=$!
+    wait_until 60 daemon_has_started
+    server=$(sed -n 's/.*ready.* UDP \([^ ,]*\).*/\1/p' "$work/daemon.log")
+    # shellcheck disable=SC2034 # For the test that sources this.
+    web=$(sed -n 's/.*ready.* \(http:[^ ,]*\)\/.*/\1/p' "$work/daemon.log")
+    [[ $server ]] || fail "the daemon did not start"
+}
+
+stop_daemon() {
+    kill -TERM "$daemon_pid"
+    wait "$daemon_pid" || fail "the daemon exited with status $?"
+}
+
+ctl() {
+    chicanectl --state-dir "$state" "$@"
+}
+
+sql() {
+    sqlite3 -cmd '.timeout 5000' "$state/chicane.db" "$@"
+}
