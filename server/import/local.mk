@@ -1,0 +1,1 @@
+libserver_a_SOURCES += server/import/import.h

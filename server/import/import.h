@@ -1,0 +1,68 @@
+/* Track files to courses: read the points (cheap), then fit them (once). */
+#ifndef SERVER_IMPORT_IMPORT_H
+#define SERVER_IMPORT_IMPORT_H
+
+#include "common/track/course.h"
+
+#define IMPORT_MAX_FILE_BYTES (64 << 20)
+#define IMPORT_MAX_POINTS 1000000
+#define IMPORT_NAME_BYTES 33 /* With the terminator. */
+
+typedef enum {
+    IMPORT_AS_DRAWN,
+    IMPORT_REVERSED,
+    IMPORT_CLOCKWISE,
+    IMPORT_ANTICLOCKWISE
+} import_direction;
+
+/* All zero means "as the file has it". */
+typedef struct {
+    char name[IMPORT_NAME_BYTES]; /* Otherwise the file's name, without folder or extension. */
+    double width_m;               /* Of the whole road; replaces the file's widths. */
+    import_direction direction;
+    double start_m; /* Moves the start line this far in the driving direction; may be negative. */
+} import_options;
+
+/* Sets "name", "width", "direction" or "start" from a user's text. */
+bool import_option_set(import_options *options, const char *key, const char *value, char *why,
+                       size_t why_bytes);
+
+/* A named course. It holds no pointer, so it may be copied; course_decode accepts its bytes. */
+typedef struct {
+    char name[IMPORT_NAME_BYTES];
+    uint8_t digest[COURSE_DIGEST_BYTES];
+    size_t wire_bytes;
+    uint8_t wire[COURSE_MAX_WIRE_BYTES];
+} import_track;
+
+/* A file's points, with the options to fit them by. */
+typedef struct import_source import_source;
+
+/* Both return NULL with a cause that names the file and, where there is one, the line. `options`
+ * may be NULL. The format (CSV, GeoJSON or GPX) is told from the content. */
+import_source *import_read_file(const char *path, const import_options *options, char *why,
+                                size_t why_bytes);
+import_source *import_read_text(const char *path, const char *text, size_t text_bytes,
+                                const import_options *options, char *why, size_t why_bytes);
+void import_source_free(import_source *source);
+
+const char *import_source_name(const import_source *source);
+/* Of the parsed points and the options that shape the course, so not of the name or the file's
+ * spelling. The store keeps the fitted course under it. */
+void import_source_digest(const import_source *source, uint8_t digest[COURSE_DIGEST_BYTES]);
+bool import_fit(const import_source *source, import_track *out, char *why, size_t why_bytes);
+
+/* The circuits built into the programs, in rotation order: the short club track is first. */
+size_t import_shipped_count(void);
+const char *import_shipped_name(size_t index);
+/* False if none has this name, in any letter case. */
+bool import_shipped(const char *name, import_track *out);
+
+/* Turns a user's NAME|FILE into a course: a track added with `chicanectl track add`, a shipped
+ * one, or a file. A file's points are fitted only if `db` does not have their course yet, and then
+ * it is kept there. `db` and `options` may be NULL. Blocks, so call it before serving. */
+struct store;
+bool import_resolve(struct store *db, const char *name_or_file, const import_options *options,
+                    import_track *out, char *why, size_t why_bytes);
+
+#endif
