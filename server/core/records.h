@@ -1,0 +1,264 @@
+/* What the server core hands to the store, and what comes back later. The core never waits.
+ *
+ * Records are stored in the order given, and storing one twice changes nothing. Zero a record
+ * before filling it. Text is NUL-terminated UTF-8; `_unix_ms` is wall-clock time. */
+#ifndef SERVER_CORE_RECORDS_H
+#define SERVER_CORE_RECORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    RECORD_KEY_BYTES = 32,
+    RECORD_DIGEST_BYTES = 32,
+    RECORD_NAME_SIZE = 33,  /* A driver's name and its NUL. */
+    RECORD_LABEL_SIZE = 65, /* Rooms, tracks, events, championships, actors. */
+    RECORD_TEXT_SIZE = 256,
+    RECORD_SECTORS = 3,
+    RECORD_MAX_ENTRANTS = 32,
+    RECORD_MAX_BOARD_ROWS = 100,
+};
+
+/* The values of these three are stored. */
+typedef enum { RECORD_PRACTICE, RECORD_QUALIFYING, RECORD_RACE } record_session;
+typedef enum {
+    RECORD_RUNNING,
+    RECORD_FINISHED,
+    RECORD_RETIRED,
+    RECORD_DISQUALIFIED,
+    RECORD_DID_NOT_START,
+} record_status;
+typedef enum {
+    RECORD_RACE_COMPLETED = 1,
+    RECORD_RACE_INTERRUPTED, /* The daemon stopped: classified from the laps saved so far. */
+    RECORD_RACE_ABANDONED,   /* Restarted or skipped by an admin: it has no results. */
+} record_ending;
+
+typedef struct {
+    char name[RECORD_LABEL_SIZE]; /* Without the number of the copy. */
+    bool is_private;              /* The web shows nothing that was driven in it. */
+} record_room;
+
+/* A key's first lap or race claims the name; ANSWER_DRIVER confirms it. */
+typedef struct {
+    uint8_t key[RECORD_KEY_BYTES];
+    char name[RECORD_NAME_SIZE];
+    bool is_bot; /* The server's own grid filler: it has no key and claims nothing. */
+} record_driver;
+
+/* Every counted lap. A bot's lap only advances its race entry, and gets no answer. */
+typedef struct {
+    record_driver driver;
+    record_room room;
+    record_session session;
+    uint8_t course[RECORD_DIGEST_BYTES]; /* The digest of a stored course. */
+    char event[RECORD_LABEL_SIZE];       /* If open: the lap is on its board and the track's. */
+    int64_t set_unix_ms;
+    uint32_t lap_ms, sector_ms[RECORD_SECTORS];
+    uint8_t front_wing, rear_wing;
+    bool valid, on_board, autopilot;
+    /* In a race, the entry's progress, from which a race cut short is classified. */
+    int64_t race_id;
+    uint8_t grid;         /* record_entrant.grid */
+    uint32_t race_laps;   /* Counted laps, this one included. */
+    int64_t race_time_us; /* From the start to this crossing, without penalties. */
+    uint32_t penalty_ms;  /* All that the server has given so far. */
+    bool took_flag;
+} record_lap;
+
+typedef struct {
+    record_driver driver;
+    uint8_t grid; /* From 1; names the entry within its race. */
+    /* The rest is read at RECORD_RACE_END only. */
+    record_status status;
+    uint32_t laps;
+    int64_t race_time_us; /* At its last counted crossing, without penalties. */
+    uint32_t best_lap_ms; /* 0 if none. */
+    uint32_t penalty_ms;
+} record_entrant;
+
+typedef struct {
+    int64_t race_id; /* The core counts up from ANSWER_LOADED's. */
+    record_room room;
+    uint8_t course[RECORD_DIGEST_BYTES];
+    char championship[RECORD_LABEL_SIZE]; /* Empty if none. */
+    int64_t start_unix_ms;
+    uint32_t laps, duration_s; /* As planned; one is 0. */
+} record_race_start;
+
+typedef struct {
+    int64_t race_id, end_unix_ms;
+    record_ending ending;
+} record_race_end;
+
+/* A race's replay is its parts joined in order, so a long one need not be held in memory. */
+typedef struct {
+    int64_t race_id;
+    uint32_t part; /* From 0. */
+} record_replay;
+
+/* A later ban of the same key or address replaces the earlier one. */
+typedef struct {
+    bool by_address;
+    uint8_t target[RECORD_KEY_BYTES]; /* A key, or 16 bytes of IPv6 or IPv4-mapped address. */
+    uint8_t prefix_bits;              /* Of those 128; 0 for a key. */
+    char label[RECORD_LABEL_SIZE];    /* The driver's name or the address, as text. */
+    char reason[RECORD_TEXT_SIZE];
+    int64_t since_unix_ms, until_unix_ms; /* Until 0: for good. */
+} record_ban;
+
+/* A line for the stewards' log: an admin's live command, or a penalty that the server gave. */
+typedef struct {
+    int64_t at_unix_ms, race_id; /* Race 0 if none. */
+    char actor[RECORD_LABEL_SIZE], action[RECORD_NAME_SIZE], subject[RECORD_LABEL_SIZE];
+    char detail[RECORD_TEXT_SIZE];
+} record_log;
+
+typedef struct {
+    char name[RECORD_LABEL_SIZE];
+    uint16_t points[RECORD_MAX_ENTRANTS]; /* The winner's first. */
+    uint16_t fastest_lap_points;
+    uint16_t dropped_scores;
+} record_championship;
+
+typedef struct {
+    char name[RECORD_LABEL_SIZE];
+    uint8_t course[RECORD_DIGEST_BYTES];
+    record_room room;
+    int64_t opens_unix_ms, closes_unix_ms; /* 0 if unbounded. */
+} record_event;
+
+/* A number that outlives a restart, such as the scheduled start that a room last ran. */
+typedef struct {
+    char name[2 * RECORD_LABEL_SIZE];
+    int64_t value;
+} record_mark;
+
+typedef struct {
+    uint8_t course[RECORD_DIGEST_BYTES];
+    char event[RECORD_LABEL_SIZE]; /* Empty for the track's own board. */
+    uint8_t key[RECORD_KEY_BYTES]; /* Who asks. */
+    uint32_t first_rank, rows;     /* A board: from rank 1; 0 rows for the asker's alone. */
+    int64_t lap_id;                /* A ghost: this lap, or if 0, */
+    bool own_best;                 /* the asker's best, or else the lap at first_rank (0 is 1). */
+} record_query;
+
+typedef enum {
+    RECORD_LAP,          /* lap; payload: its proof. Answered by ANSWER_LAP. */
+    RECORD_RACE_START,   /* race_start; payload: record_entrant[]. */
+    RECORD_RACE_END,     /* race_end; payload: record_entrant[], in any order. */
+    RECORD_REPLAY,       /* replay; payload: the part. */
+    RECORD_ENROLLED,     /* driver: this key gave that name's one-time code. */
+    RECORD_BAN,          /* ban */
+    RECORD_UNBAN,        /* ban: by_address, target and prefix_bits alone. */
+    RECORD_LOG,          /* log */
+    RECORD_ROOM,         /* room: these three at start and at each reload. */
+    RECORD_CHAMPIONSHIP, /* championship */
+    RECORD_EVENT,        /* event */
+    RECORD_MARK,         /* mark */
+    RECORD_COMMAND,      /* log: at_unix_ms and actor; payload: a stewarding command's words, each
+                            with its NUL. Answered by ANSWER_COMMAND. */
+    RECORD_QUERY_BOARD,  /* query. Answered by ANSWER_BOARD. */
+    RECORD_QUERY_GHOST,  /* query. Answered by ANSWER_GHOST. */
+} record_kind;
+
+typedef struct {
+    record_kind kind;
+    uint64_t ticket;     /* Yours; it comes back in the answer. */
+    const void *payload; /* Copied before the hook returns. */
+    size_t payload_bytes;
+    union {
+        record_lap lap;
+        record_race_start race_start;
+        record_race_end race_end;
+        record_replay replay;
+        record_driver driver;
+        record_ban ban;
+        record_log log;
+        record_room room;
+        record_championship championship;
+        record_event event;
+        record_mark mark;
+        record_query query;
+    };
+} record;
+
+/* Never blocks, never fails, and never answers before it returns. */
+typedef void record_hook(void *context, const record *item);
+
+/* Sent after the commit. The ranks are on the event's board if the lap has an event. */
+typedef struct {
+    int64_t lap_id;
+    uint32_t lap_ms, sector_ms[RECORD_SECTORS];
+    bool valid;
+    bool on_board; /* False too if the store refused it a place; `message` says why. */
+    bool personal_best, track_record;
+    uint32_t rank, best_ms; /* Of the driver's best lap, which may be older; 0 if none. */
+    uint32_t board_size;
+} answer_lap;
+
+typedef struct {
+    int64_t lap_id, set_unix_ms;
+    uint32_t rank; /* 0: no such row, or a ghost that is not on the board. */
+    uint32_t lap_ms, sector_ms[RECORD_SECTORS];
+    char driver[RECORD_NAME_SIZE];
+    bool autopilot;
+} answer_row;
+
+typedef struct {
+    uint32_t board_size, row_count;
+    answer_row own;
+} answer_board;
+
+/* A driver as now stored. It replaces whatever was cached under was_name and was_key. */
+typedef struct {
+    int64_t driver_id;
+    char name[RECORD_NAME_SIZE], was_name[RECORD_NAME_SIZE]; /* Empty if new, or at start. */
+    uint8_t key[RECORD_KEY_BYTES], was_key[RECORD_KEY_BYTES];
+    bool has_key, had_key;
+    bool enrolled;
+    bool has_code; /* A key that gives a code with this digest takes the name over. */
+    uint8_t code_digest[RECORD_DIGEST_BYTES];
+} answer_driver;
+
+/* At start come every driver, ban in force and mark, and then ANSWER_LOADED. */
+typedef enum {
+    ANSWER_DRIVER,  /* driver: also whenever one is made, renamed, enrolled or given a new key. */
+    ANSWER_BAN,     /* ban: at start only. */
+    ANSWER_MARK,    /* mark: at start only. */
+    ANSWER_LOADED,  /* next_race_id */
+    ANSWER_LAP,     /* lap. Not ok: it was lost, because the queue was full. */
+    ANSWER_BOARD,   /* board; payload: answer_row[]. */
+    ANSWER_GHOST,   /* ghost; payload: its proof. Not ok: there is none. */
+    ANSWER_COMMAND, /* ok and message; payload: the reply's data as JSON text, if any. */
+} answer_kind;
+
+typedef struct {
+    answer_kind kind;
+    uint64_t ticket;
+    bool ok;
+    char message[RECORD_TEXT_SIZE]; /* Why not, or what a command did. */
+    const void *payload;            /* Lasts until the hook returns. */
+    size_t payload_bytes;
+    union {
+        answer_driver driver;
+        record_ban ban;
+        record_mark mark;
+        int64_t next_race_id;
+        answer_lap lap;
+        answer_board board;
+        answer_row ghost;
+    };
+} record_answer;
+
+typedef void answer_hook(void *context, const record_answer *answer);
+
+/* The digest of an enrolment code, however its letter case, spaces and dashes were typed. */
+void record_code_digest(const char *code, uint8_t digest[RECORD_DIGEST_BYTES]);
+
+/* Whether a command's first word belongs to RECORD_COMMAND: penalty, disqualify, reinstate, void,
+ * unvoid, final, reopen, abandon, rename, rekey, enrol, unenrol, trust, distrust. */
+bool record_is_command(const char *word);
+
+#endif

@@ -1,0 +1,74 @@
+/* What chicanectl's commands share. To add one, declare it here and give it a row in commands.c. */
+#ifndef SERVER_CTL_CTL_H
+#define SERVER_CTL_CTL_H
+
+#include <jansson.h>
+
+#include "server/store/listing.h"
+#include "server/store/state.h"
+
+enum { CTL_OK, CTL_FAILED, CTL_USAGE };
+
+typedef enum { CTL_TABLE, CTL_JSON, CTL_CSV } ctl_format;
+
+typedef struct ctl ctl;
+
+/* `argv` holds the words after the command's name, less --state-dir, --json and --csv.
+ * Returns the exit status. */
+typedef int ctl_handler(ctl *self, int argc, char **argv);
+
+typedef struct {
+    const char *name;      /* One or two words. */
+    const char *arguments; /* For --help. */
+    const char *summary;
+    ctl_handler *run;
+} ctl_command;
+
+struct ctl {
+    const ctl_command *command;
+    ctl_format format;
+    const char *given_folder; /* --state-dir, or NULL. */
+    char folder[PATH_MAX];
+    store *db;
+};
+
+/* Each prints "chicanectl: ..." as one clean line, and returns CTL_FAILED or CTL_USAGE. */
+int ctl_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int ctl_usage(const ctl *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Set one of text, number (whole, not negative) and flag. A list ends with a NULL name. */
+typedef struct {
+    const char *name; /* Without the dashes. */
+    const char **text;
+    int64_t *number;
+    bool *flag;
+} ctl_option;
+/* Takes the options (may be NULL) out of argv and returns how many words are left, or -1 after
+ * saying what is wrong, which includes fewer than `least` or more than `most`. */
+int ctl_parse(const ctl *self, int argc, char **argv, const ctl_option *options, int least,
+              int most);
+/* A positive whole number, or 0 if `word` is anything else. */
+int64_t ctl_id(const char *word);
+
+/* These return NULL after saying why. main closes the store. */
+const char *ctl_folder(ctl *self);
+store *ctl_store(ctl *self, store_mode mode);
+
+/* Prints a flat object or an array of them in the chosen format, and releases it. In a table,
+ * integers named *_ms read as times (1:23.456), unless they are delays. */
+int ctl_print(const ctl *self, json_t *data);
+/* A sentence for people. With --json or --csv it prints `data` (may be NULL; released) instead. */
+int ctl_report(const ctl *self, json_t *data, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* For long listings: JSON and CSV are written as the rows come. */
+typedef struct ctl_rows ctl_rows;
+ctl_rows *ctl_rows_begin(const ctl *self);
+listing_visitor ctl_rows_add; /* Its context is the ctl_rows; the row stays yours. */
+int ctl_rows_end(ctl_rows *rows);
+
+/* Sends words to the daemon. Returns its reply's data (JSON null if none), or NULL after saying
+ * why there is none. */
+json_t *ctl_ask(ctl *self, int word_count, const char *const *words);
+
+#endif
