@@ -1,4 +1,11 @@
 pkginclude_HEADERS = client-sdk/include/chicane/version.h
+pkginclude_HEADERS += \
+	client-sdk/include/chicane/client.h client-sdk/include/chicane/keys.h \
+	client-sdk/include/chicane/pilot.h client-sdk/include/chicane/pipe.h \
+	client-sdk/include/chicane/practice.h client-sdk/include/chicane/race.h \
+	client-sdk/include/chicane/reason.h client-sdk/include/chicane/replay.h \
+	client-sdk/include/chicane/secure.h client-sdk/include/chicane/track.h \
+	client-sdk/include/chicane/types.h client-sdk/include/chicane/udp.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = client-sdk/chicane.pc
 
