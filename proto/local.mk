@@ -1,6 +1,9 @@
 PROTO_SCHEMAS =
 nodist_libproto_la_SOURCES =
 
+PROTO_SCHEMAS += proto/race.proto
+nodist_libproto_la_SOURCES += proto/race.pb-c.c proto/race.pb-c.h
+
 libproto_la_CFLAGS = -std=gnu11
 dist_pkgdata_DATA = $(PROTO_SCHEMAS)
 PROTO_GENERATED = $(PROTO_SCHEMAS:.proto=.pb-c.c) $(PROTO_SCHEMAS:.proto=.pb-c.h)

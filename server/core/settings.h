@@ -1,0 +1,127 @@
+/* Everything an admin can set, once it has been read and checked. Unchanging from then on. */
+#ifndef SERVER_CORE_SETTINGS_H
+#define SERVER_CORE_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "server/core/league/names.h"
+#include "server/import/import.h"
+
+#define SETTINGS_SESSIONS_MAX 8
+
+typedef struct circuit circuit;
+
+typedef struct {
+    char **items;
+    size_t count;
+} settings_words;
+
+/* The same numbers as Session.Kind on the wire. */
+typedef enum { SETTINGS_PRACTICE, SETTINGS_QUALIFYING, SETTINGS_RACE } settings_session_kind;
+
+/* The order of the session before the race, or that order reversed. */
+typedef enum { SETTINGS_GRID_QUALIFYING, SETTINGS_GRID_REVERSED } settings_grid;
+
+typedef struct {
+    settings_session_kind kind;
+    uint32_t seconds; /* At most one of these two is set. With neither, practice never ends. */
+    uint32_t laps;
+} settings_session;
+
+typedef struct {
+    char name[NAME_SIZE];
+    int line; /* Of the section's heading; 0 for a default room. */
+    settings_words tracks;
+    circuit **circuits; /* One for each of `tracks`, once they are loaded. */
+    int tracks_line;
+    settings_session sessions[SETTINGS_SESSIONS_MAX];
+    size_t session_count;
+    uint32_t cars, copies, bots, spectators;
+    bool contact;
+    char *password;       /* Or NULL. */
+    settings_words entry; /* Names that may drive; empty for anyone. */
+    bool is_public;       /* Whether the web pages may show it. */
+    settings_grid grid;
+    bool hold_on_grid; /* Cars cannot move before the start, so nobody jumps it. */
+    uint32_t jump_start_penalty_s, cut_penalty_s, wrong_way_penalty_s;
+    uint32_t wait_s;        /* For more drivers, before a weekend. */
+    uint32_t grace_s;       /* After the flag. 0: as long as the slowest car should need. */
+    uint32_t results_s;     /* Between sessions. */
+    uint32_t rejoin_s;      /* A dropped driver's car and laps are kept this long. */
+    int64_t *starts_unix_s; /* Ascending. Weekend n is on track n. None: one after another. */
+    size_t start_count;
+    uint32_t late_start_s;        /* A start missed by longer than this is skipped. */
+    char championship[NAME_SIZE]; /* Or empty. */
+    char event[NAME_SIZE];        /* Or empty. */
+} settings_room;
+
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    uint16_t points[32]; /* The winner's first. */
+    uint32_t fastest_lap_points;
+    uint32_t drop; /* How many of each driver's worst scores do not count. */
+} settings_championship;
+
+/* A track file with its import options, which rooms refer to by name. */
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    char *file;
+    import_options options;
+} settings_track;
+
+/* While it is open, laps in the rooms that name it go to its own board. */
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    int64_t opens_unix_s, closes_unix_s; /* 0 if unbounded. */
+} settings_event;
+
+typedef struct {
+    char *path; /* Of the file, for messages; NULL without one. */
+    char name[NAME_SIZE];
+    char *motd;            /* Said to each driver who joins, or NULL. */
+    settings_words listen; /* "ADDR:PORT" as typed; empty for the default. */
+    char *http;            /* "ADDR:PORT" as typed, "off", or NULL for the default. */
+    int listen_line, http_line;
+    char *state_dir;   /* Or NULL for the default. */
+    char *admin_group; /* May use the admin socket; or NULL. */
+    int admin_group_line;
+    uint32_t max_clients, max_per_address;
+    uint32_t receive_buffer_bytes; /* 0: as large as the system allows. */
+    uint32_t keep_proofs_mb, keep_replays_mb;
+    settings_words admins; /* Enrolled drivers who may give commands in chat. */
+
+    settings_room *rooms; /* At least one; the first is the default. */
+    size_t room_count;
+    settings_championship *championships;
+    size_t championship_count;
+    settings_event *events;
+    size_t event_count;
+    settings_track *tracks;
+    size_t track_count;
+
+    unsigned holders;
+} settings;
+
+/* Defaults and no rooms, with one holder. Holders must all be on one thread at a time. */
+settings *settings_create(void);
+settings *settings_hold(settings *held);
+void settings_release(settings *held);
+
+/* Appends a room with the defaults. Earlier rooms may move. */
+settings_room *settings_add_room(settings *all, const char *name);
+void settings_words_add(settings_words *words, const char *word);
+/* Whether the list holds this name, after folding. */
+bool settings_words_have(const settings_words *words, const char *name);
+
+const settings_room *settings_find_room(const settings *all, const char *name);
+const settings_event *settings_find_event(const settings *all, const char *name);
+const settings_championship *settings_find_championship(const settings *all, const char *name);
+bool settings_room_is_endless(const settings_room *room);
+const char *settings_session_name(settings_session_kind kind);
+
+#endif
