@@ -1,6 +1,8 @@
 PROTO_SCHEMAS =
 nodist_libproto_la_SOURCES =
 
+PROTO_SCHEMAS += proto/wire.proto
+nodist_libproto_la_SOURCES += proto/wire.pb-c.c proto/wire.pb-c.h
 PROTO_SCHEMAS += proto/race.proto
 nodist_libproto_la_SOURCES += proto/race.pb-c.c proto/race.pb-c.h
 

@@ -1,0 +1,40 @@
+/* A server's or a driver's keys, all of which come from one secret seed kept in a file. */
+#ifndef COMMON_SECURE_IDENTITY_H
+#define COMMON_SECURE_IDENTITY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define IDENTITY_SEED_BYTES 32
+#define IDENTITY_KEY_BYTES 32
+
+/* An X25519 pair. The public half is what names a driver, and what a client pins of a server. */
+typedef struct {
+    uint8_t public_key[IDENTITY_KEY_BYTES];
+    uint8_t secret_key[IDENTITY_KEY_BYTES];
+} identity_pair;
+
+/* An Ed25519 pair as libsodium's crypto_sign takes it. */
+typedef struct {
+    uint8_t public_key[IDENTITY_KEY_BYTES];
+    uint8_t secret_key[2 * IDENTITY_KEY_BYTES];
+} identity_signer;
+
+void identity_noise_pair(const uint8_t seed[IDENTITY_SEED_BYTES], identity_pair *pair);
+void identity_lap_signer(const uint8_t seed[IDENTITY_SEED_BYTES], identity_signer *signer);
+
+/* A key file is one line of 64 hexadecimal digits. These three also start libsodium. */
+bool identity_load(const char *path, uint8_t seed[IDENTITY_SEED_BYTES], char *why,
+                   size_t why_bytes);
+
+/* Makes the file, with mode 0600, if it is not there; its folder must be. The file appears whole
+ * or not at all, and processes that race get the same seed. A damaged file is never replaced. */
+bool identity_load_or_create(const char *path, uint8_t seed[IDENTITY_SEED_BYTES], char *why,
+                             size_t why_bytes);
+
+/* Writes a known seed in the same way, and fails if the file holds another. */
+bool identity_store(const char *path, const uint8_t seed[IDENTITY_SEED_BYTES], char *why,
+                    size_t why_bytes);
+
+#endif

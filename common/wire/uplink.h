@@ -1,0 +1,67 @@
+/* A client's end of the plain messages: it reads the server's and writes its own, and keeps the
+ * reliable channel, the baselines and the unacknowledged controls. Milliseconds may wrap. */
+#ifndef COMMON_WIRE_UPLINK_H
+#define COMMON_WIRE_UPLINK_H
+
+#include "common/wire/cars.h"
+#include "common/wire/channel.h"
+#include "common/wire/inputs.h"
+
+#define UPLINK_REQUEST_QUEUE_BYTES 2048
+
+typedef struct {
+    /* Queue requests with channel_queue. After uplink_receive, drain events with channel_read. */
+    channel_sender requests;
+    channel_receiver events;
+    /* Set this when the car's checksum differs or its state is unknown. A state clears it. */
+    bool state_wanted;
+    Chicane__Closing closing; /* After UPLINK_CLOSED. */
+
+    bool has_snapshot;
+    uint32_t snapshot_tick;
+    uint32_t written_ms;
+    uint32_t control_tick, control_count, fresh_count;
+    car_controls controls[INPUTS_MAX]; /* Newest first. */
+    uint32_t next_frame;
+    cars_frame frames[CARS_HISTORY + 1];
+    uint8_t request_queue[UPLINK_REQUEST_QUEUE_BYTES];
+    uint64_t arena_memory[256];
+} uplink;
+
+/* Its pointers last until the next uplink_receive; `cars` for CARS_HISTORY more snapshots. */
+typedef struct {
+    uint32_t tick;          /* The room is as it stands when this tick has been stepped. */
+    const cars_frame *cars; /* NULL outside a room. */
+    /* Of a driver whose controls have begun to arrive. `margin_ticks` is the least time that any
+     * had to spare since the last snapshot: 0 is just in time, and below that they were late. */
+    bool has_margin;
+    int32_t margin_ticks;
+    uint32_t newest_control_tick; /* Received by the server. */
+    bool has_checksum;
+    uint32_t checksum;    /* Compare it with racer_checksum() & WIRE_SHORT_MASK. */
+    const uint8_t *state; /* For racer_read, or NULL. */
+    size_t state_bytes;
+} uplink_snapshot;
+
+typedef enum {
+    UPLINK_MALFORMED, /* Nothing changed. */
+    UPLINK_HEARD,     /* It held no snapshot, or one older than the newest. */
+    UPLINK_SNAPSHOT,
+    UPLINK_CLOSED, /* Events may still have come with it. */
+} uplink_news;
+
+/* For each new connection. An event longer than `event_buffer`, less 3 bytes, is skipped. */
+void uplink_init(uplink *self, uint8_t *event_buffer, uint32_t event_buffer_bytes);
+
+uplink_news uplink_receive(uplink *self, const uint8_t *message, size_t message_bytes,
+                           uint32_t now_ms, uplink_snapshot *snapshot);
+
+/* The controls for stepping `tick`. One that does not follow the last starts a new run. The server
+ * keeps the first that it hears for a tick, and none more than 60 ticks early. */
+void uplink_add_controls(uplink *self, uint32_t tick, car_controls controls);
+
+/* Call it every frame. It returns a message's size when one is due (every second control, a
+ * request, an acknowledgement, or a sign of life), and otherwise 0. */
+size_t uplink_write(uplink *self, uint32_t now_ms, uint8_t message[WIRE_MESSAGE_BYTES]);
+
+#endif
