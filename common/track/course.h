@@ -18,6 +18,7 @@
 #define COURSE_MAX_KNOTS 2048
 #define COURSE_MIN_CHORD_M 2
 #define COURSE_MAX_CHORD_M 90 /* Keeps a piece inside the GTE's range. */
+#define COURSE_MIN_RADIUS_M 4
 #define COURSE_MIN_HANDLE_Q9 96
 #define COURSE_MAX_SLOPE_Q14 8192
 #define COURSE_MIN_WIDTH_M_Q3 20 /* Of each side. */

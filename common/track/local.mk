@@ -1,1 +1,4 @@
-libcommon_la_SOURCES += common/track/course.h common/track/digest.h common/track/road.h
+libcommon_la_SOURCES += \
+	common/track/course.c common/track/course.h common/track/digest.h \
+	common/track/piece.c common/track/piece.h \
+	common/track/road.c common/track/road.h common/track/road_build.c
