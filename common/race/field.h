@@ -1,0 +1,50 @@
+/* A field: up to 32 racers on one road, stepped together, with contact. Masks have a bit for each
+ * seat. Read any member, but change a field only through these functions, so that replays see it.
+ */
+#ifndef COMMON_RACE_FIELD_H
+#define COMMON_RACE_FIELD_H
+
+#include "common/race/racer.h"
+
+#define FIELD_SEATS 32
+
+typedef struct {
+    const road *way;
+    bool contact;
+    uint32_t present;
+    uint32_t changed; /* Joined, left, placed or ghosted since the last step. */
+
+    /* Of the last step: */
+    uint32_t eventful;  /* Whose report has events. */
+    uint32_t disturbed; /* Who was changed, pushed or crowded: a client cannot predict those. */
+    uint32_t touching[FIELD_SEATS];  /* With RACER_HIT_CAR: whom. */
+    racer_input inputs[FIELD_SEATS]; /* As applied: what a proof records. */
+    racer_report reports[FIELD_SEATS];
+
+    uint32_t entrants[FIELD_SEATS]; /* The caller's number for whoever has the seat. */
+    racer racers[FIELD_SEATS];
+} race_field;
+
+void field_init(race_field *field, const road *way, bool contact);
+/* Fills a seat, or replaces its racer: to grid it, set its `start_ticks`, restart its hot lap or
+ * bring back a saved one. The proof of any lap in progress is then void: see proof_abandon. */
+void field_place(race_field *field, uint32_t seat, uint32_t entrant, const racer *placed);
+void field_remove(race_field *field, uint32_t seat);
+/* A ghost drives as usual but cannot be hit; its proof stays good. It turns solid once clear. */
+void field_set_ghost(race_field *field, uint32_t seat, bool ghost);
+
+/* One tick. Contact is worked out from where the cars are, and then each takes racer_step. Only the
+ * controls of present seats are read. */
+void field_step(race_field *field, const car_controls controls[FIELD_SEATS]);
+
+uint32_t field_checksum(const race_field *field);
+
+/* Takes the lowest seat out of a mask: for (uint32_t left = mask; left;) field_next_seat(&left). */
+static inline uint32_t field_next_seat(uint32_t *mask)
+{
+    uint32_t lowest = *mask & (0U - *mask);
+    *mask ^= lowest;
+    return (31 - (uint32_t)fixed_leading_zeros(lowest)) % FIELD_SEATS;
+}
+
+#endif

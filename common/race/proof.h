@@ -1,0 +1,70 @@
+/* A lap's proof: the racer as the lap began, and the input applied in every tick of it.
+ *
+ * After each step, in this order:
+ *     proof_record(&recorder, &field.inputs[seat]);
+ *     if (events & RACER_LAP_DONE)    size = proof_finish(&recorder, self), then copy the memory;
+ *     if (events & RACER_LAP_STARTED) proof_begin(&recorder, self);
+ */
+#ifndef COMMON_RACE_PROOF_H
+#define COMMON_RACE_PROOF_H
+
+#include "common/race/tape.h"
+
+/* Holds LAP_MAX_TICKS of a noisy wheel and pedals. A usual lap touches only the first 4 to 8 kB. */
+#define PROOF_MAX_BYTES 131072
+
+typedef struct {
+    bit_writer writer;
+    tape_coder coder;
+    uint32_t ticks;
+    bool recording;
+} proof_recorder;
+
+void proof_recorder_init(proof_recorder *recorder, uint8_t *memory, size_t memory_bytes);
+void proof_begin(proof_recorder *recorder, const racer *start);
+/* Does nothing between proof_finish or proof_abandon and the next proof_begin. */
+void proof_record(proof_recorder *recorder, const racer_input *applied);
+void proof_abandon(proof_recorder *recorder);
+/* The proof's size, at the start of the memory. 0 if it was abandoned or outgrew the memory or
+ * LAP_MAX_TICKS: such a lap still counts, but belongs on no board. */
+size_t proof_finish(proof_recorder *recorder, const racer *end);
+
+typedef enum {
+    PROOF_OK,
+    PROOF_OTHER_MODEL,
+    PROOF_MALFORMED,
+    PROOF_BAD_START, /* It does not begin at the line or on the grid. */
+    PROOF_DIVERGED   /* Its controls do not drive the lap that was recorded. */
+} proof_status;
+
+const char *proof_status_text(proof_status status);
+
+/* A ghost. It borrows the road and the bytes. To seek, keep copies of it and step on from one. */
+typedef struct {
+    racer racer;
+    racer_input input;   /* Of the last step... */
+    racer_report report; /* ...and after the final one, `report.lap` is the lap. */
+    uint32_t tick, ticks;
+    proof_status status;
+    const road *way;
+    const uint8_t *proof;
+    size_t proof_bytes;
+    bit_reader reader;
+    tape_coder coder;
+} proof_player;
+
+/* Takes bytes from anywhere. */
+proof_status proof_open(proof_player *player, const road *way, const uint8_t *proof,
+                        size_t proof_bytes);
+/* Drives one tick. False, with nothing driven, once the lap is over or `status` is not PROOF_OK. */
+bool proof_step(proof_player *player);
+
+/* Re-drives the whole lap. The caller compares `lap` with what was claimed. */
+proof_status proof_verify(const road *way, const uint8_t *proof, size_t proof_bytes,
+                          lap_result *lap);
+
+/* Whether one lap's steering is mostly a copy of the other's, even if touched up or shifted by a
+ * tick or two. It needs no road, and tells unrelated laps apart within a few microseconds. */
+bool proof_is_copy(const uint8_t *a, size_t a_bytes, const uint8_t *b, size_t b_bytes);
+
+#endif
