@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/race/classify.h"
+
 enum {
     RECORD_KEY_BYTES = 32,
     RECORD_DIGEST_BYTES = 32,
@@ -20,15 +22,8 @@ enum {
     RECORD_MAX_BOARD_ROWS = 100,
 };
 
-/* The values of these three are stored. */
+/* The values of these two, and of classify_status, are stored. */
 typedef enum { RECORD_PRACTICE, RECORD_QUALIFYING, RECORD_RACE } record_session;
-typedef enum {
-    RECORD_RUNNING,
-    RECORD_FINISHED,
-    RECORD_RETIRED,
-    RECORD_DISQUALIFIED,
-    RECORD_DID_NOT_START,
-} record_status;
 typedef enum {
     RECORD_RACE_COMPLETED = 1,
     RECORD_RACE_INTERRUPTED, /* The daemon stopped: classified from the laps saved so far. */
@@ -71,7 +66,7 @@ typedef struct {
     record_driver driver;
     uint8_t grid; /* From 1; names the entry within its race. */
     /* The rest is read at RECORD_RACE_END only. */
-    record_status status;
+    classify_status status;
     uint32_t laps;
     int64_t race_time_us; /* At its last counted crossing, without penalties. */
     uint32_t best_lap_ms; /* 0 if none. */

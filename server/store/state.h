@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define STATE_DATABASE "chicane.db"
 #define STATE_KEY "server.key"
@@ -28,5 +29,16 @@ int state_lock(const char *folder, char *why, size_t why_bytes);
 /* The server's secret: 32 random bytes, made on first use if `create`. */
 bool state_key(const char *folder, bool create, uint8_t secret[STATE_KEY_BYTES], char *why,
                size_t why_bytes);
+bool state_set_key(const char *folder, const uint8_t secret[STATE_KEY_BYTES], char *why,
+                   size_t why_bytes);
+
+bool state_make(const char *folder, char *why, size_t why_bytes);
+
+/* These fail with errno. What root makes goes to the folder's owner, so the service can use it. */
+int state_create(const char *folder, const char *file, int flags, unsigned permissions);
+/* A private file that appears whole, when it is published, or not at all. */
+FILE *state_draft(const char *folder, const char *file);
+bool state_publish(const char *folder, const char *file, FILE *stream);
+bool state_sync(const char *path);
 
 #endif

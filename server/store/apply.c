@@ -1,0 +1,188 @@
+/* Records in, answers out: the transaction around them, and what is loaded at start. */
+#include <stdio.h>
+
+#include "server/store/internal.h"
+
+/* More than a batch adds, so a lowered limit is reached without one long transaction. */
+enum { PRUNED_AT_ONCE = 512 };
+
+void store_answer(store *db, const record_answer *answer)
+{
+    if (!db->failure && !answers_add(&db->uncommitted, answer))
+        sql_check(db, SQLITE_NOMEM);
+}
+
+bool record_is_query(const record *item)
+{
+    return item->kind == RECORD_QUERY_BOARD || item->kind == RECORD_QUERY_GHOST;
+}
+
+static void apply(store *db, const record *item)
+{
+    switch (item->kind) {
+    case RECORD_LAP:
+        race_advance(db, &item->lap);
+        if (!item->lap.driver.is_bot)
+            lap_save(db, item);
+        break;
+    case RECORD_RACE_START:
+        race_start(db, item);
+        break;
+    case RECORD_RACE_END:
+        race_end(db, item);
+        break;
+    case RECORD_REPLAY:
+        sql_run(db,
+                "INSERT OR IGNORE INTO replays SELECT race_id, ?2, ?3 FROM races "
+                "WHERE race_id = ?1",
+                INT(item->replay.race_id), INT(item->replay.part),
+                BLOB(item->payload, item->payload_bytes));
+        break;
+    case RECORD_ENROLLED:
+        driver_redeem(db, &item->driver);
+        break;
+    case RECORD_BAN:
+    case RECORD_UNBAN:
+        ban_save(db, &item->ban, item->kind == RECORD_BAN);
+        break;
+    case RECORD_LOG:
+        log_save(db, &item->log);
+        break;
+    case RECORD_ROOM:
+        room_for(db, &item->room);
+        break;
+    case RECORD_CHAMPIONSHIP:
+        championship_save(db, &item->championship);
+        break;
+    case RECORD_EVENT:
+        event_save(db, &item->event);
+        break;
+    case RECORD_MARK:
+        sql_run(db, "REPLACE INTO marks VALUES (?, ?)", TEXT(item->mark.name),
+                INT(item->mark.value));
+        break;
+    case RECORD_COMMAND:
+        command_run(db, item);
+        break;
+    case RECORD_QUERY_BOARD:
+        query_board(db, item);
+        break;
+    case RECORD_QUERY_GHOST:
+        query_ghost(db, item);
+        break;
+    }
+}
+
+static void prune(store *db)
+{
+    for (int i = 0; i < PRUNED_AT_ONCE; i++)
+        if (!sql_int(db, "SELECT proof_bytes > ? FROM usage", INT(db->limits.proof_bytes)) ||
+            !sql_run(db, "DELETE FROM proofs WHERE lap_id = "
+                         "(SELECT min(lap_id) FROM proofs WHERE NOT pinned)"))
+            break;
+    /* A running race keeps its replay, since a part of one is of no use. A championship's races
+     * go last: a room of endless short races must not push out the one under protest. */
+    for (int i = 0; i < PRUNED_AT_ONCE; i++)
+        if (!sql_int(db, "SELECT replay_bytes > ? FROM usage", INT(db->limits.replay_bytes)) ||
+            !sql_run(db, "DELETE FROM replays WHERE race_id = coalesce("
+                         "(SELECT race_id FROM replays CROSS JOIN races USING (race_id)"
+                         " WHERE ending AND championship_id IS NULL ORDER BY replays.race_id),"
+                         "(SELECT race_id FROM replays CROSS JOIN races USING (race_id)"
+                         " WHERE ending ORDER BY replays.race_id))"))
+            break;
+}
+
+bool store_apply_all(store *db, const record *const *items, size_t count, answer_list *answers,
+                     size_t *refused)
+{
+    bool writes = !record_is_query(items[0]);
+    *refused = count;
+    sql_begin(db, writes ? SQL_WRITE : SQL_READ);
+    for (size_t i = 0; i < count && !db->failure; i++) {
+        apply(db, items[i]);
+        if (sql_was_refused(db))
+            *refused = i;
+    }
+    if (writes)
+        prune(db);
+    if (!sql_end(db))
+        return false;
+    answers_move(answers, &db->uncommitted);
+    return true;
+}
+
+static bool apply_one(store *db, const record *item, answer_list *answers)
+{
+    size_t refused;
+    if (store_apply_all(db, &item, 1, answers, &refused))
+        return true;
+    answers_add_failure(answers, item, db->why);
+    return false;
+}
+
+bool store_apply(store *db, const record *item, answer_hook *hook, void *context)
+{
+    answer_list answers = {0};
+    bool applied = apply_one(db, item, &answers);
+    answers_deliver(&answers, hook, context);
+    return applied;
+}
+
+void store_defer(void *context, const record *item)
+{
+    store *db = context;
+    apply_one(db, item, &db->deferred);
+}
+
+void store_deliver(store *db, answer_hook *hook, void *context)
+{
+    answers_deliver(&db->deferred, hook, context);
+}
+
+static void load_bans(store *db, int64_t now_unix_ms, answer_hook *hook, void *context)
+{
+    sqlite3_stmt *bans =
+        sql_query(db,
+                  "SELECT by_address, target, prefix_bits, label, reason, since_at, until_at "
+                  "FROM bans WHERE until_at IS NULL OR until_at > ?",
+                  INT(now_unix_ms));
+    while (sql_next(db, bans)) {
+        record_answer answer = {.kind = ANSWER_BAN, .ok = true};
+        record_ban *ban = &answer.ban;
+        sql_row row = {bans, 0};
+        ban->by_address = take_int(&row);
+        take_bytes(&row, ban->target, sizeof ban->target);
+        ban->prefix_bits = (uint8_t)take_int(&row);
+        take_text(&row, ban->label, sizeof ban->label);
+        take_text(&row, ban->reason, sizeof ban->reason);
+        ban->since_unix_ms = take_int(&row);
+        ban->until_unix_ms = take_int(&row);
+        hook(context, &answer);
+    }
+}
+
+static void load_marks(store *db, answer_hook *hook, void *context)
+{
+    sqlite3_stmt *marks = sql_query(db, "SELECT name, value FROM marks");
+    while (sql_next(db, marks)) {
+        record_answer answer = {.kind = ANSWER_MARK, .ok = true};
+        sql_row row = {marks, 0};
+        take_text(&row, answer.mark.name, sizeof answer.mark.name);
+        answer.mark.value = take_int(&row);
+        hook(context, &answer);
+    }
+}
+
+bool store_load(store *db, int64_t now_unix_ms, answer_hook *hook, void *context)
+{
+    sql_begin(db, SQL_READ);
+    drivers_load(db, hook, context);
+    load_bans(db, now_unix_ms, hook, context);
+    load_marks(db, hook, context);
+    record_answer loaded = {.kind = ANSWER_LOADED, .ok = true};
+    loaded.next_race_id = 1 + sql_int(db, "SELECT max(race_id) FROM races");
+    if (!sql_end(db))
+        return false;
+    hook(context, &loaded);
+    return true;
+}

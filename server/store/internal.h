@@ -1,0 +1,105 @@
+/* What the store's files ask of each other. All but the last section runs inside a transaction. */
+#ifndef SERVER_STORE_INTERNAL_H
+#define SERVER_STORE_INTERNAL_H
+
+#include <jansson.h>
+
+#include "server/store/sql.h"
+
+/* Whether the row's room_id is a private room's. */
+#define IN_PRIVATE(room_id)                                                                        \
+    "EXISTS (SELECT 1 FROM rooms p WHERE p.room_id = " room_id " AND private)"
+
+/* apply.c */
+void store_answer(store *db, const record_answer *answer);
+
+/* tracks.c */
+int64_t course_add(store *db, const store_course *made);
+/* The board of a stored course under this program's model; made if need be. */
+int64_t board_for(store *db, const uint8_t *digest, const char *event);
+int64_t board_find(store *db, const uint8_t *digest, const char *event);
+bool tracks_need_boards(store *db);
+void tracks_add_boards(store *db);
+
+/* boards.c */
+typedef struct {
+    int64_t lap_id, driver_id, set_unix_ms;
+    uint32_t lap_ms;
+    bool autopilot, is_private;
+} board_entry;
+/* Returns whether the lap is its driver's new best on the board or on its public twin. */
+bool board_offer(store *db, int64_t board_id, const board_entry *entry);
+/* Works the driver's rows out again from the laps. Board 0 is ignored. */
+void board_recount(store *db, int64_t board_id, int64_t driver_id);
+uint32_t board_size(store *db, int64_t board_id);
+int64_t room_for(store *db, const record_room *room);
+
+/* drivers.c */
+int64_t driver_for(store *db, const record_driver *driver);
+int64_t driver_named(store *db, const char *name);
+int64_t driver_add(store *db, const char *name, const uint8_t *key);
+/* The driver who stands for another server's key. */
+int64_t driver_guest(store *db, const uint8_t *origin, const uint8_t *key, const char *name);
+void driver_read(store *db, int64_t driver_id, answer_driver *driver);
+/* Tells the core; `before` is NULL for a new driver. */
+void driver_announce(store *db, int64_t driver_id, const answer_driver *before);
+void driver_redeem(store *db, const record_driver *driver);
+void drivers_load(store *db, answer_hook *hook, void *context);
+
+/* laps.c */
+typedef struct {
+    int64_t driver_id, board_id, event_board_id, room_id;
+} lap_place;
+void lap_save(store *db, const record *item);
+int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap);
+int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place);
+bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms);
+void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes);
+
+/* fingerprint.c */
+enum { FINGERPRINT_SAMPLES = 3 };
+typedef struct {
+    int64_t samples[FINGERPRINT_SAMPLES];
+    size_t count;
+} fingerprint;
+fingerprint fingerprint_of(const uint8_t *proof, size_t proof_bytes, const uint8_t *digest);
+/* The lap with these controls that was driven by neither this driver nor this key, or 0. */
+int64_t fingerprint_original(store *db, const fingerprint *print, int64_t driver_id,
+                             const uint8_t *key);
+void fingerprint_keep(store *db, const fingerprint *print, int64_t lap_id);
+
+/* imports.c: gives imported laps to the right driver and board, after a key or trust changed. */
+void imports_settle_key(store *db, const uint8_t *key);
+void imports_settle_origin(store *db, const uint8_t *origin);
+
+/* races.c */
+void race_start(store *db, const record *item);
+void race_advance(store *db, const record_lap *lap);
+void race_end(store *db, const record *item);
+void race_classify(store *db, int64_t race_id);
+void races_interrupt(store *db);
+
+/* notes.c */
+void ban_save(store *db, const record_ban *ban, bool banned);
+void log_save(store *db, const record_log *line);
+int64_t championship_for(store *db, const char *name);
+void championship_save(store *db, const record_championship *championship);
+void event_save(store *db, const record_event *event);
+
+/* queries.c */
+void query_board(store *db, const record *item);
+void query_ghost(store *db, const record *item);
+
+/* command.c */
+void command_run(store *db, const record *item);
+
+/* Whole transactions. */
+
+/* Stores records as one, and moves their answers to `answers`. If one of them is refused, none is
+ * stored and `*refused` is its index; otherwise it is `count`. */
+bool store_apply_all(store *db, const record *const *items, size_t count, answer_list *answers,
+                     size_t *refused);
+bool record_is_query(const record *item);
+bool store_close_races(store *db);
+
+#endif

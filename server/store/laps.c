@@ -1,0 +1,119 @@
+/* Saving a lap, and telling its driver where it stands. */
+#include <stdio.h>
+#include <string.h>
+
+#include "server/store/internal.h"
+
+/* Far beyond the car, even downhill: only a fault can average this. */
+enum { IMPOSSIBLE_SPEED_M_S = 150 };
+
+bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms)
+{
+    int64_t length_m = sql_int(db,
+                               "SELECT length_m FROM boards JOIN courses USING (course_id) "
+                               "WHERE board_id = ?",
+                               INT(board_id));
+    return (int64_t)lap_ms * IMPOSSIBLE_SPEED_M_S > length_m * 1000;
+}
+
+/* Nobody ends two laps of one length in one millisecond, so this is what makes saving idempotent.
+ */
+int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap)
+{
+    return sql_int(db, "SELECT lap_id FROM laps WHERE driver_id = ? AND set_at = ? AND lap_ms = ?",
+                   INT(driver_id), INT(lap->set_unix_ms), INT(lap->lap_ms));
+}
+
+int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place)
+{
+    return sql_insert(
+        db, "INSERT INTO laps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        INT(place->driver_id), INT(place->board_id), INT_OR_NULL(place->event_board_id),
+        INT_OR_NULL(place->room_id), INT(lap->session), INT_OR_NULL(lap->race_id),
+        INT_OR_NULL(lap->race_laps), INT(lap->set_unix_ms), INT(lap->lap_ms),
+        INT(lap->sector_ms[0]), INT(lap->sector_ms[1]), INT(lap->sector_ms[2]),
+        INT(lap->front_wing), INT(lap->rear_wing), INT(lap->autopilot), INT(lap->valid),
+        INT(lap->on_board));
+}
+
+void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes)
+{
+    if (proof_bytes)
+        sql_run(db, "INSERT INTO proofs VALUES (?, ?, ?)", INT(lap_id), INT(pinned),
+                BLOB(proof, proof_bytes));
+}
+
+static int64_t add_lap(store *db, const record *item, const lap_place *place, char *note)
+{
+    record_lap lap = item->lap;
+    if (!lap_is_possible(db, place->board_id, lap.lap_ms)) {
+        lap.valid = lap.on_board = false;
+        snprintf(note, RECORD_TEXT_SIZE, "no car can lap this track so fast");
+    }
+    /* Pilots with the same settings drive the same lap, and that is no copy. */
+    fingerprint print = {0};
+    if (lap.on_board && !lap.autopilot) {
+        print = fingerprint_of(item->payload, item->payload_bytes, lap.course);
+        int64_t original = fingerprint_original(db, &print, place->driver_id, lap.driver.key);
+        if (original) {
+            lap.on_board = false;
+            snprintf(note, RECORD_TEXT_SIZE, "its controls are a copy of lap %lld",
+                     (long long)original);
+        }
+    }
+    board_entry entry = {
+        lap_insert(db, &lap, place), place->driver_id, lap.set_unix_ms, lap.lap_ms, lap.autopilot,
+        lap.room.is_private};
+    bool is_best = lap.on_board && board_offer(db, place->board_id, &entry);
+    if (lap.on_board && place->event_board_id)
+        is_best |= board_offer(db, place->event_board_id, &entry);
+    if (is_best && lap.autopilot)
+        print = fingerprint_of(item->payload, item->payload_bytes, lap.course);
+    if (lap.on_board)
+        fingerprint_keep(db, &print, entry.lap_id);
+    lap_keep_proof(db, entry.lap_id, is_best, item->payload, item->payload_bytes);
+    return entry.lap_id;
+}
+
+static void describe(store *db, const record_lap *lap, const lap_place *place, answer_lap *saved)
+{
+    saved->lap_ms = lap->lap_ms;
+    memcpy(saved->sector_ms, lap->sector_ms, sizeof saved->sector_ms);
+    sql_row row = {sql_query(db, "SELECT valid, eligible FROM laps WHERE lap_id = ? AND NOT voided",
+                             INT(saved->lap_id)),
+                   0};
+    if (sql_next(db, row.statement)) {
+        saved->valid = take_int(&row);
+        saved->on_board = take_int(&row);
+    }
+    int64_t board_id = place->event_board_id ? place->event_board_id : place->board_id;
+    saved->board_size = board_size(db, board_id);
+    row = (sql_row){sql_query(db,
+                              "SELECT lap_id, lap_ms, rank FROM ranked_bests "
+                              "WHERE driver_id = ? AND board_id = ? AND autopilot = ?",
+                              INT(place->driver_id), INT(board_id), INT(lap->autopilot)),
+                    0};
+    if (sql_next(db, row.statement)) {
+        saved->personal_best = take_int(&row) == saved->lap_id;
+        saved->best_ms = take_u32(&row);
+        saved->rank = take_u32(&row);
+        saved->track_record = saved->personal_best && saved->rank == 1;
+    }
+}
+
+void lap_save(store *db, const record *item)
+{
+    const record_lap *lap = &item->lap;
+    lap_place place = {.board_id = board_for(db, lap->course, "")};
+    if (lap->event[0])
+        place.event_board_id = board_for(db, lap->course, lap->event);
+    place.room_id = room_for(db, &lap->room);
+    place.driver_id = driver_for(db, &lap->driver);
+
+    record_answer answer = {.kind = ANSWER_LAP, .ticket = item->ticket, .ok = true};
+    answer.lap = (answer_lap){.lap_id = lap_find(db, place.driver_id, lap)};
+    if (!answer.lap.lap_id)
+        answer.lap.lap_id = add_lap(db, item, &place, answer.message);
+    describe(db, lap, &place, &answer.lap);
+    store_answer(db, &answer);
+}

@@ -1,0 +1,50 @@
+/* The small records: bans, the log, and what the configuration says of championships and events. */
+#include "server/store/internal.h"
+
+void ban_save(store *db, const record_ban *ban, bool banned)
+{
+    sql_run(db,
+            banned ? "REPLACE INTO bans VALUES (?, ?, ?, ?, ?, ?, ?)"
+                   : "DELETE FROM bans WHERE (by_address, target, prefix_bits) = (?, ?, ?)",
+            INT(ban->by_address), KEY(ban->target), INT(ban->prefix_bits), TEXT(ban->label),
+            TEXT(ban->reason), INT(ban->since_unix_ms), INT_OR_NULL(ban->until_unix_ms));
+}
+
+void log_save(store *db, const record_log *line)
+{
+    sql_run(db,
+            "INSERT INTO log (at, actor, action, subject, detail, race_id) "
+            "SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM log "
+            "WHERE (at, actor, action, subject, detail) = (?1, ?2, ?3, ?4, ?5) AND race_id IS ?6)",
+            INT(line->at_unix_ms), TEXT(line->actor), TEXT(line->action), TEXT(line->subject),
+            TEXT(line->detail), INT_OR_NULL(line->race_id));
+}
+
+int64_t championship_for(store *db, const char *name)
+{
+    sql_run(db, "INSERT OR IGNORE INTO championships (name) VALUES (?)", TEXT(name));
+    return sql_int(db, "SELECT championship_id FROM championships WHERE name = ?", TEXT(name));
+}
+
+void championship_save(store *db, const record_championship *championship)
+{
+    int64_t id = championship_for(db, championship->name);
+    sql_run(db,
+            "UPDATE championships SET fastest_lap_points = ?, dropped_scores = ? "
+            "WHERE championship_id = ?",
+            INT(championship->fastest_lap_points), INT(championship->dropped_scores), INT(id));
+    sql_run(db, "DELETE FROM points WHERE championship_id = ?", INT(id));
+    for (int place = 0; place < RECORD_MAX_ENTRANTS; place++)
+        if (championship->points[place])
+            sql_run(db, "INSERT INTO points VALUES (?, ?, ?)", INT(id), INT(place + 1),
+                    INT(championship->points[place]));
+}
+
+void event_save(store *db, const record_event *event)
+{
+    int64_t room_id = room_for(db, &event->room);
+    int64_t board_id = board_for(db, event->course, event->name);
+    sql_run(db, "UPDATE boards SET room_id = ?, opens_at = ?, closes_at = ? WHERE board_id = ?",
+            INT(room_id), INT_OR_NULL(event->opens_unix_ms), INT_OR_NULL(event->closes_unix_ms),
+            INT(board_id));
+}

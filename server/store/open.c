@@ -1,0 +1,146 @@
+/* Opening and closing a connection. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "server/store/internal.h"
+#include "server/store/schema.h"
+#include "server/store/spool.h"
+#include "server/store/state.h"
+
+enum { BUSY_TIMEOUT_MS = 5000 };
+
+static bool exists(const char *folder, const char *file)
+{
+    char path[PATH_MAX];
+    state_path(folder, file, path);
+    return access(path, F_OK) == 0;
+}
+
+static bool connect_to(store *db, const char *path, store_mode mode)
+{
+    int flags = mode == STORE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    if (!sql_check(db, sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL)))
+        return false;
+    sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
+    /* If it turns out to be another program's, closing must not fold its log into it. */
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
+                      exists(db->folder, STATE_DATABASE "-wal"), NULL);
+    int version = schema_version(db, &schema_current);
+    if (version < 0)
+        return false;
+    sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    /* Without the log's files, a user who may only read cannot open the database at all. */
+    sqlite3_file_control(db->sqlite, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+    sql_script(db, "PRAGMA cache_size = -1024");
+    if (mode == STORE_READ)
+        return version == schema_current.version ||
+               sql_refuse(db, "it is not up to date: start chicaned once");
+    if (sqlite3_db_readonly(db->sqlite, "main"))
+        return sql_refuse(db, "it is read-only");
+    sql_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                   "PRAGMA journal_size_limit = 16777216; PRAGMA secure_delete = FAST");
+    return !db->failure &&
+           (version == schema_current.version || schema_migrate(db, &schema_current));
+}
+
+bool store_close_races(store *db)
+{
+    sql_begin(db, SQL_READ);
+    bool needed = sql_int(db, "SELECT 1 FROM races WHERE ending = 0");
+    if (!sql_end(db) || !needed)
+        return !db->failure;
+    sql_begin(db, SQL_WRITE);
+    races_interrupt(db);
+    return sql_end(db);
+}
+
+/* Looks before it writes, so that a start on a full disk or a locked database still serves. */
+static bool follow_model(store *db)
+{
+    sql_begin(db, SQL_READ);
+    bool needed = tracks_need_boards(db);
+    if (!sql_end(db) || !needed)
+        return !db->failure;
+    sql_begin(db, SQL_WRITE);
+    tracks_add_boards(db);
+    return sql_end(db);
+}
+
+static bool prepare_folder(store *db, store_mode mode, char *why, size_t why_bytes)
+{
+    if (mode == STORE_READ) {
+        if (exists(db->folder, STATE_DATABASE) || errno != ENOENT)
+            return true;
+        snprintf(why, why_bytes, "there is no database in %s: start chicaned, or give --state-dir",
+                 db->folder);
+        return false;
+    }
+    if (mode == STORE_OWN)
+        db->lock = state_lock(db->folder, why, why_bytes);
+    if (mode == STORE_OWN ? db->lock < 0 : !state_make(db->folder, why, why_bytes))
+        return false;
+    int fd = state_create(db->folder, STATE_DATABASE, O_WRONLY, 0644);
+    if (fd >= 0)
+        close(fd);
+    else if (errno != EEXIST) {
+        snprintf(why, why_bytes, "cannot write in the state folder %s: %s", db->folder,
+                 strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+store *store_open(const char *folder, store_mode mode, char *why, size_t why_bytes)
+{
+    store *db = folder[0] ? calloc(1, sizeof *db) : NULL;
+    if (!db) {
+        snprintf(why, why_bytes, folder[0] ? "out of memory" : "the state folder's name is empty");
+        return NULL;
+    }
+    db->lock = -1;
+    db->limits = (store_limits){(uint64_t)STORE_DEFAULT_PROOFS_MB << 20,
+                                (uint64_t)STORE_DEFAULT_REPLAYS_MB << 20};
+    snprintf(db->folder, sizeof db->folder, "%s", folder);
+    char path[PATH_MAX] = STORE_IN_MEMORY;
+    bool on_disk = strcmp(folder, STORE_IN_MEMORY) != 0;
+    if (on_disk)
+        state_path(folder, STATE_DATABASE, path);
+    if (!on_disk || prepare_folder(db, mode, why, why_bytes)) {
+        if (connect_to(db, path, mode) &&
+            (db->lock < 0 || (spool_restore(db) && store_close_races(db) && follow_model(db))))
+            return db;
+        snprintf(why, why_bytes, "cannot use the database %s: %s", path, db->why);
+    }
+    store_close(db);
+    return NULL;
+}
+
+void store_close(store *db)
+{
+    if (!db)
+        return;
+    answers_deliver(&db->deferred, NULL, NULL);
+    sql_forget_statements(db);
+    sqlite3_close(db->sqlite);
+    if (db->lock >= 0)
+        close(db->lock);
+    free(db);
+}
+
+const char *store_why(const store *db)
+{
+    return db->why;
+}
+
+struct sqlite3 *store_sqlite(store *db)
+{
+    return db->sqlite;
+}
+
+void store_set_limits(store *db, store_limits limits)
+{
+    db->limits = limits;
+}

@@ -1,0 +1,180 @@
+#include "server/store/sql.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "server/core/league/names.h"
+
+bool sql_check(store *db, int result)
+{
+    if (db->failure || result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
+        return !db->failure;
+    db->failure = result;
+    const char *cause =
+        sqlite3_errcode(db->sqlite) == result ? sqlite3_errmsg(db->sqlite) : sqlite3_errstr(result);
+    int system_error = sqlite3_system_errno(db->sqlite);
+    if ((result == SQLITE_IOERR || result == SQLITE_CANTOPEN) && system_error)
+        cause = strerror(system_error);
+    snprintf(db->why, sizeof db->why, "%s", cause);
+    return false;
+}
+
+bool sql_refuse(store *db, const char *format, ...)
+{
+    if (db->failure)
+        return false;
+    db->failure = SQLITE_CONSTRAINT;
+    char text[2 * sizeof db->why];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    text_copy_printable(db->why, sizeof db->why, text);
+    return false;
+}
+
+bool sql_was_refused(const store *db)
+{
+    return db->failure == SQLITE_CONSTRAINT || db->failure == SQLITE_TOOBIG;
+}
+
+static sqlite3_stmt *prepared(store *db, const char *text)
+{
+    size_t slot = (uintptr_t)text % SQL_CACHE_SLOTS;
+    while (db->cache[slot].text && db->cache[slot].text != text)
+        slot = (slot + 1) % SQL_CACHE_SLOTS;
+    sqlite3_stmt **statement = &db->cache[slot].statement;
+    if (*statement)
+        sqlite3_reset(*statement);
+    else if (sql_check(db, sqlite3_prepare_v3(db->sqlite, text, -1, SQLITE_PREPARE_PERSISTENT,
+                                              statement, NULL)))
+        db->cache[slot].text = text;
+    return *statement;
+}
+
+static int bind_value(sqlite3_stmt *statement, int index, const sql_value *value)
+{
+    switch (value->type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, index, value->number);
+    case SQLITE_TEXT:
+        return sqlite3_bind_text(statement, index, value->bytes, -1, SQLITE_STATIC);
+    case SQLITE_BLOB:
+        return sqlite3_bind_blob64(statement, index, value->bytes, (uint64_t)value->number,
+                                   SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, index);
+    }
+}
+
+sqlite3_stmt *sql_bind(store *db, const char *text, const sql_value *values)
+{
+    sqlite3_stmt *statement = db->failure ? NULL : prepared(db, text);
+    int wanted = statement ? sqlite3_bind_parameter_count(statement) : 0;
+    for (int i = 0; i < wanted && values[i].type; i++)
+        sql_check(db, bind_value(statement, i + 1, &values[i]));
+    return statement;
+}
+
+bool sql_next(store *db, sqlite3_stmt *statement)
+{
+    if (db->failure)
+        return false;
+    int result = sqlite3_step(statement);
+    return sql_check(db, result) && result == SQLITE_ROW;
+}
+
+int64_t sql_first_int(store *db, sqlite3_stmt *statement)
+{
+    if (!sql_next(db, statement))
+        return 0;
+    int64_t value = sqlite3_column_int64(statement, 0);
+    sql_check(db, sqlite3_reset(statement));
+    return value;
+}
+
+int sql_changes(store *db, sqlite3_stmt *statement)
+{
+    sql_next(db, statement);
+    return db->failure ? 0 : sqlite3_changes(db->sqlite);
+}
+
+void sql_script(store *db, const char *text)
+{
+    if (!db->failure)
+        sql_check(db, sqlite3_exec(db->sqlite, text, NULL, NULL, NULL));
+}
+
+int64_t take_int(sql_row *row)
+{
+    return sqlite3_column_int64(row->statement, row->column++);
+}
+
+uint32_t take_u32(sql_row *row)
+{
+    return (uint32_t)take_int(row);
+}
+
+void take_text(sql_row *row, char *text, size_t text_size)
+{
+    const char *stored = (const char *)sqlite3_column_text(row->statement, row->column++);
+    size_t bytes = stored ? strnlen(stored, text_size - 1) : 0;
+    if (bytes)
+        memcpy(text, stored, bytes);
+    text[bytes] = '\0';
+}
+
+const uint8_t *take_blob(sql_row *row, size_t *size)
+{
+    const uint8_t *bytes = sqlite3_column_blob(row->statement, row->column);
+    *size = (size_t)sqlite3_column_bytes(row->statement, row->column++);
+    return bytes;
+}
+
+bool take_bytes(sql_row *row, uint8_t *bytes, size_t size)
+{
+    size_t stored_size;
+    const uint8_t *stored = take_blob(row, &stored_size);
+    if (stored_size == size)
+        memcpy(bytes, stored, size);
+    else
+        memset(bytes, 0, size);
+    return stored_size == size;
+}
+
+void sql_begin(store *db, sql_intent intent)
+{
+    db->failure = SQLITE_OK;
+    sql_run(db, intent == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+bool sql_end(store *db)
+{
+    /* A statement left on a row would keep its snapshot, and so stop checkpoints. */
+    for (sqlite3_stmt *s = sqlite3_next_stmt(db->sqlite, NULL); s;
+         s = sqlite3_next_stmt(db->sqlite, s))
+        if (sqlite3_stmt_busy(s))
+            sqlite3_reset(s);
+    sql_run(db, "COMMIT");
+    if (!db->failure)
+        return true;
+    if (!sqlite3_get_autocommit(db->sqlite))
+        sqlite3_exec(db->sqlite, "ROLLBACK", NULL, NULL, NULL);
+    answers_deliver(&db->uncommitted, NULL, NULL);
+    return false;
+}
+
+store_result sql_end_search(store *db, bool found)
+{
+    if (!sql_end(db))
+        return STORE_FAILED;
+    return found ? STORE_FOUND : STORE_MISSING;
+}
+
+void sql_forget_statements(store *db)
+{
+    for (size_t slot = 0; slot < SQL_CACHE_SLOTS; slot++)
+        sqlite3_finalize(db->cache[slot].statement);
+    memset(db->cache, 0, sizeof db->cache);
+}

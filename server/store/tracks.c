@@ -1,0 +1,125 @@
+/* Courses, the names they go by, and their boards. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/car/car.h"
+#include "server/store/internal.h"
+
+#define COURSE_COLUMNS "c.digest, c.length_m, c.wire"
+
+static store_result find_course(store *db, const char *query, sql_value sought, store_course *out)
+{
+    sql_begin(db, SQL_READ);
+    sql_row row = {sql_query(db, query, sought), 0};
+    bool found = sql_next(db, row.statement);
+    *out = (store_course){0};
+    if (found) {
+        take_text(&row, out->name, sizeof out->name);
+        take_bytes(&row, out->digest, sizeof out->digest);
+        out->length_m = take_u32(&row);
+        const uint8_t *wire = take_blob(&row, &out->byte_count);
+        out->bytes = wire ? malloc(out->byte_count) : NULL;
+        if (out->bytes)
+            memcpy(out->bytes, wire, out->byte_count);
+        else
+            sql_check(db, SQLITE_NOMEM);
+    }
+    return sql_end_search(db, found);
+}
+
+store_result store_course_by_source(store *db, const uint8_t source[RECORD_DIGEST_BYTES],
+                                    store_course *course)
+{
+    return find_course(db,
+                       "SELECT c.name, " COURSE_COLUMNS
+                       " FROM fits JOIN courses c USING (course_id) WHERE source = ?",
+                       KEY(source), course);
+}
+
+store_result store_course_by_digest(store *db, const uint8_t digest[RECORD_DIGEST_BYTES],
+                                    store_course *course)
+{
+    return find_course(db, "SELECT c.name, " COURSE_COLUMNS " FROM courses c WHERE digest = ?",
+                       KEY(digest), course);
+}
+
+store_result store_course_by_name(store *db, const char *track, store_course *course)
+{
+    return find_course(db,
+                       "SELECT t.name, " COURSE_COLUMNS " FROM tracks t JOIN boards "
+                       "USING (board_id) JOIN courses c USING (course_id) WHERE t.name = ?",
+                       TEXT(track), course);
+}
+
+int64_t course_add(store *db, const store_course *made)
+{
+    sql_run(db,
+            "INSERT INTO courses (digest, name, length_m, wire) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT DO NOTHING",
+            KEY(made->digest), TEXT(made->name), INT(made->length_m),
+            BLOB(made->bytes, made->byte_count));
+    return sql_int(db, "SELECT course_id FROM courses WHERE digest = ?", KEY(made->digest));
+}
+
+int64_t board_find(store *db, const uint8_t *digest, const char *event)
+{
+    return sql_int(db,
+                   "SELECT board_id FROM courses JOIN boards USING (course_id) "
+                   "WHERE digest = ? AND model = ? AND event = ?",
+                   KEY(digest), INT(MODEL_VERSION), TEXT(event));
+}
+
+int64_t board_for(store *db, const uint8_t *digest, const char *event)
+{
+    int64_t board_id = board_find(db, digest, event);
+    if (!board_id)
+        board_id = sql_insert(db,
+                              "INSERT INTO boards (course_id, model, event) "
+                              "SELECT course_id, ?2, ?3 FROM courses WHERE digest = ?1",
+                              KEY(digest), INT(MODEL_VERSION), TEXT(event));
+    if (!board_id)
+        sql_refuse(db, "its course is not stored");
+    return board_id;
+}
+
+static bool has_track(store *db, const store_course *made, const uint8_t *source)
+{
+    sql_begin(db, SQL_READ);
+    bool has = sql_int(db, "SELECT 1 FROM tracks WHERE name = ? AND board_id = ?", TEXT(made->name),
+                       INT(board_find(db, made->digest, ""))) &&
+               (!source || sql_int(db, "SELECT 1 FROM fits WHERE source = ?", KEY(source)));
+    return sql_end(db) && has;
+}
+
+bool store_add_track(store *db, const store_course *course, const uint8_t *source)
+{
+    if (has_track(db, course, source))
+        return true;
+    sql_begin(db, SQL_WRITE);
+    int64_t course_id = course_add(db, course);
+    sql_run(db, "UPDATE courses SET name = ? WHERE course_id = ?", TEXT(course->name),
+            INT(course_id));
+    if (source)
+        sql_run(db, "INSERT OR IGNORE INTO fits VALUES (?, ?)", KEY(source), INT(course_id));
+    int64_t board_id = board_for(db, course->digest, "");
+    sql_run(db, "REPLACE INTO tracks VALUES (?, ?)", TEXT(course->name), INT(board_id));
+    return sql_end(db);
+}
+
+bool tracks_need_boards(store *db)
+{
+    return sql_int(db, "SELECT 1 FROM tracks JOIN boards USING (board_id) WHERE model <> ?",
+                   INT(MODEL_VERSION));
+}
+
+void tracks_add_boards(store *db)
+{
+    sql_run(db,
+            "INSERT OR IGNORE INTO boards (course_id, model, event) "
+            "SELECT course_id, ?, '' FROM tracks JOIN boards USING (board_id)",
+            INT(MODEL_VERSION));
+    sql_run(db,
+            "UPDATE tracks SET board_id = (SELECT n.board_id FROM boards o JOIN boards n "
+            "USING (course_id, event) WHERE o.board_id = tracks.board_id AND n.model = ?)",
+            INT(MODEL_VERSION));
+}
