@@ -33,6 +33,21 @@ CHICANE_OPTIONAL([SYSTEMD], [systemd], [libsystemd], [readiness and watchdog mes
 CHICANE_OPTIONAL([SDL], [sdl], [sdl2 >= 2.0.18], [the PC game])
 CHICANE_OPTIONAL([CHECK], [check], [check >= 0.15], [the tests])
 
+dnl The console needs protobuf-c's runtime as source, which deploy/fetch-protobuf-c provides.
+AC_ARG_WITH([protobuf-c-source],
+  [AS_HELP_STRING([--with-protobuf-c-source=DIR], [build for the PlayStation too])],
+  [], [with_protobuf_c_source=no])
+AC_ARG_VAR([PS1_CROSS], [prefix of the PlayStation's compiler and binutils @<:@mipsel-linux-gnu-@:>@])
+: "${PS1_CROSS=mipsel-linux-gnu-}"
+AS_IF([test "$with_protobuf_c_source" != no], [
+  AS_IF([test -f "$with_protobuf_c_source/protobuf-c/protobuf-c.c"], [],
+    [AC_MSG_ERROR([$with_protobuf_c_source is not protobuf-c's source (see deploy/fetch-protobuf-c)])])
+  AC_SUBST([PROTOBUF_C_SOURCE], [$(cd "$with_protobuf_c_source" && pwd)])
+  AC_SUBST([PS1_COMPILER_INCLUDE], [$("${PS1_CROSS}gcc" -print-file-name=include 2>/dev/null)])
+  AS_IF([test -z "$PS1_COMPILER_INCLUDE"],
+    [AC_MSG_ERROR([${PS1_CROSS}gcc is missing (Debian: gcc-mipsel-linux-gnu)])])])
+AM_CONDITIONAL([HAVE_PS1], [test "$with_protobuf_c_source" != no])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [stop at a compiler warning])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

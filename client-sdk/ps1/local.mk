@@ -1,0 +1,62 @@
+# The PlayStation build. Automake has one compiler, so these are plain rules, building in ps1/.
+PS1_RUNTIME_SOURCES = $(addprefix client-sdk/ps1/runtime/, \
+	start.S clock.c runtime.c serial_port.c string.c)
+PS1_GAME_SOURCES = $(addprefix client-sdk/ps1/hardware/, pad.c)
+# Whatever the other clients are built from, less sockets and cryptography.
+PS1_LIBRARY_SOURCES = common/math/gte_ps1.c client-sdk/ps1/runtime/float_zero.c \
+	$(filter-out common/secure/% client-sdk/udp/% common/math/gte_portable.c, $(filter %.c, \
+	$(libcommon_la_SOURCES) $(nodist_libcommon_la_SOURCES) $(nodist_libproto_la_SOURCES) \
+	$(libsdk_la_SOURCES) $(nodist_libsdk_la_SOURCES)))
+EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime hardware game chicane-ps1.pc.in) \
+	client-sdk/include/chicane/ps1.h common/math/gte_ps1.c common/math/gte_ps1.h \
+	deploy/fetch-protobuf-c
+
+if HAVE_PS1
+PS1_CC = $(PS1_CROSS)gcc
+PS1_TARGET_FLAGS = -march=mips1 -mabi=32 -EL -msoft-float -mno-abicalls -fno-pic -fno-pie -G0 \
+	-ffreestanding -fno-stack-protector -fno-asynchronous-unwind-tables -mno-check-zero-division \
+	-ffunction-sections -fdata-sections
+# Never libgcc, whose code is for MIPS32: a float or a 64-bit division fails to link instead.
+PS1_LINK_FLAGS = -nostdlib -static -no-pie -Wl,--gc-sections,--build-id=none,--no-warn-rwx-segments
+PS1_INCLUDES = -D_LIBC_LIMITS_H_ -DPACKAGE_VERSION='"$(PACKAGE_VERSION)"' -I$(srcdir) -I$(builddir) \
+	-I$(srcdir)/client-sdk/include -I$(srcdir)/client-sdk/ps1/runtime/include \
+	-isystem $(PROTOBUF_C_SOURCE)
+PS1_CFLAGS = -O2 -g
+PS1_WARNINGS = $(AM_CFLAGS)
+PS1_COMPILE = $(PS1_CC) $(PS1_TARGET_FLAGS) -fbuiltin -nostdinc -isystem $(PS1_COMPILER_INCLUDE) \
+	$(PS1_INCLUDES) $(PS1_WARNINGS) $(PS1_CFLAGS) -MMD -MP
+PS1_SCRIPT = $(srcdir)/client-sdk/ps1/runtime/ps1.ld
+ps1_objects = $(patsubst %,ps1/%.o,$(basename $(1)))
+PS1_LIBRARY_OBJECTS = $(call ps1_objects,$(PS1_LIBRARY_SOURCES)) ps1/protobuf-c.o
+
+ps1/%.o: %.c | $(BUILT_SOURCES)
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(PS1_COMPILE) -c -o $@ $<
+ps1/%.o: %.S
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(PS1_COMPILE) -c -o $@ $<
+ps1/protobuf-c.o: $(PROTOBUF_C_SOURCE)/protobuf-c/protobuf-c.c
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(PS1_COMPILE) -c -o $@ $<
+ps1/protobuf-c.o ps1/proto/%.o: PS1_WARNINGS =
+# Or the compiler would turn memcpy's loops into calls to memcpy.
+ps1/client-sdk/ps1/runtime/string.o: PS1_COMPILE += -fno-tree-loop-distribute-patterns
+$(eval -include $(shell find ps1 -name '*.d' 2>/dev/null))
+
+# As on other hosts, only chicane_* is global.
+ps1/libchicane.a: $(PS1_LIBRARY_OBJECTS)
+	$(AM_V_GEN)$(PS1_CROSS)ld -r --unique='.text.*' --unique='.rodata.*' -o ps1/libchicane.o $^
+	$(AM_V_at)$(PS1_CROSS)objcopy --wildcard -G 'chicane_[a-z]*' ps1/libchicane.o
+	$(AM_V_at)rm -f $@ && $(PS1_CROSS)ar rcs $@ ps1/libchicane.o
+ps1/libchicane-runtime.a: $(call ps1_objects,$(PS1_RUNTIME_SOURCES))
+	$(AM_V_GEN)rm -f $@ && $(PS1_CROSS)ar rcs $@ $^
+
+ps1/%.elf: ps1/libchicane-runtime.a $(PS1_SCRIPT)
+	$(AM_V_CCLD)$(PS1_CC) $(PS1_TARGET_FLAGS) $(PS1_LINK_FLAGS) -T $(PS1_SCRIPT) -o $@ \
+		$(filter %.o,$^) $(filter %/libchicane.a,$^) ps1/libchicane-runtime.a
+ps1/%.ps-exe: ps1/%.elf
+	$(AM_V_GEN)$(PS1_CROSS)objcopy -O binary $< $@ && chmod -x $@
+.PRECIOUS: ps1/%.elf
+
+clean-local: clean-ps1
+clean-ps1:
+	rm -rf ps1
+.PHONY: clean-ps1
+endif

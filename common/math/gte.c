@@ -2,8 +2,6 @@
 
 #include "common/math/fixed.h"
 
-#include <stddef.h>
-
 #define NEWTON_ROUNDS 4
 
 /* Unlike the GTE's own products, this rounds toward zero. */
@@ -29,16 +27,11 @@ static gte_vector difference(const gte_vector *a, const gte_vector *b)
                         (int32_t)((int64_t)a->z - b->z)};
 }
 
-void gte_matrix_by_vector(const gte_matrix *matrix, const gte_vector *vector, gte_vector *out)
-{
-    gte_transform(matrix, vector, NULL, out);
-}
-
 void gte_matrix_by_vector_xy(const gte_matrix *matrix, const gte_vector *vector, int32_t *x,
                              int32_t *y)
 {
     gte_vector result;
-    gte_transform(matrix, vector, NULL, &result);
+    gte_matrix_by_vector(matrix, vector, &result);
     *x = result.x;
     *y = result.y;
 }
@@ -46,7 +39,7 @@ void gte_matrix_by_vector_xy(const gte_matrix *matrix, const gte_vector *vector,
 int32_t gte_matrix_by_vector_z(const gte_matrix *matrix, const gte_vector *vector)
 {
     gte_vector result;
-    gte_transform(matrix, vector, NULL, &result);
+    gte_matrix_by_vector(matrix, vector, &result);
     return result.z;
 }
 
@@ -57,15 +50,6 @@ void gte_matrix_from_columns(const gte_vector *first, const gte_vector *second,
                           {first->y, second->y, third->y},
                           {first->z, second->z, third->z}}};
     *out = result;
-}
-
-void gte_matrix_product(const gte_matrix *first, const gte_matrix *then, gte_matrix *out)
-{
-    gte_matrix columns;
-    gte_matrix_from_columns(&first->rows[0], &first->rows[1], &first->rows[2], &columns);
-    for (int i = 0; i < 3; i++)
-        gte_transform(then, &columns.rows[i], NULL, &columns.rows[i]);
-    gte_matrix_from_columns(&columns.rows[0], &columns.rows[1], &columns.rows[2], out);
 }
 
 static int32_t inverse_sqrt(int32_t square)
@@ -121,5 +105,5 @@ void gte_cubic_derivative(const gte_vector points[4], int32_t t, gte_vector *out
         legs[i] = difference(&points[i + 1], &points[i]);
     gte_matrix matrix;
     gte_matrix_from_columns(&legs[0], &legs[1], &legs[2], &matrix);
-    gte_transform(&matrix, &weights, NULL, out);
+    gte_matrix_by_vector(&matrix, &weights, out);
 }

@@ -18,11 +18,14 @@ typedef struct {
     gte_vector rows[3];
 } gte_matrix;
 
-/* The hardware's part: gte_portable.c has these three in C, and gte_ps1.c on the coprocessor. */
+/* The hardware's part: gte_portable.c has these in C, and gte_ps1.c on the coprocessor. */
 
-/* out = saturate(offset + (matrix * vector >> 12)). `offset` keeps 32 bits, and may be NULL. */
+/* out = saturate(offset + (matrix * vector >> 12)). The sum has 32 bits; `offset` may be NULL. */
 void gte_transform(const gte_matrix *matrix, const gte_vector *vector, const gte_vector *offset,
                    gte_vector *out);
+void gte_matrix_by_vector(const gte_matrix *matrix, const gte_vector *vector, gte_vector *out);
+/* out = then * first: the transform that applies `first`, and then `then`. */
+void gte_matrix_product(const gte_matrix *first, const gte_matrix *then, gte_matrix *out);
 /* Rounds down and does not saturate. */
 void gte_cross(const gte_vector *a, const gte_vector *b, gte_vector *out);
 /* A power of two near 1 / sqrt(value), from the count of leading sign bits. */
@@ -30,14 +33,11 @@ int32_t gte_inverse_sqrt_seed(int32_t value);
 
 /* Built on those, in gte.c. */
 
-void gte_matrix_by_vector(const gte_matrix *matrix, const gte_vector *vector, gte_vector *out);
 void gte_matrix_by_vector_xy(const gte_matrix *matrix, const gte_vector *vector, int32_t *x,
                              int32_t *y);
 int32_t gte_matrix_by_vector_z(const gte_matrix *matrix, const gte_vector *vector);
 void gte_matrix_from_columns(const gte_vector *first, const gte_vector *second,
                              const gte_vector *third, gte_matrix *out);
-/* out = then * first: the transform that applies `first`, and then `then`. */
-void gte_matrix_product(const gte_matrix *first, const gte_matrix *then, gte_matrix *out);
 
 /* Within 0.5% for lengths of 0.25 to 8, 1.5% up to 64, and poor outside that. A vector too short
  * to have a direction becomes (0, 0, 1); past a length of 724 its square overflows. */

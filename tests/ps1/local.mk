@@ -1,0 +1,35 @@
+# `make check-ps1` runs the console build in pcsxr and mednafen.
+PS1_TESTS = gte
+EXTRA_DIST += tests/ps1
+
+if HAVE_PS1
+PS1_PLUGIN_SOURCES = $(addprefix tests/ps1/emulator/,cable.c plugin.c script.c)
+if HAVE_SDL
+PS1_PLUGIN_SOURCES += tests/ps1/emulator/window.c
+endif
+PCSXR_PLUGINS = /usr/lib/$(shell $(CC) -print-multiarch)/psemu
+
+# pcsxr finds the exports by name, and could not load a sanitizer's runtime: so no CFLAGS.
+ps1/plugin.so: $(PS1_PLUGIN_SOURCES) tests/ps1/emulator/plugin.h
+	$(AM_V_CCLD)$(MKDIR_P) ps1 && $(CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) \
+		-Wno-missing-prototypes -O2 -shared -fPIC -o $@ $(filter %.c,$^) $(SDL_LIBS) \
+		-Wl,--no-as-needed,-rpath,$(PCSXR_PLUGINS) -L$(PCSXR_PLUGINS) -l:libDFXVideo.so
+ps1/stub-rom.bin: ps1/tests/ps1/emulator/stub_rom.o
+	$(AM_V_GEN)$(PS1_CROSS)objcopy -O binary -j .text $< $@
+PS1_EMULATION = ps1/plugin.so ps1/stub-rom.bin
+
+PS1_GTE = $(call ps1_objects,common/math/gte.c common/math/gte_ps1.c common/math/fixed.c)
+ps1/gte-twin.o: $(call ps1_objects,common/math/gte.c common/math/gte_portable.c)
+	$(AM_V_GEN)$(PS1_CROSS)ld -r -o $@ $^ && $(PS1_CROSS)objcopy $$($(PS1_CROSS)nm $@ | \
+		sed -n 's/.* T \(gte_.*\)/--redefine-sym \1=twin_\1/p') $@
+ps1/gte-twins.elf: ps1/tests/ps1/console/gte_twins.o ps1/gte-twin.o $(PS1_GTE)
+ps1/gte-speed.elf: ps1/tests/ps1/console/gte_speed.o ps1/gte-twin.o $(PS1_GTE)
+
+check-ps1: all $(PS1_EMULATION) ps1/gte-twins.ps-exe
+	@$(AM_TESTS_ENVIRONMENT) set -e; for test in $(PS1_TESTS); do \
+		bash $(srcdir)/tests/ps1/$$test.sh; echo "PASS: tests/ps1/$$test.sh"; done
+else
+check-ps1:
+	@echo "check-ps1: configure --with-protobuf-c-source=DIR first (see docs/ps1.md)" >&2; exit 1
+endif
+.PHONY: check-ps1

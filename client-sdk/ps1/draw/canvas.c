@@ -1,0 +1,165 @@
+#include "client-sdk/ps1/draw/draw.h"
+
+#define FIRST_CHARACTER ' '
+#define CHARACTERS 96
+/* Each glyph has a cell of 8 by 16 four-bit pixels, so that one row of it is one word. */
+#define CELL_WIDTH 8
+#define CELL_HEIGHT 16
+#define CELLS_PER_ROW 32
+#define GLYPH_WIDTH 5
+#define PALETTE_Y 255
+#define PALETTE ((PALETTE_Y << 6 | GPU_TEXTURE_X / 16) << 16)
+/* Colour 0 is clear, and colour 1 is white that may be blended. */
+#define CLEAR_AND_WHITE 0xffff0000u
+
+static uint8_t advances[CHARACTERS];
+
+void draw_load_font(void)
+{
+    for (int index = 0; index < CHARACTERS; index++) {
+        char character = (char)(FIRST_CHARACTER + index);
+        uint8_t rows[CHICANE_GLYPH_ROWS];
+        uint32_t cell[CELL_HEIGHT] = {0};
+        chicane_glyph_pixels(character, rows);
+        for (int y = 0; y < CHICANE_GLYPH_ROWS; y++)
+            for (int x = 0; x < GLYPH_WIDTH; x++)
+                cell[y] |= (uint32_t)(rows[y] >> x & 1) << 4 * x;
+        gpu_upload(GPU_TEXTURE_X + index % CELLS_PER_ROW * CELL_WIDTH / 4,
+                   index / CELLS_PER_ROW * CELL_HEIGHT, CELL_WIDTH / 4, CELL_HEIGHT, cell);
+        advances[index] = (uint8_t)chicane_glyph_advance(character);
+    }
+    static const uint32_t palette[8] = {CLEAR_AND_WHITE};
+    gpu_upload(GPU_TEXTURE_X, PALETTE_Y, 16, 1, palette);
+}
+
+static uint32_t point_xy(chicane_point point)
+{
+    return gpu_xy(point.x, point.y);
+}
+
+static uint32_t command_colour(uint32_t colour)
+{
+    return (colour & 0xffffff) | (colour >> 24 ? GPU_HALF_CLEAR : 0);
+}
+
+static inline void add_box(gpu_frame *gpu, uint32_t colour, int x, int y, int width, int height)
+{
+    uint32_t *words = width > 0 && height > 0 ? gpu_append(gpu, &gpu->front_tail, 3) : NULL;
+    if (!words)
+        return;
+    words[0] = GPU_BOX | colour;
+    words[1] = gpu_xy(x, y);
+    words[2] = gpu_xy(width, height);
+}
+
+static void add_quad(gpu_frame *gpu, uint32_t colour, const chicane_point corners[4])
+{
+    uint32_t *words = gpu_append(gpu, &gpu->front_tail, 5);
+    if (!words)
+        return;
+    words[0] = GPU_QUAD | colour;
+    words[1] = point_xy(corners[0]);
+    words[2] = point_xy(corners[1]);
+    words[3] = point_xy(corners[3]);
+    words[4] = point_xy(corners[2]);
+}
+
+/* Thickness is lines side by side, across whichever way the line runs less. */
+static void add_line(gpu_frame *gpu, uint32_t colour, chicane_point from, chicane_point to,
+                     int size)
+{
+    int run = to.x - from.x, rise = to.y - from.y;
+    int steep = rise * rise > run * run;
+    for (int offset = -size / 2, end = offset + (size > 1 ? size : 1); offset < end; offset++) {
+        uint32_t *words = gpu_append(gpu, &gpu->front_tail, 3);
+        if (!words)
+            return;
+        int dx = steep ? offset : 0, dy = steep ? 0 : offset;
+        words[0] = GPU_LINE | colour;
+        words[1] = gpu_xy(from.x + dx, from.y + dy);
+        words[2] = gpu_xy(to.x + dx, to.y + dy);
+    }
+}
+
+/* A band across the middle, then pairs of rows, each as wide as the circle is there. */
+static inline void add_dot(gpu_frame *gpu, uint32_t colour, chicane_point centre, int size)
+{
+    int left = centre.x - size / 2, top = centre.y - size / 2;
+    int row = 0;
+    for (int inset = size > 3 ? size / 2 : 0; inset > 0;) {
+        int dx = size - 2 * inset + 1, dy = size - 2 * row - 1;
+        if (dx * dx + dy * dy <= size * size) {
+            inset--;
+            continue;
+        }
+        add_box(gpu, colour, left + inset, top + row, size - 2 * inset, 1);
+        add_box(gpu, colour, left + inset, top + size - 1 - row, size - 2 * inset, 1);
+        row++;
+    }
+    add_box(gpu, colour, left, top + row, size, size - 2 * row);
+}
+
+static void add_large_glyph(uint32_t *words, uint32_t colour, int x, int y, int size, uint32_t cell)
+{
+    int right = x + GLYPH_WIDTH * size, bottom = y + CHICANE_GLYPH_ROWS * size;
+    words[0] = GPU_TEXTURED_QUAD | colour;
+    words[1] = gpu_xy(x, y);
+    words[2] = PALETTE | cell;
+    words[3] = gpu_xy(right, y);
+    words[4] = GPU_TEXTURE_PAGE << 16 | (cell + GLYPH_WIDTH);
+    words[5] = gpu_xy(x, bottom);
+    words[6] = cell + (CHICANE_GLYPH_ROWS << 8);
+    words[7] = gpu_xy(right, bottom);
+    words[8] = cell + (CHICANE_GLYPH_ROWS << 8) + GLYPH_WIDTH;
+}
+
+static void add_text(gpu_frame *gpu, uint32_t colour, const chicane_shape *shape)
+{
+    /* A texture is drawn at its own brightness by a colour of 128. */
+    colour = (colour & GPU_HALF_CLEAR) | (colour >> 1 & 0x7f7f7f);
+    int x = shape->points[0].x, y = shape->points[0].y, size = shape->size;
+    for (const char *text = shape->text; *text != '\0'; text++) {
+        uint32_t index = (uint32_t)(*text - FIRST_CHARACTER);
+        uint32_t cell =
+            index / CELLS_PER_ROW * CELL_HEIGHT << 8 | index % CELLS_PER_ROW * CELL_WIDTH;
+        uint32_t *words = index > 0 ? gpu_append(gpu, &gpu->front_tail, size == 1 ? 4 : 9) : NULL;
+        if (words && size == 1) {
+            words[0] = GPU_SPRITE | colour;
+            words[1] = gpu_xy(x, y);
+            words[2] = PALETTE | cell;
+            words[3] = gpu_xy(GLYPH_WIDTH, CHICANE_GLYPH_ROWS);
+        } else if (words) {
+            add_large_glyph(words, colour, x, y, size, cell);
+        }
+        x += advances[index] * size;
+    }
+}
+
+void draw_canvas(gpu_frame *gpu, const chicane_canvas *canvas)
+{
+    gpu_frame local = *gpu; /* Stays in registers, where `gpu` would be read after every store. */
+    const chicane_shape *end = canvas->shapes + canvas->shape_count;
+    for (const chicane_shape *shape = canvas->shapes; shape < end; shape++) {
+        const chicane_point *points = shape->points;
+        uint32_t colour = command_colour(shape->colour);
+        switch ((chicane_shape_kind)shape->kind) {
+        case CHICANE_SHAPE_BOX:
+            add_box(&local, colour, points[0].x, points[0].y, points[1].x - points[0].x,
+                    points[1].y - points[0].y);
+            break;
+        case CHICANE_SHAPE_QUAD:
+            add_quad(&local, colour, points);
+            break;
+        case CHICANE_SHAPE_LINE:
+            add_line(&local, colour, points[0], points[1], shape->size);
+            break;
+        case CHICANE_SHAPE_DOT:
+            add_dot(&local, colour, points[0], shape->size);
+            break;
+        case CHICANE_SHAPE_TEXT:
+            add_text(&local, colour, shape);
+            break;
+        }
+    }
+    *gpu = local;
+}

@@ -1,0 +1,11 @@
+/* The console has no heap. Only protobuf-c's default allocator names these, and the SDK always
+ * passes its own. */
+#ifndef CLIENT_SDK_PS1_RUNTIME_INCLUDE_STDLIB_H
+#define CLIENT_SDK_PS1_RUNTIME_INCLUDE_STDLIB_H
+
+#include <stddef.h>
+
+#define malloc(bytes) NULL
+#define free(memory) ((void)(memory))
+
+#endif
