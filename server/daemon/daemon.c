@@ -1,0 +1,212 @@
+#include "server/daemon/daemon.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/daemon/config.h"
+#include "server/daemon/log.h"
+#include "server/daemon/service.h"
+
+enum { FLUSH_LIMIT_MS = 2000 };
+
+static uint8_t *give_buffer(void *context)
+{
+    return batches_buffer(&((race_daemon *)context)->datagrams);
+}
+
+static void send_datagram(void *context, const server_peer *to, size_t datagram_bytes)
+{
+    batches_send(&((race_daemon *)context)->datagrams, to, datagram_bytes);
+}
+
+static void submit_record(void *context, const record *item)
+{
+    race_daemon *self = context;
+    if (self->writer)
+        writer_submit(self->writer, item);
+    else if (self->starting_store)
+        store_apply(self->starting_store, item, NULL, NULL);
+}
+
+static void log_for_core(void *context, const char *line)
+{
+    (void)context;
+    log_line(LOG_INFO, "%s", line);
+}
+
+static void pass_answer(void *context, const record_answer *answer)
+{
+    server_answer(((race_daemon *)context)->core, answer, ticker_now());
+}
+
+static void wake_for_store(void *context)
+{
+    uv_async_send(&((race_daemon *)context)->store_woke);
+}
+
+static void on_store_woke(uv_async_t *handle)
+{
+    race_daemon *self = handle->data;
+    writer_drain(self->writer, pass_answer, self);
+    ticker_settle(&self->ticker);
+
+    writer_health health;
+    writer_health_read(self->writer, &health);
+    if (strcmp(health.fault, self->store_fault) == 0)
+        return;
+    memcpy(self->store_fault, health.fault, sizeof health.fault);
+    if (health.fault[0])
+        log_line(LOG_ERR, "cannot save laps, which wait in memory: %s", health.fault);
+    else
+        log_line(LOG_INFO, "the database works again, and the waiting laps are saved");
+}
+
+static store_limits limits_of(const settings *read)
+{
+    return (store_limits){(uint64_t)read->keep_proofs_mb << 20,
+                          (uint64_t)read->keep_replays_mb << 20};
+}
+
+void daemon_apply_settings(race_daemon *self, settings *fresh)
+{
+    server_reload(self->core, fresh, ticker_now());
+    writer_set_limits(self->writer, limits_of(fresh));
+    admin_allow_group(&self->admin, fresh->admin_group);
+    settings_release(self->settings);
+    self->settings = fresh;
+    ticker_settle(&self->ticker);
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    if (number == SIGHUP)
+        reload_request(handle->data, NULL);
+    else
+        uv_stop(handle->loop);
+}
+
+static int start_handles(race_daemon *self)
+{
+    static const int numbers[] = {SIGTERM, SIGINT, SIGHUP};
+    self->store_woke.data = self;
+    int failure = uv_async_init(&self->loop, &self->store_woke, on_store_woke);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers && !failure; i++) {
+        self->signals[i].data = self;
+        failure = uv_signal_init(&self->loop, &self->signals[i]);
+        if (!failure)
+            failure = uv_signal_start(&self->signals[i], on_signal, numbers[i]);
+    }
+    return failure;
+}
+
+static bool start_core(race_daemon *self, store *db, char *why, size_t why_bytes)
+{
+    server_setup setup = {
+        .settings = self->settings,
+        .hooks = {self, give_buffer, send_datagram, submit_record, log_for_core},
+    };
+    if (!config_load_tracks(self->settings, db, why, why_bytes) ||
+        !ports_open(&self->ports, options_listen(self->options, self->settings), self->settings,
+                    why, why_bytes) ||
+        !state_key(self->state_dir, true, setup.key_seed, why, why_bytes))
+        return false;
+    batches_init(&self->datagrams, &self->ports);
+    randombytes_buf(setup.fresh_seed, sizeof setup.fresh_seed);
+    self->core = server_create(&setup, ticker_now());
+    sodium_memzero(&setup, sizeof setup);
+    if (self->core && store_load(db, ticker_now().unix_ms, pass_answer, self))
+        return true;
+    snprintf(why, why_bytes, "%s", self->core ? store_why(db) : "out of memory");
+    return false;
+}
+
+static bool start_store_and_core(race_daemon *self, char *why, size_t why_bytes)
+{
+    store *db = self->starting_store = store_open(self->state_dir, STORE_OWN, why, why_bytes);
+    if (!db)
+        return false;
+    store_set_limits(db, limits_of(self->settings));
+    bool started = start_core(self, db, why, why_bytes);
+    self->starting_store = NULL;
+    if (!started) {
+        store_close(db);
+        return false;
+    }
+    writer_options options = {.wake = wake_for_store, .context = self};
+    self->writer = writer_start(db, &options, why, why_bytes);
+    return self->writer != NULL;
+}
+
+static bool loop_succeeded(int failure, char *why, size_t why_bytes)
+{
+    if (failure)
+        snprintf(why, why_bytes, "cannot start the event loop: %s", uv_strerror(failure));
+    return !failure;
+}
+
+static void announce(race_daemon *self)
+{
+    char places[PORTS_MAX * (ADDRESS_TEXT_SIZE + 1)] = "";
+    for (size_t i = 0; i < self->ports.count; i++) {
+        char *end = places + strlen(places);
+        *end++ = ' ';
+        address_format(&self->ports.items[i].address, end);
+    }
+    log_line(LOG_INFO, "chicaned " PACKAGE_VERSION " ready on UDP%s, with its state in %s", places,
+             self->state_dir);
+    service_ready(&self->loop, &self->watchdog);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused)
+{
+    (void)unused;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+static void stop(race_daemon *self)
+{
+    service_stopping();
+    if (self->core) {
+        server_destroy(self->core);
+        self->core = NULL;
+        batches_flush(&self->datagrams);
+    }
+    char why[DAEMON_WHY_BYTES];
+    if (self->writer && !writer_stop(self->writer, FLUSH_LIMIT_MS, NULL, NULL, why, sizeof why))
+        log_line(LOG_ERR, "%s", why);
+    admin_close(&self->admin);
+    uv_walk(&self->loop, close_handle, NULL);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&self->loop);
+    ticker_free(&self->ticker);
+    ports_close(&self->ports);
+}
+
+bool daemon_run(const daemon_options *options, settings *read, const char *state_dir, char *why,
+                size_t why_bytes)
+{
+    static race_daemon self;
+    self.options = options;
+    self.settings = read;
+    self.started_ms = ticker_now().monotonic_ms;
+    snprintf(self.state_dir, sizeof self.state_dir, "%s", state_dir);
+
+    bool served = loop_succeeded(uv_loop_init(&self.loop), why, why_bytes);
+    if (served) {
+        served = loop_succeeded(start_handles(&self), why, why_bytes) &&
+                 start_store_and_core(&self, why, why_bytes) &&
+                 admin_open(&self.admin, &self, why, why_bytes) &&
+                 loop_succeeded(ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams),
+                                why, why_bytes);
+        if (served) {
+            announce(&self);
+            uv_run(&self.loop, UV_RUN_DEFAULT);
+            log_line(LOG_INFO, "stopping");
+        }
+        stop(&self);
+    }
+    settings_release(self.settings);
+    return served;
+}

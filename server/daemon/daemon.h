@@ -1,0 +1,44 @@
+/* The running daemon: the server core joined to its sockets, its store and the service manager.
+ * Everything here belongs to the thread that runs the loop. */
+#ifndef SERVER_DAEMON_DAEMON_H
+#define SERVER_DAEMON_DAEMON_H
+
+#include "server/daemon/admin.h"
+#include "server/daemon/options.h"
+#include "server/daemon/reload.h"
+#include "server/daemon/ticker.h"
+#include "server/store/state.h"
+#include "server/store/writer.h"
+
+enum { DAEMON_WHY_BYTES = 1024 };
+
+struct race_daemon {
+    const daemon_options *options;
+    settings *settings;
+    char state_dir[PATH_MAX];
+    uint64_t started_ms;
+
+    uv_loop_t loop;
+    uv_signal_t signals[3];
+    uv_async_t store_woke;
+    uv_timer_t watchdog;
+
+    server *core;          /* NULL once it is stopping. */
+    store *starting_store; /* Takes the core's first records, until the writer takes it over. */
+    writer *writer;
+    char store_fault[RECORD_TEXT_SIZE]; /* As last logged. */
+    game_ports ports;
+    batches datagrams;
+    ticker ticker;
+    admin_socket admin;
+    reloader reloader;
+};
+
+/* Serves until SIGTERM or SIGINT. Takes over `read`. */
+bool daemon_run(const daemon_options *options, settings *read, const char *state_dir, char *why,
+                size_t why_bytes);
+
+/* Takes over `fresh`, whose tracks are loaded. */
+void daemon_apply_settings(race_daemon *self, settings *fresh);
+
+#endif

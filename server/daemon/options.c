@@ -1,0 +1,136 @@
+#include "server/daemon/options.h"
+
+#include <getopt.h>
+#include <grp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "server/daemon/address.h"
+#include "server/daemon/config.h"
+#include "server/import/import.h"
+
+enum { EXIT_WRONG_CALL = 2, MAX_REPEATS = 64, CAUSE_BYTES = 400 };
+
+static const char help[] =
+    "usage: chicaned [OPTION...]\n"
+    "\n"
+    "The Chicane race server. With no configuration it opens the rooms \"hotlap\" and \"race\".\n"
+    "\n"
+    "  --config FILE         rooms and settings; SIGHUP reads it again\n"
+    "  --state-dir DIR       where the database, key and admin socket are kept\n"
+    "  --listen ADDR:PORT    the game's UDP port (default: 7450 on every address); repeatable\n"
+    "  --http ADDR:PORT|off  the web pages (default: 127.0.0.1:7450)\n"
+    "  --track NAME|FILE     the default rooms' track (default: the shipped ones); repeatable\n"
+    "  --check               check the configuration and its tracks, and exit\n"
+    "  --help, --version\n";
+
+static int wrong_call(const char *complaint, const char *word)
+{
+    fprintf(stderr, "chicaned: %s %s (see chicaned --help)\n", complaint, word);
+    return EXIT_WRONG_CALL;
+}
+
+int options_parse(daemon_options *options, int argc, char **argv)
+{
+    static const struct option known[] = {{"config", required_argument, NULL, 'c'},
+                                          {"state-dir", required_argument, NULL, 's'},
+                                          {"listen", required_argument, NULL, 'l'},
+                                          {"http", required_argument, NULL, 'w'},
+                                          {"track", required_argument, NULL, 't'},
+                                          {"check", no_argument, NULL, 'k'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {NULL, 0, NULL, 0}};
+    static char *listen[MAX_REPEATS], *tracks[MAX_REPEATS];
+    *options = (daemon_options){.listen.items = listen, .tracks.items = tracks};
+
+    for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        settings_words *list = option == 'l' ? &options->listen : &options->tracks;
+        switch (option) {
+        case 'c':
+            options->config = optarg;
+            break;
+        case 's':
+            options->state_dir = optarg;
+            break;
+        case 'w':
+            options->http = optarg;
+            break;
+        case 'k':
+            options->check = true;
+            break;
+        case 'l':
+        case 't':
+            if (list->count == MAX_REPEATS)
+                return wrong_call("too many options, at", optarg);
+            list->items[list->count++] = optarg;
+            break;
+        case 'h':
+            fputs(help, stdout);
+            return EXIT_SUCCESS;
+        case 'v':
+            puts("chicaned " PACKAGE_VERSION);
+            return EXIT_SUCCESS;
+        default:
+            return wrong_call(option == ':' ? "a value must follow" : "unknown option",
+                              argv[optind - 1]);
+        }
+    }
+    return optind < argc ? wrong_call("unexpected argument", argv[optind]) : OPTIONS_RUN;
+}
+
+const settings_words *options_listen(const daemon_options *options, const settings *read)
+{
+    return options->listen.count ? &options->listen : &read->listen;
+}
+
+const char *options_http(const daemon_options *options, const settings *read)
+{
+    const char *http = options->http ? options->http : read->http;
+    if (!http)
+        return "127.0.0.1:" ADDRESS_DEFAULT_PORT;
+    return strcasecmp(http, "off") == 0 ? NULL : http;
+}
+
+/* Returns the line of the file to blame, 0 for the command line, or -1 if all is well. */
+static int find_fault(const daemon_options *options, const settings *read, char cause[CAUSE_BYTES])
+{
+    socket_address address;
+    const settings_words *listen = options_listen(options, read);
+    for (size_t i = 0; i < listen->count; i++)
+        if (!address_parse(listen->items[i], &address, cause, CAUSE_BYTES))
+            return options->listen.count ? 0 : read->listen_line;
+    const char *http = options_http(options, read);
+    if (http && !address_parse(http, &address, cause, CAUSE_BYTES))
+        return options->http ? 0 : read->http_line;
+    if (read->admin_group && !getgrnam(read->admin_group)) {
+        snprintf(cause, CAUSE_BYTES, "this machine has no group \"%s\"", read->admin_group);
+        return read->admin_group_line;
+    }
+    if (options->tracks.count && read->rooms[0].line) {
+        snprintf(cause, CAUSE_BYTES, "--track is for the default rooms, and this file has its own");
+        return read->rooms[0].line;
+    }
+    return -1;
+}
+
+settings *options_read_settings(const daemon_options *options, char *why, size_t why_bytes)
+{
+    char *names[MAX_REPEATS];
+    settings_words shipped = {names, import_shipped_count()};
+    for (size_t i = 0; i < shipped.count; i++)
+        names[i] = (char *)import_shipped_name(i);
+    settings *read = config_read(
+        options->config, options->tracks.count ? &options->tracks : &shipped, why, why_bytes);
+    char cause[CAUSE_BYTES];
+    int line = read ? find_fault(options, read, cause) : -1;
+    if (line < 0)
+        return read;
+    if (line > 0)
+        snprintf(why, why_bytes, "%s:%d: %s", read->path, line, cause);
+    else
+        snprintf(why, why_bytes, "%s", cause);
+    settings_release(read);
+    return NULL;
+}

@@ -1,0 +1,34 @@
+/* The game's UDP ports.
+ *
+ * Sockets are read once a tick, which halves the cost of receiving but needs buffers that hold a
+ * few ticks' datagrams. Where the system caps a socket's buffer below that, a port is a group of
+ * SO_REUSEPORT sockets, among which the kernel shares the senders. */
+#ifndef SERVER_DAEMON_PORTS_H
+#define SERVER_DAEMON_PORTS_H
+
+#include "server/core/settings.h"
+#include "server/daemon/address.h"
+
+enum { PORTS_MAX = 16, PORT_MAX_SOCKETS = 32 };
+
+typedef struct {
+    socket_address address;
+    bool wildcard;
+    int sockets[PORT_MAX_SOCKETS];
+    size_t socket_count;
+    size_t socket_holds; /* Small datagrams. */
+} game_port;
+
+typedef struct {
+    game_port items[PORTS_MAX];
+    size_t count;
+} game_ports;
+
+/* With no addresses, listens on all of the host's. */
+bool ports_open(game_ports *ports, const settings_words *addresses, const settings *limits,
+                char *why, size_t why_bytes);
+void ports_close(game_ports *ports);
+/* Datagrams that the kernel has dropped because a buffer was full. */
+uint64_t ports_overflowed(const game_ports *ports);
+
+#endif
