@@ -63,8 +63,8 @@ static void lose_connection(chicane_cable *cable, chicane_client *client, chican
 /* A driver who was sent away, or left, stays away until the game redials. */
 static bool wants_connection(const chicane_client *client)
 {
-    if (chicane_client_state(client) != CHICANE_DISCONNECTED)
-        return true;
+    if (!client || chicane_client_state(client) != CHICANE_DISCONNECTED)
+        return client != NULL;
     chicane_reason reason = chicane_client_reason(client);
     return reason == CHICANE_REASON_TIMED_OUT || reason == CHICANE_REASON_SHUTTING_DOWN;
 }
@@ -72,7 +72,7 @@ static bool wants_connection(const chicane_client *client)
 static void take_status(chicane_cable *cable, chicane_client *client, const dialogue_note *note)
 {
     chicane_cable_status *status = &cable->status;
-    bool wanted = client && wants_connection(client);
+    bool wanted = wants_connection(client);
     status->reason = note->version == DIALOGUE_VERSION ? note->reason : CHICANE_REASON_VERSION;
     memcpy(status->driver, note->driver, sizeof status->driver);
     memcpy(status->server, note->server, sizeof status->server);
@@ -153,7 +153,9 @@ static void send_frame(chicane_cable *cable, uint8_t kind, size_t payload_bytes)
 void chicane_cable_send(chicane_cable *cable, chicane_client *client)
 {
     if (cable->call_due) {
-        dialogue_note call = {.version = DIALOGUE_VERSION, .connection = cable->connection};
+        dialogue_note call = {.version = DIALOGUE_VERSION,
+                              .connection = cable->connection,
+                              .wanted = wants_connection(client)};
         send_frame(cable, DIALOGUE_CALL, dialogue_write(DIALOGUE_CALL, &call, cable->message));
         cable->call_due = false;
     }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { AT_VERSION = 0, AT_CONNECTION = 1, CALL_BYTES = 5, AT_TAKEN = 5, AT_REASON, AT_TEXTS };
+enum { AT_VERSION = 0, AT_CONNECTION = 1, AT_FLAG = 5, CALL_BYTES = 6, AT_REASON = 6, AT_TEXTS };
 
 static uint8_t *write_text(uint8_t *at, const char *text)
 {
@@ -16,9 +16,9 @@ size_t dialogue_write(uint8_t kind, const dialogue_note *note, uint8_t payload[D
     payload[AT_VERSION] = note->version;
     for (unsigned i = 0; i < 4; i++)
         payload[AT_CONNECTION + i] = (uint8_t)(note->connection >> 8 * i);
+    payload[AT_FLAG] = kind == DIALOGUE_CALL ? note->wanted : note->taken;
     if (kind == DIALOGUE_CALL)
         return CALL_BYTES;
-    payload[AT_TAKEN] = note->taken;
     payload[AT_REASON] = (uint8_t)note->reason;
     return (size_t)(write_text(write_text(payload + AT_TEXTS, note->driver), note->server) -
                     payload);
@@ -45,9 +45,11 @@ bool dialogue_read(const serial_frame *frame, dialogue_note *note)
         return false;
     for (unsigned i = 0; i < 4; i++)
         note->connection |= (uint32_t)payload[AT_CONNECTION + i] << 8 * i;
-    if (frame->kind == DIALOGUE_CALL)
+    if (frame->kind == DIALOGUE_CALL) {
+        note->wanted = payload[AT_FLAG] != 0;
         return true;
-    note->taken = payload[AT_TAKEN] != 0;
+    }
+    note->taken = payload[AT_FLAG] != 0;
     note->reason = payload[AT_REASON] < CHICANE_REASON_OTHER ? (chicane_reason)payload[AT_REASON]
                                                              : CHICANE_REASON_OTHER;
     size_t at = AT_TEXTS;

@@ -19,10 +19,11 @@ enum { DIALOGUE_CALL = 1, DIALOGUE_STATUS = 2, DIALOGUE_MESSAGE = 3 };
 /* The speeds that a console tries. Its divisors reach each within 0.7%. */
 #define DIALOGUE_BAUDS 115200, 230400, 460800
 
-/* A call has the first two fields, and a status all of them. */
+/* A call has the first three fields, and a status all but `wanted`. */
 typedef struct {
     uint8_t version;
     uint32_t connection;
+    bool wanted;           /* The console has a client that would use a connection. */
     bool taken;            /* A console has used this connection, so no other may start on it. */
     chicane_reason reason; /* Why the last attempt to connect failed. */
     char driver[CHICANE_NAME_BYTES];

@@ -38,7 +38,7 @@ static void ask_for_low_latency(int fd)
 {
     struct serial_struct serial;
     if (ioctl(fd, TIOCGSERIAL, &serial) == 0) {
-        serial.flags |= ASYNC_LOW_LATENCY;
+        serial.flags |= (int)ASYNC_LOW_LATENCY;
         ioctl(fd, TIOCSSERIAL, &serial);
     }
 }

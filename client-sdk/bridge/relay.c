@@ -62,15 +62,18 @@ void relay_closed(relay *self, chicane_reason reason, uint64_t now_us)
     tell_status(self, now_us);
 }
 
-/* Whether the console's call needs a connection that there is not. */
-static bool must_connect(const relay *self, uint64_t now_us)
+/* The console is not using the connection, if there is one. */
+static void offer_connection(relay *self, bool wanted, uint64_t now_us)
 {
     uint64_t age_us = now_us - self->changed_us;
-    if (self->connecting || self->agreed)
-        return false;
-    if (self->status.connection == DIALOGUE_NO_CONNECTION)
-        return age_us >= RETRY_US;
-    return self->status.taken || age_us >= OFFER_LASTS_US;
+    if (self->connecting || (self->status.reason != CHICANE_REASON_NONE && age_us < RETRY_US))
+        return;
+    if (self->status.taken || age_us >= OFFER_LASTS_US)
+        change_connection(self, DIALOGUE_NO_CONNECTION, self->changed_us);
+    if (wanted && self->status.connection == DIALOGUE_NO_CONNECTION) {
+        self->connecting = true;
+        self->hooks.connect(self->hooks.context);
+    }
 }
 
 static void take_call(relay *self, const dialogue_note *call, uint64_t now_us)
@@ -85,11 +88,8 @@ static void take_call(relay *self, const dialogue_note *call, uint64_t now_us)
     self->agreed =
         call->connection != DIALOGUE_NO_CONNECTION && call->connection == self->status.connection;
     self->status.taken |= self->agreed;
-    if (understood && must_connect(self, now_us)) {
-        change_connection(self, DIALOGUE_NO_CONNECTION, now_us);
-        self->connecting = true;
-        self->hooks.connect(self->hooks.context);
-    }
+    if (!self->agreed)
+        offer_connection(self, call->wanted, now_us);
     if (!self->agreed || now_us - self->told_us >= STATUS_EVERY_US)
         tell_status(self, now_us);
 }

@@ -1,13 +1,16 @@
 # The PlayStation build. Automake has one compiler, so these are plain rules, building in ps1/.
-PS1_RUNTIME_SOURCES = $(addprefix client-sdk/ps1/runtime/, \
+PS1_RUNTIME_FILES = $(addprefix client-sdk/ps1/runtime/, \
 	start.S clock.c runtime.c serial_port.c string.c)
-PS1_GAME_SOURCES = $(addprefix client-sdk/ps1/hardware/, pad.c)
+PS1_GAME_FILES = $(addprefix client-sdk/ps1/, \
+	hardware/gpu.c hardware/pad.c hardware/spu.c draw/canvas.c draw/clip.c draw/scene.c \
+	game/driving.c game/home.c game/journal.c game/keyboard.c game/main.c game/menu.c \
+	game/online.c game/refusal.c game/sound.c game/text.c)
 # Whatever the other clients are built from, less sockets and cryptography.
-PS1_LIBRARY_SOURCES = common/math/gte_ps1.c client-sdk/ps1/runtime/float_zero.c \
+PS1_LIBRARY_FILES = common/math/gte_ps1.c client-sdk/ps1/runtime/float_zero.c \
 	$(filter-out common/secure/% client-sdk/udp/% common/math/gte_portable.c, $(filter %.c, \
 	$(libcommon_la_SOURCES) $(nodist_libcommon_la_SOURCES) $(nodist_libproto_la_SOURCES) \
 	$(libsdk_la_SOURCES) $(nodist_libsdk_la_SOURCES)))
-EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime hardware game chicane-ps1.pc.in) \
+EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime hardware draw game) \
 	client-sdk/include/chicane/ps1.h common/math/gte_ps1.c common/math/gte_ps1.h \
 	deploy/fetch-protobuf-c
 
@@ -27,7 +30,7 @@ PS1_COMPILE = $(PS1_CC) $(PS1_TARGET_FLAGS) -fbuiltin -nostdinc -isystem $(PS1_C
 	$(PS1_INCLUDES) $(PS1_WARNINGS) $(PS1_CFLAGS) -MMD -MP
 PS1_SCRIPT = $(srcdir)/client-sdk/ps1/runtime/ps1.ld
 ps1_objects = $(patsubst %,ps1/%.o,$(basename $(1)))
-PS1_LIBRARY_OBJECTS = $(call ps1_objects,$(PS1_LIBRARY_SOURCES)) ps1/protobuf-c.o
+PS1_LIBRARY_OBJECTS = $(call ps1_objects,$(PS1_LIBRARY_FILES)) ps1/protobuf-c.o
 
 ps1/%.o: %.c | $(BUILT_SOURCES)
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(PS1_COMPILE) -c -o $@ $<
@@ -45,7 +48,7 @@ ps1/libchicane.a: $(PS1_LIBRARY_OBJECTS)
 	$(AM_V_GEN)$(PS1_CROSS)ld -r --unique='.text.*' --unique='.rodata.*' -o ps1/libchicane.o $^
 	$(AM_V_at)$(PS1_CROSS)objcopy --wildcard -G 'chicane_[a-z]*' ps1/libchicane.o
 	$(AM_V_at)rm -f $@ && $(PS1_CROSS)ar rcs $@ ps1/libchicane.o
-ps1/libchicane-runtime.a: $(call ps1_objects,$(PS1_RUNTIME_SOURCES))
+ps1/libchicane-runtime.a: $(call ps1_objects,$(PS1_RUNTIME_FILES))
 	$(AM_V_GEN)rm -f $@ && $(PS1_CROSS)ar rcs $@ $^
 
 ps1/%.elf: ps1/libchicane-runtime.a $(PS1_SCRIPT)
@@ -55,8 +58,11 @@ ps1/%.ps-exe: ps1/%.elf
 	$(AM_V_GEN)$(PS1_CROSS)objcopy -O binary $< $@ && chmod -x $@
 .PRECIOUS: ps1/%.elf
 
+PS1_GAME = $(call ps1_objects,$(PS1_GAME_FILES)) ps1/libchicane.a
+ps1/chicane.elf: $(PS1_GAME)
+endif
+
 clean-local: clean-ps1
 clean-ps1:
 	rm -rf ps1
 .PHONY: clean-ps1
-endif

@@ -3,14 +3,14 @@ PS1_TESTS = gte
 EXTRA_DIST += tests/ps1
 
 if HAVE_PS1
-PS1_PLUGIN_SOURCES = $(addprefix tests/ps1/emulator/,cable.c plugin.c script.c)
+PS1_PLUGIN_FILES = $(addprefix tests/ps1/emulator/,cable.c plugin.c script.c)
 if HAVE_SDL
-PS1_PLUGIN_SOURCES += tests/ps1/emulator/window.c
+PS1_PLUGIN_FILES += tests/ps1/emulator/window.c
 endif
 PCSXR_PLUGINS = /usr/lib/$(shell $(CC) -print-multiarch)/psemu
 
 # pcsxr finds the exports by name, and could not load a sanitizer's runtime: so no CFLAGS.
-ps1/plugin.so: $(PS1_PLUGIN_SOURCES) tests/ps1/emulator/plugin.h
+ps1/plugin.so: $(PS1_PLUGIN_FILES) tests/ps1/emulator/plugin.h
 	$(AM_V_CCLD)$(MKDIR_P) ps1 && $(CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) \
 		-Wno-missing-prototypes -O2 -shared -fPIC -o $@ $(filter %.c,$^) $(SDL_LIBS) \
 		-Wl,--no-as-needed,-rpath,$(PCSXR_PLUGINS) -L$(PCSXR_PLUGINS) -l:libDFXVideo.so
@@ -18,12 +18,17 @@ ps1/stub-rom.bin: ps1/tests/ps1/emulator/stub_rom.o
 	$(AM_V_GEN)$(PS1_CROSS)objcopy -O binary -j .text $< $@
 PS1_EMULATION = ps1/plugin.so ps1/stub-rom.bin
 
+PS1_CONSOLE = ps1/tests/ps1/console
 PS1_GTE = $(call ps1_objects,common/math/gte.c common/math/gte_ps1.c common/math/fixed.c)
 ps1/gte-twin.o: $(call ps1_objects,common/math/gte.c common/math/gte_portable.c)
 	$(AM_V_GEN)$(PS1_CROSS)ld -r -o $@ $^ && $(PS1_CROSS)objcopy $$($(PS1_CROSS)nm $@ | \
 		sed -n 's/.* T \(gte_.*\)/--redefine-sym \1=twin_\1/p') $@
-ps1/gte-twins.elf: ps1/tests/ps1/console/gte_twins.o ps1/gte-twin.o $(PS1_GTE)
-ps1/gte-speed.elf: ps1/tests/ps1/console/gte_speed.o ps1/gte-twin.o $(PS1_GTE)
+ps1/gte-twins.elf: $(PS1_CONSOLE)/gte_twins.o $(PS1_CONSOLE)/interrupts.o ps1/gte-twin.o $(PS1_GTE)
+ps1/gte-speed.elf: $(PS1_CONSOLE)/gte_speed.o ps1/gte-twin.o $(PS1_GTE)
+ps1/tape.elf: $(PS1_CONSOLE)/tape.o $(PS1_CONSOLE)/interrupts.o $(PS1_GAME)
+# A test program replaces a function by defining __wrap_NAME.
+ps1/gte-twins.elf ps1/tape.elf: PS1_LINK_FLAGS += \
+	$$($(PS1_CROSS)nm $(filter $(PS1_CONSOLE)/%,$^) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
 check-ps1: all $(PS1_EMULATION) ps1/gte-twins.ps-exe
 	@$(AM_TESTS_ENVIRONMENT) set -e; for test in $(PS1_TESTS); do \

@@ -36,7 +36,7 @@ void chicane_cable_redial(chicane_cable *cable);
 
 typedef enum {
     CHICANE_CABLE_SILENT,     /* No bridge is heard. */
-    CHICANE_CABLE_CONNECTING, /* The bridge is calling the server. */
+    CHICANE_CABLE_CONNECTING, /* The bridge is heard, and calls the server if there is a client. */
     CHICANE_CABLE_FAILED,     /* Its last call failed, and it keeps trying. */
     CHICANE_CABLE_CONNECTED
 } chicane_cable_state;

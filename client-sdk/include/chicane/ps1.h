@@ -28,6 +28,9 @@ size_t chicane_ps1_serial_read(uint8_t *bytes, size_t capacity);
 /* Queues all the bytes and returns `count`, or none and 0 if the 2 kB queue lacks the room. */
 size_t chicane_ps1_serial_write(const uint8_t *bytes, size_t count);
 
+/* The memory between the program and its 64 kB stack, 16-byte aligned. */
+void *chicane_ps1_spare_memory(size_t *bytes);
+
 /* Writes to the BIOS terminal, which emulators show on their standard output. */
 void chicane_ps1_print(const char *text);
 

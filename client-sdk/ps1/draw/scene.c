@@ -68,7 +68,7 @@ static inline clip_corner view_corner(int32_t focal)
 }
 
 /* For a vertex too near to project. The picture lies inside these planes. */
-static uint32_t flags_near_eye(int32_t focal)
+static int flags_near_eye(int32_t focal)
 {
     clip_corner at = view_corner(focal);
     int32_t side = at.w - (at.w >> 2), top = (at.w >> 1) + (at.w >> 4);
@@ -87,7 +87,7 @@ static void place_vertices(const chicane_mesh *mesh, placed_vertex *placed)
         GTE_GET(GTE_SXY2, xy);
         GTE_GET(GTE_SZ3, depth);
         int32_t x = (int16_t)xy, y = xy >> 16;
-        uint32_t flags = 0;
+        int flags = 0;
         if (2 * depth <= focal) {
             flags = flags_near_eye(focal);
         } else if ((uint32_t)x >= GPU_WIDTH || (uint32_t)y >= (uint32_t)height) {
@@ -126,7 +126,7 @@ static inline uint32_t *entry_for(uint32_t style, uint32_t a, uint32_t b, uint32
     uint32_t depth = by_farthest ? larger(larger(a, b), larger(c, d)) : (a + b + c + d) / 4;
     depth = depth << DEPTH_SHIFT >> WORK->unit_shift;
     if (layer != CHICANE_LAYER_SOLID)
-        depth += (layer == CHICANE_LAYER_GROUND ? 4 : 3) << DEPTH_SHIFT;
+        depth += (layer == CHICANE_LAYER_GROUND ? 4u : 3u) << DEPTH_SHIFT;
     if (depth >= FINE_DEPTHS)
         depth = FINE_DEPTHS + ((depth - FINE_DEPTHS) >> DEPTH_SHIFT);
     return &WORK->gpu.depths[depth < GPU_DEPTHS ? depth : GPU_DEPTHS - 1];

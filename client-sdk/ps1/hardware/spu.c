@@ -25,6 +25,7 @@ enum { CONTROL_ON = 0xc000, CONTROL_DMA_WRITE = 0x20, TRANSFER_NORMAL = 4 };
 #define INSTANT_ATTACK 0x000f
 #define MAX_PITCH 0x3fff
 
+#define SETTLE_CYCLES 16000
 #define DMA_SPU 4
 #define ENABLE_SPU_DMA 0x00080000u
 #define DMA_BLOCK_WORDS 16
@@ -38,7 +39,7 @@ enum { BLOCK_LOOPS_BACK = 3, BLOCK_STARTS_LOOP = 4 };
 /* The SPU takes a setting at its next sample, and a transfer's last bytes some time after DMA. */
 static void settle(void)
 {
-    for (uint32_t start = chicane_ps1_now_us(); chicane_ps1_now_us() - start < 500;)
+    for (uint32_t start = chicane_ps1_cycles(); chicane_ps1_cycles() - start < SETTLE_CYCLES;)
         continue;
 }
 

@@ -6,8 +6,8 @@ EXTERN(runtime_entry)
 /* The BIOS keeps the first 64 kB of the 2 MB. Loaders copy whole 2 kB sectors. */
 LOAD_ADDRESS = 0x80010000;
 SECTOR_BYTES = 2048;
-STACK_BYTES = 64K;
 runtime_stack_top = 0x801fff00;
+runtime_stack_bottom = runtime_stack_top - 64K;
 
 SECTIONS
 {
@@ -35,4 +35,4 @@ SECTIONS
     /DISCARD/ : { *(.MIPS.abiflags .reginfo .note* .eh_frame* .pdr .comment) }
 }
 
-ASSERT(runtime_bss_end + STACK_BYTES <= runtime_stack_top, "the program does not fit in 2 MB")
+ASSERT(runtime_bss_end <= runtime_stack_bottom, "the program does not fit in 2 MB")

@@ -21,6 +21,12 @@ void runtime_start(void)
     runtime_set_status(INTERRUPTS_ON);
 }
 
+void *chicane_ps1_spare_memory(size_t *bytes)
+{
+    *bytes = (uintptr_t)runtime_stack_bottom - (uintptr_t)runtime_bss_end;
+    return runtime_bss_end;
+}
+
 void chicane_ps1_print(const char *text)
 {
     for (; *text != '\0'; text++)

@@ -3,6 +3,7 @@
 
 #include "common/math/gte_ps1.h"
 #include "common/math/random.h"
+#include "tests/ps1/console/interrupts.h"
 #include "tests/ps1/console/report.h"
 #include "tests/ps1/console/twin.h"
 
@@ -118,6 +119,7 @@ int main(void)
 {
     static uint32_t differences[CASES];
     static values input;
+    interrupt_often();
     uint32_t seed = 1, rounds = 0, rotations_lost = 0;
     for (; rounds < ROUNDS; rounds++) {
         fill(input.first.rows, 3, &seed, rounds % 4);
@@ -137,6 +139,7 @@ int main(void)
             rotations_lost += !keeps_rotation(cases[i].run, input);
     }
     report("rounds", rounds);
+    report("interrupts", interrupts_taken);
     report("rotations_lost", rotations_lost);
     report("rotations_lost_by_cross", !keeps_rotation(cross, input));
     return report_end();

@@ -32,14 +32,25 @@ static struct {
     int fd;
     bool unplugged, mismatched;
     uint32_t damage_one_in, seed;
-    uint8_t in[64], out[64];
-    size_t in_bytes, in_taken, out_bytes;
+    uint8_t in[64];
+    size_t in_bytes, in_taken;
+    /* What the console sent between each two exchanges, which are a millisecond apart. */
+    struct {
+        uint8_t bytes[64];
+        size_t count;
+    } out[256];
+    uint8_t filling, delay;
     unsigned long carried, damaged, overruns;
 } cable = {.fd = -1};
 
 void cable_damage(uint32_t one_in)
 {
     cable.damage_one_in = one_in;
+}
+
+void cable_delay(unsigned ms)
+{
+    cable.delay = (uint8_t)ms;
 }
 
 void cable_plug(bool plugged)
@@ -98,8 +109,9 @@ static void advance(int32_t cycles)
     if (port.has_outgoing && port.send_cycles >= byte_cycles) {
         port.send_cycles -= byte_cycles;
         port.has_outgoing = false;
-        if (!cable.unplugged && cable.out_bytes < sizeof cable.out)
-            cable.out[cable.out_bytes++] = carry(port.outgoing);
+        size_t *count = &cable.out[cable.filling].count;
+        if (!cable.unplugged && *count < sizeof cable.out->bytes)
+            cable.out[cable.filling].bytes[(*count)++] = carry(port.outgoing);
     }
 
     bool filled = port.fifo_bytes >= 1u << (port.control >> 8 & 3);
@@ -123,9 +135,10 @@ static bool speeds_differ(void)
 
 static void exchange(void)
 {
-    if (cable.out_bytes > 0 && write(cable.fd, cable.out, cable.out_bytes) < 0)
+    uint8_t due = (uint8_t)(cable.filling++ - cable.delay);
+    if (cable.out[due].count > 0 && write(cable.fd, cable.out[due].bytes, cable.out[due].count) < 0)
         tcflush(cable.fd, TCOFLUSH); /* Nobody is listening. */
-    cable.out_bytes = 0;
+    cable.out[due].count = cable.out[cable.filling].count = 0;
     cable.in_bytes -= cable.in_taken;
     memmove(cable.in, cable.in + cable.in_taken, cable.in_bytes);
     cable.in_taken = 0;

@@ -29,6 +29,8 @@ uint16_t window_show(void);
 
 /* Changes one byte in `one_in`, each way; 0 changes none. */
 void cable_damage(uint32_t one_in);
+/* Holds what the console sends for this long, up to 250 ms, as a distant server would seem to. */
+void cable_delay(unsigned ms);
 void cable_plug(bool plugged);
 void cable_report(void);
 

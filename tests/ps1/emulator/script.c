@@ -4,7 +4,7 @@
  *     press BUTTON...        holds them for some frames, then lets go for as long
  *     hold [BUTTON...]       until the next hold or press
  *     pad TYPE A B C D       pcsxr's type (4 digital, 7 analogue, 2 neGcon) and four axis bytes
- *     damage ONE_IN | unplug | plug | report
+ *     damage ONE_IN | delay MS | unplug | plug | report
  *     shot FILE.ppm | say WORD | quit */
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,6 +57,8 @@ static void run(const char *command, pad_report *pad)
             pad->axes[i] = (uint8_t)next_number();
     } else if (strcmp(command, "damage") == 0) {
         cable_damage((uint32_t)next_number());
+    } else if (strcmp(command, "delay") == 0) {
+        cable_delay((unsigned)next_number());
     } else if (strcmp(command, "plug") == 0 || strcmp(command, "unplug") == 0) {
         cable_plug(command[0] == 'p');
     } else if (strcmp(command, "report") == 0) {

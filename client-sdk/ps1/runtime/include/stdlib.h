@@ -5,7 +5,15 @@
 
 #include <stddef.h>
 
-#define malloc(bytes) NULL
-#define free(memory) ((void)(memory))
+static inline void *malloc(size_t bytes)
+{
+    (void)bytes;
+    return NULL;
+}
+
+static inline void free(void *memory)
+{
+    (void)memory;
+}
 
 #endif

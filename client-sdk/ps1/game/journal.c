@@ -1,0 +1,56 @@
+#include <chicane/ps1.h>
+
+#include "client-sdk/ps1/game/game.h"
+#include "client-sdk/ps1/game/text.h"
+
+#define LINK_EVERY_US 1000000
+
+void journal_event(const game *self, const chicane_event *event)
+{
+    text_line line;
+    switch (event->type) {
+    case CHICANE_EVENT_JOINED:
+        text_format(&line, "joined %s\n", event->text);
+        break;
+    case CHICANE_EVENT_TRACK:
+        text_format(&line, "track %s after_ms %u\n", event->text,
+                    (self->now_us - self->request.asked_us) / 1000);
+        break;
+    case CHICANE_EVENT_REFUSED:
+    case CHICANE_EVENT_DISCONNECTED:
+        text_format(&line, "%s %s\n",
+                    event->type == CHICANE_EVENT_REFUSED ? "refused" : "disconnected",
+                    chicane_reason_text((chicane_reason)event->code));
+        break;
+    case CHICANE_EVENT_LIGHTS:
+        text_format(&line, "lights %u\n", event->code);
+        break;
+    case CHICANE_EVENT_SECTOR:
+        text_format(&line, "sector %u ms %u\n", event->code + 1, event->time_ms);
+        break;
+    case CHICANE_EVENT_CONTACT:
+        text_format(&line, "contact %u\n", event->code);
+        break;
+    case CHICANE_EVENT_LAP_SAVED:
+        text_format(&line, "saved %u ms %u valid %u rank %u\n", (uint32_t)event->lap_id,
+                    event->time_ms, event->valid, event->rank);
+        break;
+    default:
+        return;
+    }
+    chicane_ps1_print(line.text);
+}
+
+void journal_link(const game *self)
+{
+    static uint32_t written_us;
+    if (!self->playing || self->now_us - written_us < LINK_EVERY_US)
+        return;
+    written_us = self->now_us;
+    chicane_link_stats stats;
+    chicane_client_stats(self->client, &stats);
+    chicane_ps1_print(TEXT(
+        "link cars %u ticks %u snapshots %u late %u corrections %u lead %u damaged %u\n",
+        chicane_race_standing_count(self->race), stats.ticks, stats.snapshots, stats.late_inputs,
+        stats.corrections, stats.lead_ticks, chicane_cable_report(self->cable)->damaged_frames));
+}
