@@ -24,11 +24,7 @@ struct chicane_cable {
 };
 
 _Static_assert(CHICANE_MESSAGE_BYTES <= SERIAL_MAX_PAYLOAD_BYTES, "a frame holds any message");
-
-size_t chicane_cable_bytes(void)
-{
-    return sizeof(chicane_cable);
-}
+_Static_assert(sizeof(chicane_cable) <= CHICANE_CABLE_BYTES, "the stated size holds a cable");
 
 chicane_status chicane_cable_init(void *memory, size_t memory_bytes,
                                   const chicane_serial_port *port, chicane_cable **cable)

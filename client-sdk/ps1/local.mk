@@ -10,9 +10,9 @@ PS1_LIBRARY_FILES = common/math/gte_ps1.c client-sdk/ps1/runtime/float_zero.c \
 	$(filter-out common/secure/% client-sdk/udp/% common/math/gte_portable.c, $(filter %.c, \
 	$(libcommon_la_SOURCES) $(nodist_libcommon_la_SOURCES) $(nodist_libproto_la_SOURCES) \
 	$(libsdk_la_SOURCES) $(nodist_libsdk_la_SOURCES)))
-EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime hardware draw game) \
+EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime hardware draw game example.c chicane-ps1.pc.in) \
 	client-sdk/include/chicane/ps1.h common/math/gte_ps1.c common/math/gte_ps1.h \
-	deploy/fetch-protobuf-c
+	deploy/fetch-protobuf-c deploy/show-ps1
 
 if HAVE_PS1
 PS1_CC = $(PS1_CROSS)gcc
@@ -60,9 +60,34 @@ ps1/%.ps-exe: ps1/%.elf
 
 PS1_GAME = $(call ps1_objects,$(PS1_GAME_FILES)) ps1/libchicane.a
 ps1/chicane.elf: $(PS1_GAME)
+
+# The console has its own copy of the headers: /usr/include on its path would bring glibc's too.
+ps1libdir = $(libdir)/chicane/ps1
+ps1includedir = $(ps1libdir)/include
+ps1sdkincludedir = $(ps1includedir)/chicane
+ps1include_DATA = client-sdk/ps1/runtime/include/string.h
+ps1sdkinclude_DATA = $(filter-out %/keys.h %/pipe.h %/secure.h %/udp.h,$(pkginclude_HEADERS)) \
+	client-sdk/include/chicane/ps1.h
+#LATER ps1lib_DATA = ps1/libchicane.a ps1/libchicane-runtime.a client-sdk/ps1/runtime/ps1.ld
+ps1gamedir = $(pkgdatadir)
+#LATER ps1game_DATA = ps1/chicane.ps-exe
+ps1exampledir = $(docdir)/examples/ps1
+ps1example_DATA = client-sdk/ps1/example.c
+pkgconfig_DATA += ps1/chicane-ps1.pc
+ps1/chicane-ps1.pc: client-sdk/ps1/chicane-ps1.pc.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) ps1 && sed -e 's|[@]ps1libdir@|$(ps1libdir)|' -e 's|[@]version@|$(VERSION)|' \
+		-e 's|[@]target_flags@|$(PS1_TARGET_FLAGS)|' -e 's|[@]link_flags@|$(PS1_LINK_FLAGS)|' $< >$@
+
+# clang-tidy on the C that only the console's compiler can read.
+PS1_ONLY_C = $(shell find $(addprefix $(srcdir)/,client-sdk/ps1 tests/ps1/console) -name '*.c') \
+	$(srcdir)/common/math/gte_ps1.c
+CLANG_TIDY = clang-tidy
+tidy-ps1: $(BUILT_SOURCES)
+	printf "%s\n" $(PS1_ONLY_C) | xargs -P2 -I{} $(CLANG_TIDY) --quiet {} -- \
+		--target=mipsel-none-elf -msoft-float -std=gnu11 -ffreestanding -nostdlibinc $(PS1_INCLUDES)
 endif
 
 clean-local: clean-ps1
 clean-ps1:
 	rm -rf ps1
-.PHONY: clean-ps1
+.PHONY: clean-ps1 tidy-ps1

@@ -22,6 +22,7 @@ start_pcsxr() {
     : >script
     : >console.log
     [[ ${CHICANE_WINDOW:-} ]] || local -x SDL_AUDIODRIVER=dummy
+    # shellcheck disable=SC2016 # stdbuf has set LD_PRELOAD by the time that this expands.
     CHICANE_SCRIPT=$work/script stdbuf -oL bash -c 'LD_PRELOAD=$LD_PRELOAD:$0 exec "$@"' \
         "$work/.pcsxr/plugins/libchicane-plugin.so" pcsxr -nogui -psxout "$1" >>console.log 2>&1 &
     emulator_pid=$!
@@ -83,4 +84,68 @@ run_program() {
 # reported NAME    The value that the program last printed after NAME.
 reported() {
     console_log | sed -n "s/^$1 //p" | tail -n 1
+}
+
+# Connects the cable of the next pcsxr, which then runs in real time.
+plug_cable() {
+    export CHICANE_CABLE=$work/cable
+}
+
+# start_bridge [OPTION...]    Joins the cable (or DEVICE) to $server as "red". Sets bridge_pid.
+start_bridge() {
+    wait_until 60 test -e "$CHICANE_CABLE"
+    chicane-bridge "${DEVICE:-$CHICANE_CABLE}" "$server" --name red "$@" 2>>bridge.log &
+    bridge_pid=$!
+}
+
+stop_bridge() {
+    kill "$bridge_pid"
+    wait "$bridge_pid" || console_fail "the bridge exited with status $?"
+}
+
+# await_next PATTERN COMMAND...    Runs the command, then waits for one more line that matches.
+await_next() {
+    local pattern=$1 seen
+    shift
+    seen=$(console_log | grep -cE "$pattern" || true)
+    "$@"
+    await "$pattern" $((seen + 1))
+}
+
+# go SCREEN BUTTON...    Presses each in turn, and waits for that screen.
+go() {
+    local screen=$1
+    shift
+    await_next "^screen $screen\$" console "${@/#/press }"
+}
+
+# From a cold start, back to the first screen.
+engage_autopilot() {
+    await '^screen Home$'
+    go Options up cross
+    go Home cross circle
+}
+
+# From the list of rooms.
+join_first_room() {
+    go Garage cross
+    go Driving cross
+}
+
+# write_track FILE RADIUS_M WAVES WAVE_M    A circle whose edge waves, with a point about every 5 m.
+write_track() {
+    awk -v radius="$2" -v waves="$3" -v wave="$4" 'BEGIN {
+        print "# x_m,y_m,w_tr_right_m,w_tr_left_m"
+        points = int(radius * 1.25)
+        for (i = 0; i < points; i++) {
+            angle = 6.283185307 * i / points
+            reach = radius + wave * cos(waves * angle)
+            printf "%.3f,%.3f,7,7\n", reach * sin(angle), reach * cos(angle)
+        }
+    }' >"$1"
+}
+
+# link_figure NAME    From the line that the game prints each second while it is online.
+link_figure() {
+    console_log | sed -n "s/^link.* $1 \([0-9]*\).*/\1/p" | tail -n 1
 }

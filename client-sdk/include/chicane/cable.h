@@ -24,7 +24,8 @@ typedef struct {
     size_t (*write)(const uint8_t *bytes, size_t count); /* What it does not take is lost. */
 } chicane_serial_port;
 
-size_t chicane_cable_bytes(void);
+#define CHICANE_CABLE_BYTES 4096
+
 chicane_status chicane_cable_init(void *memory, size_t memory_bytes,
                                   const chicane_serial_port *port, chicane_cable **cable);
 

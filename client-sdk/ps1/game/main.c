@@ -30,7 +30,7 @@ static void start(game *self)
     spare.bytes = chicane_ps1_spare_memory(&spare.count);
     self->client_memory = reserve(&spare, chicane_client_bytes(NULL));
     self->practice_memory = reserve(&spare, chicane_practice_bytes(GAME_PRACTICE_COURSE_M));
-    game_memory cable = reserve(&spare, chicane_cable_bytes());
+    game_memory cable = reserve(&spare, CHICANE_CABLE_BYTES);
     game_memory scene = reserve(&spare, chicane_scene_bytes(CHICANE_DETAIL_LOW));
     chicane_cable_init(cable.bytes, cable.count, &port, &self->cable);
     chicane_scene_init(scene.bytes, scene.count, CHICANE_DETAIL_LOW, &self->scene);

@@ -9,6 +9,7 @@ static inline void *at_address(uint32_t address)
     return (void *)address; // NOLINT(performance-no-int-to-ptr): hardware lives at fixed addresses.
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be put in parentheses.
 #define REGISTER(type, offset) (*(volatile type *)at_address(0x1f800000 + (offset)))
 
 /* A kilobyte that is read in one cycle, where RAM takes seven. DMA cannot reach it. */
