@@ -52,6 +52,19 @@ const char *import_source_name(const import_source *source);
 void import_source_digest(const import_source *source, uint8_t digest[COURSE_DIGEST_BYTES]);
 bool import_fit(const import_source *source, import_track *out, char *why, size_t why_bytes);
 
+/* How a fit went. Of a GPS log, the "points" that are measured against are its averaged lap. */
+typedef struct {
+    size_t points;
+    double laps;
+    double points_length_m;
+    double max_deviation_m;   /* Of a point from the road's centre line. */
+    double max_width_error_m; /* 0 unless the file gives widths. */
+    int bridges;
+} import_report;
+
+bool import_fit_and_report(const import_source *source, import_track *out, import_report *report,
+                           char *why, size_t why_bytes);
+
 /* The circuits built into the programs, in rotation order: the short club track is first. */
 size_t import_shipped_count(void);
 const char *import_shipped_name(size_t index);
@@ -64,5 +77,11 @@ bool import_shipped(const char *name, import_track *out);
 struct store;
 bool import_resolve(struct store *db, const char *name_or_file, const import_options *options,
                     import_track *out, char *why, size_t why_bytes);
+/* Its first half, which only reads: gives a `source` to fit and free or, leaving that NULL, a
+ * finished course in `out`. */
+bool import_find(struct store *db, const char *name_or_file, const import_options *options,
+                 import_source **source, import_track *out, char *why, size_t why_bytes);
+/* If so, no store is asked about it. */
+bool import_names_a_file(const char *name_or_file);
 
 #endif

@@ -1,0 +1,314 @@
+/* Centre lines in CSV. */
+#include "server/import/columns.h"
+#include "server/import/source.h"
+
+#include <csv.h>
+#include <string.h>
+
+#define MAX_CELLS 256
+#define CELL_BYTES 64
+#define SNIFFED_BYTES 16384
+#define MAX_DEGREES_ACROSS 1.0
+
+typedef struct {
+    char cells[MAX_CELLS][CELL_BYTES];
+    int count; /* Up to the last cell that is not empty. */
+    int cursor;
+    size_t line;
+    bool is_comment;
+} row;
+
+typedef bool row_visitor(void *context, const row *cells);
+
+typedef struct {
+    row current;
+    row_visitor *visit;
+    void *context;
+    bool splits_at_spaces, stopped;
+} splitter;
+
+static void take_cell(void *text, size_t bytes, void *context)
+{
+    splitter *split = context;
+    row *current = &split->current;
+    if (current->cursor == MAX_CELLS)
+        return;
+    /* Spaces line columns up, and set a header off from its comment sign. */
+    if (split->splits_at_spaces && (bytes == 0 || (bytes == 1 && *(char *)text == '#'))) {
+        current->is_comment |= bytes == 1 && current->cursor == 0;
+        return;
+    }
+    current->is_comment |= current->cursor == 0 && bytes > 0 && *(char *)text == '#';
+    char *cell = current->cells[current->cursor++];
+    size_t kept = bytes < CELL_BYTES ? bytes : CELL_BYTES - 1;
+    if (kept > 0) {
+        memcpy(cell, text, kept);
+        current->count = current->cursor;
+    }
+    if (kept < bytes)
+        cell[kept - 1] = '~'; /* What was cut short must not read as a number. */
+    cell[kept] = '\0';
+}
+
+static void take_row(int terminator, void *context)
+{
+    (void)terminator;
+    splitter *split = context;
+    if (split->current.count > 0 && !split->stopped)
+        split->stopped = !split->visit(split->context, &split->current);
+    split->current.count = split->current.cursor = 0;
+    split->current.is_comment = false;
+}
+
+/* Visits each row that is not empty. Returns the line of a quote that never closes, or 0. */
+static size_t split_rows(const char *text, size_t bytes, char separator, row_visitor *visit,
+                         void *context)
+{
+    splitter split = {.visit = visit, .context = context, .splits_at_spaces = separator == ' '};
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_blk_size(&parser, 1 << 20);
+    size_t line_number = 0;
+    for (const char *end = text + bytes, *next = text; next < end && !split.stopped; text = next) {
+        line_number++;
+        if (split.current.cursor == 0 && !parser.quoted)
+            split.current.line = line_number;
+        while (next < end && *next != '\n' && *next != '\r')
+            next++;
+        next += end - next >= 2 && next[0] == '\r' && next[1] == '\n' ? 2 : next < end;
+        csv_parse(&parser, text, (size_t)(next - text), take_cell, take_row, &split);
+    }
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    bool is_whole = csv_fini(&parser, take_cell, take_row, &split) == 0;
+    csv_free(&parser);
+    return is_whole || split.stopped ? 0 : split.current.line;
+}
+
+static bool is_number(const char *cell)
+{
+    double value;
+    return number_read(cell, strlen(cell), &value, NULL);
+}
+
+static int count_numbers(const row *cells)
+{
+    int numbers = 0;
+    for (int cell = 0; cell < cells->count; cell++)
+        numbers += is_number(cells->cells[cell]);
+    return numbers;
+}
+
+static bool count_point_rows(void *context, const row *cells)
+{
+    *(int *)context += count_numbers(cells) >= 2;
+    return true;
+}
+
+/* The comma comes last and must win clearly, since it may be the decimal mark. */
+static char find_separator(const char *text, size_t bytes)
+{
+    char best = ',';
+    int best_rows = 0;
+    for (const char *separator = "\t;| ,"; *separator; separator++) {
+        int rows = 0;
+        split_rows(text, bytes < SNIFFED_BYTES ? bytes : SNIFFED_BYTES, *separator,
+                   count_point_rows, &rows);
+        if (rows > 2 * best_rows) {
+            best = *separator;
+            best_rows = rows;
+        }
+    }
+    return best;
+}
+
+typedef struct {
+    int cell[COLUMN_KINDS]; /* Counted from 1, so that 0 is "none". */
+    double scale[COLUMN_KINDS];
+    int cell_count, repeated_cell;
+} header;
+
+typedef struct {
+    import_source *source;
+    const complaint *to;
+    header columns;
+    column_kind east, north, height; /* `east` is COLUMN_OTHER until there is a header. */
+    size_t words_line;               /* The last row above the points that was not understood. */
+    int words_count;
+    char decimal_mark;
+    size_t decimal_mark_line;
+    bool is_bare, failed;
+} table;
+
+static header read_header(const row *cells)
+{
+    header columns = {.cell_count = cells->count};
+    for (int cell = 0; cell < cells->count; cell++) {
+        double scale = 1;
+        column_kind kind = column_named(cells->cells[cell], &scale);
+        if (kind != COLUMN_OTHER && columns.cell[kind])
+            columns.repeated_cell = cell + 1;
+        columns.cell[kind] = cell + 1;
+        columns.scale[kind] = scale;
+    }
+    return columns;
+}
+
+static bool names_a_position(const header *columns)
+{
+    const int *cell = columns->cell;
+    return (cell[COLUMN_X] && (cell[COLUMN_Y] || cell[COLUMN_Z])) ||
+           (cell[COLUMN_LONGITUDE] && cell[COLUMN_LATITUDE]);
+}
+
+static bool adopt_header(table *self, const header *columns, const row *cells)
+{
+    const int *cell = columns->cell;
+    if (columns->repeated_cell)
+        return complain(self->to, cells->line, "column \"%s\" repeats an earlier one",
+                        cells->cells[columns->repeated_cell - 1]);
+    if (cell[COLUMN_UNCLEAR])
+        return complain(self->to, cells->line,
+                        "column \"%s\" is not understood: use width_m, w_tr_left_m, w_tr_right_m, "
+                        "runoff_m, runoff_left_m or runoff_right_m",
+                        cells->cells[cell[COLUMN_UNCLEAR] - 1]);
+    self->columns = *columns;
+    self->source->in_degrees = cell[COLUMN_LONGITUDE] && cell[COLUMN_LATITUDE];
+    self->east = self->source->in_degrees ? COLUMN_LONGITUDE : COLUMN_X;
+    self->north = self->source->in_degrees ? COLUMN_LATITUDE : cell[COLUMN_Y] ? COLUMN_Y : COLUMN_Z;
+    self->height = cell[COLUMN_HEIGHT] || self->north == COLUMN_Z ? COLUMN_HEIGHT : COLUMN_Z;
+    return true;
+}
+
+static bool adopt_bare_columns(table *self, const row *cells)
+{
+    static const column_kind order[] = {COLUMN_X, COLUMN_Y, COLUMN_WIDTH_RIGHT, COLUMN_WIDTH_LEFT};
+    if (self->words_count == cells->count)
+        return complain(self->to, self->words_line,
+                        "the header names neither x_m and y_m nor latitude and longitude");
+    if (cells->count != 2 && cells->count != 4)
+        return complain(self->to, cells->line,
+                        "%d columns need a header, such as x_m,y_m,height_m; only 2 (x, y) or 4 "
+                        "(x, y, right and left width) can go without",
+                        cells->count);
+    header columns = {.cell_count = cells->count};
+    for (int cell = 0; cell < cells->count; cell++) {
+        columns.cell[order[cell]] = cell + 1;
+        columns.scale[order[cell]] = 1;
+    }
+    self->is_bare = true;
+    return adopt_header(self, &columns, cells);
+}
+
+static const char *cell_of(const table *self, const row *cells, column_kind kind)
+{
+    int cell = self->columns.cell[kind];
+    return cell && cell <= cells->count ? cells->cells[cell - 1] : "";
+}
+
+/* Leaves `value` alone if the cell is empty. */
+static bool read_value(table *self, const row *cells, column_kind kind, double share, double *value)
+{
+    const char *cell = cell_of(self, cells, kind);
+    char mark;
+    if (!*cell)
+        return true;
+    if (!number_read(cell, strlen(cell), value, &mark))
+        return complain(self->to, cells->line, "\"%s\" in column %d is not a number", cell,
+                        self->columns.cell[kind]);
+    if (mark && self->decimal_mark && mark != self->decimal_mark)
+        return complain(self->to, cells->line,
+                        "\"%s\" is ambiguous, since the decimal mark on line %zu is \"%c\": save "
+                        "the file without thousands separators",
+                        cell, self->decimal_mark_line, self->decimal_mark);
+    if (mark && !self->decimal_mark) {
+        self->decimal_mark = mark;
+        self->decimal_mark_line = cells->line;
+    }
+    *value *= self->columns.scale[kind] * share;
+    return true;
+}
+
+static bool read_point(table *self, const row *cells)
+{
+    if (cells->count > self->columns.cell_count && is_number(cells->cells[cells->count - 1]))
+        return complain(self->to, cells->line, "%d values, where there are %d columns",
+                        cells->count, self->columns.cell_count);
+    line_point point = line_blank_point(cells->line);
+    double *at = point.at;
+    bool read = read_value(self, cells, self->east, 1, &at[LINE_X]) &&
+                read_value(self, cells, self->north, 1, &at[LINE_Z]) &&
+                read_value(self, cells, self->height, 1, &at[LINE_HEIGHT]);
+    for (unsigned side = 0; side < 2 && read; side++)
+        read = read_value(self, cells, COLUMN_WIDTH, 0.5, &at[LINE_WIDTH + side]) &&
+               read_value(self, cells, COLUMN_WIDTH_LEFT + side, 1, &at[LINE_WIDTH + side]) &&
+               read_value(self, cells, COLUMN_RUNOFF, 1, &at[LINE_RUNOFF + side]) &&
+               read_value(self, cells, COLUMN_RUNOFF_LEFT + side, 1, &at[LINE_RUNOFF + side]);
+    if (!read)
+        return false;
+    if (isnan(at[LINE_X]) && isnan(at[LINE_Z])) /* A logger's row between two fixes. */
+        return true;
+    if (isnan(at[LINE_X]) || isnan(at[LINE_Z]))
+        return complain(self->to, cells->line, "column %d is empty: a point needs two coordinates",
+                        self->columns.cell[isnan(at[LINE_X]) ? self->east : self->north]);
+    return source_add(self->source, point, self->to);
+}
+
+static bool read_row(table *self, const row *cells)
+{
+    const bool is_comment = cells->is_comment, has_header = self->east != COLUMN_OTHER;
+    if (has_header && !is_comment &&
+        (is_number(cell_of(self, cells, self->east)) ||
+         is_number(cell_of(self, cells, self->north))))
+        return read_point(self, cells);
+    header columns = read_header(cells);
+    if (self->source->points.count > 0) {
+        bool repeats_header = memcmp(columns.cell, self->columns.cell, sizeof columns.cell) == 0;
+        return is_comment || repeats_header || read_point(self, cells);
+    }
+    if (names_a_position(&columns))
+        return adopt_header(self, &columns, cells);
+    if (has_header || is_comment) /* Such as a row of units. */
+        return true;
+    if (cells->count >= 2 && count_numbers(cells) == cells->count)
+        return adopt_bare_columns(self, cells) && read_point(self, cells);
+    self->words_line = cells->line;
+    self->words_count = cells->count;
+    return true;
+}
+
+static bool visit_row(void *context, const row *cells)
+{
+    table *self = context;
+    self->failed = !read_row(self, cells);
+    return !self->failed;
+}
+
+/* No circuit is under a metre across, and mapping programs call longitude and latitude X and Y. */
+static bool looks_like_degrees(const line *path)
+{
+    for (const line_point *point = path->points; point < path->points + path->count; point++)
+        if (line_gap_m(path->points, point) >= MAX_DEGREES_ACROSS ||
+            fabs(point->at[LINE_X]) > 180 || fabs(point->at[LINE_Z]) > 180)
+            return false;
+    return path->count > 2 && line_length_m(path, false) > 0;
+}
+
+bool source_read_csv(import_source *source, const char *text, size_t bytes, const complaint *to)
+{
+    table self = {.source = source, .to = to};
+    size_t open_quote = split_rows(text, bytes, find_separator(text, bytes), visit_row, &self);
+    if (self.failed)
+        return false;
+    if (open_quote)
+        return complain(to, open_quote, "a quotation mark is never closed");
+    if (source->points.count == 0)
+        return complain(to, 0, "no points: expected CSV (x_m,y_m or lat,lon), GeoJSON or GPX");
+    if (!source->in_degrees && looks_like_degrees(&source->points)) {
+        if (self.is_bare || fabs(source->points.points[0].at[LINE_Z]) > 90)
+            return complain(to, source->points.points[0].origin,
+                            "these look like degrees: give the file a header, lat,lon or lon,lat");
+        source->in_degrees = true;
+    }
+    return true;
+}

@@ -1,0 +1,323 @@
+#include "server/import/lap.h"
+
+#include "server/import/curve.h"
+#include "server/import/nearby.h"
+
+#include <stdlib.h>
+
+#define MIN_POINTS 4
+#define MAX_PATH_M 2e6
+#define LEAST_STEP_M 1.5
+#define NOISE_MIN_POINTS 100
+#define NOISE_LEFT_M 0.45 /* Smoothing aims at this; averaging laps and ironing do the rest. */
+#define TRACE_STEP_M 4.0
+#define SAME_ROAD_M 14.0
+#define SAME_WAY_COSINE 0.75
+#define LOST_M 60.0 /* A run of laps survives this much of a detour or of bad fixes. */
+#define MAX_AVERAGED_LAPS 32
+
+/* Noise makes a line zigzag from point to point, which no drawing of a road does. */
+static double estimate_noise_m(const line *path)
+{
+    if (path->count < NOISE_MIN_POINTS)
+        return 0;
+    double *swerves_m = line_allocate(path->count, sizeof *swerves_m);
+    ptrdiff_t count = 0, zigzags = 0;
+    for (const line_point *at = path->points; at + 3 < path->points + path->count; at++) {
+        vector in = vector_between(at, at + 1), on = vector_between(at + 1, at + 2);
+        vector out = vector_between(at + 2, at + 3),
+               along = vector_unit(vector_between(at, at + 3));
+        zigzags += vector_cross(in, on) * vector_cross(on, out) < 0 || vector_dot(in, on) < 0;
+        swerves_m[count++] =
+            fabs(vector_cross(along, (vector){in.x - 2 * on.x + out.x, in.z - 2 * on.z + out.z}));
+    }
+    /* The median third difference of white noise is three times its deviation. */
+    double noise_m = 5 * zigzags > 2 * count ? line_median(swerves_m, count) / 3 : 0;
+    free(swerves_m);
+    return noise_m;
+}
+
+/* Weighted by distance, so that a standstill hardly counts. */
+static double moving_step_m(const line *path)
+{
+    enum { SPAN = 8 };
+    double sum = 0, sum_of_squares = 0;
+    for (ptrdiff_t index = SPAN; index < path->count; index++) {
+        double step_m = line_gap_m(&path->points[index - SPAN], &path->points[index]) / SPAN;
+        sum += step_m;
+        sum_of_squares += step_m * step_m;
+    }
+    return sum > 0 ? sum_of_squares / sum : 1;
+}
+
+/* Fixes come at even times, so smoothing over them reaches less far in slow, tight bends. */
+static void calm_noise(line *path, double noise_m)
+{
+    double spread = fmin(pow(noise_m / NOISE_LEFT_M, 2) / 2.5, 28 / moving_step_m(path));
+    spread = fmin(spread, (double)path->count / 16);
+    for (int field = LINE_X; field <= LINE_HEIGHT; field++)
+        curve_smooth(path, field, spread, false);
+}
+
+/* Creeping about at a standstill leaves steps that lead backwards. */
+static void drop_backward_steps(line *path, double within_m)
+{
+    ptrdiff_t kept = 0;
+    for (ptrdiff_t index = 0; index < path->count; index++) {
+        const line_point point = path->points[index];
+        while (kept >= 2) {
+            vector in = vector_between(&path->points[kept - 2], &path->points[kept - 1]);
+            vector out = vector_between(&path->points[kept - 1], &point);
+            if (fmin(vector_length(in), vector_length(out)) > within_m ||
+                vector_dot(vector_unit(in), vector_unit(out)) > -0.3)
+                break;
+            kept--;
+        }
+        if (kept == 0 || line_gap_m(&path->points[kept - 1], &point) >= LEAST_STEP_M)
+            path->points[kept++] = point;
+    }
+    path->count = kept;
+}
+
+static vector trace_direction(const line *trace, ptrdiff_t index)
+{
+    ptrdiff_t from = index < 2 ? 0 : index - 2;
+    ptrdiff_t to = index + 2 < trace->count ? index + 2 : trace->count - 1;
+    return vector_unit(vector_between(&trace->points[from], &trace->points[to]));
+}
+
+/* The last pass over a place: its latest point going the same way, or a nearer one just before. */
+static ptrdiff_t find_last_pass(const nearby *grid, const vector *directions, ptrdiff_t index)
+{
+    const line_point *points = grid->path->points;
+    int32_t found[NEARBY_MOST];
+    ptrdiff_t pass = -1;
+    for (int count = nearby_find(grid, &points[index], found); count-- > 0;)
+        if (found[count] > pass &&
+            vector_dot(directions[index], directions[found[count]]) > SAME_WAY_COSINE)
+            pass = found[count];
+    while (pass > 0 && line_gap_m(&points[index], &points[pass - 1]) <
+                           line_gap_m(&points[index], &points[pass]))
+        pass--;
+    return pass;
+}
+
+typedef struct {
+    line trace;
+    double *along_m;
+    ptrdiff_t *last_pass;  /* For each point, the same place a lap earlier, or -1. */
+    ptrdiff_t first, last; /* The longest run of points that repeat an earlier lap. */
+} repeats;
+
+static void match_passes(repeats *log)
+{
+    const line *trace = &log->trace;
+    vector *directions = line_allocate(trace->count, sizeof *directions);
+    log->along_m = line_allocate(trace->count, sizeof *log->along_m);
+    log->last_pass = line_allocate(trace->count, sizeof *log->last_pass);
+    nearby grid = nearby_create(trace, SAME_ROAD_M);
+    for (ptrdiff_t index = 0, added = 0; index < trace->count; index++) {
+        directions[index] = trace_direction(trace, index);
+        if (index > 0)
+            log->along_m[index] = log->along_m[index - 1] +
+                                  line_gap_m(&trace->points[index - 1], &trace->points[index]);
+        while (log->along_m[index] - log->along_m[added] > COURSE_MIN_LENGTH_M * 0.75)
+            nearby_add(&grid, added++);
+        log->last_pass[index] = find_last_pass(&grid, directions, index);
+    }
+    nearby_free(&grid);
+    free(directions);
+}
+
+static double span_m(const repeats *log, ptrdiff_t from, ptrdiff_t to)
+{
+    return log->along_m[to] - log->along_m[from];
+}
+
+static double lap_ending_at_m(const repeats *log, ptrdiff_t index)
+{
+    return span_m(log, log->last_pass[index], index);
+}
+
+static void find_longest_run(repeats *log)
+{
+    log->first = log->last = -1;
+    ptrdiff_t first = -1, last = -1;
+    for (ptrdiff_t index = 0; index < log->trace.count; index++) {
+        if (log->last_pass[index] < 0)
+            continue;
+        if (last < 0 || span_m(log, last, index) > LOST_M + lap_ending_at_m(log, last) / 20)
+            first = index;
+        else if (fabs(lap_ending_at_m(log, index) - lap_ending_at_m(log, last)) > LOST_M)
+            continue;
+        last = index;
+        if (log->last < 0 || span_m(log, first, last) > span_m(log, log->first, log->last)) {
+            log->first = first;
+            log->last = last;
+        }
+    }
+}
+
+/* Moves a point sideways to the middle of the passes over it. */
+static line_point average_passes(const repeats *log, ptrdiff_t index)
+{
+    double offsets_m[MAX_AVERAGED_LAPS], heights_m[MAX_AVERAGED_LAPS], sum_m = 0;
+    line_point point = log->trace.points[index];
+    const vector along = trace_direction(&log->trace, index);
+    int count = 0;
+    for (ptrdiff_t pass = index; pass >= log->last_pass[log->first] && count < MAX_AVERAGED_LAPS;
+         pass = log->last_pass[pass]) {
+        const line_point *other = &log->trace.points[pass];
+        heights_m[count] = other->at[LINE_HEIGHT];
+        offsets_m[count++] =
+            vector_cross(trace_direction(&log->trace, pass), vector_between(&point, other));
+    }
+    /* A pass far from the others, such as one down the pit lane, is pulled in first. */
+    const double median_m = line_median(offsets_m, count);
+    for (int pass = 0; pass < count; pass++)
+        sum_m += clamped(offsets_m[pass], median_m - 1.5, median_m + 1.5);
+    line_move(&point, (vector){along.z, -along.x}, count ? sum_m / count : 0);
+    if (!isnan(point.at[LINE_HEIGHT]) && count)
+        point.at[LINE_HEIGHT] = line_median(heights_m, count);
+    return point;
+}
+
+/* Spreads the step between a lap's two ends over its last stretch. */
+static void close_seam(line *ring, const line_point *end)
+{
+    const line_point first = ring->points[0];
+    const ptrdiff_t reach = ring->count / 4 < 40 ? ring->count / 4 : 40;
+    for (ptrdiff_t back = 1; back <= reach; back++)
+        for (int field = LINE_X; field <= LINE_HEIGHT; field++)
+            line_at(ring, -back)->at[field] += (first.at[field] - end->at[field]) *
+                                               (1 + cos(M_PI * (double)back / (double)reach)) / 2;
+}
+
+/* Takes the run's last lap, short of where the driver may be turning off, and starts it where the
+ * log first joined the circuit. */
+static line cut_lap(const repeats *log)
+{
+    ptrdiff_t end = log->last;
+    const double margin_m = fmin(span_m(log, log->first, log->last) / 2, 150);
+    while (end > log->first && (log->last_pass[end] < 0 || span_m(log, end, log->last) < margin_m))
+        end--;
+    line ring = {0}, from_start = {0};
+    for (ptrdiff_t index = log->last_pass[end]; index < end; index++)
+        line_add(&ring, average_passes(log, index));
+    if (ring.count == 0)
+        return ring;
+    const line_point end_point = average_passes(log, end);
+    close_seam(&ring, &end_point);
+
+    const line_point *joined = &log->trace.points[log->last_pass[log->first]];
+    ptrdiff_t start = 0;
+    for (ptrdiff_t index = 0; index < ring.count; index++)
+        if (line_gap_m(joined, &ring.points[index]) < line_gap_m(joined, &ring.points[start]))
+            start = index;
+    for (ptrdiff_t index = 0; index < ring.count; index++)
+        line_add(&from_start, *line_at(&ring, start + index));
+    line_free(&ring);
+    return from_start;
+}
+
+/* Whether the step from the last point to the first is like the line's other steps. */
+static bool ends_meet(const line *path, double usual_step_m)
+{
+    const line_point *first = path->points, *last = line_at(path, -1);
+    const double gap_m = line_gap_m(last, first);
+    if (gap_m > 0.9 * line_length_m(path, false))
+        return false;
+    if (gap_m <= fmax(25, 1.5 * usual_step_m))
+        return true;
+    double longest_m = 0, sharpest_rad = 0;
+    for (const line_point *at = first; at < last; at++) {
+        longest_m = fmax(longest_m, line_gap_m(at, at + 1));
+        if (at > first)
+            sharpest_rad =
+                fmax(sharpest_rad,
+                     fabs(vector_turn_rad(vector_between(at - 1, at), vector_between(at, at + 1))));
+    }
+    const vector closing = vector_between(last, first);
+    double turn_rad = fmax(fabs(vector_turn_rad(vector_between(last - 1, last), closing)),
+                           fabs(vector_turn_rad(closing, vector_between(first, first + 1))));
+    return (gap_m <= 1.5 * longest_m && turn_rad <= sharpest_rad + 0.2) ||
+           (gap_m <= 6 * longest_m && turn_rad <= 0.35);
+}
+
+/* Drops a closing point, or a few that overshoot the first. */
+static void drop_closing_points(line *path)
+{
+    while (path->count >= MIN_POINTS) {
+        vector closing = vector_between(line_at(path, -1), path->points);
+        bool overshoots =
+            vector_length(closing) < 25 &&
+            vector_dot(closing, vector_between(path->points, path->points + 1)) < 0 &&
+            vector_dot(closing, vector_between(line_at(path, -2), line_at(path, -1))) < 0;
+        if (vector_length(closing) >= LEAST_STEP_M && !overshoots)
+            break;
+        path->count--;
+    }
+}
+
+/* Replaces the points with one lap if they go round more than once. Two roads that merely run
+ * side by side for a while are not that, which is why a line whose ends meet needs more proof. */
+static bool take_repeated_lap(lap *out, bool is_closed)
+{
+    repeats log = {.trace = curve_through(&out->points, false, TRACE_STEP_M, 2.5)};
+    match_passes(&log);
+    find_longest_run(&log);
+    bool repeated = log.last >= 0;
+    if (repeated) {
+        double run_m = span_m(&log, log.first, log.last), lap_m = lap_ending_at_m(&log, log.last);
+        bool overshoots = log.last == log.trace.count - 1 && run_m > 25 + SAME_ROAD_M &&
+                          log.along_m[log.last_pass[log.first]] < SAME_ROAD_M;
+        repeated =
+            run_m > lap_m / 2 || overshoots || (!is_closed && (run_m > LOST_M || out->noise_m > 0));
+        if (repeated) {
+            out->laps = 1 + run_m / lap_m;
+            line_replace(&out->points, cut_lap(&log));
+            line_thin(&out->points, LEAST_STEP_M);
+        }
+    }
+    line_free(&log.trace);
+    free(log.along_m);
+    free(log.last_pass);
+    return repeated;
+}
+
+static bool find_in_points(lap *out, const complaint *to)
+{
+    line *path = &out->points;
+    line_thin(path, 1e-3);
+    out->noise_m = estimate_noise_m(path);
+    if (out->noise_m > 0.05)
+        calm_noise(path, out->noise_m);
+    else
+        out->noise_m = 0;
+    line_thin(path, fmax(LEAST_STEP_M, fmin(2 * out->noise_m, 6)));
+    drop_backward_steps(path, out->noise_m > 0 ? 12 : 4);
+    if (path->count < MIN_POINTS)
+        return complain(to, 0, "too few points: %td distinct, where a circuit needs at least %d",
+                        path->count, MIN_POINTS);
+    if (line_length_m(path, false) > MAX_PATH_M)
+        return complain(to, 0, "the points cover more than %.0f km", MAX_PATH_M / 1000);
+
+    out->step_m = line_median_step_m(path);
+    const bool is_closed = ends_meet(path, out->step_m);
+    if (!take_repeated_lap(out, is_closed) && !is_closed)
+        return complain(to, line_at(path, -1)->origin,
+                        "an open line, not a circuit: it ends %.0f m from its start (if that is a "
+                        "straight, repeat the first point at the end)",
+                        line_gap_m(path->points, line_at(path, -1)));
+    drop_closing_points(path);
+    return true;
+}
+
+bool lap_find(const import_source *source, lap *out, const complaint *to)
+{
+    *out = (lap){.points = source_in_metres(source), .laps = 1};
+    if (find_in_points(out, to))
+        return true;
+    line_free(&out->points);
+    return false;
+}

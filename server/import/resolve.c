@@ -1,0 +1,148 @@
+/* From what a user typed to a course, by way of the store. */
+#include "server/core/league/names.h"
+#include "server/import/measure.h"
+#include "server/import/source.h"
+#include "server/store/store.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef struct {
+    store *db;
+    char *why;
+    size_t why_bytes;
+} resolver;
+
+static bool blame_store(const resolver *self)
+{
+    snprintf(self->why, self->why_bytes, "%s", store_why(self->db));
+    return false;
+}
+
+/* Finishes a store_course_by_ call. */
+static store_result take_stored(const resolver *self, store_result result, store_course *stored,
+                                import_track *out)
+{
+    if (result == STORE_FAILED)
+        blame_store(self);
+    if (result != STORE_FOUND)
+        return result;
+    course decoded;
+    const char *fault;
+    if (course_decode(&decoded, stored->bytes, stored->byte_count, &fault)) {
+        snprintf(out->name, sizeof out->name, "%.*s", IMPORT_NAME_BYTES - 1, stored->name);
+        memcpy(out->digest, stored->digest, sizeof out->digest);
+        memcpy(out->wire, stored->bytes, stored->byte_count);
+        out->wire_bytes = stored->byte_count;
+    } else {
+        snprintf(self->why, self->why_bytes, "a stored track is damaged: %s", fault);
+        result = STORE_FAILED;
+    }
+    free(stored->bytes);
+    return result;
+}
+
+static bool keep(const resolver *self, import_track *track, const uint8_t *source_digest)
+{
+    course decoded;
+    const char *fault;
+    if (!self->db || !course_decode(&decoded, track->wire, track->wire_bytes, &fault))
+        return true;
+    store_course stored = {.length_m = (uint32_t)(decoded.length_m_q16 + 32768) >> 16,
+                           .bytes = track->wire,
+                           .byte_count = track->wire_bytes};
+    snprintf(stored.name, sizeof stored.name, "%s", track->name);
+    memcpy(stored.digest, track->digest, sizeof stored.digest);
+    return store_add_track(self->db, &stored, source_digest) || blame_store(self);
+}
+
+/* Frees the source. */
+static bool fit_once(const resolver *self, import_source *source, import_track *out)
+{
+    uint8_t digest[COURSE_DIGEST_BYTES];
+    import_source_digest(source, digest);
+    store_course stored;
+    store_result result = STORE_MISSING;
+    if (self->db)
+        result = take_stored(self, store_course_by_source(self->db, digest, &stored), &stored, out);
+    bool fitted = result == STORE_FOUND ||
+                  (result == STORE_MISSING && import_fit(source, out, self->why, self->why_bytes));
+    memcpy(out->name, source->options.name, sizeof out->name);
+    import_source_free(source);
+    return fitted && keep(self, out, digest);
+}
+
+/* The result needs a name of its own, or the next call would reshape it again. */
+static import_source *source_of_track(const import_track *track, const import_options *options)
+{
+    import_source *source = source_create(track->name, options);
+    source->points = measure_road(track);
+    if (!options->name[0] || strcasecmp(options->name, track->name) == 0) {
+        bool only_turned =
+            options->width_m == 0 && options->start_m == 0 && options->direction == IMPORT_REVERSED;
+        char stem[IMPORT_NAME_BYTES - sizeof "-reverse" + 1];
+        text_copy_printable(stem, sizeof stem, track->name);
+        snprintf(source->options.name, IMPORT_NAME_BYTES, "%s-%s", stem,
+                 only_turned ? "reverse" : "variant");
+    }
+    return source;
+}
+
+static bool refuse_name(const resolver *self, const char *name)
+{
+    char text[512];
+    size_t used = (size_t)snprintf(text, sizeof text,
+                                   "%.200s: no such track or file; the shipped tracks are", name);
+    for (size_t index = 0; index < import_shipped_count(); index++)
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s %s", index ? "," : "",
+                                 import_shipped_name(index));
+    text_copy_printable(self->why, self->why_bytes, text);
+    return false;
+}
+
+bool import_names_a_file(const char *name_or_file)
+{
+    return strpbrk(name_or_file, "./") && access(name_or_file, F_OK) == 0;
+}
+
+bool import_find(store *db, const char *name_or_file, const import_options *options,
+                 import_source **source, import_track *out, char *why, size_t why_bytes)
+{
+    const resolver self = {db, why, why_bytes};
+    store_course stored;
+    store_result result = STORE_MISSING;
+    *source = NULL;
+    if (!import_names_a_file(name_or_file)) {
+        if (db)
+            result =
+                take_stored(&self, store_course_by_name(db, name_or_file, &stored), &stored, out);
+        if (result == STORE_MISSING && import_shipped(name_or_file, out))
+            result = STORE_FOUND;
+    }
+    if (result == STORE_MISSING) {
+        if (!strpbrk(name_or_file, "./") && access(name_or_file, F_OK) != 0)
+            return refuse_name(&self, name_or_file);
+        *source = import_read_file(name_or_file, options, why, why_bytes);
+        return *source != NULL;
+    }
+    if (result == STORE_FOUND && options) {
+        if (options->width_m != 0 || options->start_m != 0 || options->direction != IMPORT_AS_DRAWN)
+            *source = source_of_track(out, options);
+        else if (options->name[0])
+            memcpy(out->name, options->name, sizeof out->name);
+    }
+    return result == STORE_FOUND;
+}
+
+bool import_resolve(store *db, const char *name_or_file, const import_options *options,
+                    import_track *out, char *why, size_t why_bytes)
+{
+    const resolver self = {db, why, why_bytes};
+    import_source *source;
+    if (!import_find(db, name_or_file, options, &source, out, why, why_bytes))
+        return false;
+    return source ? fit_once(&self, source, out) : keep(&self, out, NULL);
+}

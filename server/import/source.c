@@ -1,0 +1,199 @@
+/* Reads a track file into points, whatever its format. */
+#include "server/import/source.h"
+
+#include "server/core/league/names.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <sodium.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_COORDINATE_M 1e8 /* Above any national grid's. */
+#define MAX_HEIGHT_M 10000
+
+bool complain(const complaint *to, size_t origin, const char *format, ...)
+{
+    char cause[256], whole[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (origin)
+        snprintf(whole, sizeof whole, "%s: %s %zu: %s", to->source->path, to->source->origin_word,
+                 origin, cause);
+    else
+        snprintf(whole, sizeof whole, "%s: %s", to->source->path, cause);
+    text_copy_printable(to->why, to->why_bytes, whole);
+    return false;
+}
+
+static void name_after_file(const char *path, char name[IMPORT_NAME_BYTES])
+{
+    const char *file = basename(path), *dot = strrchr(file, '.');
+    char stem[256];
+    snprintf(stem, sizeof stem, "%.*s", dot && dot > file ? (int)(dot - file) : 255, file);
+    text_copy_printable(name, IMPORT_NAME_BYTES, stem);
+}
+
+import_source *source_create(const char *path, const import_options *options)
+{
+    import_source *source = line_allocate(1, sizeof *source);
+    source->path = line_allocate((ptrdiff_t)strlen(path), 1);
+    memcpy(source->path, path, strlen(path) + 1);
+    source->origin_word = "line";
+    if (options)
+        source->options = *options;
+    if (!source->options.name[0])
+        name_after_file(path, source->options.name);
+    return source;
+}
+
+void import_source_free(import_source *source)
+{
+    if (!source)
+        return;
+    line_free(&source->points);
+    free(source->path);
+    free(source);
+}
+
+const char *import_source_name(const import_source *source)
+{
+    return source->options.name;
+}
+
+bool source_add(import_source *source, line_point point, const complaint *to)
+{
+    const double x = point.at[LINE_X], z = point.at[LINE_Z];
+    if (source->points.count == IMPORT_MAX_POINTS)
+        return complain(to, point.origin, "more than the limit of %d points", IMPORT_MAX_POINTS);
+    if (source->in_degrees && (fabs(x) > 360 || fabs(z) > 90))
+        return complain(to, point.origin, "longitude %g, latitude %g is not on Earth", x, z);
+    if (fabs(x) > MAX_COORDINATE_M || fabs(z) > MAX_COORDINATE_M)
+        return complain(to, point.origin, "%g, %g is not a position in metres", x, z);
+    if (fabs(point.at[LINE_HEIGHT]) > MAX_HEIGHT_M)
+        return complain(to, point.origin, "%g is not a height in metres", point.at[LINE_HEIGHT]);
+    for (int field = LINE_WIDTH; field < LINE_FIELDS; field++)
+        if (point.at[field] < 0 || point.at[field] > MAX_COORDINATE_M)
+            return complain(to, point.origin, "%g cannot be a width or a run-off", point.at[field]);
+    for (int field = LINE_WIDTH; field < LINE_RUNOFF && source->options.width_m == 0; field++)
+        if (point.at[field] > SOURCE_MAX_HALF_WIDTH_M)
+            return complain(to, point.origin, "a width of %g m is past the limit of %g m a side",
+                            point.at[field], SOURCE_MAX_HALF_WIDTH_M);
+    line_add(&source->points, point);
+    return true;
+}
+
+static bool read_by_format(import_source *source, const char *text, size_t bytes,
+                           const complaint *to)
+{
+    if (bytes >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
+        text += 3;
+        bytes -= 3;
+    }
+    if (memchr(text, '\0', bytes))
+        return complain(to, 0, "not a text file: tracks are CSV, GeoJSON or GPX");
+    size_t first = 0;
+    while (first < bytes && strchr(" \t\r\n", text[first]))
+        first++;
+    if (first == bytes)
+        return complain(to, 0, "the file is empty");
+    if (text[first] == '<')
+        return source_read_gpx(source, text, bytes, to);
+    if (text[first] == '{')
+        return source_read_geojson(source, text, bytes, to);
+    return source_read_csv(source, text, bytes, to);
+}
+
+/* What Windows calls "Unicode text". */
+static bool read_utf16(import_source *source, const char *text, size_t bytes, const complaint *to)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return complain(to, 0, "cannot read UTF-16: %s", strerror(errno));
+    size_t room = bytes / 2 * 3;
+    char *utf8 = line_allocate((ptrdiff_t)room, 1), *in = (char *)text, *out = utf8;
+    bool read = iconv(converter, &in, &bytes, &out, &room) == (size_t)-1
+                    ? complain(to, 0, "the file's UTF-16 is damaged")
+                    : read_by_format(source, utf8, (size_t)(out - utf8), to);
+    iconv_close(converter);
+    free(utf8);
+    return read;
+}
+
+static bool read_text(import_source *source, const char *text, size_t bytes, const complaint *to)
+{
+    if (bytes > IMPORT_MAX_FILE_BYTES)
+        return complain(to, 0, "larger than the limit of %d MB", IMPORT_MAX_FILE_BYTES >> 20);
+    if (bytes >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0))
+        return read_utf16(source, text, bytes, to);
+    return read_by_format(source, text, bytes, to);
+}
+
+/* Reads at most one byte past the limit. Pages that the file does not reach are never touched. */
+static bool read_file(import_source *source, const complaint *to)
+{
+    FILE *file = fopen(source->path, "rbe");
+    if (!file)
+        return complain(to, 0, "%s", strerror(errno));
+    char *text = line_allocate(IMPORT_MAX_FILE_BYTES, 1);
+    size_t bytes = fread(text, 1, IMPORT_MAX_FILE_BYTES + 1, file);
+    bool read =
+        ferror(file) ? complain(to, 0, "%s", strerror(errno)) : read_text(source, text, bytes, to);
+    free(text);
+    fclose(file);
+    return read;
+}
+
+static import_source *kept_if(bool read, import_source *source)
+{
+    if (read)
+        return source;
+    import_source_free(source);
+    return NULL;
+}
+
+import_source *import_read_file(const char *path, const import_options *options, char *why,
+                                size_t why_bytes)
+{
+    import_source *source = source_create(path, options);
+    return kept_if(read_file(source, &(complaint){source, why, why_bytes}), source);
+}
+
+import_source *import_read_text(const char *path, const char *text, size_t text_bytes,
+                                const import_options *options, char *why, size_t why_bytes)
+{
+    import_source *source = source_create(path, options);
+    const complaint to = {source, why, why_bytes};
+    return kept_if(read_text(source, text, text_bytes, &to), source);
+}
+
+/* In whole units, so that neither byte order nor the spelling of a number shows. */
+static void digest_values(crypto_hash_sha256_state *state, const double *values, int count,
+                          double units_in_one)
+{
+    uint8_t bytes[LINE_FIELDS * 8];
+    for (int index = 0; index < count; index++) {
+        int64_t units = isnan(values[index]) ? INT64_MIN : llround(values[index] * units_in_one);
+        for (int byte = 0; byte < 8; byte++)
+            bytes[index * 8 + byte] = (uint8_t)((uint64_t)units >> (8 * byte));
+    }
+    crypto_hash_sha256_update(state, bytes, (size_t)count * 8);
+}
+
+/* Stored courses are found by this: changing it would refit them all, and so move their boards. */
+void import_source_digest(const import_source *source, uint8_t digest[COURSE_DIGEST_BYTES])
+{
+    const import_options *options = &source->options;
+    const double settings[] = {source->in_degrees, options->width_m, options->direction,
+                               options->start_m};
+    crypto_hash_sha256_state state;
+    crypto_hash_sha256_init(&state);
+    digest_values(&state, settings, sizeof settings / sizeof *settings, 1e9);
+    for (ptrdiff_t index = 0; index < source->points.count; index++)
+        digest_values(&state, source->points.points[index].at, LINE_FIELDS, 1e9);
+    crypto_hash_sha256_final(&state, digest);
+}
