@@ -18,6 +18,8 @@
 #define CAR_HALF_TRACK_M_Q16 FIXED_Q16(3, 4)
 #define CAR_MAX_SPEED_M_S_Q16 FIXED_Q16(120, 1) /* On each axis; far above what can be driven. */
 #define CAR_MAX_YAW_RATE_RAD_S_Q16 FIXED_Q16(12, 1)
+#define CAR_MAX_HEIGHT_M_Q16 FIXED_Q16(24, 10)
+#define CAR_MAX_CLIMB_M_S_Q16 FIXED_Q16(25, 1)
 /* Revs are in the original's own unit. */
 #define CAR_IDLE_REVS 43
 #define CAR_PEAK_TORQUE_REVS 83

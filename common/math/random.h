@@ -2,6 +2,7 @@
 #ifndef COMMON_MATH_RANDOM_H
 #define COMMON_MATH_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* A one-to-one scramble (MurmurHash3's finaliser): also for deriving seeds and checksums. */
@@ -10,6 +11,14 @@ static inline uint32_t random_mix(uint32_t value)
     value = (value ^ value >> 16) * 0x85EBCA6BU;
     value = (value ^ value >> 13) * 0xC2B2AE35U;
     return value ^ value >> 16;
+}
+
+/* FNV-1a, going on from `hash`: any one changed byte changes it. */
+static inline uint32_t random_hash_bytes(uint32_t hash, const uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ bytes[i]) * 0x01000193U;
+    return hash;
 }
 
 static inline uint32_t random_next(uint32_t *state)

@@ -39,6 +39,13 @@ void field_step(race_field *field, const car_controls controls[FIELD_SEATS]);
 
 uint32_t field_checksum(const race_field *field);
 
+/* What a step takes from the controls it is given. */
+static inline car_controls field_controls_taken(car_controls given)
+{
+    given.flags &= (uint8_t)~CONTROL_CROWDED;
+    return controls_clamped(given);
+}
+
 /* Takes the lowest seat out of a mask: for (uint32_t left = mask; left;) field_next_seat(&left). */
 static inline uint32_t field_next_seat(uint32_t *mask)
 {

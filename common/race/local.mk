@@ -1,0 +1,6 @@
+libcommon_la_SOURCES += common/race/contact.c common/race/contact.h common/race/field.c \
+	common/race/field.h common/race/lap.c common/race/lap.h common/race/marshal.c \
+	common/race/marshal.h common/race/pose.c common/race/pose.h common/race/proof.c \
+	common/race/proof.h common/race/proof_copy.c \
+	common/race/racer.c common/race/racer.h common/race/racer_wire.c \
+	common/race/replay.c common/race/replay.h common/race/tape.c common/race/tape.h

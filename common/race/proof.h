@@ -39,6 +39,17 @@ typedef enum {
 
 const char *proof_status_text(proof_status status);
 
+/* A proof's inputs alone, which need no road. */
+typedef struct {
+    bit_reader reader;
+    tape_coder coder;
+    uint32_t ticks_left;
+} proof_inputs;
+
+proof_status proof_inputs_open(proof_inputs *inputs, const uint8_t *proof, size_t proof_bytes);
+/* False at the end, or at bits that are no input. */
+bool proof_inputs_next(proof_inputs *inputs, racer_input *input);
+
 /* A ghost. It borrows the road and the bytes. To seek, keep copies of it and step on from one. */
 typedef struct {
     racer racer;
@@ -49,8 +60,7 @@ typedef struct {
     const road *way;
     const uint8_t *proof;
     size_t proof_bytes;
-    bit_reader reader;
-    tape_coder coder;
+    proof_inputs inputs;
 } proof_player;
 
 /* Takes bytes from anywhere. */
@@ -64,7 +74,8 @@ proof_status proof_verify(const road *way, const uint8_t *proof, size_t proof_by
                           lap_result *lap);
 
 /* Whether one lap's steering is mostly a copy of the other's, even if touched up or shifted by a
- * tick or two. It needs no road, and tells unrelated laps apart within a few microseconds. */
+ * tick or two. It needs no road, and usually tells unrelated laps apart from their first seconds.
+ */
 bool proof_is_copy(const uint8_t *a, size_t a_bytes, const uint8_t *b, size_t b_bytes);
 
 #endif

@@ -17,7 +17,8 @@ enum {
     RACER_OFF_TRACK = 8,
     RACER_GOING_WRONG_WAY = 16,
     RACER_RESET_PRESSED = 32,
-    RACER_ALL_FLAGS = 63
+    RACER_LEAVING_GHOST = 64, /* The field ends RACER_GHOSTED once the car is clear. */
+    RACER_ALL_FLAGS = 127
 };
 
 typedef struct {

@@ -49,6 +49,7 @@ typedef struct {
     const uint8_t *replay;
     size_t replay_bytes, chunk_at;
     uint32_t chunk_ticks_left;
+    bool seats_are_read; /* Those of the coming step. */
     bit_reader reader;
     tape_coder coders[FIELD_SEATS];
 } replay_player;

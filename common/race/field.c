@@ -1,0 +1,218 @@
+#include "common/race/field.h"
+
+#include "common/math/random.h"
+
+#include <string.h>
+
+#define LANDING_CLEARANCE_M_Q16 FIXED_Q16(7, 1)
+#define ROOM_GHOST_FLAGS ((uint32_t)(RACER_GHOSTED | RACER_LEAVING_GHOST))
+
+void field_init(race_field *field, const road *way, bool contact)
+{
+    memset(field, 0, sizeof *field);
+    field->way = way;
+    field->contact = contact;
+}
+
+void field_place(race_field *field, uint32_t seat, uint32_t entrant, const racer *placed)
+{
+    field->racers[seat] = *placed;
+    field->entrants[seat] = entrant;
+    field->present |= 1U << seat;
+    field->changed |= 1U << seat;
+}
+
+void field_remove(race_field *field, uint32_t seat)
+{
+    field->present &= ~(1U << seat);
+    field->changed |= 1U << seat;
+}
+
+void field_set_ghost(race_field *field, uint32_t seat, bool ghost)
+{
+    uint32_t *flags = &field->racers[seat].flags;
+    uint32_t before = *flags;
+    if (ghost)
+        *flags = (before & ~ROOM_GHOST_FLAGS) | RACER_GHOSTED;
+    else if (before & RACER_GHOSTED)
+        *flags |= RACER_LEAVING_GHOST;
+    if (*flags != before)
+        field->changed |= 1U << seat;
+}
+
+static bool pushes_between(const race_field *field, uint32_t a, uint32_t b, contact_push pushes[2])
+{
+    contact_body first = racer_body(&field->racers[a]);
+    contact_body second = racer_body(&field->racers[b]);
+    return contact_between(field->way, &first, &second, &pushes[0], &pushes[1]);
+}
+
+/* Fills in `touching`, and returns who touches anyone. */
+static uint32_t find_touches(race_field *field, uint32_t solid)
+{
+    /* Positions wrap in these, which at worst sends a far pair on to the exact test. */
+    uint32_t x[FIELD_SEATS];
+    uint32_t z[FIELD_SEATS];
+    uint8_t seats[FIELD_SEATS];
+    uint32_t touched = 0;
+    for (uint32_t count = 0; solid; count++) {
+        uint32_t seat = field_next_seat(&solid);
+        seats[count] = (uint8_t)seat;
+        x[count] = (uint32_t)field->racers[seat].car.x_m_q16;
+        z[count] = (uint32_t)field->racers[seat].car.z_m_q16;
+        uint32_t west = x[count] - CONTACT_REACH_M_Q16;
+        uint32_t south = z[count] - CONTACT_REACH_M_Q16;
+        for (uint32_t i = 0; i < count; i++) {
+            contact_push pushes[2];
+            if (((x[i] - west) | (z[i] - south)) >= 1U << 20 ||
+                !pushes_between(field, seat, seats[i], pushes))
+                continue;
+            field->touching[seat] |= 1U << seats[i];
+            field->touching[seats[i]] |= 1U << seat;
+            touched |= 1U << seat | 1U << seats[i];
+        }
+    }
+    return touched;
+}
+
+_Static_assert(2 * CONTACT_REACH_M_Q16 < 1 << 20, "find_touches must see every pair in reach");
+
+static int32_t count_seats(uint32_t mask)
+{
+    int32_t count = 0;
+    for (; mask; mask &= mask - 1)
+        count++;
+    return count;
+}
+
+/* Every push comes from where the cars were, and sums of integers have no order. */
+static void share_pushes(race_field *field, uint32_t touched)
+{
+    while (touched) {
+        uint32_t seat = field_next_seat(&touched);
+        for (uint32_t others = field->touching[seat] & touched; others;) {
+            uint32_t other = field_next_seat(&others);
+            contact_push pushes[2];
+            if (!pushes_between(field, seat, other, pushes))
+                continue;
+            int32_t shares =
+                fixed_max(count_seats(field->touching[seat]), count_seats(field->touching[other]));
+            contact_add(&field->inputs[seat].push, &pushes[0], shares);
+            contact_add(&field->inputs[other].push, &pushes[1], shares);
+        }
+    }
+}
+
+static bool wants_to_be_solid(const race_field *field, uint32_t seat)
+{
+    const racer *self = &field->racers[seat];
+    return (self->flags & ROOM_GHOST_FLAGS) != RACER_GHOSTED && self->ghost_ticks <= 1 &&
+           self->reset_ticks == 0 && !(field->inputs[seat].controls.flags & CONTROL_ABSENT);
+}
+
+static bool is_ahead(const race_field *field, uint32_t seat, uint32_t other)
+{
+    int32_t lead_m_q16 = road_gap_m_q16(field->way, field->racers[other].place.distance_m_q16,
+                                        field->racers[seat].place.distance_m_q16);
+    return lead_m_q16 != 0 ? lead_m_q16 > 0 : seat < other;
+}
+
+/* Of two ghosts on one spot the leader turns solid, or neither ever would. */
+static bool must_stay_ghost(const race_field *field, uint32_t seat, uint32_t solid)
+{
+    contact_body body = racer_body(&field->racers[seat]);
+    for (uint32_t others = field->present & ~(1U << seat); others;) {
+        uint32_t other = field_next_seat(&others);
+        contact_body rival = racer_body(&field->racers[other]);
+        if (((solid >> other & 1) ||
+             (wants_to_be_solid(field, other) && is_ahead(field, other, seat))) &&
+            contact_is_near(field->way, &body, &rival))
+            return true;
+    }
+    return false;
+}
+
+static bool is_too_close(const road *way, const road_place *landing, const road_place *rival)
+{
+    if (fixed_abs(road_gap_m_q16(way, landing->distance_m_q16, rival->distance_m_q16)) >
+        8 * LANDING_CLEARANCE_M_Q16)
+        return false;
+    road_point here = road_point_of(way, landing);
+    road_point there = road_point_of(way, rival);
+    return fixed_length(here.x_m_q16 - there.x_m_q16, here.z_m_q16 - there.z_m_q16) <
+           LANDING_CLEARANCE_M_Q16;
+}
+
+static bool landing_is_taken(const race_field *field, uint32_t seat)
+{
+    road_place landing = racer_reset_place(&field->racers[seat], field->way);
+    for (uint32_t others = field->present & ~(1U << seat); others;) {
+        uint32_t other = field_next_seat(&others);
+        const racer *rival = &field->racers[other];
+        if (is_too_close(field->way, &landing, &rival->place))
+            return true;
+        if (rival->reset_ticks == 1 && is_ahead(field, other, seat)) {
+            road_place rival_landing = racer_reset_place(rival, field->way);
+            if (is_too_close(field->way, &landing, &rival_landing))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void hold_back_ghosts(race_field *field, uint32_t solid)
+{
+    for (uint32_t ghosts = field->present & ~solid; ghosts;) {
+        uint32_t seat = field_next_seat(&ghosts);
+        racer *self = &field->racers[seat];
+        bool crowded = false;
+        if (self->reset_ticks == 1) {
+            crowded = field->contact && landing_is_taken(field, seat);
+        } else if (wants_to_be_solid(field, seat)) {
+            crowded = field->contact && must_stay_ghost(field, seat, solid);
+            if (!crowded && (self->flags & RACER_LEAVING_GHOST)) {
+                self->flags &= ~ROOM_GHOST_FLAGS;
+                field->disturbed |= 1U << seat;
+            }
+        }
+        if (crowded) {
+            field->inputs[seat].controls.flags |= CONTROL_CROWDED;
+            field->disturbed |= 1U << seat;
+        }
+    }
+}
+
+void field_step(race_field *field, const car_controls controls[FIELD_SEATS])
+{
+    field->disturbed = field->changed & field->present;
+    field->changed = field->eventful = 0;
+    uint32_t solid = 0;
+    for (uint32_t left = field->present; left;) {
+        uint32_t seat = field_next_seat(&left);
+        field->inputs[seat] = (racer_input){.controls = field_controls_taken(controls[seat])};
+        field->touching[seat] = 0;
+        solid |= (uint32_t)racer_is_solid(&field->racers[seat]) << seat;
+    }
+    if (field->contact) {
+        uint32_t touched = find_touches(field, solid);
+        share_pushes(field, touched);
+        field->disturbed |= touched;
+    }
+    hold_back_ghosts(field, solid);
+    for (uint32_t left = field->present; left;) {
+        uint32_t seat = field_next_seat(&left);
+        if (racer_step(&field->racers[seat], field->way, &field->inputs[seat],
+                       &field->reports[seat]))
+            field->eventful |= 1U << seat;
+    }
+}
+
+uint32_t field_checksum(const race_field *field)
+{
+    uint32_t sum = field->present;
+    for (uint32_t left = field->present; left;) {
+        uint32_t seat = field_next_seat(&left);
+        sum = random_mix(sum + field->entrants[seat]) ^ racer_checksum(&field->racers[seat]);
+    }
+    return sum;
+}

@@ -1,0 +1,251 @@
+#include "common/race/racer.h"
+
+#include "common/math/angle.h"
+#include "common/race/marshal.h"
+
+#define RUN_UP_M_Q16 FIXED_Q16(300, 1)
+#define JUMP_START_M_S_Q16 FIXED_Q16(1, 2)
+#define GHOST_MAX_M_S_Q16 FIXED_Q16(20, 1)
+#define STOPPING_BRAKE 200
+#define MAX_SHIFT_M_Q16 FIXED_Q16(2, 1)
+
+#define RESET_WAIT_TICKS (2 * TICKS_PER_SECOND)
+#define RESET_TICKS_PER_M_S 4 /* More than braking to a stop and so never a way to slow down. */
+#define RESET_GHOST_TICKS (2 * TICKS_PER_SECOND)
+#define RESET_BACK_M_Q16 FIXED_Q16(4, 1)
+#define RESET_FROM_EDGE_M_Q16 FIXED_Q16(2, 1)
+
+static void stand_at(racer *self, const road *way, road_place place, car_setup setup, uint32_t seed)
+{
+    road_point point = road_point_of(way, &place);
+    car_init(&self->car, setup, seed);
+    self->car.x_m_q16 = point.x_m_q16;
+    self->car.z_m_q16 = point.z_m_q16;
+    self->car.yaw_q16 = (uint32_t)point.heading << 16;
+    self->place = place;
+}
+
+static road_place on_tarmac(const road *way, road_place place)
+{
+    place.offset_m_q16 = fixed_clamp(
+        place.offset_m_q16, RESET_FROM_EDGE_M_Q16 - road_edge_m_q16(way, &place, ROAD_LEFT),
+        road_edge_m_q16(way, &place, ROAD_RIGHT) - RESET_FROM_EDGE_M_Q16);
+    return place;
+}
+
+void racer_init_at(racer *self, const road *way, road_place place, car_setup setup, uint32_t seed)
+{
+    *self = (racer){.ghost_ticks = 1, .lap.sector = ROAD_SECTORS - 1};
+    stand_at(self, way, place, setup, seed);
+}
+
+void racer_init_for_run_up(racer *self, const road *way, uint32_t slot, car_setup setup,
+                           uint32_t seed)
+{
+    road_place place = road_grid_place(way, slot % ROAD_GRID_SLOTS);
+    int32_t back_m_q16 = fixed_min(RUN_UP_M_Q16, way->length_m_q16 / 4);
+    place = road_place_at(way, road_advance(way, place.distance_m_q16, -back_m_q16),
+                          place.offset_m_q16);
+    racer_init_at(self, way, on_tarmac(way, place), setup, seed);
+}
+
+void racer_init_on_grid(racer *self, const road *way, uint32_t slot, car_setup setup, uint32_t seed,
+                        int32_t start_ticks, bool held)
+{
+    *self = (racer){.flags = held ? RACER_HELD : 0,
+                    .start_ticks = fixed_max(start_ticks, 1),
+                    .lap.laps_behind = 1};
+    stand_at(self, way, road_grid_place(way, slot % ROAD_GRID_SLOTS), setup, seed);
+}
+
+contact_body racer_body(const racer *self)
+{
+    const car_state *car = &self->car;
+    return (contact_body){.x_m_q16 = car->x_m_q16,
+                          .z_m_q16 = car->z_m_q16,
+                          .velocity_x_m_s_q16 = car->velocity_x_m_s_q16,
+                          .velocity_z_m_s_q16 = car->velocity_z_m_s_q16,
+                          .yaw_rate_rad_s_q16 = car->yaw_rate_rad_s_q16,
+                          .distance_m_q16 = self->place.distance_m_q16,
+                          .yaw = car_yaw(car)};
+}
+
+/* To behind where it left the track or asked for the reset, unless it is further back already. */
+static int32_t reset_back_m_q16(const racer *self, const road *way)
+{
+    return RESET_BACK_M_Q16 +
+           fixed_clamp(self->excursion.progress_m_q16, 0, way->length_m_q16 - 2 * RESET_BACK_M_Q16);
+}
+
+road_place racer_reset_place(const racer *self, const road *way)
+{
+    int32_t distance_m_q16 =
+        road_advance(way, self->place.distance_m_q16, -reset_back_m_q16(self, way));
+    return on_tarmac(way, road_place_at(way, distance_m_q16, self->place.offset_m_q16));
+}
+
+static void put_back(racer *self, const road *way, racer_report *report)
+{
+    marshal_move_back(self, reset_back_m_q16(self, way));
+    stand_at(self, way, racer_reset_place(self, way), self->car.setup, self->car.random);
+    self->excursion = (racer_excursion){0};
+    self->reset_ticks = self->backward_m_q16 = 0;
+    self->ghost_ticks = RESET_GHOST_TICKS;
+    self->flags &= ~(uint32_t)RACER_GOING_WRONG_WAY;
+    report->events |= RACER_WAS_RESET;
+}
+
+static uint32_t run_reset(racer *self, const road *way, uint32_t flags, racer_report *report)
+{
+    bool pressed = (flags & CONTROL_RESET) && !(self->flags & RACER_RESET_PRESSED);
+    self->flags &= ~(uint32_t)RACER_RESET_PRESSED;
+    self->flags |= flags & CONTROL_RESET ? RACER_RESET_PRESSED : 0;
+    if (self->reset_ticks == 0) {
+        if (!pressed || self->start_ticks > 0)
+            return 0;
+        self->reset_ticks =
+            RESET_WAIT_TICKS + RESET_TICKS_PER_M_S * (car_speed_m_s_q16(&self->car) >> 16);
+    } else if (self->reset_ticks > 1) {
+        self->reset_ticks--;
+    } else if (flags & CONTROL_CROWDED) {
+        self->excursion.progress_m_q16 = reset_back_m_q16(self, way); /* Try further back. */
+    } else {
+        put_back(self, way, report);
+    }
+    return LAP_RESET;
+}
+
+/* Returns whether the car must brake. A ghost does, down to a crawl, so that it passes nobody. */
+static bool run_ghost(racer *self, uint32_t flags)
+{
+    if ((flags & CONTROL_ABSENT) || self->reset_ticks > 0) {
+        self->ghost_ticks = fixed_max(self->ghost_ticks, 1);
+        return true;
+    }
+    if (self->ghost_ticks > (flags & CONTROL_CROWDED ? 1 : 0))
+        self->ghost_ticks--;
+    return self->ghost_ticks > 0 && car_speed_m_s_q16(&self->car) > GHOST_MAX_M_S_Q16;
+}
+
+static int32_t pushed(int32_t value, int32_t by, int32_t limit)
+{
+    return fixed_clamp(fixed_saturate((int64_t)value + by), -limit, limit);
+}
+
+static void apply_push(car_state *car, const contact_push *push, racer_report *report)
+{
+    car->velocity_x_m_s_q16 =
+        pushed(car->velocity_x_m_s_q16, push->velocity_x_m_s_q16, CAR_MAX_SPEED_M_S_Q16);
+    car->velocity_z_m_s_q16 =
+        pushed(car->velocity_z_m_s_q16, push->velocity_z_m_s_q16, CAR_MAX_SPEED_M_S_Q16);
+    car->yaw_rate_rad_s_q16 =
+        pushed(car->yaw_rate_rad_s_q16, push->yaw_rate_rad_s_q16, CAR_MAX_YAW_RATE_RAD_S_Q16);
+    car->x_m_q16 = pushed(car->x_m_q16, push->x_m_q16, INT32_MAX);
+    car->z_m_q16 = pushed(car->z_m_q16, push->z_m_q16, INT32_MAX);
+    report->impact_m_s_q16 = fixed_max(
+        report->impact_m_s_q16, fixed_length(push->velocity_x_m_s_q16, push->velocity_z_m_s_q16));
+}
+
+static uint32_t meet_cars(racer *self, contact_push push, racer_report *report)
+{
+    push.x_m_q16 = fixed_clamp(push.x_m_q16, -MAX_SHIFT_M_Q16, MAX_SHIFT_M_Q16);
+    push.z_m_q16 = fixed_clamp(push.z_m_q16, -MAX_SHIFT_M_Q16, MAX_SHIFT_M_Q16);
+    apply_push(&self->car, &push, report);
+    report->events |= RACER_HIT_CAR;
+    return LAP_CONTACT;
+}
+
+static void follow_road(racer *self, const road *way)
+{
+    self->place = road_follow(way, self->place.sample, self->car.x_m_q16, self->car.z_m_q16);
+}
+
+/* A barrier is a bound on the offset, not a thin wall, so no speed can carry a car through it. */
+static uint32_t meet_barrier(racer *self, const road *way, racer_report *report)
+{
+    const road_place *place = &self->place;
+    int32_t room_m_q16 =
+        road_barrier_m_q16(way, place, road_side_of(place)) - CONTACT_REACH_M_Q16 / 2;
+    if (fixed_abs(place->offset_m_q16) < room_m_q16)
+        return 0;
+    uint16_t turn = (uint16_t)(car_yaw(&self->car) - road_heading(way, place) + ANGLE_QUARTER_TURN);
+    road_wall wall;
+    if (!road_hits_wall(way, place, contact_extent_m_q16(turn), &wall))
+        return 0;
+    contact_body body = racer_body(self);
+    contact_push push = contact_with_wall(&body, &wall);
+    apply_push(&self->car, &push, report);
+    follow_road(self, way);
+    report->events |= RACER_HIT_BARRIER;
+    return LAP_BARRIER;
+}
+
+static car_surface surface_under(const road *way, road_place place)
+{
+    if (road_beyond_edge_m_q16(way, &place) <= -CAR_HALF_TRACK_M_Q16)
+        return CAR_ON_TARMAC;
+    int32_t outward_m_q16 = place.offset_m_q16 < 0 ? -CAR_HALF_TRACK_M_Q16 : CAR_HALF_TRACK_M_Q16;
+    road_place inner = place;
+    inner.offset_m_q16 -= outward_m_q16;
+    place.offset_m_q16 += outward_m_q16;
+    if (road_surface_at(way, &inner) == ROAD_GRASS)
+        return CAR_ON_GRASS;
+    return road_surface_at(way, &place) == ROAD_GRASS ? CAR_HALF_ON_GRASS : CAR_ON_KERB;
+}
+
+static car_ground ground_under(const racer *self, const road *way)
+{
+    const road_sample *at = &way->samples[self->place.sample];
+    /* The grid counts as level, or a slope would jump the start for the driver. */
+    int32_t slope_q14 = self->start_ticks > 0 ? 0 : road_slope_q14(way, &self->place);
+    return (car_ground){.surface = surface_under(way, self->place),
+                        .rise_x_q14 = slope_q14 * at->forward_x_q14 >> 14,
+                        .rise_z_q14 = slope_q14 * at->forward_z_q14 >> 14,
+                        .crossing_m_s_q16 =
+                            fixed_dot(self->car.velocity_x_m_s_q16, self->car.velocity_z_m_s_q16,
+                                      at->forward_z_q14, -at->forward_x_q14, 14)};
+}
+
+static uint32_t wait_for_start(racer *self, car_controls *controls, racer_report *report)
+{
+    if (self->flags & RACER_HELD) {
+        controls->flags |= CONTROL_CLUTCH;
+        self->car.velocity_x_m_s_q16 = self->car.velocity_z_m_s_q16 = 0;
+        self->car.yaw_rate_rad_s_q16 = 0;
+        return 0;
+    }
+    if ((self->lap.faults & LAP_JUMP_START) || !car_is_driven(&self->car, controls) ||
+        car_speed_m_s_q16(&self->car) < JUMP_START_M_S_Q16)
+        return 0;
+    report->events |= RACER_JUMPED_START;
+    return LAP_JUMP_START;
+}
+
+uint32_t racer_step(racer *self, const road *way, const racer_input *input, racer_report *report)
+{
+    car_controls controls = input->controls;
+    report->events = 0;
+    report->impact_m_s_q16 = 0;
+
+    uint32_t faults = run_reset(self, way, controls.flags, report);
+    bool must_stop = run_ghost(self, controls.flags);
+    if (contact_is_push(&input->push))
+        faults |= meet_cars(self, input->push, report);
+    if (self->start_ticks > 0) {
+        faults |= wait_for_start(self, &controls, report);
+        must_stop |= self->lap.laps_behind == 0; /* A jump start gets no further than the line. */
+    }
+    if (must_stop) {
+        controls.throttle = 0;
+        controls.brake = STOPPING_BRAKE;
+        controls.flags |= CONTROL_CLUTCH;
+    }
+
+    int32_t from_m_q16 = self->place.distance_m_q16;
+    car_ground ground = ground_under(self, way);
+    car_step(&self->car, &controls, &ground);
+    follow_road(self, way);
+    faults |= meet_barrier(self, way, report);
+    marshal_judge(self, way, from_m_q16, faults, report);
+    return report->events;
+}

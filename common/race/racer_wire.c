@@ -1,0 +1,154 @@
+/* A racer as bytes and as a checksum. */
+#include "common/car/engine.h"
+#include "common/car/forces.h"
+#include "common/math/bits.h"
+#include "common/math/random.h"
+#include "common/race/marshal.h"
+
+#include <string.h>
+
+#define RACER_WORDS (sizeof(racer) / sizeof(uint32_t))
+#define CELL_WORD (offsetof(racer, place.sample) / sizeof(uint32_t))
+#define PLACE_SLACK_M_Q16 FIXED_Q16(8, 1)
+#define MAX_SPLIT_MS ((1 << 24) - 1)
+#define MAX_WAIT_TICKS 1023
+
+typedef struct {
+    int32_t low, high;
+} word_range;
+
+#define WORD(member, low, high) [offsetof(racer, member) / sizeof(uint32_t)] = {low, high}
+#define EITHER_WAY(member, limit) WORD(member, -(limit), limit)
+#define ANY(member) WORD(member, INT32_MIN, INT32_MAX)
+
+/* Every word is one bit if zero, and otherwise that bit and as many as its range needs. */
+static const word_range ranges[RACER_WORDS] = {
+    EITHER_WAY(car.x_m_q16, INT32_MAX),
+    EITHER_WAY(car.z_m_q16, INT32_MAX),
+    EITHER_WAY(car.velocity_x_m_s_q16, CAR_MAX_SPEED_M_S_Q16),
+    EITHER_WAY(car.velocity_z_m_s_q16, CAR_MAX_SPEED_M_S_Q16),
+    ANY(car.yaw_q16),
+    EITHER_WAY(car.yaw_rate_rad_s_q16, CAR_MAX_YAW_RATE_RAD_S_Q16),
+    WORD(car.height_m_q16, 0, CAR_MAX_HEIGHT_M_Q16),
+    EITHER_WAY(car.climb_m_s_q16, CAR_MAX_CLIMB_M_S_Q16),
+    EITHER_WAY(car.accel_x_m_s2_q8, INT16_MAX),
+    EITHER_WAY(car.accel_z_m_s2_q8, INT16_MAX),
+    EITHER_WAY(car.pitch_load_q8, 255 * FORCE_GRIP_UNIT),
+    WORD(car.skid_ticks[CAR_FRONT], 0, FORCE_SKID_TICKS),
+    WORD(car.skid_ticks[CAR_REAR], 0, FORCE_SKID_TICKS),
+    WORD(car.engine, CAR_ENGINE_OFF, CAR_CLUTCH_SLIPPING),
+    WORD(car.revs_q8, 0, ENGINE_MAX_REVS_Q8),
+    WORD(car.gear, CONTROL_REVERSE, CONTROL_TOP_GEAR),
+    WORD(car.shift_ticks, 0, ENGINE_SHIFT_TICKS),
+    EITHER_WAY(car.steer, CONTROL_MAX_STEER),
+    WORD(car.braking, 0, 1),
+    WORD(car.surface, CAR_ON_TARMAC, CAR_ON_GRASS),
+    WORD(car.bump, 0, 7),
+    ANY(car.random),
+    WORD(car.setup.front_wing, 0, CAR_MAX_WING),
+    WORD(car.setup.rear_wing, 0, CAR_MAX_WING),
+    WORD(place.distance_m_q16, 0, INT32_MAX),
+    EITHER_WAY(place.offset_m_q16, FIXED_Q16(255, 1)),
+    [CELL_WORD] = {0, (ROAD_MAX_SAMPLES << 16) - 1},
+    WORD(flags, 0, RACER_ALL_FLAGS),
+    WORD(start_ticks, 0, RACER_START_UNKNOWN),
+    WORD(ghost_ticks, 0, MAX_WAIT_TICKS),
+    WORD(reset_ticks, 0, MAX_WAIT_TICKS),
+    WORD(backward_m_q16, 0, MARSHAL_WRONG_WAY_M_Q16),
+    WORD(lap.completed, 0, MARSHAL_MAX_LAPS),
+    WORD(lap.time_q12, 0, MARSHAL_MAX_TIME_Q12),
+    WORD(lap.sector, 0, ROAD_SECTORS - 1),
+    WORD(lap.split_ms[0], 0, MAX_SPLIT_MS),
+    WORD(lap.split_ms[1], 0, MAX_SPLIT_MS),
+    WORD(lap.laps_behind, 0, MARSHAL_MAX_LAPS),
+    WORD(lap.faults, 0, LAP_ALL_FAULTS),
+    WORD(lap.taint_ticks, 0, LAP_RUN_UP_TICKS + 1),
+    EITHER_WAY(excursion.progress_m_q16, INT32_MAX),
+    EITHER_WAY(excursion.legal_m_q8, MARSHAL_MAX_COUNT),
+    WORD(excursion.driven_m_q8, 0, MARSHAL_MAX_COUNT),
+    WORD(excursion.ticks, 0, MARSHAL_MAX_COUNT),
+};
+
+_Static_assert(RACER_WORDS == 44, "every word of a racer needs its range above");
+
+static void to_words(const racer *self, uint32_t words[RACER_WORDS])
+{
+    memcpy(words, self, sizeof *self);
+    words[CELL_WORD] = (uint32_t)self->place.sample << 16 | self->place.fraction_q16;
+}
+
+static uint32_t span_of(const word_range *range)
+{
+    return (uint32_t)range->high - (uint32_t)range->low;
+}
+
+static uint32_t width_of(const word_range *range)
+{
+    return 32 - (uint32_t)fixed_leading_zeros(span_of(range));
+}
+
+/* A sum of terms that do not wait for each other, each one-to-one in its word. */
+uint32_t racer_checksum(const racer *self)
+{
+    uint32_t words[RACER_WORDS];
+    to_words(self, words);
+    uint32_t sum = 0;
+    uint32_t salt = 0;
+    for (size_t i = 0; i < RACER_WORDS; i++) {
+        salt += 0x9E3779B9U;
+        uint32_t term = (words[i] ^ words[i] >> 15 ^ salt) * 0x85EBCA6BU;
+        sum += term ^ term >> 13;
+    }
+    return random_mix(sum);
+}
+
+size_t racer_write(const racer *self, uint8_t wire[RACER_MAX_WIRE_BYTES])
+{
+    uint32_t words[RACER_WORDS];
+    to_words(self, words);
+    bit_writer writer = bits_writer(wire, RACER_MAX_WIRE_BYTES);
+    for (size_t i = 0; i < RACER_WORDS; i++) {
+        bits_put(&writer, words[i] != 0, 1);
+        if (words[i] != 0)
+            bits_put(&writer, words[i] - (uint32_t)ranges[i].low, width_of(&ranges[i]));
+    }
+    return bits_finish(&writer);
+}
+
+static bool is_on_road(const racer *self, const road *way)
+{
+    const road_place *place = &self->place;
+    if (place->sample >= way->sample_count || place->distance_m_q16 >= way->length_m_q16)
+        return false;
+    int32_t into_cell_m_q16 = place->distance_m_q16 - place->sample * way->spacing_m_q16;
+    int32_t barrier_m_q16 = road_barrier_m_q16(way, place, road_side_of(place));
+    if (into_cell_m_q16 < 0 || into_cell_m_q16 > way->spacing_m_q16 ||
+        fixed_abs(place->offset_m_q16) > barrier_m_q16 + PLACE_SLACK_M_Q16)
+        return false;
+    road_point point = road_point_of(way, place);
+    return fixed_length(fixed_saturate((int64_t)point.x_m_q16 - self->car.x_m_q16),
+                        fixed_saturate((int64_t)point.z_m_q16 - self->car.z_m_q16)) <
+           PLACE_SLACK_M_Q16;
+}
+
+bool racer_read(racer *self, const road *way, const uint8_t *wire, size_t wire_bytes)
+{
+    uint32_t words[RACER_WORDS] = {0};
+    bit_reader reader = bits_reader(wire, wire_bytes);
+    for (size_t i = 0; i < RACER_WORDS; i++) {
+        if (!bits_get(&reader, 1))
+            continue;
+        uint32_t above_low = bits_get(&reader, width_of(&ranges[i]));
+        if (above_low > span_of(&ranges[i]))
+            return false;
+        words[i] = above_low + (uint32_t)ranges[i].low;
+    }
+    racer found;
+    memcpy(&found, words, sizeof found);
+    found.place.sample = (uint16_t)(words[CELL_WORD] >> 16);
+    found.place.fraction_q16 = (uint16_t)words[CELL_WORD];
+    if (!bits_at_end(&reader) || !is_on_road(&found, way))
+        return false;
+    *self = found;
+    return true;
+}
