@@ -1,6 +1,7 @@
 #include "server/daemon/address.h"
 
 #include <netdb.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
