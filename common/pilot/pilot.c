@@ -4,6 +4,7 @@
 #include "common/car/ability.h"
 #include "common/math/angle.h"
 #include "common/math/random.h"
+#include "common/pilot/lane.h"
 #include "common/pilot/speeds.h"
 
 enum {
@@ -19,8 +20,7 @@ enum {
 #define STEERING_LEAD_S_Q16 FIXED_Q16(13, 100)
 #define CRAWL_M_S_Q16 FIXED_Q16(5, 1)
 #define RECOVERY_M_S_Q16 FIXED_Q16(14, 1)
-#define FULLY_OFF_LINE_M 3
-#define SIDESTEP_M_PER_TICK_Q16 FIXED_Q16(3, TICKS_PER_SECOND)
+#define SIDESTEP_M_PER_TICK_Q16 FIXED_Q16(25, 10 * TICKS_PER_SECOND)
 
 /* The car as the pilot feels it. */
 typedef struct {
@@ -28,7 +28,6 @@ typedef struct {
     int32_t divisor_m_s_q8; /* The speed, but never small. */
     int32_t rear_slide_m_s_q16;
     int32_t grip_m_s2_q16;
-    int32_t off_line_q8; /* 0 on the line, to 256. */
     uint16_t course;
     bool lost;
 } feel;
@@ -37,12 +36,12 @@ void pilot_init(pilot *self, unsigned skill, uint32_t seed)
 {
     int32_t lack = skill < PILOT_MAX_SKILL ? PILOT_MAX_SKILL - (int32_t)skill : 0;
     *self = (pilot){.ticks = random_below(&seed, TICKS_PER_SECOND),
-                    .room = {INT32_MIN, INT32_MAX, CAR_MAX_SPEED_M_S_Q16, 0}};
-    self->pace_q8 = 256 - lack * random_between(&seed, 40, 48) / PILOT_MAX_SKILL;
-    self->power_q8 = 256 - lack * random_between(&seed, 52, 68) / PILOT_MAX_SKILL;
+                    .intent.top_speed_m_s_q16 = CAR_MAX_SPEED_M_S_Q16};
+    self->pace_q8 = 256 - lack * random_between(&seed, 32, 40) / PILOT_MAX_SKILL;
+    self->power_q8 = 256 - lack * random_between(&seed, 80, 100) / PILOT_MAX_SKILL;
 }
 
-static feel feel_of(const pilot *self, const pilot_line *line, const racer *own)
+static feel feel_of(const pilot_line *line, const racer *own)
 {
     const car_state *car = &own->car;
     int32_t sin_q16 = angle_sin_q16(car_yaw(car)), cos_q16 = angle_cos_q16(car_yaw(car));
@@ -56,7 +55,6 @@ static feel feel_of(const pilot *self, const pilot_line *line, const racer *own)
     if (car->surface == CAR_ON_GRASS)
         now.grip_m_s2_q16 = car_grip_m_s2_q16(car->setup, 0) * 2 / 5;
     now.course = now.speed_m_s_q16 > CRAWL_M_S_Q16 / 2 ? angle_of(x, z) : car_yaw(car);
-    now.off_line_q8 = fixed_min(fixed_abs(self->aside_m_q16) / (256 * FULLY_OFF_LINE_M), 256);
     uint16_t road_heading = line->way->samples[own->place.sample].heading;
     now.lost = fixed_abs(angle_turn(road_heading, car_yaw(car))) > LOST_TURN;
     return now;
@@ -67,54 +65,34 @@ static road_place place_ahead(const road *way, const racer *own, int32_t by_m_q1
     return road_place_at(way, road_advance(way, own->place.distance_m_q16, by_m_q16), 0);
 }
 
-static int32_t line_offset_m_q16(const pilot_line *line, const road_place *place)
+/* Edges toward the intended lane, as far as the car is slow enough for it. */
+static void change_lane(pilot *self, const pilot_line *line, const racer *own, const feel *now)
 {
-    const line_node *node = &line->nodes[place->sample];
-    return node->offset_m_q16 +
-           fixed_mul_q16(node[1].offset_m_q16 - node->offset_m_q16, place->fraction_q16);
+    int32_t wanted = self->intent.lane;
+    if (wanted == self->lane)
+        return;
+    int32_t side = (self->lane ? self->lane : wanted) > 0 ? LANE_EDGE : -LANE_EDGE;
+    int32_t width_m_q16 = fixed_abs(lane_offset_m_q16(line, &own->place, side) -
+                                    lane_offset_m_q16(line, &own->place, 0));
+    int32_t step = SIDESTEP_M_PER_TICK_Q16 * LANE_EDGE / fixed_max(width_m_q16, FIXED_Q16(3, 1));
+    int32_t lane = fixed_clamp(wanted, self->lane - step, self->lane + step);
+    if (fixed_abs(lane) < fixed_abs(self->lane) ||
+        now->divisor_m_s_q8 < lane_speed_m_s_q8(line, own->place.sample, lane, own->car.setup))
+        self->lane = lane;
 }
 
-/* Leaves the line at once if the traffic says so, and drifts back. True if held off it. */
-static bool choose_lane(pilot *self, const road_sample *at, int32_t line_m_q16)
-{
-    int32_t wanted_m_q16 =
-        line_m_q16 + self->aside_m_q16 -
-        fixed_clamp(self->aside_m_q16, -SIDESTEP_M_PER_TICK_Q16 / 2, SIDESTEP_M_PER_TICK_Q16 / 2);
-    const pilot_room *room = &self->room;
-    int32_t lane_m_q16 =
-        room->leftmost_m_q16 > room->rightmost_m_q16
-            ? room->leftmost_m_q16 / 2 + room->rightmost_m_q16 / 2
-            : fixed_clamp(wanted_m_q16, room->leftmost_m_q16, room->rightmost_m_q16);
-    lane_m_q16 =
-        fixed_clamp(lane_m_q16, -line_room_m_q16(at, ROAD_LEFT), line_room_m_q16(at, ROAD_RIGHT));
-    self->aside_m_q16 = lane_m_q16 - line_m_q16;
-    return fixed_abs(lane_m_q16 - wanted_m_q16) > SIDESTEP_M_PER_TICK_Q16 / 8;
-}
-
-/* The curvature that the car should follow. A car held off the line follows the road instead. */
-static int32_t wanted_bend_per_m_q16(pilot *self, const pilot_line *line, const racer *own,
+static int32_t wanted_bend_per_m_q16(const pilot *self, const pilot_line *line, const racer *own,
                                      const feel *now)
 {
-    const road *way = line->way;
-    int32_t line_m_q16 = line_offset_m_q16(line, &own->place);
-    bool held = choose_lane(self, &way->samples[own->place.sample], line_m_q16);
-    road_place soon = place_ahead(way, own, fixed_mul(now->divisor_m_s_q8, STEERING_LEAD_S_Q16, 8));
-    const line_node *here = &line->nodes[own->place.sample], *ahead = &line->nodes[soon.sample];
-
-    int32_t turn = angle_turn(here->heading, here[1].heading);
-    uint16_t heading = (uint16_t)(here->heading + (turn * (own->place.fraction_q16 - 32768) >> 16));
-    int32_t bend_q16 =
-        road_blend(&soon, ahead->curvature_per_m_q24 >> 8, ahead[1].curvature_per_m_q24 >> 8);
-    if (held) {
-        heading = road_heading(way, &own->place);
-        bend_q16 = way->samples[soon.sample].curvature_per_m_q16;
-    }
-
-    int32_t error_m_q16 = fixed_clamp(line_m_q16 + self->aside_m_q16 - own->place.offset_m_q16,
-                                      -FIXED_Q16(3, 1), FIXED_Q16(3, 1));
+    road_place soon =
+        place_ahead(line->way, own, fixed_mul(now->divisor_m_s_q8, STEERING_LEAD_S_Q16, 8));
+    int32_t error_m_q16 =
+        fixed_clamp(lane_offset_m_q16(line, &own->place, self->lane) - own->place.offset_m_q16,
+                    -FIXED_Q16(3, 1), FIXED_Q16(3, 1));
     int32_t approach_rad_q16 = error_m_q16 * POSITION_GAIN_Q8 / now->divisor_m_s_q8;
-    int32_t off_course_rad_q16 = angle_turn(now->course, heading) * 1608 / 256;
-    return bend_q16 +
+    int32_t off_course = angle_turn(now->course, lane_heading(line, &own->place, self->lane));
+    int32_t off_course_rad_q16 = off_course * (FIXED_ONE_Q16 * 256 / ANGLE_PER_RADIAN) / 256;
+    return lane_bend_per_m_q16(line, &soon, self->lane) +
            (approach_rad_q16 + off_course_rad_q16) * COURSE_GAIN_Q8 / now->divisor_m_s_q8;
 }
 
@@ -129,36 +107,25 @@ static int16_t steer_for(int32_t bend_per_m_q16, const feel *now)
                               excess_m_s_q16 / 2 * 256 / now->divisor_m_s_q8 * 2);
 }
 
-static int32_t planned_m_s_q8(const line_node *node, car_setup setup, int32_t off_line_q8)
-{
-    const uint16_t *speed = node->speed_m_s_q8;
-    const int32_t half = CAR_MAX_WING / 2;
-    int32_t wing = fixed_min(setup.front_wing, setup.rear_wing);
-    int32_t other = speed[wing < half ? LINE_NO_WING : LINE_FULL_WING];
-    int32_t penalty = fixed_max(speed[LINE_HALF_WING] - speed[LINE_OFF_LINE], 0);
-    return speed[LINE_HALF_WING] + (other - speed[LINE_HALF_WING]) * fixed_abs(wing - half) / half -
-           (penalty * off_line_q8 >> 8);
-}
-
 /* The plan's speed a moment ahead, so that the error alone gives the braking that it expects. */
 static int32_t wanted_speed_m_s_q16(const pilot *self, const pilot_line *line, const racer *own,
                                     const feel *now)
 {
     road_place soon = place_ahead(line->way, own, now->divisor_m_s_q8 * 256 / SPEED_GAIN);
-    const line_node *ahead = &line->nodes[soon.sample];
+    int32_t lane = fixed_max(fixed_abs(self->lane), fixed_abs(self->intent.lane));
     car_setup setup = own->car.setup;
     int32_t speed_m_s_q8 =
-        fixed_min(road_blend(&soon, planned_m_s_q8(ahead, setup, now->off_line_q8),
-                             planned_m_s_q8(ahead + 1, setup, now->off_line_q8)),
-                  planned_m_s_q8(&line->nodes[own->place.sample + 1], setup, now->off_line_q8));
+        fixed_min(road_blend(&soon, lane_speed_m_s_q8(line, soon.sample, lane, setup),
+                             lane_speed_m_s_q8(line, soon.sample + 1U, lane, setup)),
+                  lane_speed_m_s_q8(line, own->place.sample + 1U, lane, setup));
     int32_t speed_m_s_q16 = fixed_max(speed_m_s_q8 * self->pace_q8, CRAWL_M_S_Q16 / 2);
     if (now->lost)
         speed_m_s_q16 = CRAWL_M_S_Q16 * 3 / 4;
     else if (own->car.surface == CAR_ON_GRASS)
         speed_m_s_q16 = fixed_min(speed_m_s_q16, RECOVERY_M_S_Q16);
     /* It may always creep: that is how it gets round a stopped car. */
-    return fixed_min(speed_m_s_q16, fixed_max(self->room.top_speed_m_s_q16,
-                                              self->room.passing ? CRAWL_M_S_Q16 / 2 : 0));
+    return fixed_min(speed_m_s_q16, fixed_max(self->intent.top_speed_m_s_q16,
+                                              self->intent.passing ? CRAWL_M_S_Q16 / 2 : 0));
 }
 
 static uint8_t pedal_for(int32_t wanted_m_s2_q16, int32_t full_m_s2_q16, int32_t most)
@@ -191,7 +158,7 @@ static void work_pedals(const pilot *self, const pilot_line *line, const racer *
     } else {
         /* Slowing unloads the rear, which is what limits braking into a bend. */
         controls->brake = pedal_for(-push_m_s2_q16, car_braking_m_s2_q16(car->setup, speed_m_s_q16),
-                                    fixed_max(spare_q8 * 220 >> 8, 24));
+                                    fixed_max(spare_q8 * 220 >> 8, 48));
     }
 }
 
@@ -199,7 +166,7 @@ static void work_pedals(const pilot *self, const pilot_line *line, const racer *
 static bool gives_up(pilot *self, const racer *own, const feel *now)
 {
     bool stopped = now->speed_m_s_q16 < FIXED_ONE_Q16;
-    bool queueing = self->room.top_speed_m_s_q16 < CRAWL_M_S_Q16;
+    bool queueing = self->intent.top_speed_m_s_q16 < CRAWL_M_S_Q16;
     if (own->reset_ticks > 0 || !(stopped || now->lost))
         self->stuck_ticks = 0;
     else
@@ -217,10 +184,11 @@ car_controls pilot_drive(pilot *self, const pilot_line *line, const racer *own)
     car_controls controls = {.gear = 1};
     self->ticks++;
     if (own->start_ticks > 0) {
-        self->aside_m_q16 = own->place.offset_m_q16 - line_offset_m_q16(line, &own->place);
+        self->lane = fixed_clamp(lane_through(line, &own->place), -LANE_EDGE, LANE_EDGE);
         controls.brake = CONTROL_MAX_PEDAL;
     } else {
-        feel now = feel_of(self, line, own);
+        feel now = feel_of(line, own);
+        change_lane(self, line, own, &now);
         int32_t squared_m2_s2_q8 = now.divisor_m_s_q8 * now.divisor_m_s_q8 >> 8;
         int32_t tightest_per_m_q16 = now.grip_m_s2_q16 * 250 / squared_m2_s2_q8;
         int32_t bend_per_m_q16 = fixed_clamp(wanted_bend_per_m_q16(self, line, own, &now),

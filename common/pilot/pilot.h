@@ -13,19 +13,19 @@ typedef struct {
     int32_t speed_m_s_q16;                /* Along the road. */
 } pilot_rival;
 
-/* What the traffic leaves free, as of the last look. */
+/* What to do about the traffic, as of the last look. */
 typedef struct {
-    int32_t leftmost_m_q16, rightmost_m_q16;
+    int32_t lane;
     int32_t top_speed_m_s_q16;
     int32_t passing; /* -1 on the left, 1 on the right, or 0. */
-} pilot_room;
+} pilot_intent;
 
 typedef struct {
     int32_t pace_q8, power_q8; /* Shares of the planned speed and of the throttle. */
     uint32_t ticks;
     int32_t stuck_ticks;
-    int32_t aside_m_q16; /* From the racing line to where it is heading. */
-    pilot_room room;
+    int32_t lane; /* See lane.h. */
+    pilot_intent intent;
 } pilot;
 
 /* `skill` is 0 to PILOT_MAX_SKILL. Below the most, `seed` varies the pace a little. */

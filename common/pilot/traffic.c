@@ -1,19 +1,42 @@
 /* Following, passing and leaving room. */
+#include "common/pilot/lane.h"
 #include "common/pilot/pilot.h"
 
-enum { LOOK_TICKS = 6, BRAKING_M_S2 = 8 };
+enum {
+    LOOK_TICKS = 6,
+    BRAKING_M_S2 = 7,
+    /* Two cars in these lanes, one on each side, can take any bend together. */
+    SIDE_BY_SIDE_LANE = LANE_EDGE * 2 / 5
+};
 
-#define SIGHT_M_Q16 FIXED_Q16(250, 1)
+#define SIGHT_M_Q16 FIXED_Q16(300, 1)
 #define ALONGSIDE_M_Q16 FIXED_Q16(55, 10)  /* Between centres, along the road... */
-#define IN_THE_WAY_M_Q16 FIXED_Q16(22, 10) /* ...and across it. */
-#define BERTH_M_Q16 FIXED_Q16(30, 10)
-#define HEADWAY_S_Q16 FIXED_Q16(2, 10)
-#define PASSING_RANGE_S_Q16 FIXED_Q16(15, 10)
-#define FAR_M_Q16 FIXED_Q16(100, 1)
+#define IN_THE_WAY_M_Q16 FIXED_Q16(23, 10) /* ...and across it. */
+#define BERTH_M_Q16 FIXED_Q16(29, 10)
+#define HEADWAY_S_Q16 FIXED_Q16(18, 100)
+#define MUCH_SLOWER_M_S_Q16 FIXED_Q16(10, 1)
+#define CRAWLING_M_S_Q16 FIXED_Q16(4, 1)
+
+typedef struct {
+    const pilot_line *line;
+    const racer *own;
+    int32_t speed_m_s_q16;
+    int32_t leftmost_lane, rightmost_lane; /* What the cars alongside leave free. */
+    int32_t top_speed_m_s_q16;
+    const pilot_rival *caught; /* The nearest car ahead that holds this one up. */
+    int32_t caught_gap_m_q16;
+} survey;
 
 bool pilot_wants_to_look(const pilot *self)
 {
     return self->ticks % LOOK_TICKS == 0;
+}
+
+static int32_t speed_along_m_s_q16(const road *way, const racer *car)
+{
+    const road_sample *at = &way->samples[car->place.sample];
+    return fixed_dot(car->car.velocity_x_m_s_q16, car->car.velocity_z_m_s_q16, at->forward_x_q14,
+                     at->forward_z_q14, 14);
 }
 
 /* The speed from which the car could still stay behind, were the rival to brake now. */
@@ -27,73 +50,129 @@ static int32_t following_speed_m_s_q16(int32_t gap_m_q16, int32_t own_m_s_q16,
     return squared > 0 ? (int32_t)fixed_sqrt((uint64_t)squared) : 0;
 }
 
-static void keep_to_one_side(pilot_room *room, const pilot_rival *rival, int32_t side)
+static road_place place_of(const survey *seen, const pilot_rival *rival)
 {
-    if (side > 0)
-        room->leftmost_m_q16 = fixed_max(room->leftmost_m_q16, rival->offset_m_q16 + BERTH_M_Q16);
-    else
-        room->rightmost_m_q16 = fixed_min(room->rightmost_m_q16, rival->offset_m_q16 - BERTH_M_Q16);
+    return road_place_at(seen->line->way, rival->distance_m_q16, rival->offset_m_q16);
 }
 
-/* The side already chosen, else the nearer, else the other; 0 if the car fits on neither. */
-static int32_t passing_side(const pilot *self, const road *way, const racer *own,
-                            const pilot_rival *rival, const pilot_room *room)
+/* How far to that side (1 or -1) the lane must be to clear a rival. It may be past the edge. */
+static int32_t clearing_lane(const survey *seen, const pilot_rival *rival, int32_t side)
 {
-    const road_sample *at = &way->samples[road_place_at(way, rival->distance_m_q16, 0).sample];
-    bool fits_right = rival->offset_m_q16 + BERTH_M_Q16 <=
-                      fixed_min(line_room_m_q16(at, ROAD_RIGHT), room->rightmost_m_q16);
-    bool fits_left = rival->offset_m_q16 - BERTH_M_Q16 >=
-                     fixed_max(-line_room_m_q16(at, ROAD_LEFT), room->leftmost_m_q16);
-    if (fits_left != fits_right)
-        return fits_right ? 1 : -1;
-    if (!fits_left || self->room.passing)
-        return fits_left ? self->room.passing : 0;
-    return own->place.offset_m_q16 >= rival->offset_m_q16 ? 1 : -1;
+    road_place beside = place_of(seen, rival);
+    beside.offset_m_q16 += side * BERTH_M_Q16;
+    int32_t lane = side * lane_through(seen->line, &beside);
+    return rival->speed_m_s_q16 < CRAWLING_M_S_Q16 ? lane : fixed_max(lane, SIDE_BY_SIDE_LANE);
+}
+
+static void keep_to_one_side(survey *seen, const pilot_rival *rival, int32_t side)
+{
+    int32_t lane = fixed_min(clearing_lane(seen, rival, side), LANE_EDGE);
+    if (side > 0)
+        seen->leftmost_lane = fixed_max(seen->leftmost_lane, lane);
+    else
+        seen->rightmost_lane = fixed_min(seen->rightmost_lane, -lane);
+}
+
+static void hold_speed_to(survey *seen, int32_t speed_m_s_q16)
+{
+    seen->top_speed_m_s_q16 = fixed_min(seen->top_speed_m_s_q16, fixed_max(speed_m_s_q16, 0));
+}
+
+static void mind_car_alongside(survey *seen, const pilot_rival *rival, int32_t gap_m_q16)
+{
+    int32_t across_m_q16 = seen->own->place.offset_m_q16 - rival->offset_m_q16;
+    if (gap_m_q16 < -2 * CAR_HALF_LENGTH_M_Q16 &&
+        fixed_abs(across_m_q16) < 2 * CAR_HALF_WIDTH_M_Q16)
+        return;
+    keep_to_one_side(seen, rival, across_m_q16 >= 0 ? 1 : -1);
+    /* Where two do not fit, the one behind gives way. */
+    if (gap_m_q16 > 0 && fixed_abs(across_m_q16) < IN_THE_WAY_M_Q16)
+        hold_speed_to(seen, rival->speed_m_s_q16 - CRAWLING_M_S_Q16 / 2);
+}
+
+static void mind_car_ahead(survey *seen, const pilot *self, const pilot_rival *rival,
+                           int32_t gap_m_q16)
+{
+    int32_t following_m_s_q16 =
+        following_speed_m_s_q16(gap_m_q16, seen->speed_m_s_q16, rival->speed_m_s_q16);
+    if (following_m_s_q16 > seen->speed_m_s_q16 + CRAWLING_M_S_Q16 * 2)
+        return;
+    /* Where this car will be by the time it gets there, if it keeps its lane and its error. */
+    road_place there = place_of(seen, rival);
+    const road_place *here = &seen->own->place;
+    int32_t error_m_q16 = here->offset_m_q16 - lane_offset_m_q16(seen->line, here, self->lane);
+    int32_t across_m_q16 = lane_offset_m_q16(seen->line, &there, self->lane) - there.offset_m_q16;
+    bool in_the_way = fixed_abs(across_m_q16) < IN_THE_WAY_M_Q16 ||
+                      fixed_abs(across_m_q16 + error_m_q16) < IN_THE_WAY_M_Q16;
+    if (in_the_way)
+        hold_speed_to(seen, following_m_s_q16);
+    bool on_the_line =
+        fixed_abs(lane_offset_m_q16(seen->line, &there, 0) - there.offset_m_q16) < BERTH_M_Q16;
+    bool holds_up = following_m_s_q16 < seen->speed_m_s_q16 + CRAWLING_M_S_Q16 ||
+                    rival->speed_m_s_q16 < seen->speed_m_s_q16 - MUCH_SLOWER_M_S_Q16;
+    if ((in_the_way || on_the_line || self->intent.passing) && holds_up &&
+        gap_m_q16 < seen->caught_gap_m_q16) {
+        seen->caught = rival;
+        seen->caught_gap_m_q16 = gap_m_q16;
+    }
+}
+
+/* Leaving the line costs speed in bends, so a pass starts where the next second is flat out. */
+static bool is_worth_passing(const survey *seen)
+{
+    const road *way = seen->line->way;
+    const racer *own = seen->own;
+    int32_t rival_m_s_q16 = fixed_max(seen->caught->speed_m_s_q16, 0);
+    road_place soon =
+        road_place_at(way, road_advance(way, seen->caught->distance_m_q16, rival_m_s_q16), 0);
+    int32_t off_line_m_s_q8 =
+        fixed_min(lane_speed_m_s_q8(seen->line, own->place.sample, LANE_EDGE, own->car.setup),
+                  lane_speed_m_s_q8(seen->line, soon.sample, LANE_EDGE, own->car.setup));
+    return off_line_m_s_q8 * 256 > rival_m_s_q16 + FIXED_ONE_Q16;
+}
+
+/* The side already chosen, else the nearer; 0 if the car fits on neither. */
+static int32_t passing_side(const survey *seen, const pilot *self)
+{
+    int32_t right = clearing_lane(seen, seen->caught, 1),
+            left = -clearing_lane(seen, seen->caught, -1);
+    bool fits_right = right <= seen->rightmost_lane, fits_left = left >= seen->leftmost_lane;
+    if (!fits_left || !fits_right)
+        return fits_right - fits_left;
+    if (self->intent.passing)
+        return self->intent.passing;
+    return right - self->lane <= self->lane - left ? 1 : -1;
 }
 
 void pilot_look(pilot *self, const pilot_line *line, const racer *own, const pilot_rival *rivals,
                 size_t rival_count)
 {
-    const road *way = line->way;
-    const road_sample *at = &way->samples[own->place.sample];
-    int32_t speed_m_s_q16 = fixed_dot(own->car.velocity_x_m_s_q16, own->car.velocity_z_m_s_q16,
-                                      at->forward_x_q14, at->forward_z_q14, 14);
-    int32_t line_m_q16 = line->nodes[own->place.sample].offset_m_q16;
-    pilot_room room = {-FAR_M_Q16, FAR_M_Q16, CAR_MAX_SPEED_M_S_Q16, 0};
-    const pilot_rival *caught = NULL;
-    int32_t caught_gap_m_q16 = SIGHT_M_Q16;
-
+    survey seen = {.line = line,
+                   .own = own,
+                   .speed_m_s_q16 = speed_along_m_s_q16(line->way, own),
+                   .leftmost_lane = -LANE_EDGE,
+                   .rightmost_lane = LANE_EDGE,
+                   .top_speed_m_s_q16 = CAR_MAX_SPEED_M_S_Q16,
+                   .caught_gap_m_q16 = SIGHT_M_Q16};
     for (const pilot_rival *rival = rivals; rival < rivals + rival_count; rival++) {
-        int32_t gap_m_q16 = road_gap_m_q16(way, own->place.distance_m_q16, rival->distance_m_q16);
-        int32_t closing_m_s_q16 = speed_m_s_q16 - rival->speed_m_s_q16;
-        if (gap_m_q16 > SIGHT_M_Q16 ||
-            gap_m_q16 < -ALONGSIDE_M_Q16 + fixed_min(closing_m_s_q16, 0) / 2)
-            continue;
-        int32_t across_m_q16 = own->place.offset_m_q16 - rival->offset_m_q16;
-        bool in_the_way = fixed_abs(across_m_q16) < IN_THE_WAY_M_Q16;
-        int32_t catching_m_q16 = fixed_mul_q16(fixed_max(closing_m_s_q16, 0), PASSING_RANGE_S_Q16);
-        bool close = gap_m_q16 < ALONGSIDE_M_Q16 + catching_m_q16;
-        if (in_the_way ? fixed_abs(gap_m_q16) < 2 * CAR_HALF_LENGTH_M_Q16 : close)
-            keep_to_one_side(&room, rival, across_m_q16 >= 0 ? 1 : -1);
-        if (gap_m_q16 <= 0)
-            continue;
-        int32_t following_m_s_q16 =
-            following_speed_m_s_q16(gap_m_q16, speed_m_s_q16, rival->speed_m_s_q16);
-        if (in_the_way)
-            room.top_speed_m_s_q16 = fixed_min(room.top_speed_m_s_q16, following_m_s_q16);
-        bool on_our_path = in_the_way || fixed_abs(line_m_q16 - rival->offset_m_q16) < BERTH_M_Q16;
-        bool holds_us_up = close || following_m_s_q16 < speed_m_s_q16 + FIXED_ONE_Q16;
-        if (on_our_path && holds_us_up && gap_m_q16 < caught_gap_m_q16) {
-            caught = rival;
-            caught_gap_m_q16 = gap_m_q16;
-        }
+        int32_t gap_m_q16 =
+            road_gap_m_q16(line->way, own->place.distance_m_q16, rival->distance_m_q16);
+        int32_t closing_m_s_q16 = seen.speed_m_s_q16 - rival->speed_m_s_q16;
+        if (gap_m_q16 > ALONGSIDE_M_Q16 && gap_m_q16 < SIGHT_M_Q16)
+            mind_car_ahead(&seen, self, rival, gap_m_q16);
+        else if (gap_m_q16 <= ALONGSIDE_M_Q16 &&
+                 gap_m_q16 > -ALONGSIDE_M_Q16 + fixed_min(closing_m_s_q16, 0))
+            mind_car_alongside(&seen, rival, gap_m_q16);
     }
 
-    if (caught)
-        room.passing = passing_side(self, way, own, caught, &room);
-    if (room.passing)
-        keep_to_one_side(&room, caught, room.passing);
-    self->room = room;
+    int32_t passing = seen.caught && is_worth_passing(&seen) ? passing_side(&seen, self) : 0;
+    if (passing)
+        keep_to_one_side(&seen, seen.caught, passing);
+    bool squeezed = seen.leftmost_lane > seen.rightmost_lane;
+    self->intent = (pilot_intent){
+        .lane = squeezed ? self->lane : fixed_clamp(0, seen.leftmost_lane, seen.rightmost_lane),
+        .top_speed_m_s_q16 = seen.top_speed_m_s_q16,
+        .passing = passing};
 }
 
 car_controls pilot_drive_in_field(pilot *self, const pilot_line *line, const race_field *field,
@@ -105,12 +184,10 @@ car_controls pilot_drive_in_field(pilot *self, const pilot_line *line, const rac
         size_t count = 0;
         for (uint32_t left = field->contact ? field->present & ~(1U << seat) : 0; left;) {
             const racer *other = &field->racers[field_next_seat(&left)];
-            const road_sample *at = &line->way->samples[other->place.sample];
             if (racer_is_solid(other))
-                rivals[count++] = (pilot_rival){
-                    other->place.distance_m_q16, other->place.offset_m_q16,
-                    fixed_dot(other->car.velocity_x_m_s_q16, other->car.velocity_z_m_s_q16,
-                              at->forward_x_q14, at->forward_z_q14, 14)};
+                rivals[count++] =
+                    (pilot_rival){other->place.distance_m_q16, other->place.offset_m_q16,
+                                  speed_along_m_s_q16(line->way, other)};
         }
         pilot_look(self, line, own, rivals, count);
     }
