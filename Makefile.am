@@ -78,6 +78,7 @@ include tests/unit/web/local.mk
 include tests/sim/local.mk
 include tests/e2e/local.mk
 endif
+include tests/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk
 include tests/cross/local.mk
