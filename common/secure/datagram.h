@@ -46,14 +46,14 @@ typedef struct {
     uint8_t noise[NOISE_SECOND_BYTES];
 } datagram_challenge;
 
-/* The cookie says which handshake these two belong to. */
 typedef struct {
-    uint8_t kind, cookie[DATAGRAM_COOKIE_BYTES];
+    uint8_t kind, token[DATAGRAM_TOKEN_BYTES];
     uint8_t noise[NOISE_THIRD_BYTES];
 } datagram_proof;
 
+/* In place of a proof, from a client that expected another key. */
 typedef struct {
-    uint8_t kind, cookie[DATAGRAM_COOKIE_BYTES];
+    uint8_t kind, token[DATAGRAM_TOKEN_BYTES];
 } datagram_distrust;
 
 /* All after `kind` is encrypted, with the server's counter 0. */

@@ -31,8 +31,8 @@ typedef struct {
     uint8_t seed[DIALER_SEED_BYTES];
     uint8_t id[DATAGRAM_ID_BYTES];
     uint8_t move_cookie[DATAGRAM_COOKIE_BYTES];
-    uint32_t attempts, sends;
-    uint32_t started_ms, proving_ms, due_ms;
+    uint32_t jitter;
+    uint32_t started_ms, proving_ms, due_ms, moved_ms;
     noise handshake;
     datagram_hello hello;
     datagram_proof proof;

@@ -1,3 +1,5 @@
 libcommon_la_SOURCES += \
-	common/secure/datagram.h common/secure/dialer.h common/secure/identity.h \
-	common/secure/noise.h common/secure/query.h common/secure/seal.h
+	common/secure/datagram.h common/secure/dialer.c common/secure/dialer.h \
+	common/secure/identity.c common/secure/identity.h common/secure/noise.c \
+	common/secure/noise.h common/secure/query.c common/secure/query.h common/secure/seal.c \
+	common/secure/seal.h

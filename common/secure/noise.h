@@ -25,6 +25,9 @@ typedef struct {
     uint8_t nonce;
 } noise;
 
+/* Random bytes from a seed, which moves on so that it cannot give them again. */
+void noise_draw_secret(uint8_t seed[NOISE_KEY_BYTES], uint8_t secret[NOISE_KEY_BYTES]);
+
 void noise_start(noise *state, const uint8_t *prologue, size_t prologue_bytes,
                  const uint8_t ephemeral_secret[NOISE_KEY_BYTES]);
 

@@ -12,7 +12,7 @@ size_t query_write(const uint8_t token[DATAGRAM_TOKEN_BYTES],
 #define QUERY_ARENA_BYTES 16384
 
 /* NULL unless the datagram answers `token`. The result lives in `memory`, which is 8-byte aligned.
- * Its strings are never NULL, and are UTF-8 with "?" for anything else and for control codes. */
+ * Its key is whole and its strings are never NULL, but they may hold any bytes. */
 const Chicane__ServerInfo *query_read(const uint8_t token[DATAGRAM_TOKEN_BYTES],
                                       const uint8_t *datagram, size_t datagram_bytes, void *memory,
                                       size_t memory_bytes);

@@ -6,7 +6,7 @@
 #include "common/wire/wire.h"
 
 #define CARS_SEATS 32
-#define CARS_MAX_BYTES 900
+#define CARS_MAX_BYTES 720
 /* A baseline is at most this many frames older than the frame that is coded against it. */
 #define CARS_OLDEST_BASELINE 15
 #define CARS_HISTORY (CARS_OLDEST_BASELINE + 1)

@@ -63,13 +63,12 @@ void channel_sender_move(channel_sender *sender, uint8_t *buffer, uint32_t buffe
 /* Queues a string and returns where to write it, or NULL if the buffer has no room for it. */
 uint8_t *channel_queue(channel_sender *sender, uint32_t bytes);
 
-/* How much channel_take would give, were there no limit. */
-uint32_t channel_due_bytes(const channel_sender *sender, uint32_t now_ms);
+/* The size of what channel_take would give now. */
+uint32_t channel_due_bytes(const channel_sender *sender, uint32_t piece_bytes, uint32_t now_ms);
 
-/* The next piece to put in a message's `stream`: an overdue one, or else up to `max_bytes` of new
- * data. False if there is none, or if the overdue one is longer than `max_bytes`. */
-bool channel_take(channel_sender *sender, uint32_t max_bytes, uint32_t now_ms,
-                  channel_slice *slice);
+/* The next piece for a message's `stream`: an overdue one, or else up to `piece_bytes` of new data.
+ * It is empty if there is neither. */
+channel_slice channel_take(channel_sender *sender, uint32_t piece_bytes, uint32_t now_ms);
 
 /* Takes a message's `received`. Claims to what was never sent are ignored. */
 void channel_acknowledge(channel_sender *sender, const uint32_t *received, size_t count,

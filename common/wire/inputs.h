@@ -7,9 +7,9 @@
 #include <stddef.h>
 
 #define INPUTS_MAX 32
-#define INPUTS_MAX_BYTES 288
+#define INPUTS_MAX_BYTES 256
 /* Repeats stop at this size, which keeps a datagram within 50 bytes. */
-#define INPUTS_REPEAT_BYTES 19
+#define INPUTS_REPEAT_BYTES 18
 
 /* Codes the first `fresh` of `count` controls, and as many more as INPUTS_REPEAT_BYTES allows.
  * Needs 1 <= count <= INPUTS_MAX. Returns the size. */

@@ -17,12 +17,12 @@ typedef struct {
     bool state_wanted;
     Chicane__Closing closing; /* After UPLINK_CLOSED. */
 
-    bool has_snapshot;
+    bool has_snapshot, snapshot_ack_owed;
     uint32_t snapshot_tick;
     uint32_t written_ms;
     uint32_t control_tick, control_count, fresh_count;
     car_controls controls[INPUTS_MAX]; /* Newest first. */
-    uint32_t next_frame;
+    uint32_t next_frame, frame_count;
     cars_frame frames[CARS_HISTORY + 1];
     uint8_t request_queue[UPLINK_REQUEST_QUEUE_BYTES];
     uint64_t arena_memory[256];
@@ -37,6 +37,8 @@ typedef struct {
     bool has_margin;
     int32_t margin_ticks;
     uint32_t newest_control_tick; /* Received by the server. */
+    bool has_late;
+    uint32_t late; /* The low 14 bits of a running count of the controls that were guessed. */
     bool has_checksum;
     uint32_t checksum;    /* Compare it with racer_checksum() & WIRE_SHORT_MASK. */
     const uint8_t *state; /* For racer_read, or NULL. */

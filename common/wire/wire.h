@@ -11,7 +11,7 @@
 #define WIRE_VERSION 1
 #define WIRE_DATAGRAM_BYTES 1200
 #define WIRE_MESSAGE_BYTES 1176
-#define WIRE_REQUEST_BYTES 1000
+#define WIRE_REQUEST_BYTES 512
 #define WIRE_EVENT_BYTES 131072
 /* Either end gives up after this long without a message. */
 #define WIRE_TIMEOUT_MS 15000

@@ -1,0 +1,164 @@
+#include "common/wire/uplink.h"
+
+#include "common/math/fixed.h"
+#include "common/wire/arena.h"
+
+#include <string.h>
+
+#define FRAME_SLOTS (CARS_HISTORY + 1)
+#define CONTROLS_A_MESSAGE 2
+#define PIECE_BYTES 200
+/* How long an acknowledgement may wait for controls to travel with. */
+#define ACK_DELAY_MS 45
+#define SIGN_OF_LIFE_MS 500
+
+void uplink_init(uplink *self, uint8_t *event_buffer, uint32_t event_buffer_bytes)
+{
+    memset(self, 0, sizeof *self);
+    channel_sender_init(&self->requests, self->request_queue, sizeof self->request_queue);
+    channel_receiver_init(&self->events, event_buffer, event_buffer_bytes);
+}
+
+static const cars_frame *find_frame(const uplink *self, uint32_t tick)
+{
+    for (uint32_t slot = 0; slot < self->frame_count; slot++) {
+        if (slot != self->next_frame && self->frames[slot].tick == tick)
+            return &self->frames[slot];
+    }
+    return NULL;
+}
+
+static const cars_frame *read_cars(uplink *self, ProtobufCBinaryData coded, uint32_t tick)
+{
+    uint32_t age = cars_baseline_age(coded.data, coded.len);
+    const cars_frame *baseline = age ? find_frame(self, tick - age * WIRE_SNAPSHOT_TICKS) : NULL;
+    cars_frame *frame = &self->frames[self->next_frame];
+    if (!cars_decode(coded.data, coded.len, baseline, frame))
+        return NULL;
+    frame->tick = tick;
+    if (self->frame_count < FRAME_SLOTS)
+        self->frame_count++;
+    self->next_frame = self->next_frame + 1 == FRAME_SLOTS ? 0 : self->next_frame + 1;
+    return frame;
+}
+
+static void forget_controls_to(uplink *self, uint32_t acked_tick)
+{
+    uint32_t unacked = self->control_tick - acked_tick;
+    if (unacked < self->control_count)
+        self->control_count = unacked > self->fresh_count ? unacked : self->fresh_count;
+}
+
+static uplink_news read_snapshot(uplink *self, const Chicane__ServerMessage *message,
+                                 uplink_snapshot *snapshot)
+{
+    uint32_t tick = message->has_tick_high
+                        ? message->tick_high << WIRE_SHORT_BITS | (message->tick & WIRE_SHORT_MASK)
+                        : wire_tick_near(message->tick, self->snapshot_tick);
+    if (self->has_snapshot ? wire_after(tick, self->snapshot_tick) <= 0 : !message->has_tick_high)
+        return UPLINK_HEARD;
+    const cars_frame *cars = message->has_cars ? read_cars(self, message->cars, tick) : NULL;
+    if (message->has_cars && !cars)
+        return UPLINK_MALFORMED;
+
+    int32_t margin_ticks = message->has_margin ? message->margin : message->lead;
+    *snapshot = (uplink_snapshot){
+        .tick = tick,
+        .cars = cars,
+        .has_margin = message->has_lead,
+        .margin_ticks = fixed_clamp(margin_ticks, -(int32_t)WIRE_SHORT_MASK, WIRE_SHORT_MASK),
+        .newest_control_tick = tick + (uint32_t)message->lead,
+        .has_late = message->has_late,
+        .late = message->late,
+        .has_checksum = message->has_checksum,
+        .checksum = message->checksum,
+        .state = message->has_state ? message->state.data : NULL,
+        .state_bytes = message->state.len,
+    };
+    if (message->has_lead)
+        forget_controls_to(self, snapshot->newest_control_tick);
+    if (snapshot->state)
+        self->state_wanted = false;
+    self->has_snapshot = true;
+    self->snapshot_tick = tick;
+    self->snapshot_ack_owed = true;
+    return UPLINK_SNAPSHOT;
+}
+
+uplink_news uplink_receive(uplink *self, const uint8_t *message, size_t message_bytes,
+                           uint32_t now_ms, uplink_snapshot *snapshot)
+{
+    if (message_bytes > WIRE_MESSAGE_BYTES)
+        return UPLINK_MALFORMED;
+    arena memory;
+    const Chicane__ServerMessage *read = chicane__server_message__unpack(
+        arena_start(&memory, self->arena_memory, sizeof self->arena_memory), message_bytes,
+        message);
+    if (!read)
+        return UPLINK_MALFORMED;
+    uplink_news news = read->has_tick ? read_snapshot(self, read, snapshot) : UPLINK_HEARD;
+    if (news == UPLINK_MALFORMED)
+        return news;
+    channel_acknowledge(&self->requests, read->received, read->n_received, now_ms);
+    channel_receive(&self->events, (channel_slice){read->stream.data, (uint32_t)read->stream.len,
+                                                   read->stream_offset});
+    if (!read->has_closing)
+        return news;
+    self->closing = read->closing;
+    return UPLINK_CLOSED;
+}
+
+void uplink_add_controls(uplink *self, uint32_t tick, car_controls controls)
+{
+    if (tick != self->control_tick + 1)
+        self->control_count = self->fresh_count = 0;
+    if (self->control_count < INPUTS_MAX)
+        self->control_count++;
+    if (self->fresh_count < INPUTS_MAX)
+        self->fresh_count++;
+    memmove(self->controls + 1, self->controls, (self->control_count - 1) * sizeof controls);
+    self->controls[0] = controls;
+    self->control_tick = tick;
+}
+
+static bool is_due(const uplink *self, uint32_t now_ms)
+{
+    uint32_t waited_ms = now_ms - self->written_ms;
+    if (self->fresh_count >= CONTROLS_A_MESSAGE || waited_ms >= SIGN_OF_LIFE_MS)
+        return true;
+    if (waited_ms >= ACK_DELAY_MS &&
+        (self->fresh_count > 0 || self->snapshot_ack_owed || self->events.acks_owed > 0))
+        return true;
+    return channel_due_bytes(&self->requests, PIECE_BYTES, now_ms) > 0;
+}
+
+size_t uplink_write(uplink *self, uint32_t now_ms, uint8_t message[WIRE_MESSAGE_BYTES])
+{
+    if (!is_due(self, now_ms))
+        return 0;
+    Chicane__ClientMessage written = CHICANE__CLIENT_MESSAGE__INIT;
+    channel_slice piece = channel_take(&self->requests, PIECE_BYTES, now_ms);
+    written.has_stream = written.has_stream_offset = piece.bytes > 0;
+    written.stream = (ProtobufCBinaryData){piece.bytes, (uint8_t *)piece.data};
+    written.stream_offset = piece.offset;
+    uint32_t received[CHANNEL_ACK_VALUES];
+    written.received = received;
+    written.n_received = channel_ack(&self->events, received);
+
+    uint8_t coded[INPUTS_MAX_BYTES];
+    if (self->fresh_count > 0) {
+        written.has_tick = written.has_controls = true;
+        written.tick = self->control_tick & WIRE_SHORT_MASK;
+        written.controls.data = coded;
+        written.controls.len =
+            inputs_encode(self->controls, self->control_count, self->fresh_count, coded);
+    }
+    written.has_snapshot = self->has_snapshot;
+    written.snapshot = self->snapshot_tick & WIRE_SHORT_MASK;
+    written.has_state_wanted = written.state_wanted = self->state_wanted;
+
+    self->fresh_count = 0;
+    self->snapshot_ack_owed = false;
+    self->written_ms = now_ms;
+    return chicane__client_message__pack(&written, message);
+}

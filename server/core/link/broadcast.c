@@ -1,0 +1,155 @@
+#include "server/core/link/capture.h"
+#include "server/core/link/link.h"
+
+#include <stdlib.h>
+
+/* The connections that watch one room, and the frames that they may hold as baselines. */
+struct audience {
+    struct connection_list clients;
+    uint32_t phase;
+    uint32_t overridden; /* Seats, since the last frame. */
+    uint32_t frame_count;
+    cars_frame frames[CARS_HISTORY];
+};
+
+/* One frame against each baseline, by its age, worked out when the first client needs it. */
+typedef struct {
+    uint16_t bytes[CARS_HISTORY];
+    uint8_t data[CARS_HISTORY][CARS_MAX_BYTES];
+} codings;
+
+/* Rooms take turns, so that each tick sends about a third of the snapshots. */
+static audience *open_audience(server *self)
+{
+    audience *room = calloc(1, sizeof *room);
+    if (!room)
+        return NULL;
+    for (uint32_t phase = 1; phase < WIRE_SNAPSHOT_TICKS; phase++) {
+        if (self->rooms_in_phase[phase] < self->rooms_in_phase[room->phase])
+            room->phase = phase;
+    }
+    self->rooms_in_phase[room->phase]++;
+    return room;
+}
+
+void broadcast_close(server *self, league_stage *stage)
+{
+    audience *room = stage->link_data;
+    if (!room)
+        return;
+    while (!LIST_EMPTY(&room->clients))
+        broadcast_place(self, LIST_FIRST(&room->clients), NULL, LEAGUE_NO_SEAT);
+    self->rooms_in_phase[room->phase]--;
+    free(room);
+    stage->link_data = NULL;
+}
+
+void broadcast_place(server *self, connection *client, league_stage *stage, int seat)
+{
+    if (stage && !stage->link_data && !(stage->link_data = open_audience(self)))
+        connection_close(self, client, CHICANE__CLOSING__CLOSING_FULL);
+    audience *room = stage ? stage->link_data : NULL;
+    if (room != client->room || client->seat == LEAGUE_NO_SEAT)
+        intake_start(&client->controls);
+    if (room != client->room) {
+        if (client->room)
+            LIST_REMOVE(client, in_room);
+        if (room)
+            LIST_INSERT_HEAD(&room->clients, client, in_room);
+        client->room = room;
+        client->has_baseline = client->shown_room = false;
+        client->frames_to_wait = 0;
+    }
+    client->seat = (int8_t)(room ? seat : LEAGUE_NO_SEAT);
+    link_owe_state(client);
+    if (!room)
+        connection_tend(self, client);
+}
+
+static const cars_frame *frame_of_age(const audience *room, uint32_t age)
+{
+    return &room->frames[(room->frame_count - 1 - age) % CARS_HISTORY];
+}
+
+static ProtobufCBinaryData cars_for(const connection *client, codings *coded)
+{
+    const audience *room = client->room;
+    const cars_frame *frame = frame_of_age(room, 0);
+    uint32_t age = (frame->tick - client->acked_tick) / WIRE_SNAPSHOT_TICKS;
+    if (!client->has_baseline || age > CARS_OLDEST_BASELINE ||
+        frame_of_age(room, age)->tick != client->acked_tick)
+        age = 0;
+    if (coded->bytes[age] == 0) {
+        coded->bytes[age] =
+            (uint16_t)cars_encode(frame, age ? frame_of_age(room, age) : NULL, coded->data[age]);
+    }
+    return (ProtobufCBinaryData){coded->bytes[age], coded->data[age]};
+}
+
+static void add_own_car(server *self, connection *client, const racer *own,
+                        Chicane__ServerMessage *message, uint8_t state[RACER_MAX_WIRE_BYTES])
+{
+    if (client->controls.flowing) {
+        message->has_lead = true;
+        message->lead = wire_after(client->controls.newest_tick, self->tick);
+        message->margin = intake_take_margin(&client->controls, self->tick);
+        message->has_margin = message->margin != message->lead;
+    }
+    if (!client->state_owed) {
+        message->has_checksum = true;
+        message->checksum = racer_checksum(own) & WIRE_SHORT_MASK;
+        return;
+    }
+    if (!client->state_sent)
+        client->state_tick = self->tick;
+    client->state_sent = true;
+    message->has_state = true;
+    message->state = (ProtobufCBinaryData){racer_write(own, state), state};
+    message->has_late = client->late_owed;
+    message->late = client->late_controls & WIRE_SHORT_MASK;
+    self->counted.exact_states++;
+}
+
+static void show(server *self, connection *client, const race_field *field, codings *coded)
+{
+    uint32_t seat_bit = client->seat == LEAGUE_NO_SEAT ? 0 : 1U << client->seat;
+    if (client->room->overridden & seat_bit)
+        link_owe_state(client);
+    if (client->frames_to_wait > 0) {
+        client->frames_to_wait--;
+        return;
+    }
+    if (!send_is_allowed(self, client))
+        return;
+    client->frames_to_wait = client->every_frames - 1;
+
+    Chicane__ServerMessage message = CHICANE__SERVER_MESSAGE__INIT;
+    message.has_cars = true;
+    message.cars = cars_for(client, coded);
+    uint8_t state[RACER_MAX_WIRE_BYTES];
+    if (field->present & seat_bit)
+        add_own_car(self, client, &field->racers[client->seat], &message, state);
+    if (!client->shown_room)
+        client->shown_tick = self->tick;
+    client->shown_room = true;
+    send_snapshot(self, client, &message);
+    self->counted.snapshots++;
+}
+
+void broadcast_step(server *self, league_stage *stage)
+{
+    audience *room = stage->link_data;
+    if (!room)
+        return;
+    room->overridden |= stage->overridden | stage->field->disturbed;
+    if (room->phase != self->phase || LIST_EMPTY(&room->clients))
+        return;
+    capture_frame(stage->field, self->tick, &room->frames[room->frame_count++ % CARS_HISTORY]);
+    codings coded;
+    for (uint32_t age = 0; age < CARS_HISTORY; age++)
+        coded.bytes[age] = 0;
+    for (connection *client = LIST_FIRST(&room->clients); client;
+         client = LIST_NEXT(client, in_room))
+        show(self, client, stage->field, &coded);
+    room->overridden = 0;
+}
