@@ -1,6 +1,6 @@
 libserver_a_SOURCES += \
 	server/import/import.h server/import/options.c server/import/resolve.c \
-	server/import/shipped.c \
+	server/import/shipped.c server/import/map.c server/import/map.h \
 	server/import/source.c server/import/source.h server/import/metres.c server/import/number.c \
 	server/import/csv.c server/import/columns.c server/import/columns.h \
 	server/import/geojson.c server/import/gpx.c \

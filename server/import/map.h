@@ -1,0 +1,15 @@
+/* A track's map. */
+#ifndef SERVER_IMPORT_MAP_H
+#define SERVER_IMPORT_MAP_H
+
+#include "common/track/road.h"
+
+#include <stdio.h>
+
+/* An SVG, north up, with the start, the sectors, the direction and, if it has any, the hills. */
+void map_write_svg(FILE *out, const char *name, const road *way);
+
+/* From the lowest point to the highest. */
+double map_climb_m(const road *way);
+
+#endif
