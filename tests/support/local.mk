@@ -2,4 +2,5 @@ check_LIBRARIES = libtestsupport.a
 libtestsupport_a_SOURCES = tests/support/suite.c tests/support/suite.h
 TEST_LINK = libtestsupport.a libsdk.la $(SERVER_LINK) $(CHECK_LIBS)
 
-libtestsupport_a_SOURCES += tests/support/courses.c tests/support/courses.h
+libtestsupport_a_SOURCES += tests/support/courses.c tests/support/courses.h \
+	tests/support/gps_log.c tests/support/gps_log.h
