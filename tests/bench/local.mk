@@ -1,1 +1,10 @@
 EXTRA_DIST += tests/bench/bench.h
+
+if HAVE_CHECK
+EXTRA_PROGRAMS += time-tracks
+time_tracks_SOURCES = tests/bench/tracks.c
+time_tracks_LDADD = $(TEST_LINK)
+bench-tracks: time-tracks$(EXEEXT)
+	./time-tracks
+BENCHMARKS += bench-tracks
+endif

@@ -27,3 +27,4 @@ EXTRA_DIST += tests/fuzz
 FUZZ_TARGETS =
 # One line a target, as: FUZZ_TARGETS += NAME
 FUZZ_TARGETS += serial
+FUZZ_TARGETS += course csv geojson gpx

@@ -1,0 +1,6 @@
+#include "tests/fuzz/tracks.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_format(source_read_gpx, data, size);
+}
