@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-#define EASE_ROUNDS 40
-#define EASE_SWEEPS 24
-#define EASE_REACH 12   /* Points either side of a tight one that may have to give way. */
-#define EASE_SLACK 0.93 /* A bend is left alone at this much of the radius. */
+#define EASE_ROUNDS 100
+#define SWELL_REACH 14 /* Points either side of a tight one that may have to give way. */
+#define SWELL_ROUNDS 30
+#define SWELL_SPREAD 2.6
+#define SWELL_M 0.3
 
 /* The longer chord is more likely to be a straight, so the tangent keeps nearer to it. */
 static vector tangent_at(const line *path, ptrdiff_t index, bool closed)
@@ -14,7 +15,8 @@ static vector tangent_at(const line *path, ptrdiff_t index, bool closed)
     vector out = vector_between(line_at(path, index), line_at(path, index + 1));
     if (!closed && (index == 0 || index == path->count - 1))
         return vector_unit(index == 0 ? out : in);
-    return vector_unit((vector){in.x + out.x, in.z + out.z});
+    const double lean = sqrt(vector_length(in) / vector_length(out));
+    return vector_unit((vector){in.x * lean + out.x, in.z * lean + out.z});
 }
 
 /* How one end's tangent pulls the curve off its chord: a Hermite term that dies out at `reach_m`.
@@ -137,15 +139,28 @@ void curve_smooth(line *path, int field, double spread, bool closed)
     free(smooth);
 }
 
-/* Takes as much of a smoothed copy as stays near `original`. The share changes slowly. */
-static void iron_at_spread(line *path, const line *original, double spread, double tolerance_m)
+static line smoothed_copy(const line *path, double spread)
 {
-    line smooth = {0};
-    for (ptrdiff_t index = 0; index < path->count; index++)
-        line_add(&smooth, path->points[index]);
+    line smooth = line_copy(path);
     curve_smooth(&smooth, LINE_X, spread, true);
     curve_smooth(&smooth, LINE_Z, spread, true);
+    return smooth;
+}
 
+/* Moves each point its share of the way to the smoothed line. Blurring the shares avoids kinks. */
+static void blend_towards(line *path, const line *smooth, double *share, double spread)
+{
+    blur(share, path->count, spread, true);
+    for (ptrdiff_t index = 0; index < path->count; index++) {
+        line_point *point = &path->points[index];
+        line_move(point, vector_between(point, &smooth->points[index]), share[index]);
+    }
+}
+
+/* Takes as much of a smoothed copy as stays near `original`. */
+static void iron_at_spread(line *path, const line *original, double spread, double tolerance_m)
+{
+    line smooth = smoothed_copy(path, spread);
     double *share = line_allocate(path->count, sizeof *share);
     for (ptrdiff_t index = 0; index < path->count; index++)
         share[index] = 1;
@@ -158,80 +173,76 @@ static void iron_at_spread(line *path, const line *original, double spread, doub
             *other = *other < most ? *other : most;
         }
     }
-    blur(share, path->count, spread, true);
-    for (ptrdiff_t index = 0; index < path->count; index++) {
-        line_point *point = &path->points[index];
-        line_move(point, vector_between(point, &smooth.points[index]), share[index]);
-    }
+    blend_towards(path, &smooth, share, spread);
     free(share);
     line_free(&smooth);
 }
 
 void curve_iron(line *path, double tolerance_m)
 {
-    line original = {0};
-    for (ptrdiff_t index = 0; index < path->count; index++)
-        line_add(&original, path->points[index]);
+    line original = line_copy(path);
     for (int spread = 2; spread <= 32; spread *= 2)
         iron_at_spread(path, &original, spread, tolerance_m);
     line_free(&original);
 }
 
-/* How far a point stands out from two others, `span` either side, beyond what the radius allows. */
-static double excess_m(const line *path, ptrdiff_t index, ptrdiff_t span, double radius_m,
-                       vector *inward)
-{
-    vector back = vector_between(line_at(path, index), line_at(path, index - span));
-    vector on = vector_between(line_at(path, index), line_at(path, index + span));
-    *inward = (vector){(back.x + on.x) / 2, (back.z + on.z) / 2};
-    return vector_length(*inward) - vector_length(back) * vector_length(on) / (2 * radius_m);
-}
-
-/* The point moves in and its neighbours out, so a hairpin swells instead of shrinking. */
-static void ease_point(line *path, ptrdiff_t index, ptrdiff_t span, double radius_m)
-{
-    vector inward;
-    double over_m = excess_m(path, index, span, radius_m, &inward);
-    if (over_m <= 0)
-        return;
-    inward = vector_unit(inward);
-    line_move(line_at(path, index), inward, over_m / 2);
-    line_move(line_at(path, index - span), inward, -over_m / 4);
-    line_move(line_at(path, index + span), inward, -over_m / 4);
-}
-
-static ptrdiff_t mark_tight(const line *path, double radius_m, bool *near_tight)
+/* Gives a full share to every point within `reach` of a tight one, and returns one of those. */
+static ptrdiff_t mark_tight(const line *path, double radius_m, ptrdiff_t reach, double *share)
 {
     ptrdiff_t tight = -1;
-    vector inward;
     for (ptrdiff_t index = 0; index < path->count; index++) {
-        if (excess_m(path, index, 1, radius_m * EASE_SLACK, &inward) <= 0)
+        vector in = vector_between(line_at(path, index - 1), line_at(path, index));
+        vector out = vector_between(line_at(path, index), line_at(path, index + 1));
+        vector swerve = {out.x - in.x, out.z - in.z};
+        if (vector_length(swerve) * radius_m <= vector_dot(in, out))
             continue;
         tight = index;
-        for (ptrdiff_t near = index - EASE_REACH; near <= index + EASE_REACH; near++)
-            near_tight[line_wrap(near, path->count)] = true;
+        for (ptrdiff_t near = index - reach; near <= index + reach; near++)
+            share[line_wrap(near, path->count)] = 1;
     }
     return tight;
 }
 
+/* Pushes each marked hairpin outwards, legs and all. An ordinary corner is left to be cut. */
+static void swell(line *path, const double *marked)
+{
+    double *right_m = line_allocate(path->count, sizeof *right_m);
+    for (ptrdiff_t index = 0; index < path->count; index++) {
+        double turn_rad = 0;
+        for (ptrdiff_t near = -SWELL_REACH; marked[index] > 0 && near < SWELL_REACH; near++)
+            turn_rad += vector_turn_rad(
+                vector_between(line_at(path, index + near - 1), line_at(path, index + near)),
+                vector_between(line_at(path, index + near), line_at(path, index + near + 1)));
+        right_m[index] = -copysign(SWELL_M, turn_rad) * clamped(fabs(turn_rad) - 1.5, 0, 1);
+    }
+    blur(right_m, path->count, 4, true);
+    line before = line_copy(path);
+    for (ptrdiff_t index = 0; index < path->count; index++) {
+        vector along = line_direction(&before, index);
+        line_move(&path->points[index], (vector){along.z, -along.x}, right_m[index]);
+    }
+    line_free(&before);
+    free(right_m);
+}
+
+/* Smoothing alone would draw a hairpin back to where its legs part, and swelling alone would push
+ * it out. In small rounds together, they leave it where it was drawn. Wider smoothing then
+ * finishes what is left. */
 ptrdiff_t curve_ease(line *path, double radius_m)
 {
-    for (int round = 0;; round++) {
-        bool *near_tight = line_allocate(path->count, sizeof *near_tight);
-        ptrdiff_t tight = mark_tight(path, radius_m, near_tight);
-        if (tight < 0 || round == EASE_ROUNDS) {
-            free(near_tight);
-            return tight;
+    ptrdiff_t tight = 0;
+    for (int round = 0; round < EASE_ROUNDS && tight >= 0; round++) {
+        const double spread = fmin(2 + 0.3 * round, SWELL_SPREAD) + 0.3 * fmax(round - SWELL_ROUNDS, 0);
+        double *share = line_allocate(path->count, sizeof *share);
+        tight = mark_tight(path, radius_m, (ptrdiff_t)fmax(3 * spread, SWELL_REACH), share);
+        if (tight >= 0 && round + 1 < EASE_ROUNDS) {
+            swell(path, share);
+            line smooth = smoothed_copy(path, spread);
+            blend_towards(path, &smooth, share, spread);
+            line_free(&smooth);
+            curve_respace(path, 1, 0);
         }
-        for (int sweep = 0; sweep < EASE_SWEEPS; sweep++) {
-            ptrdiff_t span = sweep < 2 ? 6 : sweep < 5 ? 4 : sweep < 12 ? 2 : 1;
-            for (ptrdiff_t step = 0; step < path->count; step++) {
-                ptrdiff_t index = sweep % 2 ? path->count - 1 - step : step;
-                if (near_tight[index])
-                    ease_point(path, index, span, radius_m);
-            }
-        }
-        free(near_tight);
-        curve_respace(path, 1, 0);
+        free(share);
     }
+    return tight;
 }

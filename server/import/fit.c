@@ -11,9 +11,9 @@
 #define RUNOFF_M 10.0
 #define MAX_RUNOFF_M 30.0
 #define BULGE_M 2.5
-#define SKETCH_STEP_M 45.0 /* Points further apart than this are a sketch, not a survey. */
-#define SURVEYED_RADIUS_M 6.0
-#define GUESSED_RADIUS_M 7.5
+#define SKETCH_POINTS 40 /* So few only hint at the bends, which may swing wide of them. */
+#define SURVEYED_RADIUS_M 5.6
+#define GUESSED_RADIUS_M 6.5
 #define DOUBLING_BACK_RAD 3.05
 
 static bool check_lap(const line *points, const complaint *to)
@@ -92,8 +92,8 @@ static void set_widths(line *centre, double width_m)
 static bool draw_centre_line(const lap *found, bool is_surveyed, line *centre, const complaint *to)
 {
     const bool is_log = found->noise_m > 0.2 || found->laps > 1.5;
-    const bool is_sketch = found->step_m > SKETCH_STEP_M;
-    *centre = curve_through(&found->points, true, 1, is_sketch ? 0.15 * found->step_m : BULGE_M);
+    const bool is_sketch = found->points.count <= SKETCH_POINTS;
+    *centre = curve_through(&found->points, true, 1, fmax(is_sketch ? 0.15 * found->step_m : 0, BULGE_M));
     curve_respace(centre, 1, 0);
     if (is_log) {
         curve_smooth(centre, LINE_X, 4, true);

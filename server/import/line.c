@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void *or_abort(void *memory)
 {
@@ -32,6 +33,13 @@ void line_add(line *path, line_point point)
         path->points = or_abort(reallocarray(path->points, (size_t)path->capacity, sizeof point));
     }
     path->points[path->count++] = point;
+}
+
+line line_copy(const line *path)
+{
+    line copy = {line_allocate(path->count, sizeof *path->points), path->count, path->count};
+    memcpy(copy.points, path->points, (size_t)path->count * sizeof *path->points);
+    return copy;
 }
 
 void line_free(line *path)

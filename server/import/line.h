@@ -35,6 +35,7 @@ void *line_allocate(ptrdiff_t count, size_t item_bytes);
 
 line_point line_blank_point(size_t origin);
 void line_add(line *path, line_point point);
+line line_copy(const line *path);
 void line_free(line *path);
 /* Frees `path` and gives it the points of `with`. */
 void line_replace(line *path, line with);

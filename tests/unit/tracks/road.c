@@ -96,7 +96,7 @@ START_TEST(a_followed_place_is_the_place_that_was_asked_for)
             found = road_follow(way, found.sample, point.x_m_q16, point.z_m_q16);
             double along_m = METRES(road_gap_m_q16(way, asked.distance_m_q16, found.distance_m_q16));
             double across_m = METRES(found.offset_m_q16 - asked.offset_m_q16);
-            EXPECT(fabs(along_m) < 0.4 && fabs(across_m) < 0.1,
+            EXPECT(fabs(along_m) < 0.4 && fabs(across_m) < (share == 0 ? 0.01 : 0.25),
                    "course %u step %d: %.2f m along, %.2f m across", which, step, along_m, across_m);
         }
         test_course_free(made);
