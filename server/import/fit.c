@@ -96,10 +96,12 @@ static bool draw_centre_line(const lap *found, bool is_surveyed, line *centre, c
     *centre = curve_through(&found->points, true, 1, fmax(is_sketch ? 0.15 * found->step_m : 0, BULGE_M));
     curve_respace(centre, 1, 0);
     if (is_log) {
-        curve_smooth(centre, LINE_X, 4, true);
-        curve_smooth(centre, LINE_Z, 4, true);
+        curve_smooth(centre, LINE_X, 3, true);
+        curve_smooth(centre, LINE_Z, 3, true);
     }
-    curve_iron(centre, is_log ? 1.5 : clamped(0.04 * found->step_m, 0.2, is_sketch ? 2 : 0.8));
+    /* Ironing cuts bends a little, and a short lap is nearly all bends. */
+    curve_iron(centre, is_log ? fmin((double)centre->count / 700, 1.5)
+                              : clamped(0.04 * found->step_m, 0.2, is_sketch ? 2 : 0.8));
     curve_respace(centre, 1, 0);
     ptrdiff_t tight = curve_ease(centre, is_surveyed ? SURVEYED_RADIUS_M : GUESSED_RADIUS_M);
     return tight < 0 ||

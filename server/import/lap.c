@@ -2,82 +2,17 @@
 
 #include "server/import/curve.h"
 #include "server/import/nearby.h"
+#include "server/import/noise.h"
 
 #include <stdlib.h>
 
 #define MIN_POINTS 4
 #define MAX_PATH_M 2e6
-#define LEAST_STEP_M 1.5
-#define NOISE_MIN_POINTS 100
-#define NOISE_LEFT_M 0.45 /* Smoothing aims at this; averaging laps and ironing do the rest. */
 #define TRACE_STEP_M 4.0
 #define SAME_ROAD_M 14.0
 #define SAME_WAY_COSINE 0.75
 #define LOST_M 60.0 /* A run of laps survives this much of a detour or of bad fixes. */
 #define MAX_AVERAGED_LAPS 32
-
-/* Noise makes a line zigzag from point to point, which no drawing of a road does. */
-static double estimate_noise_m(const line *path)
-{
-    if (path->count < NOISE_MIN_POINTS)
-        return 0;
-    double *swerves_m = line_allocate(path->count, sizeof *swerves_m);
-    ptrdiff_t count = 0, zigzags = 0;
-    for (const line_point *at = path->points; at + 3 < path->points + path->count; at++) {
-        vector in = vector_between(at, at + 1), on = vector_between(at + 1, at + 2);
-        vector out = vector_between(at + 2, at + 3),
-               along = vector_unit(vector_between(at, at + 3));
-        zigzags += vector_cross(in, on) * vector_cross(on, out) < 0 || vector_dot(in, on) < 0;
-        swerves_m[count++] =
-            fabs(vector_cross(along, (vector){in.x - 2 * on.x + out.x, in.z - 2 * on.z + out.z}));
-    }
-    /* The median third difference of white noise is three times its deviation. */
-    double noise_m = 5 * zigzags > 2 * count ? line_median(swerves_m, count) / 3 : 0;
-    free(swerves_m);
-    return noise_m;
-}
-
-/* Weighted by distance, so that a standstill hardly counts. */
-static double moving_step_m(const line *path)
-{
-    enum { SPAN = 8 };
-    double sum = 0, sum_of_squares = 0;
-    for (ptrdiff_t index = SPAN; index < path->count; index++) {
-        double step_m = line_gap_m(&path->points[index - SPAN], &path->points[index]) / SPAN;
-        sum += step_m;
-        sum_of_squares += step_m * step_m;
-    }
-    return sum > 0 ? sum_of_squares / sum : 1;
-}
-
-/* Fixes come at even times, so smoothing over them reaches less far in slow, tight bends. */
-static void calm_noise(line *path, double noise_m)
-{
-    double spread = fmin(pow(noise_m / NOISE_LEFT_M, 2) / 2.5, 28 / moving_step_m(path));
-    spread = fmin(spread, (double)path->count / 16);
-    for (int field = LINE_X; field <= LINE_HEIGHT; field++)
-        curve_smooth(path, field, spread, false);
-}
-
-/* Creeping about at a standstill leaves steps that lead backwards. */
-static void drop_backward_steps(line *path, double within_m)
-{
-    ptrdiff_t kept = 0;
-    for (ptrdiff_t index = 0; index < path->count; index++) {
-        const line_point point = path->points[index];
-        while (kept >= 2) {
-            vector in = vector_between(&path->points[kept - 2], &path->points[kept - 1]);
-            vector out = vector_between(&path->points[kept - 1], &point);
-            if (fmin(vector_length(in), vector_length(out)) > within_m ||
-                vector_dot(vector_unit(in), vector_unit(out)) > -0.3)
-                break;
-            kept--;
-        }
-        if (kept == 0 || line_gap_m(&path->points[kept - 1], &point) >= LEAST_STEP_M)
-            path->points[kept++] = point;
-    }
-    path->count = kept;
-}
 
 static vector trace_direction(const line *trace, ptrdiff_t index)
 {
@@ -253,7 +188,7 @@ static void drop_closing_points(line *path)
             vector_length(closing) < 25 &&
             vector_dot(closing, vector_between(path->points, path->points + 1)) < 0 &&
             vector_dot(closing, vector_between(line_at(path, -2), line_at(path, -1))) < 0;
-        if (vector_length(closing) >= LEAST_STEP_M && !overshoots)
+        if (vector_length(closing) >= NOISE_LEAST_STEP_M && !overshoots)
             break;
         path->count--;
     }
@@ -276,7 +211,7 @@ static bool take_repeated_lap(lap *out, bool is_closed)
         if (repeated) {
             out->laps = 1 + run_m / lap_m;
             line_replace(&out->points, cut_lap(&log));
-            line_thin(&out->points, LEAST_STEP_M);
+            line_thin(&out->points, NOISE_LEAST_STEP_M);
         }
     }
     line_free(&log.trace);
@@ -288,14 +223,7 @@ static bool take_repeated_lap(lap *out, bool is_closed)
 static bool find_in_points(lap *out, const complaint *to)
 {
     line *path = &out->points;
-    line_thin(path, 1e-3);
-    out->noise_m = estimate_noise_m(path);
-    if (out->noise_m > 0.05)
-        calm_noise(path, out->noise_m);
-    else
-        out->noise_m = 0;
-    line_thin(path, fmax(LEAST_STEP_M, fmin(2 * out->noise_m, 6)));
-    drop_backward_steps(path, out->noise_m > 0 ? 12 : 4);
+    out->noise_m = noise_remove(path);
     if (path->count < MIN_POINTS)
         return complain(to, 0, "too few points: %td distinct, where a circuit needs at least %d",
                         path->count, MIN_POINTS);
