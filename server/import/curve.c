@@ -232,7 +232,8 @@ ptrdiff_t curve_ease(line *path, double radius_m)
 {
     ptrdiff_t tight = 0;
     for (int round = 0; round < EASE_ROUNDS && tight >= 0; round++) {
-        const double spread = fmin(2 + 0.3 * round, SWELL_SPREAD) + 0.3 * fmax(round - SWELL_ROUNDS, 0);
+        const double spread =
+            fmin(2 + 0.3 * round, SWELL_SPREAD) + 0.3 * fmax(round - SWELL_ROUNDS, 0);
         double *share = line_allocate(path->count, sizeof *share);
         tight = mark_tight(path, radius_m, (ptrdiff_t)fmax(3 * spread, SWELL_REACH), share);
         if (tight >= 0 && round + 1 < EASE_ROUNDS) {

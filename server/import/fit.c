@@ -93,7 +93,8 @@ static bool draw_centre_line(const lap *found, bool is_surveyed, line *centre, c
 {
     const bool is_log = found->noise_m > 0.2 || found->laps > 1.5;
     const bool is_sketch = found->points.count <= SKETCH_POINTS;
-    *centre = curve_through(&found->points, true, 1, fmax(is_sketch ? 0.15 * found->step_m : 0, BULGE_M));
+    *centre =
+        curve_through(&found->points, true, 1, fmax(is_sketch ? 0.15 * found->step_m : 0, BULGE_M));
     curve_respace(centre, 1, 0);
     if (is_log) {
         curve_smooth(centre, LINE_X, 3, true);

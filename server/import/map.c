@@ -95,7 +95,8 @@ static void put_stretch(const page *sheet, const stretch *part)
     uint32_t first[4], last[4];
     for (uint32_t layer = 0; layer < 4; layer++) {
         first[layer] = part->first > layer ? part->first - layer : 0;
-        last[layer] = part->last + layer < way->sample_count ? part->last + layer : way->sample_count;
+        last[layer] =
+            part->last + layer < way->sample_count ? part->last + layer : way->sample_count;
     }
     put_band(sheet, "grass", first[1], last[1], AT_BARRIER);
     for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++)
@@ -114,7 +115,8 @@ static void put_road(const page *sheet)
         const uint32_t end = sector_start(way, sector + 1);
         for (uint32_t first = sector_start(way, sector); first < end; first += STRETCH_SAMPLES) {
             uint32_t last = first + STRETCH_SAMPLES < end ? first + STRETCH_SAMPLES : end;
-            parts[count++] = (stretch){first, last, sector, way->samples[(first + last) / 2].y_m_q16};
+            parts[count++] =
+                (stretch){first, last, sector, way->samples[(first + last) / 2].y_m_q16};
         }
     }
     qsort(parts, count, sizeof *parts, compare_heights);
@@ -159,7 +161,8 @@ static void put_marks(const page *sheet)
         const road_sample *at = &way->samples[sample];
         const vector centre = spot(sheet, sample, 0);
         const vector label = beside(sheet, sample, sector ? 20 : 32);
-        const double half = fmax(fmax(at->edge_m_q8[0], at->edge_m_q8[1]) / 256 * sheet->scale + 3, 12);
+        const double half =
+            fmax(fmax(at->edge_m_q8[0], at->edge_m_q8[1]) / 256 * sheet->scale + 3, 12);
         fprintf(sheet->out,
                 "<g id=\"%s\" transform=\"translate(%.1f,%.1f) rotate(%.1f)\"><rect x=\"%.1f\" "
                 "y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\" stroke=\"" INK "\"/></g>\n"
@@ -187,7 +190,8 @@ static void put_key(const page *sheet)
     fprintf(sheet->out,
             "<path d=\"M32,%.1f v6 h%.1f v-6\" fill=\"none\" stroke=\"" INK "\"/>\n"
             "<text x=\"%.1f\" y=\"%.1f\">%.0f m, north up</text>\n",
-            sheet->bottom - 6, bar_m * sheet->scale, 40 + bar_m * sheet->scale, sheet->bottom, bar_m);
+            sheet->bottom - 6, bar_m * sheet->scale, 40 + bar_m * sheet->scale, sheet->bottom,
+            bar_m);
     for (int sector = 0; sector < ROAD_SECTORS; sector++) {
         double x = PAGE_WIDTH - 330 + 104 * sector;
         fprintf(sheet->out,
@@ -220,7 +224,8 @@ static void put_profile(const page *sheet)
     for (uint32_t sector = 0; sector < ROAD_SECTORS; sector++) {
         const uint32_t first = sector_start(way, sector), last = sector_start(way, sector + 1);
         fprintf(sheet->out, "<polygon fill=\"%s\" points=\"%.1f,%.1f %.1f,%.1f",
-                sector_colours[sector], 32 + last * across_step, base, 32 + first * across_step, base);
+                sector_colours[sector], 32 + last * across_step, base, 32 + first * across_step,
+                base);
         for (uint32_t sample = first; sample <= last; sample++)
             fprintf(sheet->out, " %.1f,%.1f", 32 + sample * across_step,
                     base - 4 - (way->samples[sample].y_m_q16 / 65536.0 - low_m) * up_scale);
@@ -240,7 +245,8 @@ static page lay_out(FILE *out, const road *way)
             high = (vector){fmax(high.x, at.x), fmax(high.z, at.z)};
         }
     }
-    sheet.scale = fmin((PAGE_WIDTH - 2 * MARGIN) / (high.x - low.x), MAP_MAX_HEIGHT / (high.z - low.z));
+    sheet.scale =
+        fmin((PAGE_WIDTH - 2 * MARGIN) / (high.x - low.x), MAP_MAX_HEIGHT / (high.z - low.z));
     sheet.left = (PAGE_WIDTH - sheet.scale * (low.x + high.x)) / 2;
     sheet.top = HEADER_HEIGHT + MARGIN - sheet.scale * low.z;
     sheet.bottom = sheet.top + sheet.scale * high.z + MARGIN + 8;

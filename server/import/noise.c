@@ -38,7 +38,8 @@ static double moving_step_m(const line *path)
 {
     double sum = 0, sum_of_squares = 0;
     for (ptrdiff_t index = STEP_SPAN; index < path->count; index++) {
-        double step_m = line_gap_m(&path->points[index - STEP_SPAN], &path->points[index]) / STEP_SPAN;
+        double step_m =
+            line_gap_m(&path->points[index - STEP_SPAN], &path->points[index]) / STEP_SPAN;
         sum += step_m;
         sum_of_squares += step_m * step_m;
     }
@@ -66,7 +67,8 @@ static double misfit(const line *path, double spread)
     double sum = 0;
     for (ptrdiff_t index = STEP_SPAN; index + STEP_SPAN < path->count; index++) {
         vector miss = vector_between(&path->points[index], &smooth.points[index]);
-        double moved_m = line_gap_m(&path->points[index - STEP_SPAN], &path->points[index + STEP_SPAN]);
+        double moved_m =
+            line_gap_m(&path->points[index - STEP_SPAN], &path->points[index + STEP_SPAN]);
         sum += vector_dot(miss, miss) * fmin(moved_m, 20);
     }
     line_free(&smooth);

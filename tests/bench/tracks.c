@@ -22,7 +22,8 @@ static char *drawing(const road *way, drawing_format format, int points)
                         : "{\"type\":\"LineString\",\"coordinates\":[",
           out);
     for (int index = 0; index < points; index++) {
-        road_place place = road_place_at(way, (int32_t)((int64_t)way->length_m_q16 * index / points), 0);
+        road_place place =
+            road_place_at(way, (int32_t)((int64_t)way->length_m_q16 * index / points), 0);
         road_point at = road_point_of(way, &place);
         if (format == CSV)
             fprintf(out, "%.3f,%.3f,%.3f,%.3f\n", at.x_m_q16 / 65536.0, at.z_m_q16 / 65536.0,
@@ -49,7 +50,8 @@ static double time_import_ms(const char *what, char *text, double smaller_ms)
         import_source *source = import_read_text(what, text, strlen(text), NULL, why, sizeof why);
         bench_require(source != NULL, why);
         import_source_digest(source, track.digest);
-        bench_require(import_fit_and_report(source, &track, run ? NULL : &report, why, sizeof why), why);
+        bench_require(import_fit_and_report(source, &track, run ? NULL : &report, why, sizeof why),
+                      why);
         import_source_free(source);
         best_ms = fmin(best_ms, (bench_cpu_ns() - start_ns) / 1e6);
     }

@@ -1,4 +1,5 @@
-/* What the track targets ask of any input: a refusal with a cause, or a road that can be followed. */
+/* What the track targets ask of any input: a refusal with a cause, or a road that can be followed.
+ */
 #ifndef TESTS_FUZZ_TRACKS_H
 #define TESTS_FUZZ_TRACKS_H
 

@@ -51,7 +51,8 @@ static void stand(receiver *self, const road *way, double along_m, double aside_
 /* Slow enough for every bend nearby. */
 static double speed_m_s(const road *way, double along_m)
 {
-    const road_place place = road_place_at(way, (int32_t)fmod(along_m * 65536, way->length_m_q16), 0);
+    const road_place place =
+        road_place_at(way, (int32_t)fmod(along_m * 65536, way->length_m_q16), 0);
     double square = TOP_SPEED_M_S * TOP_SPEED_M_S;
     for (int step = -48; step <= 48; step += 2) {
         uint32_t sample = (place.sample + way->sample_count + (uint32_t)step) % way->sample_count;

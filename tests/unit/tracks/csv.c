@@ -48,7 +48,8 @@ START_TEST(every_way_of_saving_a_file_gives_the_same_course)
         {"# x_m  y_m  w_tr_right_m  w_tr_left_m\n", "  X   Y R L\n", "", '.'},
         {"\xEF\xBB\xBFx_m,y_m,w_tr_right_m,w_tr_left_m\r\n", "X,Y,R,L\r\n", "", '.'},
         {"x_m,y_m,w_tr_right_m,w_tr_left_m\r", "X,Y,R,L\r", "", '.'},
-        {"\"x_m\",\"y_m\",\"w_tr_right_m\",\"w_tr_left_m\"\n", "\"X\",\"Y\",\"R\",\"L\"\n", "", ','},
+        {"\"x_m\",\"y_m\",\"w_tr_right_m\",\"w_tr_left_m\"\n", "\"X\",\"Y\",\"R\",\"L\"\n", "",
+         ','},
         {"Our circuit, 2024,,,\n,,,\n" CLEAN_HEAD, "X, Y, R, L\n\n,,,\n", "# end\n", '.'},
         {"Note,Width left (m),Y (m),X (m),Width right (m)\n", "\"a,\nb\",L,Y,X,R\n", "", '.'},
         {CLEAN_HEAD "m,m,m,m\n", "X,Y,R,L,\n", "", '.'},
@@ -57,7 +58,8 @@ START_TEST(every_way_of_saving_a_file_gives_the_same_course)
     };
     test_course *clean = ellipse_course(CLEAN_HEAD, "X,Y,R,L\n");
     for (size_t index = 0; index < COUNT(forms); index++) {
-        char *text = ellipse(forms[index].head, forms[index].row, forms[index].mark, forms[index].foot);
+        char *text =
+            ellipse(forms[index].head, forms[index].row, forms[index].mark, forms[index].foot);
         expect_same_course(text, clean);
         free(text);
     }
@@ -162,6 +164,5 @@ START_TEST(files_past_the_limit_or_missing_are_refused)
 END_TEST
 
 SUITE(csv, every_way_of_saving_a_file_gives_the_same_course, windows_unicode_text_is_read,
-      columns_land_on_the_side_and_in_the_unit_that_they_name,
-      what_is_wrong_is_named_with_its_line, a_message_cannot_steer_a_terminal,
-      files_past_the_limit_or_missing_are_refused)
+      columns_land_on_the_side_and_in_the_unit_that_they_name, what_is_wrong_is_named_with_its_line,
+      a_message_cannot_steer_a_terminal, files_past_the_limit_or_missing_are_refused)

@@ -16,7 +16,8 @@ static double least_clearance_m(const road *way)
     for (uint32_t a = 0; a < way->sample_count; a++) {
         for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++) {
             const int32_t offset_m_q16 = way->samples[a].barrier_m_q8[side] * (side ? 256 : -256);
-            const road_point post = road_point_at(way, (int32_t)a * way->spacing_m_q16, offset_m_q16);
+            const road_point post =
+                road_point_at(way, (int32_t)a * way->spacing_m_q16, offset_m_q16);
             for (uint32_t b = a + 40; b < a + way->sample_count - 40; b++) {
                 const road_sample *other = &way->samples[b % way->sample_count];
                 double x_m = METRES(post.x_m_q16 - other->x_m_q16);
@@ -48,8 +49,8 @@ END_TEST
 
 START_TEST(a_long_straight_beside_close_points_stays_straight)
 {
-    static const double corners[][2] = {{0, 0},     {0, 700},  {4, 712},  {14, 722}, {28, 726},
-                                        {42, 722},  {52, 712}, {56, 700}, {56, 0},   {52, -12},
+    static const double corners[][2] = {{0, 0},    {0, 700},  {4, 712},  {14, 722}, {28, 726},
+                                        {42, 722}, {52, 712}, {56, 700}, {56, 0},   {52, -12},
                                         {42, -22}, {28, -26}, {14, -22}, {4, -12}};
     test_course *made = polygon(corners, COUNT(corners), 0, NULL, NULL);
     for (uint32_t index = 0; index < made->road.sample_count; index++)
@@ -61,8 +62,9 @@ END_TEST
 
 START_TEST(corners_and_hairpins_too_tight_for_the_car_are_opened_out)
 {
-    static const double spike[][2] = {{0, 0}, {0, 200}, {150, 200}, {400, 60}, {150, 100}, {150, 0}};
-    static const double hairpin[][2] = {{0, 0},    {0, 200},   {100, 200}, {100, 112}, {260, 104},
+    static const double spike[][2] = {{0, 0},    {0, 200},   {150, 200},
+                                      {400, 60}, {150, 100}, {150, 0}};
+    static const double hairpin[][2] = {{0, 0},     {0, 200},  {100, 200}, {100, 112}, {260, 104},
                                         {264, 100}, {260, 96}, {100, 88},  {100, 0}};
     import_report report;
     test_course *made = polygon(spike, COUNT(spike), 5, NULL, NULL);
@@ -80,9 +82,9 @@ END_TEST
 START_TEST(roads_side_by_side_share_the_ground_between_them)
 {
     /* Two straights 13 m apart, between a loop at each end. */
-    static const double corners[][2] = {
-        {0, 0},    {0, 300},   {-40, 360}, {-30, 420}, {43, 420}, {53, 360},
-        {13, 300}, {13, 0},    {53, -60},  {43, -120}, {-30, -120}, {-40, -60}};
+    static const double corners[][2] = {{0, 0},    {0, 300},   {-40, 360},  {-30, 420},
+                                        {43, 420}, {53, 360},  {13, 300},   {13, 0},
+                                        {53, -60}, {43, -120}, {-30, -120}, {-40, -60}};
     test_course *made = polygon(corners, COUNT(corners), 10, NULL, NULL);
     const road_sample *middle = &made->road.samples[75];
     ck_assert_double_gt(least_clearance_m(&made->road), 0);
@@ -105,7 +107,8 @@ START_TEST(a_level_crossing_becomes_a_bridge_at_any_angle)
         ck_assert_double_gt(least_clearance_m(&made->road), 0);
         road_place under = road_find(&made->road, 0, 0, 12000);
         road_place over = road_find(&made->road, 0, 0, (uint16_t)-12000);
-        ck_assert_int_gt(road_height_m_q16(&made->road, &over) - road_height_m_q16(&made->road, &under),
+        ck_assert_int_gt(road_height_m_q16(&made->road, &over) -
+                             road_height_m_q16(&made->road, &under),
                          Q16(5.5));
         test_course_free(made);
     }

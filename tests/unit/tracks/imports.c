@@ -90,7 +90,8 @@ int turns_of(const test_course *made)
 {
     int turn = 0;
     for (uint32_t index = 0; index < made->road.sample_count; index++)
-        turn += (int16_t)(made->road.samples[index + 1].heading - made->road.samples[index].heading);
+        turn +=
+            (int16_t)(made->road.samples[index + 1].heading - made->road.samples[index].heading);
     return turn / 65536;
 }
 

@@ -6,8 +6,8 @@ static void expect_the_course_back(const test_course *known, gps_drive drive)
 {
     char *text = gps_log(&known->road, drive);
     test_course *made = imported(text, NULL, NULL);
-    ck_assert_msg(fabs(length_m(made) / length_m(known) - 1) < 0.02, "seed %u: %.0f m became %.0f m",
-                  drive.seed, length_m(known), length_m(made));
+    ck_assert_msg(fabs(length_m(made) / length_m(known) - 1) < 0.02,
+                  "seed %u: %.0f m became %.0f m", drive.seed, length_m(known), length_m(made));
     ck_assert_int_eq(turns_of(made), turns_of(known));
     /* Leftover wobbles would show as a slow lap. */
     const double slower = lap_seconds(made) / lap_seconds(known);
@@ -41,7 +41,12 @@ START_TEST(so_do_other_receivers_and_other_drives)
         {.seed = 4, .laps = 5, .fixes_a_second = 1, .noise_m = 2, .wait_seconds = 200},
         {.seed = 5, .laps = 2.5, .fixes_a_second = 25, .noise_m = 0},
         {.seed = 6, .laps = 20, .fixes_a_second = 5, .noise_m = 3},
-        {.seed = 7, .laps = 3, .fixes_a_second = 10, .noise_m = 2, .drift_seconds = 20, .wait_seconds = 120},
+        {.seed = 7,
+         .laps = 3,
+         .fixes_a_second = 10,
+         .noise_m = 2,
+         .drift_seconds = 20,
+         .wait_seconds = 120},
     };
     test_course *known = test_course_load("eight");
     for (size_t index = 0; index < COUNT(drives); index++)
@@ -67,7 +72,8 @@ END_TEST
 START_TEST(a_log_of_part_of_a_lap_is_an_open_line)
 {
     test_course *known = test_course_load("airfield");
-    char *text = gps_log(&known->road, (gps_drive){.laps = 0.8, .fixes_a_second = 10, .noise_m = 2});
+    char *text =
+        gps_log(&known->road, (gps_drive){.laps = 0.8, .fixes_a_second = 10, .noise_m = 2});
     expect_refusal(text, "an open line");
     free(text);
     test_course_free(known);

@@ -104,7 +104,8 @@ START_TEST(heights_are_kept)
         const road *way = &made->road;
         ck_assert_double_eq_tol(METRES(way->samples[way->sample_count / 8].y_m_q16), 0, 1);
         ck_assert_double_eq_tol(METRES(way->samples[way->sample_count * 5 / 8].y_m_q16), 30, 1);
-        ck_assert_double_eq_tol(way->samples[way->sample_count * 3 / 8].slope_q14 / 16384.0, 0.06, 0.015);
+        ck_assert_double_eq_tol(way->samples[way->sample_count * 3 / 8].slope_q14 / 16384.0, 0.06,
+                                0.015);
         test_course_free(made);
     }
 }
@@ -117,7 +118,8 @@ START_TEST(what_is_wrong_is_named_with_its_place)
         {"{\"type\":\"Point\",\"coordinates\":[1,2]}", "no LineString"},
         {"{\"type\":\"LineString\"}", "\"coordinates\" is missing"},
         {"{\"type\":\"LineString\",\"coordinates\":[[1,2],[1,\"x\"]]}", "position 2: not a number"},
-        {"{\"type\":\"LineString\",\"coordinates\":[[826000,5e6]]}", "position 1: longitude 826000"},
+        {"{\"type\":\"LineString\",\"coordinates\":[[826000,5e6]]}",
+         "position 1: longitude 826000"},
         {"<kml/>", "<kml>, not GPX"},
         {"<gpx>\n<trk>\n</gpx>", "line 3: not valid XML"},
         {"<gpx><wpt lat='1' lon='2'/></gpx>", "no track or route"},

@@ -48,7 +48,7 @@ START_TEST(an_oval_answers_as_its_geometry_says)
     static const struct {
         double offset_m;
         road_surface surface;
-    } across[] = {{-9, ROAD_GRASS},   {-5.9, ROAD_TARMAC}, {5.9, ROAD_TARMAC},
+    } across[] = {{-9, ROAD_GRASS}, {-5.9, ROAD_TARMAC}, {5.9, ROAD_TARMAC},
                   {6.1, ROAD_KERB}, {6.9, ROAD_KERB},    {7.1, ROAD_GRASS}};
     for (size_t index = 0; index < COUNT(across); index++) {
         place.offset_m_q16 = Q16(across[index].offset_m);
@@ -94,10 +94,12 @@ START_TEST(a_followed_place_is_the_place_that_was_asked_for)
             asked.offset_m_q16 = (int32_t)(share * road_barrier_m_q16(way, &asked, side));
             road_point point = road_point_of(way, &asked);
             found = road_follow(way, found.sample, point.x_m_q16, point.z_m_q16);
-            double along_m = METRES(road_gap_m_q16(way, asked.distance_m_q16, found.distance_m_q16));
+            double along_m =
+                METRES(road_gap_m_q16(way, asked.distance_m_q16, found.distance_m_q16));
             double across_m = METRES(found.offset_m_q16 - asked.offset_m_q16);
             EXPECT(fabs(along_m) < 0.4 && fabs(across_m) < (share == 0 ? 0.01 : 0.25),
-                   "course %u step %d: %.2f m along, %.2f m across", which, step, along_m, across_m);
+                   "course %u step %d: %.2f m along, %.2f m across", which, step, along_m,
+                   across_m);
         }
         test_course_free(made);
     }
