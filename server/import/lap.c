@@ -220,13 +220,19 @@ static bool take_repeated_lap(lap *out, bool is_closed)
     return repeated;
 }
 
+static bool has_enough_points(const line *path, const complaint *to)
+{
+    return path->count >= MIN_POINTS ||
+           complain(to, 0, "too few points: %td distinct, where a circuit needs at least %d",
+                    path->count, MIN_POINTS);
+}
+
 static bool find_in_points(lap *out, const complaint *to)
 {
     line *path = &out->points;
     out->noise_m = noise_remove(path);
-    if (path->count < MIN_POINTS)
-        return complain(to, 0, "too few points: %td distinct, where a circuit needs at least %d",
-                        path->count, MIN_POINTS);
+    if (!has_enough_points(path, to))
+        return false;
     if (line_length_m(path, false) > MAX_PATH_M)
         return complain(to, 0, "the points cover more than %.0f km", MAX_PATH_M / 1000);
 
@@ -238,7 +244,7 @@ static bool find_in_points(lap *out, const complaint *to)
                         "straight, repeat the first point at the end)",
                         line_gap_m(path->points, line_at(path, -1)));
     drop_closing_points(path);
-    return true;
+    return has_enough_points(path, to);
 }
 
 bool lap_find(const import_source *source, lap *out, const complaint *to)

@@ -51,7 +51,9 @@ double line_median(double *values, ptrdiff_t count);
 /* Any index, taken round a closed line. */
 static inline ptrdiff_t line_wrap(ptrdiff_t index, ptrdiff_t count)
 {
-    return index >= 0 && index < count ? index : (index % count + count) % count;
+    if (index >= 0 && index < count)
+        return index;
+    return count > 0 ? (index % count + count) % count : 0;
 }
 
 static inline line_point *line_at(const line *path, ptrdiff_t index)

@@ -36,6 +36,8 @@ static void name_after_file(const char *path, char name[IMPORT_NAME_BYTES])
     char stem[256];
     snprintf(stem, sizeof stem, "%.*s", dot && dot > file ? (int)(dot - file) : 255, file);
     text_copy_printable(name, IMPORT_NAME_BYTES, stem);
+    if (!name[0])
+        snprintf(name, IMPORT_NAME_BYTES, "track");
 }
 
 import_source *source_create(const char *path, const import_options *options)

@@ -101,11 +101,11 @@ START_TEST(heights_are_kept)
     };
     for (size_t index = 0; index < COUNT(texts); index++) {
         test_course *made = imported(texts[index], NULL, NULL);
-        const road *way = &made->road;
-        ck_assert_double_eq_tol(METRES(way->samples[way->sample_count / 8].y_m_q16), 0, 1);
-        ck_assert_double_eq_tol(METRES(way->samples[way->sample_count * 5 / 8].y_m_q16), 30, 1);
-        ck_assert_double_eq_tol(way->samples[way->sample_count * 3 / 8].slope_q14 / 16384.0, 0.06,
-                                0.015);
+        const road_sample *samples = made->road.samples;
+        const size_t eighth = made->road.sample_count / 8;
+        ck_assert_double_eq_tol(METRES(samples[eighth].y_m_q16), 0, 1);
+        ck_assert_double_eq_tol(METRES(samples[5 * eighth].y_m_q16), 30, 1);
+        ck_assert_double_eq_tol(samples[3 * eighth].slope_q14 / 16384.0, 0.06, 0.015);
         test_course_free(made);
     }
 }
