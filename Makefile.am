@@ -47,6 +47,7 @@ include server/core/link/local.mk
 include server/core/league/local.mk
 include server/import/local.mk
 include server/store/local.mk
+include server/proofs/local.mk
 include server/web/local.mk
 include server/daemon/local.mk
 include server/ctl/local.mk

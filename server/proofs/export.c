@@ -1,0 +1,240 @@
+#include "server/proofs/export.h"
+
+#include "common/math/bits.h"
+#include "common/track/digest.h"
+#include "server/core/league/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TRAILER_BYTES (RECORDING_KEY_BYTES + RECORDING_SIGNATURE_BYTES)
+
+static bool refuse(const char **why, const char *cause)
+{
+    *why = cause;
+    return false;
+}
+
+/* All but the key and the signature. */
+static bool assemble(const Chicane__Recording *about, ProtobufCBinaryData course_part,
+                     ProtobufCBinaryData body, export_file *file, const char **why)
+{
+    if (body.len > RECORDING_MAX_BODY_BYTES)
+        return refuse(why, "its replay is larger than the 512 MB that a file may hold");
+    size_t about_bytes = chicane__recording__get_packed_size(about);
+    file->size = RECORDING_HEADER_BYTES + about_bytes + course_part.len + body.len + TRAILER_BYTES;
+    file->bytes = malloc(file->size);
+    if (!file->bytes)
+        return refuse(why, "out of memory");
+    uint8_t *at = mempcpy(file->bytes, RECORDING_MAGIC, RECORDING_MAGIC_BYTES);
+    bit_writer sizes = bits_writer(at, RECORDING_HEADER_BYTES - RECORDING_MAGIC_BYTES);
+    bits_put(&sizes, (uint32_t)about_bytes, 32);
+    bits_put(&sizes, (uint32_t)course_part.len, 32);
+    bits_put(&sizes, (uint32_t)body.len, 32);
+    at += bits_finish(&sizes);
+    at += chicane__recording__pack(about, at);
+    at = mempcpy(at, course_part.data, course_part.len);
+    memcpy(at, body.data, body.len);
+    return true;
+}
+
+static void sign(const export_file *file, const identity_signer *signer)
+{
+    size_t signed_bytes = file->size - RECORDING_SIGNATURE_BYTES;
+    memcpy(file->bytes + file->size - TRAILER_BYTES, signer->public_key, RECORDING_KEY_BYTES);
+    crypto_sign_detached(file->bytes + signed_bytes, NULL, file->bytes, signed_bytes,
+                         signer->secret_key);
+}
+
+static bool is_signed(const uint8_t *bytes, size_t size)
+{
+    size_t signed_bytes = size - RECORDING_SIGNATURE_BYTES;
+    return sodium_init() >= 0 &&
+           crypto_sign_verify_detached(bytes + signed_bytes, bytes, signed_bytes,
+                                       bytes + size - TRAILER_BYTES) == 0;
+}
+
+static bool restore_signature(export_file *file, const store_lap *lap, const char **why)
+{
+    uint8_t *trailer = file->bytes + file->size - TRAILER_BYTES;
+    memcpy(trailer, lap->origin, RECORDING_KEY_BYTES);
+    memcpy(trailer + RECORDING_KEY_BYTES, lap->signature, RECORDING_SIGNATURE_BYTES);
+    if (is_signed(file->bytes, file->size))
+        return true;
+    free(file->bytes);
+    *file = (export_file){0};
+    return refuse(why, "it was imported, and its track's name or its standing here is not what its "
+                       "own server signed; pass on the original file");
+}
+
+static ProtobufCBinaryData borrowed(const uint8_t *bytes, size_t size)
+{
+    return (ProtobufCBinaryData){size, (uint8_t *)bytes};
+}
+
+static Chicane__Recording__Driver described_driver(const record_driver *driver)
+{
+    Chicane__Recording__Driver described = CHICANE__RECORDING__DRIVER__INIT;
+    described.name = (char *)driver->name;
+    described.key = borrowed(driver->key, driver->is_bot ? 0 : RECORD_KEY_BYTES);
+    return described;
+}
+
+bool export_lap(const store_lap *lap, const identity_signer *signer, export_file *file,
+                const char **why)
+{
+    if (!lap->proof)
+        return refuse(why, "its proof was not kept");
+    const record_lap *facts = &lap->lap;
+    Chicane__Recording__Driver driver = described_driver(&facts->driver);
+    Chicane__Recording__Lap subject = CHICANE__RECORDING__LAP__INIT;
+    subject.driver = &driver;
+    subject.lap_ms = facts->lap_ms;
+    subject.n_sector_ms = RECORD_SECTORS;
+    subject.sector_ms = (uint32_t *)facts->sector_ms;
+    subject.valid = facts->valid;
+    subject.on_board = facts->on_board && (lap->origin || !lap->voided);
+    subject.autopilot = facts->autopilot;
+    subject.front_wing = facts->front_wing;
+    subject.rear_wing = facts->rear_wing;
+
+    Chicane__Recording about = CHICANE__RECORDING__INIT;
+    about.model = lap->model;
+    about.track = (char *)lap->track;
+    about.unix_ms = facts->set_unix_ms;
+    about.subject_case = CHICANE__RECORDING__SUBJECT_LAP;
+    about.lap = &subject;
+    if (!assemble(&about, borrowed(lap->course, lap->course_bytes),
+                  borrowed(lap->proof, lap->proof_bytes), file, why))
+        return false;
+    if (lap->origin)
+        return restore_signature(file, lap, why);
+    sign(file, signer);
+    return true;
+}
+
+static Chicane__Recording__Entrant described_entrant(const record_entrant *entrant,
+                                                     Chicane__Recording__Driver *driver)
+{
+    *driver = described_driver(&entrant->driver);
+    Chicane__Recording__Entrant described = CHICANE__RECORDING__ENTRANT__INIT;
+    described.driver = driver;
+    described.grid = entrant->grid;
+    described.status = entrant->status;
+    described.laps = entrant->laps;
+    described.total_us = (uint64_t)entrant->race_time_us;
+    described.best_lap_ms = entrant->best_lap_ms;
+    described.penalty_ms = entrant->penalty_ms;
+    return described;
+}
+
+bool export_race(const store_race *race, const identity_signer *signer, export_file *file,
+                 const char **why)
+{
+    if (!race->ending)
+        return refuse(why, "it is still running");
+    if (!race->replay)
+        return refuse(why, "its replay was not kept");
+    Chicane__Recording__Driver drivers[RECORD_MAX_ENTRANTS];
+    Chicane__Recording__Entrant entrants[RECORD_MAX_ENTRANTS];
+    Chicane__Recording__Entrant *list[RECORD_MAX_ENTRANTS];
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        entrants[i] = described_entrant(&race->entrants[i], &drivers[i]);
+        list[i] = &entrants[i];
+    }
+    Chicane__Recording__Race subject = CHICANE__RECORDING__RACE__INIT;
+    subject.room = (char *)race->start.room.name;
+    subject.n_entrants = race->entrant_count;
+    subject.entrants = list;
+    subject.laps = race->start.laps;
+    subject.duration_s = race->start.duration_s;
+    subject.ending = race->ending;
+
+    Chicane__Recording about = CHICANE__RECORDING__INIT;
+    about.model = race->model;
+    about.track = (char *)race->track;
+    about.unix_ms = race->start.start_unix_ms;
+    about.subject_case = CHICANE__RECORDING__SUBJECT_RACE;
+    about.race = &subject;
+    if (!assemble(&about, borrowed(race->course, race->course_bytes),
+                  borrowed(race->replay, race->replay_bytes), file, why))
+        return false;
+    sign(file, signer);
+    return true;
+}
+
+static bool take_driver(record_driver *driver, const Chicane__Recording__Driver *described)
+{
+    snprintf(driver->name, sizeof driver->name, "%s", described->name);
+    driver->is_bot = described->key.len == 0;
+    if (!driver->is_bot)
+        memcpy(driver->key, described->key.data, RECORD_KEY_BYTES);
+    return name_fault(driver->name) == NULL;
+}
+
+static bool take_lap(store_lap *lap, const recording *parts)
+{
+    const Chicane__Recording__Lap *subject = parts->about->lap;
+    *lap = (store_lap){.lap = {.set_unix_ms = parts->about->unix_ms,
+                               .lap_ms = subject->lap_ms,
+                               .front_wing = (uint8_t)subject->front_wing,
+                               .rear_wing = (uint8_t)subject->rear_wing,
+                               .valid = subject->valid,
+                               .on_board = subject->on_board,
+                               .autopilot = subject->autopilot},
+                       .model = parts->about->model,
+                       .course = parts->course.wire,
+                       .course_bytes = parts->course.wire_bytes,
+                       .proof = parts->body,
+                       .proof_bytes = parts->body_bytes,
+                       .origin = parts->origin,
+                       .signature = parts->signature};
+    memcpy(lap->lap.sector_ms, subject->sector_ms, sizeof lap->lap.sector_ms);
+    course_digest(lap->course, lap->course_bytes, lap->lap.course);
+    text_copy_printable(lap->track, sizeof lap->track, parts->about->track);
+    return take_driver(&lap->lap.driver, subject->driver) && lap->track[0];
+}
+
+static bool take_race(store_race *race, const recording *parts)
+{
+    const Chicane__Recording__Race *subject = parts->about->race;
+    *race = (store_race){.start = {.start_unix_ms = parts->about->unix_ms,
+                                   .laps = subject->laps,
+                                   .duration_s = subject->duration_s},
+                         .ending = (record_ending)subject->ending,
+                         .model = parts->about->model,
+                         .entrant_count = subject->n_entrants,
+                         .course = parts->course.wire,
+                         .course_bytes = parts->course.wire_bytes,
+                         .replay = parts->body,
+                         .replay_bytes = parts->body_bytes};
+    course_digest(race->course, race->course_bytes, race->start.course);
+    text_copy_printable(race->track, sizeof race->track, parts->about->track);
+    text_copy_printable(race->start.room.name, sizeof race->start.room.name, subject->room);
+    for (size_t i = 0; i < subject->n_entrants; i++) {
+        const Chicane__Recording__Entrant *entrant = subject->entrants[i];
+        race->entrants[i] = (record_entrant){.grid = (uint8_t)entrant->grid,
+                                             .status = (classify_status)entrant->status,
+                                             .laps = entrant->laps,
+                                             .race_time_us = (int64_t)entrant->total_us,
+                                             .best_lap_ms = entrant->best_lap_ms,
+                                             .penalty_ms = entrant->penalty_ms};
+        if (!take_driver(&race->entrants[i].driver, entrant->driver))
+            return false;
+    }
+    return true;
+}
+
+bool export_open(export_contents *out, const uint8_t *bytes, size_t size, const char **why)
+{
+    /* The signature comes first, so that damage is not mistaken for another version. */
+    if (recording_size(bytes, size, why) == size && size > 0 && !is_signed(bytes, size))
+        return refuse(why, "its signature does not match: it was changed after it was exported");
+    if (!recording_open(&out->parts, bytes, size, why))
+        return false;
+    out->is_race = out->parts.about->subject_case == CHICANE__RECORDING__SUBJECT_RACE;
+    if (out->is_race ? take_race(&out->race, &out->parts) : take_lap(&out->lap, &out->parts))
+        return true;
+    return refuse(why, "it holds a name that no server would accept");
+}

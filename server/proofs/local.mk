@@ -1,0 +1,1 @@
+libserver_a_SOURCES += server/proofs/export.c server/proofs/export.h
