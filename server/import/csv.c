@@ -1,126 +1,13 @@
 /* Centre lines in CSV. */
 #include "server/import/columns.h"
+#include "server/import/rows.h"
 #include "server/import/source.h"
 
-#include <csv.h>
+#include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
-#define MAX_CELLS 256
-#define CELL_BYTES 64
-#define SNIFFED_BYTES 16384
 #define MAX_DEGREES_ACROSS 1.0
-
-typedef struct {
-    char cells[MAX_CELLS][CELL_BYTES];
-    int count; /* Up to the last cell that is not empty. */
-    int cursor;
-    size_t line;
-    bool is_comment;
-} row;
-
-typedef bool row_visitor(void *context, const row *cells);
-
-typedef struct {
-    row current;
-    row_visitor *visit;
-    void *context;
-    bool splits_at_spaces, stopped;
-} splitter;
-
-static void take_cell(void *text, size_t bytes, void *context)
-{
-    splitter *split = context;
-    row *current = &split->current;
-    if (current->cursor == MAX_CELLS)
-        return;
-    /* Spaces line columns up, and set a header off from its comment sign. */
-    if (split->splits_at_spaces && (bytes == 0 || (bytes == 1 && *(char *)text == '#'))) {
-        current->is_comment |= bytes == 1 && current->cursor == 0;
-        return;
-    }
-    current->is_comment |= current->cursor == 0 && bytes > 0 && *(char *)text == '#';
-    char *cell = current->cells[current->cursor++];
-    size_t kept = bytes < CELL_BYTES ? bytes : CELL_BYTES - 1;
-    if (kept > 0) {
-        memcpy(cell, text, kept);
-        current->count = current->cursor;
-    }
-    if (kept < bytes)
-        cell[kept - 1] = '~'; /* What was cut short must not read as a number. */
-    cell[kept] = '\0';
-}
-
-static void take_row(int terminator, void *context)
-{
-    (void)terminator;
-    splitter *split = context;
-    if (split->current.count > 0 && !split->stopped)
-        split->stopped = !split->visit(split->context, &split->current);
-    split->current.count = split->current.cursor = 0;
-    split->current.is_comment = false;
-}
-
-/* Visits each row that is not empty. Returns the line of a quote that never closes, or 0. */
-static size_t split_rows(const char *text, size_t bytes, char separator, row_visitor *visit,
-                         void *context)
-{
-    splitter split = {.visit = visit, .context = context, .splits_at_spaces = separator == ' '};
-    struct csv_parser parser;
-    csv_init(&parser, 0);
-    csv_set_delim(&parser, (unsigned char)separator);
-    csv_set_blk_size(&parser, 1 << 20);
-    size_t line_number = 0;
-    for (const char *end = text + bytes, *next = text; next < end && !split.stopped; text = next) {
-        line_number++;
-        if (split.current.cursor == 0 && !parser.quoted)
-            split.current.line = line_number;
-        while (next < end && *next != '\n' && *next != '\r')
-            next++;
-        next += end - next >= 2 && next[0] == '\r' && next[1] == '\n' ? 2 : next < end;
-        csv_parse(&parser, text, (size_t)(next - text), take_cell, take_row, &split);
-    }
-    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-    bool is_whole = csv_fini(&parser, take_cell, take_row, &split) == 0;
-    csv_free(&parser);
-    return is_whole || split.stopped ? 0 : split.current.line;
-}
-
-static bool is_number(const char *cell)
-{
-    double value;
-    return number_read(cell, strlen(cell), &value, NULL);
-}
-
-static int count_numbers(const row *cells)
-{
-    int numbers = 0;
-    for (int cell = 0; cell < cells->count; cell++)
-        numbers += is_number(cells->cells[cell]);
-    return numbers;
-}
-
-static bool count_point_rows(void *context, const row *cells)
-{
-    *(int *)context += count_numbers(cells) >= 2;
-    return true;
-}
-
-/* The comma comes last and must win clearly, since it may be the decimal mark. */
-static char find_separator(const char *text, size_t bytes)
-{
-    char best = ',';
-    int best_rows = 0;
-    for (const char *separator = "\t;| ,"; *separator; separator++) {
-        int rows = 0;
-        split_rows(text, bytes < SNIFFED_BYTES ? bytes : SNIFFED_BYTES, *separator,
-                   count_point_rows, &rows);
-        if (rows > 2 * best_rows) {
-            best = *separator;
-            best_rows = rows;
-        }
-    }
-    return best;
-}
 
 typedef struct {
     int cell[COLUMN_KINDS]; /* Counted from 1, so that 0 is "none". */
@@ -231,7 +118,8 @@ static bool read_value(table *self, const row *cells, column_kind kind, double s
 
 static bool read_point(table *self, const row *cells)
 {
-    if (cells->count > self->columns.cell_count && is_number(cells->cells[cells->count - 1]))
+    if (cells->count > self->columns.cell_count &&
+        row_cell_is_number(cells->cells[cells->count - 1]))
         return complain(self->to, cells->line, "%d values, where there are %d columns",
                         cells->count, self->columns.cell_count);
     line_point point = line_blank_point(cells->line);
@@ -254,12 +142,30 @@ static bool read_point(table *self, const row *cells)
     return source_add(self->source, point, self->to);
 }
 
+/* A spreadsheet's #N/A or ##### among numbers is a broken point, not a remark. */
+static bool is_remark(const row *cells)
+{
+    const char *first = cells->cells[0];
+    bool is_error = first[0] == '#' && (first[1] == '#' || isupper((unsigned char)first[1])) &&
+                    !strchr(first, ' ') && row_count_numbers(cells) > 0;
+    return cells->is_comment && !is_error;
+}
+
+/* Empty, a rule such as ---, or a unit such as [m]. */
+static bool may_be_under_a_name(const char *cell)
+{
+    char name[ROW_CELL_BYTES + 1];
+    double scale = 1;
+    snprintf(name, sizeof name, "x%s", cell);
+    return column_named(name, &scale) == COLUMN_X && scale == 1;
+}
+
 static bool read_row(table *self, const row *cells)
 {
-    const bool is_comment = cells->is_comment, has_header = self->east != COLUMN_OTHER;
+    const bool is_comment = is_remark(cells), has_header = self->east != COLUMN_OTHER;
     if (has_header && !is_comment &&
-        (is_number(cell_of(self, cells, self->east)) ||
-         is_number(cell_of(self, cells, self->north))))
+        (row_cell_is_number(cell_of(self, cells, self->east)) ||
+         row_cell_is_number(cell_of(self, cells, self->north))))
         return read_point(self, cells);
     header columns = read_header(cells);
     if (self->source->points.count > 0) {
@@ -268,9 +174,11 @@ static bool read_row(table *self, const row *cells)
     }
     if (names_a_position(&columns))
         return adopt_header(self, &columns, cells);
-    if (has_header || is_comment) /* Such as a row of units. */
+    if (is_comment)
         return true;
-    if (cells->count >= 2 && count_numbers(cells) == cells->count)
+    if (has_header)
+        return may_be_under_a_name(cell_of(self, cells, self->east)) || read_point(self, cells);
+    if (cells->count >= 2 && row_count_numbers(cells) == cells->count)
         return adopt_bare_columns(self, cells) && read_point(self, cells);
     self->words_line = cells->line;
     self->words_count = cells->count;
@@ -294,16 +202,28 @@ static bool looks_like_degrees(const line *path)
     return path->count > 2 && line_length_m(path, false) > 0;
 }
 
+static bool gives_width(const line *path, int side)
+{
+    for (const line_point *point = path->points; point < path->points + path->count; point++)
+        if (!isnan(point->at[LINE_WIDTH + side]))
+            return true;
+    return false;
+}
+
 bool source_read_csv(import_source *source, const char *text, size_t bytes, const complaint *to)
 {
     table self = {.source = source, .to = to};
-    size_t open_quote = split_rows(text, bytes, find_separator(text, bytes), visit_row, &self);
+    size_t open_quote = rows_visit(text, bytes, visit_row, &self);
     if (self.failed)
         return false;
     if (open_quote)
         return complain(to, open_quote, "a quotation mark is never closed");
     if (source->points.count == 0)
         return complain(to, 0, "no points: expected CSV (x_m,y_m or lat,lon), GeoJSON or GPX");
+    const bool gives_left = gives_width(&source->points, 0);
+    if (gives_left != gives_width(&source->points, 1) && source->options.width_m == 0)
+        return complain(to, 0, "no width for the %s side: give both sides, or one width_m column",
+                        gives_left ? "right" : "left");
     if (!source->in_degrees && looks_like_degrees(&source->points)) {
         if (self.is_bare || fabs(source->points.points[0].at[LINE_Z]) > 90)
             return complain(to, source->points.points[0].origin,

@@ -201,7 +201,7 @@ bool source_read_geojson(import_source *source, const char *text, size_t bytes, 
     if (has_too_many_values(text, bytes))
         return complain(to, 0, "more than the limit of %d JSON values", MAX_JSON_VALUES);
     json_error_t error;
-    json_t *root = json_loadb(text, bytes, JSON_DECODE_INT_AS_REAL, &error);
+    json_t *root = json_loadb(text, bytes, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     if (!root)
         return complain(to, (size_t)(error.line > 0 ? error.line : 0),
                         "not valid JSON at column %d: %s", error.column, error.text);

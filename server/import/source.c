@@ -103,9 +103,11 @@ static bool read_by_format(import_source *source, const char *text, size_t bytes
         first++;
     if (first == bytes)
         return complain(to, 0, "the file is empty");
+    /* The extension only gets a damaged file the right message. */
+    const char *dot = strrchr(basename(source->path), '.');
     if (text[first] == '<')
         return source_read_gpx(source, text, bytes, to);
-    if (text[first] == '{')
+    if (text[first] == '{' || (dot && strcasestr(dot, "json")))
         return source_read_geojson(source, text, bytes, to);
     return source_read_csv(source, text, bytes, to);
 }
