@@ -1,4 +1,5 @@
-/* What chicanectl's commands share. To add one, declare it here and give it a row in commands.c. */
+/* What chicanectl's commands share. To add one, declare it in commands.h and give it a row in
+ * commands.c. */
 #ifndef SERVER_CTL_CTL_H
 #define SERVER_CTL_CTL_H
 
@@ -65,10 +66,10 @@ int ctl_report(const ctl *self, json_t *data, const char *format, ...)
 typedef struct ctl_rows ctl_rows;
 ctl_rows *ctl_rows_begin(const ctl *self);
 listing_visitor ctl_rows_add; /* Its context is the ctl_rows; the row stays yours. */
+/* The keys to print. Left empty, they are those of the first row. */
+json_t *ctl_rows_columns(ctl_rows *rows);
 int ctl_rows_end(ctl_rows *rows);
-
-/* Sends words to the daemon. Returns its reply's data (JSON null if none), or NULL after saying
- * why there is none. */
-json_t *ctl_ask(ctl *self, int word_count, const char *const *words);
+/* Ends after a failure, printing nothing more. */
+void ctl_rows_drop(ctl_rows *rows);
 
 #endif

@@ -56,17 +56,9 @@ int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place);
 bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms);
 void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes);
 
-/* fingerprint.c */
-enum { FINGERPRINT_SAMPLES = 3 };
-typedef struct {
-    int64_t samples[FINGERPRINT_SAMPLES];
-    size_t count;
-} fingerprint;
-fingerprint fingerprint_of(const uint8_t *proof, size_t proof_bytes, const uint8_t *digest);
-/* The lap with these controls that was driven by neither this driver nor this key, or 0. */
-int64_t fingerprint_original(store *db, const fingerprint *print, int64_t driver_id,
-                             const uint8_t *key);
-void fingerprint_keep(store *db, const fingerprint *print, int64_t lap_id);
+/* The lap whose controls `proof` copies, driven by neither this driver nor this key, or 0. */
+int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,
+                     size_t proof_bytes);
 
 /* imports.c: gives imported laps to the right driver and board, after a key or trust changed. */
 void imports_settle_key(store *db, const uint8_t *key);

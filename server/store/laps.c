@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/race/proof.h"
 #include "server/store/internal.h"
 
 /* Far beyond the car, even downhill: only a fault can average this. */
@@ -43,6 +44,165 @@ void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, s
                 BLOB(proof, proof_bytes));
 }
 
+/* A copy drives the same time as its original, or nearly, and the laps worth copying are the best:
+ * so only those few are compared, however many there are. */
+int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,
+                     size_t proof_bytes)
+{
+#define LAPS_TIMED(how)                                                                            \
+    "SELECT * FROM (SELECT lap_id FROM laps WHERE board_id = ?1 AND eligible AND lap_ms " how ")"
+    sqlite3_stmt
+        *
+            rows = sql_query(db,
+                             "SELECT lap_id, bytes FROM (" LAPS_TIMED("= ?2 ORDER BY lap_id LIMIT "
+                                                                      "64") " UNION " LAPS_TIMED(
+                                 "< ?2 ORDER BY lap_ms DESC LIMIT 4") " UNION " LAPS_TIMED("> ?2 "
+                                                                                           "ORDER "
+                                                                                           "BY "
+                                                                                           "lap_ms "
+                                                                                           "LIMIT "
+                                                                                           "4") " U"
+                                                                                                "NI"
+                                                                                                "ON"
+                                                                                                " "
+                                                                                                "SE"
+                                                                                                "LE"
+                                                                                                "CT"
+                                                                                                " *"
+                                                                                                " F"
+                                                                                                "RO"
+                                                                                                "M "
+                                                                                                "(S"
+                                                                                                "EL"
+                                                                                                "EC"
+                                                                                                "T "
+                                                                                                "la"
+                                                                                                "p_"
+                                                                                                "id"
+                                                                                                " F"
+                                                                                                "RO"
+                                                                                                "M "
+                                                                                                "be"
+                                                                                                "st"
+                                                                                                "s "
+                                                                                                "WH"
+                                                                                                "ER"
+                                                                                                "E "
+                                                                                                "bo"
+                                                                                                "ar"
+                                                                                                "d_"
+                                                                                                "id"
+                                                                                                " ="
+                                                                                                " ?"
+                                                                                                "1 "
+                                                                                                "OR"
+                                                                                                "DE"
+                                                                                                "R "
+                                                                                                "BY"
+                                                                                                " l"
+                                                                                                "ap"
+                                                                                                "_m"
+                                                                                                "s "
+                                                                                                "LI"
+                                                                                                "MI"
+                                                                                                "T "
+                                                                                                "5)"
+                                                                                                ") "
+                                                                                                "CR"
+                                                                                                "OS"
+                                                                                                "S "
+                                                                                                "JO"
+                                                                                                "IN"
+                                                                                                " l"
+                                                                                                "ap"
+                                                                                                "s "
+                                                                                                "US"
+                                                                                                "IN"
+                                                                                                "G "
+                                                                                                "(l"
+                                                                                                "ap"
+                                                                                                "_i"
+                                                                                                "d)"
+                                                                                                " C"
+                                                                                                "RO"
+                                                                                                "SS"
+                                                                                                " J"
+                                                                                                "OI"
+                                                                                                "N "
+                                                                                                "dr"
+                                                                                                "iv"
+                                                                                                "er"
+                                                                                                "s "
+                                                                                                "US"
+                                                                                                "IN"
+                                                                                                "G "
+                                                                                                "(d"
+                                                                                                "ri"
+                                                                                                "ve"
+                                                                                                "r_"
+                                                                                                "id"
+                                                                                                ") "
+                                                                                                "CR"
+                                                                                                "OS"
+                                                                                                "S "
+                                                                                                "JO"
+                                                                                                "IN"
+                                                                                                " p"
+                                                                                                "ro"
+                                                                                                "of"
+                                                                                                "s "
+                                                                                                "US"
+                                                                                                "IN"
+                                                                                                "G "
+                                                                                                "(l"
+                                                                                                "ap"
+                                                                                                "_i"
+                                                                                                "d)"
+                                                                                                " "
+                                                                                                "WH"
+                                                                                                "ER"
+                                                                                                "E "
+                                                                                                "dr"
+                                                                                                "iv"
+                                                                                                "er"
+                                                                                                "_i"
+                                                                                                "d "
+                                                                                                "<>"
+                                                                                                " ?"
+                                                                                                "3 "
+                                                                                                "AN"
+                                                                                                "D "
+                                                                                                "co"
+                                                                                                "al"
+                                                                                                "es"
+                                                                                                "ce"
+                                                                                                "(k"
+                                                                                                "ey"
+                                                                                                ", "
+                                                                                                "gu"
+                                                                                                "es"
+                                                                                                "t_"
+                                                                                                "ke"
+                                                                                                "y)"
+                                                                                                " I"
+                                                                                                "S "
+                                                                                                "NO"
+                                                                                                "T "
+                                                                                                "?"
+                                                                                                "4",
+                             INT(place->board_id), INT(lap->lap_ms), INT(place->driver_id),
+                             KEY(lap->driver.key));
+    while (proof_bytes && sql_next(db, rows)) {
+        sql_row row = {rows, 0};
+        int64_t lap_id = take_int(&row);
+        size_t other_bytes;
+        const uint8_t *other = take_blob(&row, &other_bytes);
+        if (proof_is_copy(proof, proof_bytes, other, other_bytes))
+            return lap_id;
+    }
+    return 0;
+}
+
 static int64_t add_lap(store *db, const record *item, const lap_place *place, char *note)
 {
     record_lap lap = item->lap;
@@ -51,10 +211,8 @@ static int64_t add_lap(store *db, const record *item, const lap_place *place, ch
         snprintf(note, RECORD_TEXT_SIZE, "no car can lap this track so fast");
     }
     /* Pilots with the same settings drive the same lap, and that is no copy. */
-    fingerprint print = {0};
     if (lap.on_board && !lap.autopilot) {
-        print = fingerprint_of(item->payload, item->payload_bytes, lap.course);
-        int64_t original = fingerprint_original(db, &print, place->driver_id, lap.driver.key);
+        int64_t original = lap_original(db, &lap, place, item->payload, item->payload_bytes);
         if (original) {
             lap.on_board = false;
             snprintf(note, RECORD_TEXT_SIZE, "its controls are a copy of lap %lld",
@@ -67,10 +225,6 @@ static int64_t add_lap(store *db, const record *item, const lap_place *place, ch
     bool is_best = lap.on_board && board_offer(db, place->board_id, &entry);
     if (lap.on_board && place->event_board_id)
         is_best |= board_offer(db, place->event_board_id, &entry);
-    if (is_best && lap.autopilot)
-        print = fingerprint_of(item->payload, item->payload_bytes, lap.course);
-    if (lap.on_board)
-        fingerprint_keep(db, &print, entry.lap_id);
     lap_keep_proof(db, entry.lap_id, is_best, item->payload, item->payload_bytes);
     return entry.lap_id;
 }

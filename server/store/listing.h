@@ -13,7 +13,7 @@ typedef enum {
     LISTING_DRIVERS,       /* driver */
     LISTING_LAPS,          /* track, driver, room, race_id, lap_id; newest first. */
     LISTING_RACES,         /* track, driver, room, championship, race_id; newest first. */
-    LISTING_RESULTS,       /* The same filters. */
+    LISTING_RESULTS,       /* The same filters. Limit and offset count races. */
     LISTING_CHAMPIONSHIPS, /* championship */
     LISTING_STANDINGS,     /* championship, driver */
     LISTING_SCORES,        /* championship, driver: each race's points. */

@@ -69,6 +69,7 @@ CREATE TABLE laps (
     voided INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX laps_by_driver ON laps (driver_id, set_at);
+CREATE INDEX laps_by_time ON laps (board_id, lap_ms) WHERE eligible;
 CREATE INDEX laps_by_race ON laps (race_id) WHERE race_id IS NOT NULL;
 
 -- Pinned: it is, or once was, a personal best, or it was imported.
@@ -78,10 +79,6 @@ CREATE TABLE proofs (
     bytes BLOB NOT NULL
 );
 CREATE INDEX loose_proofs ON proofs (lap_id) WHERE NOT pinned;
-CREATE TABLE fingerprints (
-    fingerprint INTEGER PRIMARY KEY,
-    lap_id INTEGER NOT NULL REFERENCES laps
-);
 CREATE TABLE imports (
     lap_id INTEGER PRIMARY KEY REFERENCES laps,
     origin BLOB NOT NULL,

@@ -2,13 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "common/secure/identity.h"
 
 enum { FILE_NAME_ROOM = 64 };
 
@@ -64,15 +65,23 @@ bool state_make(const char *folder, char *why, size_t why_bytes)
     return true;
 }
 
+void state_hand_over(const char *folder, const char *file)
+{
+    char path[PATH_MAX];
+    state_path(folder, file, path);
+    struct stat owner;
+    /* Where root may not give files away, it is the folder's only user anyway. */
+    if (geteuid() == 0 && stat(folder, &owner) == 0 && owner.st_uid != 0)
+        (void)!lchown(path, owner.st_uid, owner.st_gid);
+}
+
 int state_create(const char *folder, const char *file, int flags, unsigned permissions)
 {
     char path[PATH_MAX];
     state_path(folder, file, path);
     int fd = open(path, flags | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-    struct stat owner;
-    /* Where root may not give files away, it is the folder's only user anyway. */
-    if (fd >= 0 && geteuid() == 0 && stat(folder, &owner) == 0 && owner.st_uid != 0)
-        (void)!fchown(fd, owner.st_uid, owner.st_gid);
+    if (fd >= 0)
+        state_hand_over(folder, file);
     return fd;
 }
 
@@ -138,37 +147,15 @@ bool state_publish(const char *folder, const char *file, FILE *stream)
     return false;
 }
 
-bool state_set_key(const char *folder, const uint8_t secret[STATE_KEY_BYTES], char *why,
-                   size_t why_bytes)
-{
-    FILE *stream = state_draft(folder, STATE_KEY);
-    if (stream)
-        fwrite(secret, 1, STATE_KEY_BYTES, stream);
-    if (stream && state_publish(folder, STATE_KEY, stream))
-        return true;
-    snprintf(why, why_bytes, "cannot write the server's key %s/" STATE_KEY ": %s", folder,
-             strerror(errno));
-    return false;
-}
-
 bool state_key(const char *folder, bool create, uint8_t secret[STATE_KEY_BYTES], char *why,
                size_t why_bytes)
 {
     char path[PATH_MAX];
     state_path(folder, STATE_KEY, path);
-    FILE *stream = fopen(path, "re");
-    if (!stream && errno == ENOENT && create) {
-        randombytes_buf(secret, STATE_KEY_BYTES);
-        return state_set_key(folder, secret, why, why_bytes);
-    }
-    if (!stream) {
-        snprintf(why, why_bytes, "cannot read the server's key %s: %s", path, strerror(errno));
+    if (!create)
+        return identity_load(path, secret, why, why_bytes);
+    if (!identity_load_or_create(path, secret, why, why_bytes))
         return false;
-    }
-    bool whole =
-        fread(secret, 1, STATE_KEY_BYTES, stream) == STATE_KEY_BYTES && fgetc(stream) == EOF;
-    fclose(stream);
-    if (!whole)
-        snprintf(why, why_bytes, "the server's key %s is damaged: restore it from a backup", path);
-    return whole;
+    state_hand_over(folder, STATE_KEY);
+    return true;
 }

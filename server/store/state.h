@@ -26,15 +26,16 @@ enum { STATE_LOCK_FAILED = -1, STATE_LOCK_HELD = -2 };
 /* Makes the folder if need be. Returns a descriptor that holds the lock until it is closed. */
 int state_lock(const char *folder, char *why, size_t why_bytes);
 
-/* The server's secret: 32 random bytes, made on first use if `create`. */
+/* The seed of the server's keys (identity.h), made on first use if `create`. */
 bool state_key(const char *folder, bool create, uint8_t secret[STATE_KEY_BYTES], char *why,
                size_t why_bytes);
-bool state_set_key(const char *folder, const uint8_t secret[STATE_KEY_BYTES], char *why,
-                   size_t why_bytes);
 
 bool state_make(const char *folder, char *why, size_t why_bytes);
 
-/* These fail with errno. What root makes goes to the folder's owner, so the service can use it. */
+/* Gives a file that root made to the folder's owner, so that the service can use it. */
+void state_hand_over(const char *folder, const char *file);
+
+/* These hand over what they make, and fail with errno. */
 int state_create(const char *folder, const char *file, int flags, unsigned permissions);
 /* A private file that appears whole, when it is published, or not at all. */
 FILE *state_draft(const char *folder, const char *file);

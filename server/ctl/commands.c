@@ -1,0 +1,105 @@
+#include "server/ctl/commands.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "server/store/command.h"
+
+/* A row with no name is a heading. The stewarding commands, which the store lists, come last. */
+static const ctl_command commands[] = {
+    {.summary = "Listings (each takes --limit N and --offset N)"},
+    {"leaderboard", "[TRACK] [--driver NAME] [--event NAME] [--board ID]", "each driver's best lap",
+     ctl_leaderboard},
+    {"boards", "[TRACK]", "every board: tracks, events and old layouts", ctl_boards},
+    {"laps", "[DRIVER] [--track NAME] [--room NAME] [--race RACE]", "laps, the newest first",
+     ctl_laps},
+    {"drivers", "[NAME]", "everyone who has a name here", ctl_drivers},
+    {"races", "[--room NAME] [--track NAME] [--driver NAME] [--championship NAME]",
+     "races, the newest first", ctl_races},
+    {"results", "[RACE] [the options of races]", "classifications", ctl_results},
+    {"championships", "", "championships and their points", ctl_championships},
+    {"standings", "[CHAMPIONSHIP]", "championship tables", ctl_standings},
+    {"scores", "[CHAMPIONSHIP] [--driver NAME]", "the points of each round", ctl_scores},
+    {"log", "[--race RACE] [--driver NAME]", "what admins and the server decided", ctl_log},
+    {"bans", "", "bans in force", ctl_bans},
+    {"keys", "[NAME]", "drivers' keys and enrolment", ctl_keys},
+    {"trusted", "", "servers whose laps rank here", ctl_trusted},
+
+    {.summary = "The running server"},
+    {"status", "", "health, rooms, and each driver's delay and loss", ctl_status},
+    {"rooms", "", "what each room is doing", ctl_live},
+    {"who", "[ROOM]", "who is here, with addresses and keys", ctl_who},
+    {"say", "[--room ROOM] TEXT", "send a message", ctl_live},
+    {"mute", "NAME [TIME]", "stop a driver's chat; TIME is like 10min or 2h", ctl_live},
+    {"unmute", "NAME", "let a driver chat again", ctl_live},
+    {"kick", "NAME [REASON]", "disconnect a driver", ctl_live},
+    {"ban", "NAME|KEY|ADDRESS[/BITS] [TIME] [REASON]", "ban, for a time or for good", ctl_live},
+    {"ban-address", "NAME [TIME] [REASON]", "ban the address that a driver is at", ctl_live},
+    {"unban", "NAME|KEY|ADDRESS[/BITS]", "lift a ban", ctl_live},
+    {"next", "[ROOM]", "go on to the next session", ctl_live},
+    {"restart", "[ROOM]", "start the session again", ctl_live},
+    {"extend", "[ROOM] TIME|LAPS", "lengthen the session", ctl_live},
+    {"grid", "[ROOM] [NAME...]", "set the next grid, pole first", ctl_live},
+    {"reload", "", "read the configuration again", ctl_live},
+
+    {.summary = "Tracks, proofs and replays"},
+
+    {.summary = "The state folder"},
+    {"backup", "FILE", "copy results and the server's key, even while racing", ctl_backup},
+    {"restore", "FILE [--force]", "put a backup in place, with the server stopped", ctl_restore},
+    {"identity", "", "the keys that clients pin and other servers trust", ctl_identity},
+
+    {.summary = "Stewarding (RACE is a number from races; the server need not be running)"},
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands, SUMMARY_COLUMN = 30 };
+
+static bool command_at(size_t index, ctl_command *command)
+{
+    const command_form *form =
+        index < COMMAND_COUNT ? NULL : command_form_at(index - COMMAND_COUNT);
+    if (form)
+        *command = (ctl_command){form->name, form->arguments, form->summary, ctl_steward};
+    else if (index < COMMAND_COUNT)
+        *command = commands[index];
+    return form || index < COMMAND_COUNT;
+}
+
+static bool starts_with_word(const char *name, const char *word)
+{
+    size_t length = strcspn(name, " ");
+    return strlen(word) == length && strncmp(name, word, length) == 0;
+}
+
+int commands_find(int argc, char **argv, ctl_command *found)
+{
+    for (size_t i = 0; command_at(i, found); i++) {
+        if (!found->name || !starts_with_word(found->name, argv[0]))
+            continue;
+        const char *second = strchr(found->name, ' ');
+        if (!second)
+            return 1;
+        if (argc > 1 && strcmp(second + 1, argv[1]) == 0)
+            return 2;
+    }
+    return 0;
+}
+
+int commands_print_help(const char *first)
+{
+    int printed = 0;
+    ctl_command command;
+    for (size_t i = 0; command_at(i, &command); i++) {
+        if (!command.name && !first)
+            printf("\n%s:\n", command.summary);
+        if (!command.name || (first && !starts_with_word(command.name, first)))
+            continue;
+        int used = printf("  %s %s", command.name, command.arguments);
+        if (used >= SUMMARY_COLUMN - 1) {
+            putchar('\n');
+            used = 0;
+        }
+        printf("%*s%s\n", SUMMARY_COLUMN - used, "", command.summary);
+        printed++;
+    }
+    return printed;
+}

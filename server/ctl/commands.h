@@ -1,0 +1,17 @@
+/* The table of commands, and their handlers. */
+#ifndef SERVER_CTL_COMMANDS_H
+#define SERVER_CTL_COMMANDS_H
+
+#include "server/ctl/ctl.h"
+
+/* Fills in the command that the words begin with, and returns how many words name it, or 0. */
+int commands_find(int argc, char **argv, ctl_command *found);
+/* Of every command, or of those whose first word is `first`. Returns how many it printed. */
+int commands_print_help(const char *first);
+
+ctl_handler ctl_leaderboard, ctl_boards, ctl_laps, ctl_drivers, ctl_races, ctl_results,
+    ctl_championships, ctl_standings, ctl_scores, ctl_log, ctl_bans, ctl_keys, ctl_trusted;
+ctl_handler ctl_status, ctl_who, ctl_live, ctl_steward;
+ctl_handler ctl_backup, ctl_restore, ctl_identity;
+
+#endif

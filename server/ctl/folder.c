@@ -1,0 +1,71 @@
+/* The commands about the state folder as a whole. */
+#include <sodium.h>
+
+#include "common/secure/identity.h"
+#include "server/ctl/commands.h"
+#include "server/store/backup.h"
+
+enum { WHY_SIZE = PATH_MAX + 512 };
+
+static json_t *summary_json(const backup_summary *summary)
+{
+    return json_pack("{sI sI sI}", "laps", (json_int_t)summary->laps, "drivers",
+                     (json_int_t)summary->drivers, "races", (json_int_t)summary->races);
+}
+
+int ctl_backup(ctl *self, int argc, char **argv)
+{
+    if (ctl_parse(self, argc, argv, NULL, 1, 1) < 0)
+        return CTL_USAGE;
+    if (!ctl_folder(self))
+        return CTL_FAILED;
+    backup_summary summary;
+    char why[WHY_SIZE];
+    if (!backup_write(self->folder, argv[0], &summary, why, sizeof why))
+        return ctl_fail("%s", why);
+    return ctl_report(
+        self, summary_json(&summary),
+        "wrote %s (laps: %lld, races: %lld); it holds the server's key, so keep it private",
+        argv[0], (long long)summary.laps, (long long)summary.races);
+}
+
+int ctl_restore(ctl *self, int argc, char **argv)
+{
+    bool force = false;
+    if (ctl_parse(self, argc, argv, (const ctl_option[]){{"force", .flag = &force}, {0}}, 1, 1) < 0)
+        return CTL_USAGE;
+    if (!ctl_folder(self))
+        return CTL_FAILED;
+    backup_summary summary;
+    char why[WHY_SIZE];
+    if (!backup_restore(self->folder, argv[0], force, &summary, why, sizeof why))
+        return ctl_fail("%s", why);
+    return ctl_report(self, summary_json(&summary),
+                      "restored the server's key and results (laps: %lld, races: %lld) to %s%s%s",
+                      (long long)summary.laps, (long long)summary.races, self->folder,
+                      summary.replaced[0] ? "; what was there is now in " : "", summary.replaced);
+}
+
+static json_t *key_json(const uint8_t key[IDENTITY_KEY_BYTES])
+{
+    char hex[2 * IDENTITY_KEY_BYTES + 1];
+    return json_string(sodium_bin2hex(hex, sizeof hex, key, IDENTITY_KEY_BYTES));
+}
+
+int ctl_identity(ctl *self, int argc, char **argv)
+{
+    if (ctl_parse(self, argc, argv, NULL, 0, 0) < 0)
+        return CTL_USAGE;
+    if (!ctl_folder(self))
+        return CTL_FAILED;
+    uint8_t seed[STATE_KEY_BYTES];
+    char why[WHY_SIZE];
+    if (!state_key(self->folder, false, seed, why, sizeof why))
+        return ctl_fail("%s", why);
+    identity_pair pair;
+    identity_signer signer;
+    identity_noise_pair(seed, &pair);
+    identity_lap_signer(seed, &signer);
+    return ctl_print(self, json_pack("{so so}", "server_key", key_json(pair.public_key),
+                                     "signing_key", key_json(signer.public_key)));
+}

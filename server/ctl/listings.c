@@ -1,0 +1,235 @@
+/* The commands that list what is stored. JSON and CSV have every row and column; a table has what
+ * fits a terminal, under a heading for each board, race or championship. */
+#include <string.h>
+
+#include "server/core/league/names.h"
+#include "server/ctl/commands.h"
+#include "server/ctl/table.h"
+
+enum { HEADING_SIZE = 512, TABLE_ROWS = 100 };
+
+typedef struct {
+    listing_kind kind;
+    const char *filters; /* The options that it takes; the first may be given as a bare word. */
+    const char *columns; /* Of the table; NULL for all. */
+    const char *none;
+    int64_t table_limit;
+    void (*head)(const json_t *row, char heading[HEADING_SIZE]);
+} listing_form;
+
+static const char *text_of(const json_t *row, const char *key)
+{
+    const char *text = json_string_value(json_object_get(row, key));
+    return text ? text : "";
+}
+
+static long long number_of(const json_t *row, const char *key)
+{
+    return json_integer_value(json_object_get(row, key));
+}
+
+static void head_board(const json_t *row, char heading[HEADING_SIZE])
+{
+    snprintf(heading, HEADING_SIZE, "%s%s", text_of(row, "track"),
+             number_of(row, "autopilot") ? ", laps by the autopilot" : "");
+}
+
+static void head_race(const json_t *row, char heading[HEADING_SIZE])
+{
+    snprintf(heading, HEADING_SIZE, "Race %lld: %s, room %s, %s (%s%s)", number_of(row, "race_id"),
+             text_of(row, "track"), text_of(row, "room"), text_of(row, "started_at"),
+             number_of(row, "interrupted") ? "cut short, " : "",
+             number_of(row, "final") ? "final" : "provisional");
+}
+
+static void head_standings(const json_t *row, char heading[HEADING_SIZE])
+{
+    snprintf(heading, HEADING_SIZE, "%s%s", text_of(row, "championship"),
+             number_of(row, "final") ? "" : " (provisional)");
+}
+
+static void head_round(const json_t *row, char heading[HEADING_SIZE])
+{
+    snprintf(heading, HEADING_SIZE, "%s, round %lld: %s (race %lld)", text_of(row, "championship"),
+             number_of(row, "round"), text_of(row, "track"), number_of(row, "race_id"));
+}
+
+typedef struct {
+    const ctl *self;
+    const listing_form *form;
+    ctl_rows *rows;
+    char heading[HEADING_SIZE];
+    size_t count;
+} printer;
+
+static void begin_rows(printer *to)
+{
+    to->rows = ctl_rows_begin(to->self);
+    if (to->self->format != CTL_TABLE || !to->form->columns)
+        return;
+    json_t *columns = table_columns(to->form->columns);
+    json_array_extend(ctl_rows_columns(to->rows), columns);
+    json_decref(columns);
+}
+
+static bool print_row(void *context, json_t *row)
+{
+    printer *to = context;
+    if (to->self->format == CTL_TABLE && to->form->head) {
+        char raw[HEADING_SIZE], heading[HEADING_SIZE];
+        to->form->head(row, raw);
+        text_copy_printable(heading, sizeof heading, raw);
+        if (strcmp(heading, to->heading) != 0) {
+            if (to->count) {
+                ctl_rows_end(to->rows);
+                begin_rows(to);
+            }
+            printf("%s%s\n", to->count ? "\n" : "", heading);
+            memcpy(to->heading, heading, strlen(heading) + 1);
+        }
+    }
+    to->count++;
+    return ctl_rows_add(to->rows, row);
+}
+
+static bool note_row(void *found, json_t *row)
+{
+    (void)row;
+    *(bool *)found = true;
+    return false;
+}
+
+static bool has_rows(store *db, listing_kind kind, listing_filter filter)
+{
+    bool found = false;
+    filter.limit = 1;
+    listing_visit(db, kind, &filter, NULL, note_row, &found);
+    return found;
+}
+
+/* An empty list would hide a misspelt name. */
+static bool names_exist(store *db, const listing_filter *asked)
+{
+    const struct {
+        const char *name, *what;
+        listing_kind kind;
+        listing_filter filter;
+    } names[] = {
+        {asked->track, "track", LISTING_BOARDS, {.track = asked->track}},
+        {asked->event, "event", LISTING_BOARDS, {.event = asked->event}},
+        {asked->driver, "driver", LISTING_DRIVERS, {.driver = asked->driver}},
+        {asked->championship,
+         "championship",
+         LISTING_CHAMPIONSHIPS,
+         {.championship = asked->championship}},
+    };
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (names[i].name && !has_rows(db, names[i].kind, names[i].filter))
+            return !ctl_fail("there is no %s named \"%s\"", names[i].what, names[i].name);
+    if (asked->race_id && !has_rows(db, LISTING_RACES, (listing_filter){.race_id = asked->race_id}))
+        return !ctl_fail("there is no race %lld", (long long)asked->race_id);
+    if (asked->board_id &&
+        !has_rows(db, LISTING_BOARDS, (listing_filter){.board_id = asked->board_id}))
+        return !ctl_fail("there is no board %lld", (long long)asked->board_id);
+    return true;
+}
+
+static bool parse_filter(const ctl *self, const listing_form *form, int argc, char **argv,
+                         listing_filter *filter)
+{
+    const ctl_option known[] = {
+        {"track", .text = &filter->track},     {"driver", .text = &filter->driver},
+        {"event", .text = &filter->event},     {"championship", .text = &filter->championship},
+        {"room", .text = &filter->room},       {"race", .number = &filter->race_id},
+        {"board", .number = &filter->board_id}};
+    enum { KNOWN = sizeof known / sizeof *known };
+    ctl_option options[KNOWN + 3] = {{"limit", .number = &filter->limit},
+                                     {"offset", .number = &filter->offset}};
+    const ctl_option *bare = NULL;
+    for (size_t i = 0, count = 2; i < KNOWN; i++) {
+        const char *taken = strstr(form->filters, known[i].name);
+        if (taken)
+            options[count++] = known[i];
+        if (taken == form->filters)
+            bare = &known[i];
+    }
+    int words = ctl_parse(self, argc, argv, options, 0, bare != NULL);
+    if (words == 1 && bare && bare->text)
+        *bare->text = argv[0];
+    else if (words == 1 && bare && ctl_id(argv[0]))
+        *bare->number = ctl_id(argv[0]);
+    else if (words == 1)
+        return !ctl_usage(self, "\"%s\" is not a race's number", argv[0]);
+    return words >= 0;
+}
+
+static int list(ctl *self, int argc, char **argv, const listing_form *form)
+{
+    listing_filter filter = {.limit = -1};
+    if (!parse_filter(self, form, argc, argv, &filter))
+        return CTL_USAGE;
+    store *db = ctl_store(self, STORE_READ);
+    if (!db)
+        return CTL_FAILED;
+    bool is_table = self->format == CTL_TABLE, is_cut = filter.limit < 0 && is_table;
+    if (filter.limit < 0)
+        filter.limit = is_table ? form->table_limit : 0;
+
+    printer to = {.self = self, .form = form};
+    begin_rows(&to);
+    bool listed = listing_visit(db, form->kind, &filter,
+                                is_table ? NULL : ctl_rows_columns(to.rows), print_row, &to);
+    if (!listed || (!to.count && !names_exist(db, &filter))) {
+        ctl_rows_drop(to.rows);
+        return listed ? CTL_FAILED : ctl_fail("cannot read the database: %s", store_why(db));
+    }
+    if (!to.count && is_table) {
+        ctl_rows_drop(to.rows);
+        return ctl_report(self, NULL, "%s", form->none);
+    }
+    ctl_rows_end(to.rows);
+    filter.offset += filter.limit;
+    if (is_cut && filter.limit && has_rows(db, form->kind, filter))
+        printf("\nThere is more: add --offset %lld, or --limit 0 for all.\n",
+               (long long)filter.offset);
+    return CTL_OK;
+}
+
+#define LISTING_COMMAND(handler, ...)                                                              \
+    int handler(ctl *self, int argc, char **argv)                                                  \
+    {                                                                                              \
+        return list(self, argc, argv, &(const listing_form){__VA_ARGS__});                         \
+    }
+
+/* clang-format off */
+LISTING_COMMAND(ctl_leaderboard, LISTING_LEADERBOARD, "track driver event board",
+    "rank driver lap_ms gap_ms sector1_ms sector2_ms sector3_ms lap_id set_at",
+    "No times yet.", TABLE_ROWS, head_board)
+LISTING_COMMAND(ctl_boards, LISTING_BOARDS, "track event",
+    "board_id track event current drivers record_ms holder opens_at closes_at",
+    "No boards yet.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_laps, LISTING_LAPS, "driver track room race event",
+    "lap_id track driver lap_ms valid on_board room session set_at",
+    "No laps.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_drivers, LISTING_DRIVERS, "driver", NULL, "No drivers yet.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_races, LISTING_RACES, " room track driver championship",
+    "race_id started_at room track championship cars laps winner state",
+    "No races.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championship",
+    "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status",
+    "No results: a race has them once it ends, unless it was abandoned.", 5, head_race)
+LISTING_COMMAND(ctl_championships, LISTING_CHAMPIONSHIPS, "championship", NULL,
+    "No championships.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_standings, LISTING_STANDINGS, "championship driver",
+    "position driver points dropped_points races wins podiums",
+    "No championship has results yet.", 0, head_standings)
+LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver",
+    "position driver status fastest_lap points dropped",
+    "No championship has results yet.", 0, head_round)
+LISTING_COMMAND(ctl_log, LISTING_LOG, " race driver",
+    "at actor action subject race_id lap_id detail", "Nothing is logged.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_bans, LISTING_BANS, "", "banned kind since_at until_at reason",
+    "No bans.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_keys, LISTING_KEYS, "driver", NULL, "No drivers yet.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_trusted, LISTING_TRUSTED, "", NULL, "No server is trusted.", TABLE_ROWS, NULL)
+/* clang-format on */

@@ -1,0 +1,173 @@
+#include "server/ctl/table.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "server/core/league/names.h"
+
+enum { CELL_SIZE = 1024, MAX_COLUMNS = 64, GAP = 2 };
+
+static bool ends_with(const char *text, const char *end)
+{
+    size_t length = strlen(text), end_length = strlen(end);
+    return length >= end_length && strcmp(text + length - end_length, end) == 0;
+}
+
+/* SQL has no booleans, so these are 0 or 1 in JSON as in the views. */
+static bool is_flag(const char *key)
+{
+    static const char *const flags[] = {"autopilot",   "valid",      "on_board", "voided",
+                                        "has_proof",   "has_replay", "final",    "bot",
+                                        "interrupted", "current",    "dropped",  "fastest_lap",
+                                        "enrolled",    "code_unused"};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (strcmp(key, flags[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool is_race_time(const char *key)
+{
+    return ends_with(key, "_ms") && !strstr(key, "delay") && !strstr(key, "rtt") &&
+           !strstr(key, "trip") && !strstr(key, "jitter") && !strstr(key, "margin");
+}
+
+static void format_time(char cell[CELL_SIZE], const char *key, long long ms)
+{
+    bool is_extra = strstr(key, "gap") || strstr(key, "penalty");
+    const char *sign = ms < 0 ? "-" : is_extra ? "+" : "";
+    long long s = llabs(ms / 1000), thousandths = llabs(ms % 1000);
+    if (!ms && !strstr(key, "time"))
+        snprintf(cell, CELL_SIZE, "-");
+    else if (s < 60)
+        snprintf(cell, CELL_SIZE, "%s%lld.%03lld", sign, s, thousandths);
+    else if (s < 3600)
+        snprintf(cell, CELL_SIZE, "%s%lld:%02lld.%03lld", sign, s / 60, s % 60, thousandths);
+    else
+        snprintf(cell, CELL_SIZE, "%s%lld:%02lld:%02lld.%03lld", sign, s / 3600, s / 60 % 60,
+                 s % 60, thousandths);
+}
+
+static void format_cell(char cell[CELL_SIZE], const char *key, const json_t *value)
+{
+    json_int_t number = json_integer_value(value);
+    if (json_is_string(value))
+        text_copy_printable(cell, CELL_SIZE, json_string_value(value));
+    else if (json_is_boolean(value) || (json_is_integer(value) && is_flag(key)))
+        snprintf(cell, CELL_SIZE, "%s", json_is_true(value) || number ? "yes" : "no");
+    else if (json_is_integer(value) && is_race_time(key))
+        format_time(cell, key, number);
+    else if (json_is_integer(value))
+        snprintf(cell, CELL_SIZE, "%" JSON_INTEGER_FORMAT, number);
+    else if (json_is_real(value))
+        snprintf(cell, CELL_SIZE, "%.6g", json_real_value(value));
+    else
+        snprintf(cell, CELL_SIZE, "-");
+}
+
+/* "best_lap_ms" reads "best lap", since its cells are written as times. */
+static void format_label(char cell[CELL_SIZE], const char *key, bool capitals)
+{
+    text_copy_printable(cell, CELL_SIZE, key);
+    if (is_race_time(cell))
+        cell[strlen(cell) - strlen("_ms")] = '\0';
+    for (char *at = cell; *at; at++)
+        *at = (char)(*at == '_' ? ' ' : capitals ? toupper((unsigned char)*at) : *at);
+}
+
+static int width_of(const char *text)
+{
+    int width = 0;
+    utf8proc_int32_t character;
+    utf8proc_ssize_t step;
+    for (; *text && (step = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &character)) > 0;
+         text += step)
+        width += utf8proc_charwidth(character);
+    return width;
+}
+
+typedef struct {
+    const char *key;
+    int width;
+    bool is_number;
+} column;
+
+/* With no row, the heading. Spaces are written only once text follows them. */
+static void print_line(FILE *out, const column *columns, size_t count, const json_t *row)
+{
+    int spaces = 0;
+    for (const column *one = columns; one < columns + count; one++) {
+        char cell[CELL_SIZE];
+        if (row)
+            format_cell(cell, one->key, json_object_get(row, one->key));
+        else
+            format_label(cell, one->key, true);
+        int padding = one->width - width_of(cell);
+        spaces += one->is_number ? padding : 0;
+        if (cell[0]) {
+            fprintf(out, "%*s%s", spaces, "", cell);
+            spaces = 0;
+        }
+        spaces += GAP + (one->is_number ? 0 : padding);
+    }
+    fputc('\n', out);
+}
+
+static column measure(const char *key, const json_t *rows)
+{
+    char cell[CELL_SIZE];
+    format_label(cell, key, true);
+    column measured = {key, width_of(cell), false};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *value = json_object_get(json_array_get(rows, i), key);
+        format_cell(cell, key, value);
+        int width = width_of(cell);
+        measured.width = width > measured.width ? width : measured.width;
+        measured.is_number |= json_is_number(value) && !is_flag(key);
+    }
+    return measured;
+}
+
+void table_print(FILE *out, const json_t *columns, const json_t *rows)
+{
+    column measured[MAX_COLUMNS];
+    size_t count = 0;
+    for (; count < json_array_size(columns) && count < MAX_COLUMNS; count++)
+        measured[count] = measure(json_string_value(json_array_get(columns, count)), rows);
+    print_line(out, measured, count, NULL);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        print_line(out, measured, count, json_array_get(rows, i));
+}
+
+void table_print_object(FILE *out, json_t *object)
+{
+    const char *key;
+    json_t *value;
+    char label[CELL_SIZE], cell[CELL_SIZE];
+    int widest = 0;
+    json_object_foreach(object, key, value)
+    {
+        format_label(label, key, false);
+        widest = width_of(label) > widest ? width_of(label) : widest;
+    }
+    json_object_foreach(object, key, value)
+    {
+        format_label(label, key, false);
+        format_cell(cell, key, value);
+        fprintf(out, "%-*s%s\n", widest + GAP, label, cell);
+    }
+}
+
+json_t *table_columns(const char *names)
+{
+    json_t *columns = json_array();
+    while (*names) {
+        size_t length = strcspn(names, " ");
+        json_array_append_new(columns, json_stringn(names, length));
+        names += length + (names[length] == ' ');
+    }
+    return columns;
+}

@@ -1,0 +1,161 @@
+/* Whole laps and races, with what it takes to drive them again. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/store/internal.h"
+
+static void take_lap(sqlite3_stmt *statement, store_lap *out)
+{
+    sql_row row = {statement, 0};
+    record_lap *lap = &out->lap;
+    *out = (store_lap){.lap_id = take_int(&row)};
+    take_bytes(&row, lap->driver.key, sizeof lap->driver.key);
+    take_text(&row, lap->driver.name, sizeof lap->driver.name);
+    take_text(&row, lap->room.name, sizeof lap->room.name);
+    lap->room.is_private = take_int(&row);
+    lap->session = (record_session)take_int(&row);
+    take_bytes(&row, lap->course, sizeof lap->course);
+    take_text(&row, lap->event, sizeof lap->event);
+    lap->set_unix_ms = take_int(&row);
+    lap->lap_ms = take_u32(&row);
+    for (int sector = 0; sector < RECORD_SECTORS; sector++)
+        lap->sector_ms[sector] = take_u32(&row);
+    lap->front_wing = (uint8_t)take_int(&row);
+    lap->rear_wing = (uint8_t)take_int(&row);
+    lap->valid = take_int(&row);
+    lap->on_board = take_int(&row);
+    lap->autopilot = take_int(&row);
+    lap->race_id = take_int(&row);
+    lap->race_laps = take_u32(&row);
+    take_text(&row, out->track, sizeof out->track);
+    out->model = take_u32(&row);
+    out->voided = take_int(&row);
+    out->course = take_blob(&row, &out->course_bytes);
+    out->proof = take_blob(&row, &out->proof_bytes);
+    size_t fixed_size;
+    out->origin = take_blob(&row, &fixed_size);
+    out->signature = take_blob(&row, &fixed_size);
+}
+
+store_result store_visit_laps(store *db, int64_t lap_id, bool public_only, store_lap_visitor *visit,
+                              void *context)
+{
+    sql_begin(db, SQL_READ);
+    sqlite3_stmt *laps = sql_query(
+        db,
+        "SELECT l.lap_id, coalesce(i.driver_key, d.key), coalesce(i.driver_name, d.name), r.name, "
+        "r.private, session, c.digest, e.event, set_at, lap_ms, sector1_ms, sector2_ms, "
+        "sector3_ms, "
+        "front_wing, rear_wing, valid, coalesce(i.eligible, l.eligible), autopilot, race_id, "
+        "race_lap, "
+        "c.name, o.model, voided, c.wire, p.bytes, i.origin, i.signature FROM laps l "
+        "CROSS JOIN drivers d USING (driver_id) CROSS JOIN boards o ON o.board_id = l.board_id "
+        "CROSS JOIN courses c ON c.course_id = o.course_id LEFT JOIN rooms r ON r.room_id = "
+        "l.room_id "
+        "LEFT JOIN boards e ON e.board_id = l.event_board_id LEFT JOIN proofs p USING (lap_id) "
+        "LEFT JOIN imports i USING (lap_id) "
+        "WHERE l.lap_id BETWEEN ? AND ? AND NOT (? AND r.private IS 1) ORDER BY l.lap_id",
+        INT(lap_id), INT(lap_id ? lap_id : INT64_MAX), INT(public_only));
+    bool found = false;
+    while (sql_next(db, laps)) {
+        store_lap lap;
+        take_lap(laps, &lap);
+        found = true;
+        if (!visit(context, &lap))
+            break;
+    }
+    return sql_end_search(db, found);
+}
+
+static void take_race(sqlite3_stmt *statement, store_race *race)
+{
+    sql_row row = {statement, 0};
+    record_race_start *start = &race->start;
+    *race = (store_race){.start.race_id = take_int(&row)};
+    take_text(&row, start->room.name, sizeof start->room.name);
+    start->room.is_private = take_int(&row);
+    take_bytes(&row, start->course, sizeof start->course);
+    take_text(&row, start->championship, sizeof start->championship);
+    start->start_unix_ms = take_int(&row);
+    start->laps = take_u32(&row);
+    start->duration_s = take_u32(&row);
+    race->ending = (record_ending)take_int(&row);
+    take_text(&row, race->track, sizeof race->track);
+    race->model = take_u32(&row);
+    race->course = take_blob(&row, &race->course_bytes);
+}
+
+static void read_entrants(store *db, store_race *race)
+{
+    sqlite3_stmt *rows = sql_query(
+        db,
+        "SELECT key, coalesce(name, bot_name), driver_id IS NULL, grid, raced_status, laps, "
+        "raced_us, "
+        "raced_best_ms, raced_penalty_ms FROM entries LEFT JOIN drivers USING (driver_id) "
+        "WHERE race_id = ? ORDER BY grid",
+        INT(race->start.race_id));
+    while (race->entrant_count < RECORD_MAX_ENTRANTS && sql_next(db, rows)) {
+        sql_row row = {rows, 0};
+        record_entrant *entrant = &race->entrants[race->entrant_count++];
+        take_bytes(&row, entrant->driver.key, sizeof entrant->driver.key);
+        take_text(&row, entrant->driver.name, sizeof entrant->driver.name);
+        entrant->driver.is_bot = take_int(&row);
+        entrant->grid = (uint8_t)take_int(&row);
+        entrant->status = (classify_status)take_int(&row);
+        entrant->laps = take_u32(&row);
+        entrant->race_time_us = take_int(&row);
+        entrant->best_lap_ms = take_u32(&row);
+        entrant->penalty_ms = take_u32(&row);
+    }
+}
+
+/* NULL if it was not kept, or if a part is missing. */
+static uint8_t *read_replay(store *db, int64_t race_id, size_t *replay_bytes)
+{
+    size_t total = (size_t)sql_int(db,
+                                   "SELECT sum(length(bytes)) * (count(*) = max(part) + 1) "
+                                   "FROM replays WHERE race_id = ?",
+                                   INT(race_id));
+    uint8_t *replay = total ? malloc(total) : NULL;
+    if (!replay) {
+        sql_check(db, total ? SQLITE_NOMEM : SQLITE_OK);
+        return NULL;
+    }
+    sqlite3_stmt *parts =
+        sql_query(db, "SELECT bytes FROM replays WHERE race_id = ? ORDER BY part", INT(race_id));
+    while (sql_next(db, parts)) {
+        size_t part_bytes;
+        const uint8_t *part = take_blob(&(sql_row){parts, 0}, &part_bytes);
+        if (part && part_bytes <= total - *replay_bytes) {
+            memcpy(replay + *replay_bytes, part, part_bytes);
+            *replay_bytes += part_bytes;
+        }
+    }
+    return replay;
+}
+
+store_result store_visit_races(store *db, int64_t race_id, bool public_only,
+                               store_race_visitor *visit, void *context)
+{
+    sql_begin(db, SQL_READ);
+    sqlite3_stmt *races = sql_query(
+        db,
+        "SELECT race_id, r.name, r.private, c.digest, h.name, started_at, planned_laps, planned_s, "
+        "ending, c.name, o.model, c.wire FROM races a CROSS JOIN rooms r USING (room_id) "
+        "CROSS JOIN boards o USING (board_id) CROSS JOIN courses c USING (course_id) "
+        "LEFT JOIN championships h USING (championship_id) "
+        "WHERE race_id BETWEEN ? AND ? AND NOT (? AND r.private) ORDER BY race_id",
+        INT(race_id), INT(race_id ? race_id : INT64_MAX), INT(public_only));
+    bool found = false, wanted = true;
+    while (wanted && sql_next(db, races)) {
+        store_race race;
+        take_race(races, &race);
+        read_entrants(db, &race);
+        uint8_t *replay = read_replay(db, race.start.race_id, &race.replay_bytes);
+        race.replay = replay;
+        found = true;
+        wanted = !db->failure && visit(context, &race);
+        free(replay);
+    }
+    return sql_end_search(db, found);
+}
