@@ -7,29 +7,34 @@
 #define NOISE_MIN_POINTS 100
 #define NOISE_FLOOR_M 0.05 /* Less is only the rounding of the file's numbers. */
 #define NOISE_LEFT_M 0.45  /* Smoothing aims at this; averaging laps and ironing do the rest. */
+#define MOST_DEVIATIONS 8
 #define STEP_SPAN 8
 #define LEAST_SPREAD 0.5
 #define MAX_SPREAD 200
 #define SPREAD_RATIO 0.75
 
-/* Noise makes a line zigzag from point to point, which no drawing of a road does. */
+/* Noise makes a line zigzag from point to point, and is as large across the road as along it. A
+ * drawing may zigzag on its straights, but its points are spaced far less evenly than that. */
 static double estimate_noise_m(const line *path)
 {
     if (path->count < NOISE_MIN_POINTS)
         return 0;
-    double *swerves_m = line_allocate(path->count, sizeof *swerves_m);
+    double *across_m = line_allocate(2 * path->count, sizeof *across_m);
+    double *along_m = across_m + path->count;
     ptrdiff_t count = 0, zigzags = 0;
     for (const line_point *at = path->points; at + 3 < path->points + path->count; at++) {
         vector in = vector_between(at, at + 1), on = vector_between(at + 1, at + 2);
-        vector out = vector_between(at + 2, at + 3),
-               along = vector_unit(vector_between(at, at + 3));
+        vector out = vector_between(at + 2, at + 3), way = vector_unit(vector_between(at, at + 3));
+        vector jerk = {in.x - 2 * on.x + out.x, in.z - 2 * on.z + out.z};
         zigzags += vector_cross(in, on) * vector_cross(on, out) < 0 || vector_dot(in, on) < 0;
-        swerves_m[count++] =
-            fabs(vector_cross(along, (vector){in.x - 2 * on.x + out.x, in.z - 2 * on.z + out.z}));
+        across_m[count] = fabs(vector_cross(way, jerk));
+        along_m[count++] = fabs(vector_dot(way, jerk));
     }
     /* The median third difference of white noise is three times its deviation. */
-    double noise_m = 5 * zigzags > 2 * count ? line_median(swerves_m, count) / 3 : 0;
-    free(swerves_m);
+    double noise_m = 5 * zigzags > 2 * count ? line_median(across_m, count) / 3 : 0;
+    if (noise_m > NOISE_FLOOR_M && line_median(along_m, count) / 3 > 4 * noise_m)
+        noise_m = 0;
+    free(across_m);
     return noise_m;
 }
 
@@ -89,8 +94,17 @@ static void calm_noise(line *path, double noise_m)
         best = narrower;
         spread *= SPREAD_RATIO;
     }
+    line raw = line_copy(path);
     for (int field = LINE_X; field <= LINE_HEIGHT; field++)
         curve_smooth(path, field, spread, false);
+    /* Fixes beside a gap in the log would be dragged into it. */
+    for (ptrdiff_t index = 0; index < path->count; index++) {
+        vector back = vector_between(&path->points[index], &raw.points[index]);
+        if (vector_length(back) > MOST_DEVIATIONS * noise_m)
+            line_move(&path->points[index], back,
+                      1 - MOST_DEVIATIONS * noise_m / vector_length(back));
+    }
+    line_free(&raw);
 }
 
 /* Creeping about at a standstill leaves steps that lead backwards. */

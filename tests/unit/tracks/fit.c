@@ -60,6 +60,33 @@ START_TEST(a_long_straight_beside_close_points_stays_straight)
 }
 END_TEST
 
+START_TEST(a_shaky_drawing_is_not_taken_for_a_log)
+{
+    draft file;
+    draft_open(&file);
+    static const int spacing[] = {0, 1, 2, 12};
+    for (int index = 0; index < 160; index++) {
+        const int step = index / 4 * 15 + spacing[index % 4];
+        const double angle = 2 * M_PI * step / 600, radius_m = 800 + index % 2;
+        fprintf(file.out, "%.2f,%.2f\n", radius_m * sin(angle), radius_m * cos(angle));
+    }
+    char *text = draft_close(&file);
+    import_report report;
+    test_course *made = imported(text, NULL, &report);
+    /* The chords of the points as they were written. */
+    double drawn_m = 0, last[2] = {0, 800};
+    for (char *at = strchr(text, '\n') + 1; *at; at++) {
+        const double x_m = strtod(at, &at), z_m = strtod(at + 1, &at);
+        drawn_m += hypot(x_m - last[0], z_m - last[1]);
+        last[0] = x_m;
+        last[1] = z_m;
+    }
+    ck_assert_double_eq_tol(report.points_length_m, drawn_m + hypot(last[0], last[1] - 800), 0.01);
+    test_course_free(made);
+    free(text);
+}
+END_TEST
+
 START_TEST(corners_and_hairpins_too_tight_for_the_car_are_opened_out)
 {
     static const double spike[][2] = {{0, 0},    {0, 200},   {150, 200},
@@ -172,7 +199,7 @@ START_TEST(generated_circuits_of_every_size_import_and_drive)
 END_TEST
 
 SUITE(fit, eight_points_on_a_circle_become_the_circle,
-      a_long_straight_beside_close_points_stays_straight,
+      a_long_straight_beside_close_points_stays_straight, a_shaky_drawing_is_not_taken_for_a_log,
       corners_and_hairpins_too_tight_for_the_car_are_opened_out,
       roads_side_by_side_share_the_ground_between_them,
       a_level_crossing_becomes_a_bridge_at_any_angle, options_set_width_direction_and_start,
