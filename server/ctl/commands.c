@@ -43,6 +43,10 @@ static const ctl_command commands[] = {
     {"reload", "", "read the configuration again", ctl_live},
 
     {.summary = "Tracks, proofs and replays"},
+    {"track list", "", "shipped and added tracks, with their records", ctl_track_list},
+    {"track add", "FILE|NAME [--name NAME] [--width METRES] [--direction WAY] [--start METRES]", "keep a CSV, GeoJSON or GPX track by name", ctl_track_add},
+    {"track check", "FILE|NAME [the options of add]", "fit a track and let the pilot lap it", ctl_track_check},
+    {"track map", "FILE|NAME [--output FILE.svg] [the options of add]", "draw a track", ctl_track_map},
 
     {.summary = "The state folder"},
     {"backup", "FILE", "copy results and the server's key, even while racing", ctl_backup},

@@ -9,3 +9,4 @@ chicanectl_SOURCES = server/ctl/main.c \
 	server/ctl/live.c \
 	server/ctl/output.c \
 	server/ctl/table.c server/ctl/table.h
+chicanectl_SOURCES += server/ctl/track.c

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#define MAX_OTHER_ROWS 10000
 #define MAX_DEGREES_ACROSS 1.0
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     header columns;
     column_kind east, north, height; /* `east` is COLUMN_OTHER until there is a header. */
     size_t words_line;               /* The last row above the points that was not understood. */
-    int words_count;
+    int words_count, other_rows;
     char decimal_mark;
     size_t decimal_mark_line;
     bool is_bare, failed;
@@ -134,7 +135,7 @@ static bool read_point(table *self, const row *cells)
                read_value(self, cells, COLUMN_RUNOFF_LEFT + side, 1, &at[LINE_RUNOFF + side]);
     if (!read)
         return false;
-    if (isnan(at[LINE_X]) && isnan(at[LINE_Z])) /* A logger's row between two fixes. */
+    if (isnan(at[LINE_X]) && isnan(at[LINE_Z]))
         return true;
     if (isnan(at[LINE_X]) || isnan(at[LINE_Z]))
         return complain(self->to, cells->line, "column %d is empty: a point needs two coordinates",
@@ -167,11 +168,14 @@ static bool read_row(table *self, const row *cells)
         (row_cell_is_number(cell_of(self, cells, self->east)) ||
          row_cell_is_number(cell_of(self, cells, self->north))))
         return read_point(self, cells);
+    const bool has_points = self->source->points.count > 0;
+    if (has_points && (is_comment || (!*cell_of(self, cells, self->east) && !*cell_of(self, cells, self->north))))
+        return true; /* The latter is a logger's row between two fixes. */
+    if (++self->other_rows > MAX_OTHER_ROWS)
+        return complain(self->to, cells->line, "more than %d rows that are not points: expected CSV (x_m,y_m or lat,lon), GeoJSON or GPX", MAX_OTHER_ROWS);
     header columns = read_header(cells);
-    if (self->source->points.count > 0) {
-        bool repeats_header = memcmp(columns.cell, self->columns.cell, sizeof columns.cell) == 0;
-        return is_comment || repeats_header || read_point(self, cells);
-    }
+    if (has_points)
+        return memcmp(columns.cell, self->columns.cell, sizeof columns.cell) == 0 || read_point(self, cells);
     if (names_a_position(&columns))
         return adopt_header(self, &columns, cells);
     if (is_comment)

@@ -1,1 +1,2 @@
 EXTRA_DIST += tests/e2e
+TESTS += tests/e2e/tracks.sh

@@ -1,0 +1,37 @@
+#!/bin/bash
+# chicanectl's track commands, as an admin uses them.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# field KEY    Of out.json.
+field() {
+    sqlite3 :memory: "select json_extract(cast(readfile('$work/out.json') as text), '\$.$1')"
+}
+
+# The manual's own example.
+sed -n '/^    x_m,y_m/,/^$/p' "$CHICANE_SOURCE/docs/tracks.md" >home.csv
+ctl --json track check home.csv >out.json
+expect_equal "the pilot's lap" "$(field lap_valid)" 1
+expect_equal direction "$(field direction)" clockwise
+digest=$(field course)
+expect_equal "shipped tracks" "$(ctl --csv track list | wc -l)" 5
+[[ ! -e $state ]] || fail "looking at tracks made a state folder"
+
+tr ',' ';' <home.csv | sed 's/$/\r/' >saved.csv
+ctl --json track add saved.csv --name 'Home & <away>' >out.json
+expect_equal "the same points' course" "$(field course)" "$digest"
+ctl --csv track list | grep "$digest" | grep -q 'Home & <away>' || fail "it is not listed"
+
+ctl --json track check 'home & <AWAY>' --direction reverse >out.json
+expect_equal reversed "$(field direction)" anticlockwise
+
+ctl track map 'Home & <away>' --output map.svg
+for part in 'Home &#38; &#60;away&#62;' 'id="Start"' 'class="sector3"' 'class="direction"'; do
+    grep -qF "$part" map.svg || fail "the map lacks $part"
+done
+
+head -n 6 home.csv >open.csv
+expect_refusal 'open.csv: line 6: an open line' chicanectl track check open.csv
+expect_refusal 'absent.gpx: No such file' chicanectl --state-dir "$state" track add absent.gpx
+expect_refusal 'from 5 to 60 metres' chicanectl track check home.csv --width 2
+expect_refusal 'cannot write /dev/full' chicanectl track map home.csv --output /dev/full
