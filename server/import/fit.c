@@ -148,7 +148,7 @@ bool import_fit_and_report(const import_source *source, import_track *out, impor
 {
     const complaint to = {source, why, why_bytes};
     lap found;
-    if (!lap_find(source, &found, &to))
+    if (!lap_extract(source, &found, &to))
         return false;
     bool fitted = check_lap(&found.points, &to);
     if (fitted) {

@@ -247,7 +247,7 @@ static bool find_in_points(lap *out, const complaint *to)
     return has_enough_points(path, to);
 }
 
-bool lap_find(const import_source *source, lap *out, const complaint *to)
+bool lap_extract(const import_source *source, lap *out, const complaint *to)
 {
     *out = (lap){.points = source_in_metres(source), .laps = 1};
     if (find_in_points(out, to))

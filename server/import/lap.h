@@ -11,6 +11,6 @@ typedef struct {
     double laps;    /* How many the file holds. */
 } lap;
 
-bool lap_find(const import_source *source, lap *out, const complaint *to);
+bool lap_extract(const import_source *source, lap *out, const complaint *to);
 
 #endif
