@@ -29,6 +29,14 @@ void classify_race(const classify_entry *entries, size_t count, uint8_t *order)
     }
 }
 
+/* A tick is 50,000 / 3 microseconds. Whole threes are split off so that no 64-bit value is divided.
+ */
+uint64_t classify_time_us(uint32_t ticks, uint32_t fraction_q12)
+{
+    uint32_t rest_q12 = ticks % 3 * 4096 + fraction_q12;
+    return (uint64_t)(ticks / 3) * 50000 + rest_q12 * 50000 / (3 * 4096);
+}
+
 const char *classify_status_name(classify_status status)
 {
     static const char *const names[] = {"running", "finished", "unfinished", "retired",

@@ -31,6 +31,14 @@ typedef struct {
  * the place that its laps earned; disqualified cars come last. */
 void classify_race(const classify_entry *entries, size_t count, uint8_t *order);
 
+/* A time on the race's clock, from whole ticks since the start and a crossing's fraction. */
+uint64_t classify_time_us(uint32_t ticks, uint32_t fraction_q12);
+/* The time shown in results: to the nearest millisecond, with penalties. */
+static inline uint32_t classify_total_ms(const classify_entry *entry)
+{
+    return (uint32_t)((entry->total_us + 500) / 1000) + entry->penalty_ms;
+}
+
 /* "running", "finished", "unfinished", "retired" or "disqualified". */
 const char *classify_status_name(classify_status status);
 

@@ -10,6 +10,7 @@
 #include "server/import/import.h"
 
 #define SETTINGS_SESSIONS_MAX 8
+#define SETTINGS_POINTS_MAX 32
 
 typedef struct circuit circuit;
 
@@ -35,7 +36,7 @@ typedef struct {
     int line; /* Of the section's heading; 0 for a default room. */
     settings_words tracks;
     circuit **circuits; /* One for each of `tracks`, once they are loaded. */
-    int tracks_line;
+    int tracks_line, championship_line, event_line;
     settings_session sessions[SETTINGS_SESSIONS_MAX];
     size_t session_count;
     uint32_t cars, copies, bots, spectators;
@@ -47,6 +48,7 @@ typedef struct {
     bool hold_on_grid; /* Cars cannot move before the start, so nobody jumps it. */
     uint32_t jump_start_penalty_s, cut_penalty_s, wrong_way_penalty_s;
     uint32_t wait_s;        /* For more drivers, before a weekend. */
+    bool waits_for_admin;   /* A weekend starts only with the command "next". */
     uint32_t grace_s;       /* After the flag. 0: as long as the slowest car should need. */
     uint32_t results_s;     /* Between sessions. */
     uint32_t rejoin_s;      /* A dropped driver's car and laps are kept this long. */
@@ -60,7 +62,8 @@ typedef struct {
 typedef struct {
     char name[NAME_SIZE];
     int line;
-    uint16_t points[32]; /* The winner's first. */
+    uint16_t points[SETTINGS_POINTS_MAX]; /* The winner's first. */
+    size_t point_count;
     uint32_t fastest_lap_points;
     uint32_t drop; /* How many of each driver's worst scores do not count. */
 } settings_championship;
@@ -115,12 +118,14 @@ void settings_release(settings *held);
 /* Appends a room with the defaults. Earlier rooms may move. */
 settings_room *settings_add_room(settings *all, const char *name);
 void settings_words_add(settings_words *words, const char *word);
+void settings_words_free(settings_words *words);
 /* Whether the list holds this name, after folding. */
 bool settings_words_have(const settings_words *words, const char *name);
 
 const settings_room *settings_find_room(const settings *all, const char *name);
 const settings_event *settings_find_event(const settings *all, const char *name);
 const settings_championship *settings_find_championship(const settings *all, const char *name);
+const settings_track *settings_find_track(const settings *all, const char *name);
 bool settings_room_is_endless(const settings_room *room);
 const char *settings_session_name(settings_session_kind kind);
 

@@ -6,8 +6,9 @@
 #include "server/core/settings.h"
 
 /* `path` may be NULL, for the defaults. If no room is configured there are two, "hotlap" and
- * "race", on `default_tracks`. Paths in the file are taken from the file's folder. NULL on failure;
- * otherwise call config_load_tracks next, and settings_release at the end. */
+ * "race", on `default_tracks` (the shipped ones if NULL or empty), as is a room that names none.
+ * Paths in the file are taken from the file's folder. NULL on failure; otherwise call
+ * config_load_tracks next, and settings_release at the end. */
 settings *config_read(const char *path, const settings_words *default_tracks, char *why,
                       size_t why_bytes);
 

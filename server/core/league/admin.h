@@ -15,7 +15,7 @@ typedef struct {
 /* status | rooms | drivers [ROOM] | say [--room ROOM] TEXT... | mute NAME [TIME] | unmute NAME |
  * kick NAME [REASON...] | ban NAME|KEY|ADDRESS[/BITS] [TIME] [REASON...] |
  * ban-address NAME [TIME] [REASON...] | unban NAME|KEY|ADDRESS[/BITS] | next [ROOM] |
- * restart [ROOM] | extend [ROOM] TIME|LAPS | grid [ROOM] [NAME...]
+ * restart [ROOM] | extend [ROOM] TIME|LAPS | grid [ROOM] NAME...|qualifying|reversed | readmit NAME
  *
  * The data of `status` is {"server", "rooms": [...], "drivers": [...]}; the daemon adds its own
  * counters. */

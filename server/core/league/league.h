@@ -20,7 +20,7 @@ typedef struct league_member league_member;
 
 /* What the link sees of a room. It lives while any connection is placed in it. */
 typedef struct {
-    const field *field;
+    const race_field *field;
     /* Seats whose car the room moved, or drove with other controls than the client's, since the
      * last room_stepped. Their clients need the exact state. */
     uint32_t overridden;
@@ -89,6 +89,9 @@ void league_tick(league *all, uint32_t tick, int64_t unix_ms);
 /* With no members and no car kept for a dropped driver, ticks may stop. */
 bool league_is_idle(const league *all);
 
+/* Whether the key is in a room, has a car kept for it, or is an admin's: those are let in when the
+ * server is full. */
+bool league_expects(const league *all, const uint8_t key[LEAGUE_KEY_BYTES]);
 /* A handshake has proved `key`. Bans are answered when the member sends Join. */
 league_member *league_connect(league *all, void *connection, const uint8_t key[LEAGUE_KEY_BYTES]);
 /* One encoded Request from the reliable channel. It may end in the `close` hook. */

@@ -1,6 +1,7 @@
 #include "server/core/league/names.h"
 
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #define BRAILLE_BLANK 0x2800
@@ -80,10 +81,24 @@ bool name_fold(const char *name, char folded[NAME_FOLDED_SIZE])
     return true;
 }
 
+static bool is_ascii(const char *text)
+{
+    while (*text && !(*text & 0x80))
+        text++;
+    return !*text;
+}
+
 bool name_equal(const char *a, const char *b)
 {
+    if (is_ascii(a) && is_ascii(b))
+        return strcasecmp(a, b) == 0;
     char folded_a[NAME_FOLDED_SIZE], folded_b[NAME_FOLDED_SIZE];
     return name_fold(a, folded_a) && name_fold(b, folded_b) && strcmp(folded_a, folded_b) == 0;
+}
+
+bool text_is_utf8(const char *text)
+{
+    return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
 }
 
 void text_copy_printable(char *out, size_t out_size, const char *text)

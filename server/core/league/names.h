@@ -19,6 +19,8 @@ const char *name_fault(const char *name);
 bool name_fold(const char *name, char folded[NAME_FOLDED_SIZE]);
 bool name_equal(const char *a, const char *b);
 
+bool text_is_utf8(const char *text);
+
 /* Copies as many whole characters as fit, leaving out those that could steer a terminal or turn
  * the direction of text. Stops at a byte that is not UTF-8. */
 void text_copy_printable(char *out, size_t out_size, const char *text);

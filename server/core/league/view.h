@@ -7,7 +7,8 @@
 
 typedef struct {
     char name[NAME_SIZE];
-    const char *status; /* As classify_status_name, or "away", or "spectating" with no car. */
+    const char
+        *status; /* As classify_status_name, or "away", "loading", "waiting" or "spectating". */
     bool has_car, bot, pilot;
     uint8_t seat, position;
     uint32_t laps, last_lap_ms, best_lap_ms, gap_ms, laps_down, penalty_ms;

@@ -1,0 +1,272 @@
+/* Who may come in, under which name, and into which copy of a room. */
+#include <sodium.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "server/core/league/inside.h"
+
+typedef struct {
+    league *all;
+    league_member *member;
+    const Chicane__Join *join;
+    league_member *earlier; /* Whoever is in a room with this key; it may be `member`. */
+    char name[NAME_SIZE];
+    venue *place;
+    uint32_t copy;
+} applicant;
+
+__attribute__((format(printf, 3, 4))) static bool
+refuse(const applicant *who, Chicane__Refusal__Reason reason, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    member_refuse(who->all, who->member, reason, text, false);
+    return false;
+}
+
+static bool expel_if_banned(league *all, league_member *member)
+{
+    league_address address = member_facts(all, member).address;
+    const record_ban *ban = bans_find(&all->bans, member->key, &address, all->unix_ms);
+    if (!ban)
+        return false;
+    char left[48] = "", text[512];
+    if (ban->until_unix_ms)
+        snprintf(left, sizeof left, " for %lld more min",
+                 (long long)((ban->until_unix_ms - all->unix_ms + 59999) / 60000));
+    snprintf(text, sizeof text, "you are banned%s%s%s", left, ban->reason[0] ? ": " : "",
+             ban->reason);
+    member_expel(all, member, REFUSAL(BANNED), text);
+    return true;
+}
+
+static bool may_guess(const applicant *who)
+{
+    return member_within_limit(who->all, who->member, LIMIT_GUESSES, false) ||
+           refuse(who, REFUSAL(TOO_FAST), "too many wrong passwords or codes: wait a minute");
+}
+
+static bool redeem_code(const applicant *who)
+{
+    league *all = who->all;
+    const uint8_t *key = who->member->key;
+    const directory_entry *own = directory_by_key(&all->drivers, key);
+    /* A client that reconnects gives its used code again. */
+    if (!who->join->code[0] || (own && own->enrolled && !own->has_code))
+        return true;
+    if (!may_guess(who))
+        return false;
+    const directory_entry *invited = directory_by_code(&all->drivers, who->join->code);
+    if (!invited) {
+        member_within_limit(all, who->member, LIMIT_GUESSES, true);
+        return (own && own->enrolled) ||
+               refuse(who, REFUSAL(BAD_CODE), "that enrolment code is wrong or has been used");
+    }
+    if (own && own != invited)
+        return refuse(who, REFUSAL(BAD_CODE), "this key is %s's: join as %s to use that code",
+                      own->name, invited->name);
+
+    answer_driver bound = {.has_key = true, .enrolled = true, .had_key = invited->has_key};
+    memcpy(bound.name, invited->name, sizeof bound.name);
+    memcpy(bound.key, key, sizeof bound.key);
+    memcpy(bound.was_key, invited->key, sizeof bound.was_key);
+    record item = {.kind = RECORD_ENROLLED};
+    memcpy(item.driver.name, bound.name, sizeof bound.name);
+    memcpy(item.driver.key, key, sizeof item.driver.key);
+    league_record(all, &item);
+    members_update_driver(all, &bound);
+    return true;
+}
+
+/* A listed name must not go to whoever asks for it first. */
+static bool is_reserved(const settings *current, const char *name)
+{
+    for (size_t i = 0; i < current->room_count; i++)
+        if (settings_words_have(&current->rooms[i].entry, name))
+            return true;
+    return settings_words_have(&current->admins, name);
+}
+
+static bool choose_name(applicant *who)
+{
+    const uint8_t *key = who->member->key;
+    const char *asked = who->join->name;
+    const directory_entry *own = directory_by_key(&who->all->drivers, key);
+    if (own) {
+        memcpy(who->name, own->name, sizeof who->name);
+        return true;
+    }
+    if (*asked && name_fault(asked))
+        return refuse(who, REFUSAL(BAD_NAME), "the name %s", name_fault(asked));
+    if (*asked)
+        snprintf(who->name, sizeof who->name, "%s", asked);
+    else
+        snprintf(who->name, sizeof who->name, "driver-%02x%02x%02x", key[0], key[1], key[2]);
+
+    const directory_entry *owner = directory_by_name(&who->all->drivers, who->name);
+    const league_member *holder = member_by_name(who->all, who->name);
+    if (owner ? owner->has_code : is_reserved(who->all->current, who->name))
+        return refuse(who, REFUSAL(NAME_TAKEN), "the name %s needs its enrolment code", who->name);
+    if ((owner && owner->has_key) || (holder && holder != who->earlier) ||
+        seats_is_bot_name(who->name))
+        return refuse(who, REFUSAL(NAME_TAKEN), "the name %s belongs to another driver", who->name);
+    return true;
+}
+
+static bool is_password(const char *password, const char *given)
+{
+    size_t length = strlen(password);
+    return strlen(given) == length && sodium_memcmp(password, given, length) == 0;
+}
+
+static bool pass_the_door(const applicant *who)
+{
+    const settings_room *rules = who->place->rules;
+    if (settings_words_have(&rules->entry, who->name) || member_is_admin(who->all, who->member))
+        return true;
+    if (rules->entry.count > 0 && !who->join->spectate)
+        return refuse(who, REFUSAL(NOT_ENTERED), "%s is not on the entry list of %s; you may watch",
+                      who->name, rules->name);
+    if (!rules->password)
+        return true;
+    if (!who->join->password[0])
+        return refuse(who, REFUSAL(WRONG_PASSWORD), "%s needs a password", rules->name);
+    if (!may_guess(who))
+        return false;
+    if (is_password(rules->password, who->join->password))
+        return true;
+    member_within_limit(who->all, who->member, LIMIT_GUESSES, true);
+    return refuse(who, REFUSAL(WRONG_PASSWORD), "that is not the password of %s", rules->name);
+}
+
+static bool has_space(const applicant *who, const league_room *room)
+{
+    bool drives = !who->join->spectate;
+    if (who->earlier && who->earlier->room == room && who->earlier->drives == drives)
+        return true;
+    return drives ? room->driver_count < room->rules->cars
+                  : room->spectator_count < who->place->rules->spectators;
+}
+
+/* The first copy with space, or else the lowest number not in use. */
+static bool choose_copy(applicant *who)
+{
+    const settings_room *rules = who->place->rules;
+    uint32_t unused = 1;
+    const league_room *room;
+    if (who->copy == 0 && who->earlier && who->earlier->room->place == who->place &&
+        has_space(who, who->earlier->room))
+        who->copy = who->earlier->room->copy;
+    TAILQ_FOREACH(room, &who->place->copies, in_venue)
+    {
+        if (who->copy == 0 && room->copy <= rules->copies && has_space(who, room))
+            who->copy = room->copy;
+        unused += room->copy == unused;
+    }
+    who->copy = who->copy ? who->copy : unused;
+    room = league_find_copy(who->place, who->copy);
+    if (room ? has_space(who, room)
+             : who->copy <= rules->copies && (!who->join->spectate || rules->spectators > 0))
+        return true;
+    return refuse(who, REFUSAL(ROOM_FULL),
+                  who->join->spectate ? "%s has no room for a spectator" : "%s is full",
+                  rules->name);
+}
+
+static bool may_resume(const applicant *who)
+{
+    const league_member *earlier = who->earlier;
+    if (!earlier || earlier->seat == LEAGUE_NO_SEAT || who->join->spectate)
+        return false;
+    return earlier->room->place == who->place && (!who->copy || who->copy == earlier->room->copy) &&
+           name_equal(earlier->name, who->name);
+}
+
+car_setup join_wings(const Chicane__Wings *wings)
+{
+    return (car_setup){wings->front < CAR_MAX_WING ? (int32_t)wings->front : CAR_MAX_WING,
+                       wings->rear < CAR_MAX_WING ? (int32_t)wings->rear : CAR_MAX_WING};
+}
+
+static void welcome(const applicant *who, bool resumed)
+{
+    league *all = who->all;
+    league_member *member = who->member;
+    const Chicane__Join *join = who->join;
+    member->wings = join->wings ? join_wings(join->wings) : CAR_DEFAULT_SETUP;
+    member_set_pilot(all, member, join->pilot);
+    all->link.pace(all->link.context, member->connection,
+                   join->pace ? join->pace->snapshots_per_s : 0,
+                   join->pace ? join->pace->bytes_per_s : 0);
+
+    Chicane__Welcome greeting = CHICANE__WELCOME__INIT;
+    greeting.server = all->current->name;
+    greeting.room = who->place->name;
+    greeting.copy = member->room->copy;
+    greeting.name = member->name;
+    greeting.admin = member_is_admin(all, member);
+    greeting.resumed = resumed;
+    member_send(all, member, EVENT(WELCOME, welcome, &greeting));
+    announce_track(member->room, member);
+    if (all->current->motd && !resumed)
+        member_notice(all, member, "%s", all->current->motd);
+    league_log(all, "%s %s %s", member->name,
+               resumed          ? "is back in"
+               : member->drives ? "joined"
+                                : "is watching",
+               member->room->label);
+}
+
+static void admit(applicant *who)
+{
+    league *all = who->all;
+    league_member *member = who->member;
+    league_room *room = league_find_copy(who->place, who->copy);
+    if (!room)
+        room = room_open(all, who->place, who->copy);
+    /* The room must outlast the departure of a last member who is coming straight back. */
+    room->is_pinned = true;
+    if (who->earlier && who->earlier != member)
+        member_expel(all, who->earlier, REFUSAL(REPLACED),
+                     "this key has joined from somewhere else");
+    member_leave_room(all, member);
+    room->is_pinned = false;
+    member->drives = !who->join->spectate;
+    member_set_name(all, member, who->name);
+    room_enter(room, member);
+    welcome(who, false);
+}
+
+void join_room(league *all, league_member *member, const Chicane__Join *join)
+{
+    applicant who = {.all = all, .member = member, .join = join};
+    if (expel_if_banned(all, member))
+        return;
+    if (!member_within_limit(all, member, LIMIT_JOINS, true)) {
+        refuse(&who, REFUSAL(TOO_FAST), "too many joins: wait a few seconds");
+        return;
+    }
+    if (!redeem_code(&who))
+        return;
+    who.earlier = member_by_key(all, member->key);
+    if (!choose_name(&who))
+        return;
+    /* With no room named, a driver who has dropped out goes back to the car. */
+    who.place = join->room[0] ? league_find_venue(all, join->room, &who.copy)
+                : who.earlier && who.earlier != member && who.earlier->seat != LEAGUE_NO_SEAT
+                    ? who.earlier->room->place
+                    : TAILQ_FIRST(&all->venues);
+    if (may_resume(&who)) {
+        if (who.earlier != member)
+            member_take_over(all, member, who.earlier);
+        member->room->connections[member->seat] = NULL;
+        welcome(&who, true);
+    } else if (!who.place || !who.place->rules) {
+        refuse(&who, REFUSAL(NO_SUCH_ROOM), "there is no room called %.40s", join->room);
+    } else if (pass_the_door(&who) && choose_copy(&who)) {
+        admit(&who);
+    }
+}

@@ -1,0 +1,275 @@
+/* A member's life, from its connection to its end, and the ways to find one. */
+#include <search.h>
+#include <sodium.h>
+#include <stdio.h>
+
+#include "server/core/league/inside.h"
+
+static int compare_tickets(const void *a, const void *b)
+{
+    uint64_t left = ((const league_member *)a)->ticket, right = ((const league_member *)b)->ticket;
+    return (left > right) - (left < right);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return memcmp(((const league_member *)a)->key, ((const league_member *)b)->key,
+                  LEAGUE_KEY_BYTES);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const league_member *)a)->folded, ((const league_member *)b)->folded);
+}
+
+static league_member *found(league_member **node)
+{
+    return node ? *node : NULL;
+}
+
+league_member *member_by_ticket(const league *all, uint64_t ticket)
+{
+    return found(tfind(&(league_member){.ticket = ticket}, &all->by_ticket, compare_tickets));
+}
+
+league_member *member_by_key(const league *all, const uint8_t *key)
+{
+    league_member wanted;
+    memcpy(wanted.key, key, sizeof wanted.key);
+    return found(tfind(&wanted, &all->by_key, compare_keys));
+}
+
+league_member *member_by_name(const league *all, const char *name)
+{
+    league_member wanted;
+    name_fold(name, wanted.folded);
+    return found(tfind(&wanted, &all->by_name, compare_names));
+}
+
+void member_set_name(league *all, league_member *member, const char *name)
+{
+    if (member->name[0]) {
+        tdelete(member, &all->by_name, compare_names);
+        tdelete(member, &all->by_key, compare_keys);
+    }
+    snprintf(member->name, sizeof member->name, "%s", name ? name : "");
+    if (!name)
+        return;
+    name_fold(name, member->folded);
+    memory_or_abort(tsearch(member, &all->by_name, compare_names));
+    memory_or_abort(tsearch(member, &all->by_key, compare_keys));
+    if (member->seat != LEAGUE_NO_SEAT) {
+        memcpy(member->room->seats[member->seat].driver.name, member->name, NAME_SIZE);
+        member->room->stale_roster |= SEAT_BIT(member->seat);
+        member->room->stale_rows |= SEAT_BIT(member->seat);
+    }
+}
+
+league_member *league_connect(league *all, void *connection, const uint8_t key[LEAGUE_KEY_BYTES])
+{
+    league_member *member = memory_zeroed(sizeof *member);
+    member->connection = connection;
+    member->ticket = ++all->last_ticket;
+    member->seat = LEAGUE_NO_SEAT;
+    member->wings = CAR_DEFAULT_SETUP;
+    memcpy(member->key, key, sizeof member->key);
+    TAILQ_INSERT_TAIL(&all->members, member, in_league);
+    memory_or_abort(tsearch(member, &all->by_ticket, compare_tickets));
+    all->connected++;
+    return member;
+}
+
+static bool key_is_admin(const league *all, const uint8_t *key)
+{
+    const directory_entry *owner = directory_by_key(&all->drivers, key);
+    return owner && owner->enrolled && settings_words_have(&all->current->admins, owner->name);
+}
+
+bool member_is_admin(const league *all, const league_member *member)
+{
+    return key_is_admin(all, member->key);
+}
+
+bool league_expects(const league *all, const uint8_t key[LEAGUE_KEY_BYTES])
+{
+    return member_by_key(all, key) || key_is_admin(all, key);
+}
+
+void member_leave_room(league *all, league_member *member)
+{
+    if (member->room)
+        room_leave(member);
+    member_set_name(all, member, NULL);
+}
+
+void member_free(league *all, league_member *member)
+{
+    member_leave_room(all, member);
+    all->connected -= member->connection != NULL;
+    tdelete(member, &all->by_ticket, compare_tickets);
+    TAILQ_REMOVE(&all->members, member, in_league);
+    free(member);
+}
+
+static void forget_connection(league *all, league_member *member)
+{
+    member->connection = NULL;
+    member->ready = false;
+    all->connected--;
+}
+
+void league_disconnect(league *all, league_member *member, bool said_goodbye)
+{
+    forget_connection(all, member);
+    bool keep = !said_goodbye && member->seat != LEAGUE_NO_SEAT && member->room->rules->rejoin_s;
+    if (member->room)
+        league_log(all, "%s %s %s", member->name, said_goodbye ? "left" : "dropped out of",
+                   member->room->label);
+    if (keep)
+        room_set_away(member);
+    else
+        member_free(all, member);
+}
+
+league_link_facts member_facts(const league *all, const league_member *member)
+{
+    league_link_facts facts = {0};
+    if (member->connection)
+        all->link.facts(all->link.context, member->connection, &facts);
+    return facts;
+}
+
+void member_refuse(league *all, const league_member *member, Chicane__Refusal__Reason reason,
+                   const char *text, bool closing)
+{
+    char address[ADDRESS_TEXT_SIZE], printable[CHAT_BYTES_MAX + 1];
+    text_copy_printable(printable, sizeof printable, text);
+    Chicane__Refusal refusal = CHICANE__REFUSAL__INIT;
+    refusal.reason = reason;
+    refusal.text = printable;
+    refusal.closing = closing;
+    member_send(all, member, EVENT(REFUSAL, refusal, &refusal));
+    league_link_facts facts = member_facts(all, member);
+    address_text(&facts.address, address);
+    league_log(all, "%s %s: %s", closing ? "disconnected" : "refused",
+               member->name[0] ? member->name : address, printable);
+}
+
+void member_expel(league *all, league_member *member, Chicane__Refusal__Reason reason,
+                  const char *text)
+{
+    void *connection = member->connection;
+    if (connection)
+        member_refuse(all, member, reason, text, true);
+    member_free(all, member);
+    if (connection)
+        all->link.close(all->link.context, connection, (int)reason, text);
+}
+
+void member_take_over(league *all, league_member *member, league_member *earlier)
+{
+    league_room *room = earlier->room;
+    char name[NAME_SIZE];
+    memcpy(name, earlier->name, sizeof name);
+    member_set_name(all, earlier, NULL);
+
+    member->room = room;
+    member->seat = earlier->seat;
+    member->drives = earlier->drives;
+    member->pilot = earlier->pilot;
+    member->had_pilot = earlier->had_pilot;
+    member->pilot_off_tick = earlier->pilot_off_tick;
+    TAILQ_INSERT_BEFORE(earlier, member, in_room);
+    TAILQ_REMOVE(&room->members, earlier, in_room);
+    room->seats[member->seat].member = member;
+    room->connections[member->seat] = NULL;
+    earlier->room = NULL;
+    earlier->seat = LEAGUE_NO_SEAT;
+    if (earlier->connection)
+        all->link.place(all->link.context, earlier->connection, NULL, LEAGUE_NO_SEAT);
+    member_set_name(all, member, name);
+
+    /* The ticket too, so that word of laps still on their way to the disk finds the driver. */
+    uint64_t ticket = earlier->ticket;
+    member_expel(all, earlier, REFUSAL(REPLACED), "this key has joined from somewhere else");
+    tdelete(member, &all->by_ticket, compare_tickets);
+    member->ticket = ticket;
+    memory_or_abort(tsearch(member, &all->by_ticket, compare_tickets));
+}
+
+/* Addresses share slots, by a hash that outsiders cannot aim. An IPv6 /64 is one address. */
+static int64_t *address_limits(league *all, const league_address *address)
+{
+    uint8_t key[crypto_shorthash_KEYBYTES] = {0};
+    uint64_t hash;
+    memcpy(key, &all->host.seed, sizeof all->host.seed);
+    crypto_shorthash((uint8_t *)&hash, address->bytes, address_is_ipv4(address) ? 16 : 8, key);
+    return all->address_limits[hash % LEAGUE_ADDRESS_SLOTS];
+}
+
+bool member_within_limit(league *all, league_member *member, limit which, bool use)
+{
+    static const rate_rule each_member[LIMITS] = {
+        [LIMIT_REQUESTS] = {100, 100}, [LIMIT_CHAT] = {2000, 5},     [LIMIT_QUERIES] = {1000, 10},
+        [LIMIT_JOINS] = {1000, 10},    [LIMIT_GUESSES] = {10000, 5},
+    };
+    /* Enough for a whole grid behind one router. */
+    static const rate_rule each_address[LIMITS] = {
+        [LIMIT_CHAT] = {500, 20},
+        [LIMIT_QUERIES] = {200, 100},
+        [LIMIT_JOINS] = {250, 100},
+        [LIMIT_GUESSES] = {6000, 20},
+    };
+    bool (*check)(int64_t *, rate_rule, int64_t) = use ? rate_take : rate_has_room;
+    if (!check(&member->limits[which], each_member[which], all->unix_ms))
+        return false;
+    if (each_address[which].burst == 0)
+        return true;
+    league_address address = member_facts(all, member).address;
+    return address_is_loopback(&address) ||
+           check(&address_limits(all, &address)[which], each_address[which], all->unix_ms);
+}
+
+void member_set_pilot(league *all, league_member *member, bool on)
+{
+    if (member->pilot == on)
+        return;
+    member->pilot = on;
+    member->had_pilot = true;
+    member->pilot_off_tick = all->tick;
+    if (member->seat != LEAGUE_NO_SEAT) {
+        member->room->seats[member->seat].lap_piloted = true;
+        member->room->stale_roster |= SEAT_BIT(member->seat);
+    }
+}
+
+/* Ahead of the store, which may be slow: nobody else can take the name meanwhile. */
+void members_claim_name(league *all, const record_driver *driver)
+{
+    if (driver->is_bot || directory_by_key(&all->drivers, driver->key) ||
+        directory_by_name(&all->drivers, driver->name))
+        return;
+    answer_driver claim = {.has_key = true};
+    memcpy(claim.name, driver->name, sizeof claim.name);
+    memcpy(claim.key, driver->key, sizeof claim.key);
+    directory_update(&all->drivers, &claim);
+}
+
+void members_update_driver(league *all, const answer_driver *driver)
+{
+    directory_update(&all->drivers, driver);
+    if (!all->by_key)
+        return;
+    league_member *owner = driver->has_key ? member_by_key(all, driver->key) : NULL;
+    league_member *former = driver->had_key ? member_by_key(all, driver->was_key) : NULL;
+    if (former && former != owner)
+        member_expel(all, former, REFUSAL(REPLACED), "your name has been moved to another key");
+    league_member *holder = member_by_name(all, driver->name);
+    if (holder && holder != owner)
+        member_expel(all, holder, REFUSAL(NAME_TAKEN),
+                     "your name is now reserved: join with its enrolment code");
+    if (owner && strcmp(owner->name, driver->name) != 0) {
+        announce_notice(owner->room, "%s is now called %s", owner->name, driver->name);
+        member_set_name(all, owner, driver->name);
+    }
+}

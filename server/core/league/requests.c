@@ -1,0 +1,101 @@
+/* Decodes a member's requests and hands each to its part. */
+#include "common/wire/arena.h"
+#include "server/core/league/inside.h"
+
+static void send_course(league *all, league_member *member)
+{
+    if (member->fetched)
+        return;
+    member->fetched = true;
+    const course *source = &member->room->track->course;
+    Chicane__CourseData data = CHICANE__COURSE_DATA__INIT;
+    data.course = (ProtobufCBinaryData){source->wire_bytes, (uint8_t *)source->wire};
+    member_send(all, member, EVENT(COURSE, course, &data));
+}
+
+static void take_ready(league_member *member, const ProtobufCBinaryData *digest)
+{
+    if (!member->ready && digest->len == COURSE_DIGEST_BYTES &&
+        memcmp(digest->data, member->room->track->digest, COURSE_DIGEST_BYTES) == 0)
+        room_set_ready(member);
+}
+
+static void restart_lap(league_member *member)
+{
+    league_room *room = member->room;
+    bool open = room->phase == ROOM_RUNNING || room->phase == ROOM_WAITING;
+    if (member->ready && member->seat != LEAGUE_NO_SEAT && open && !room_is_racing(room))
+        seats_put_on_run_up(room, (uint32_t)member->seat, true);
+}
+
+static void act_in_room(league *all, league_member *member, const Chicane__Request *request)
+{
+    switch (request->kind_case) {
+    case CHICANE__REQUEST__KIND_FETCH_COURSE:
+        send_course(all, member);
+        break;
+    case CHICANE__REQUEST__KIND_READY:
+        take_ready(member, &request->ready->digest);
+        break;
+    case CHICANE__REQUEST__KIND_CHAT:
+        chat_receive(all, member, request->chat);
+        break;
+    case CHICANE__REQUEST__KIND_WINGS:
+        member->wings = join_wings(request->wings);
+        if (member->room->kind == SETTINGS_PRACTICE)
+            restart_lap(member);
+        break;
+    case CHICANE__REQUEST__KIND_RESTART_LAP:
+        restart_lap(member);
+        break;
+    case CHICANE__REQUEST__KIND_LEAVE_ROOM:
+        league_log(all, "%s left %s", member->name, member->room->label);
+        member_leave_room(all, member);
+        break;
+    default: /* From a newer client. */
+        break;
+    }
+}
+
+void league_request(league *all, league_member *member, const uint8_t *bytes, size_t request_bytes)
+{
+    _Alignas(8) uint8_t memory[4096];
+    arena scratch;
+    if (!member_within_limit(all, member, LIMIT_REQUESTS, true)) {
+        member_expel(all, member, REFUSAL(TOO_FAST), "too many requests");
+        return;
+    }
+    const Chicane__Request *request =
+        request_bytes > LEAGUE_REQUEST_BYTES_MAX
+            ? NULL
+            : chicane__request__unpack(arena_start(&scratch, memory, sizeof memory), request_bytes,
+                                       bytes);
+    if (!request) {
+        member_expel(all, member, REFUSAL(BAD_REQUEST), "a request could not be read");
+        return;
+    }
+    switch (request->kind_case) {
+    case CHICANE__REQUEST__KIND_JOIN:
+        join_room(all, member, request->join);
+        break;
+    case CHICANE__REQUEST__KIND_LIST_ROOMS:
+        query_rooms(all, member);
+        break;
+    case CHICANE__REQUEST__KIND_BOARD:
+        query_board(all, member, request->board);
+        break;
+    case CHICANE__REQUEST__KIND_GHOST:
+        query_ghost(all, member, request->ghost);
+        break;
+    case CHICANE__REQUEST__KIND_PILOT:
+        member_set_pilot(all, member, request->pilot);
+        break;
+    case CHICANE__REQUEST__KIND_PACE:
+        all->link.pace(all->link.context, member->connection, request->pace->snapshots_per_s,
+                       request->pace->bytes_per_s);
+        break;
+    default:
+        if (member->room)
+            act_in_room(all, member, request);
+    }
+}

@@ -1,0 +1,142 @@
+#include "server/core/settings.h"
+
+#include <stdio.h>
+
+#include "server/core/league/circuit.h"
+#include "server/core/league/memory.h"
+#include "server/store/store.h"
+
+settings *settings_create(void)
+{
+    settings *all = memory_zeroed(sizeof *all);
+    *all = (settings){.name = "Chicane",
+                      .max_clients = 4096,
+                      .max_per_address = 32,
+                      .keep_proofs_mb = STORE_DEFAULT_PROOFS_MB,
+                      .keep_replays_mb = STORE_DEFAULT_REPLAYS_MB,
+                      .holders = 1};
+    return all;
+}
+
+settings_room *settings_add_room(settings *all, const char *name)
+{
+    settings_room *room = MEMORY_APPEND(all->rooms, all->room_count);
+    *room = (settings_room){.session_count = 1,
+                            .cars = 20,
+                            .copies = 1,
+                            .spectators = 32,
+                            .contact = true,
+                            .is_public = true,
+                            .jump_start_penalty_s = 5,
+                            .cut_penalty_s = 3,
+                            .wrong_way_penalty_s = 10,
+                            .wait_s = 5,
+                            .results_s = 10,
+                            .rejoin_s = 120,
+                            .late_start_s = 30 * 60};
+    snprintf(room->name, sizeof room->name, "%s", name);
+    return room;
+}
+
+settings *settings_hold(settings *held)
+{
+    held->holders++;
+    return held;
+}
+
+void settings_words_add(settings_words *words, const char *word)
+{
+    *MEMORY_APPEND(words->items, words->count) = memory_or_abort(strdup(word));
+}
+
+void settings_words_free(settings_words *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free(words->items[i]);
+    free(words->items);
+    *words = (settings_words){0};
+}
+
+bool settings_words_have(const settings_words *words, const char *name)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (name_equal(words->items[i], name))
+            return true;
+    return false;
+}
+
+static void free_room(settings_room *room)
+{
+    for (size_t i = 0; room->circuits && i < room->tracks.count; i++)
+        circuit_release(room->circuits[i]);
+    free(room->circuits);
+    settings_words_free(&room->tracks);
+    settings_words_free(&room->entry);
+    free(room->password);
+    free(room->starts_unix_s);
+}
+
+void settings_release(settings *held)
+{
+    if (!held || --held->holders > 0)
+        return;
+    for (size_t i = 0; i < held->room_count; i++)
+        free_room(&held->rooms[i]);
+    for (size_t i = 0; i < held->track_count; i++)
+        free(held->tracks[i].file);
+    settings_words_free(&held->listen);
+    settings_words_free(&held->admins);
+    free(held->rooms);
+    free(held->tracks);
+    free(held->championships);
+    free(held->events);
+    free(held->path);
+    free(held->motd);
+    free(held->http);
+    free(held->state_dir);
+    free(held->admin_group);
+    free(held);
+}
+
+/* Each of the named structures starts with its name. */
+static const void *find_named(const void *items, size_t count, size_t item_bytes, const char *name)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *item = (const char *)items + i * item_bytes;
+        if (name_equal(item, name))
+            return item;
+    }
+    return NULL;
+}
+
+const settings_room *settings_find_room(const settings *all, const char *name)
+{
+    return find_named(all->rooms, all->room_count, sizeof *all->rooms, name);
+}
+
+const settings_event *settings_find_event(const settings *all, const char *name)
+{
+    return find_named(all->events, all->event_count, sizeof *all->events, name);
+}
+
+const settings_championship *settings_find_championship(const settings *all, const char *name)
+{
+    return find_named(all->championships, all->championship_count, sizeof *all->championships,
+                      name);
+}
+
+const settings_track *settings_find_track(const settings *all, const char *name)
+{
+    return find_named(all->tracks, all->track_count, sizeof *all->tracks, name);
+}
+
+bool settings_room_is_endless(const settings_room *room)
+{
+    return room->sessions[0].seconds == 0 && room->sessions[0].laps == 0;
+}
+
+const char *settings_session_name(settings_session_kind kind)
+{
+    static const char *const names[] = {"practice", "qualifying", "race"};
+    return names[kind];
+}
