@@ -79,8 +79,9 @@ static int look_up(ctl *self, const char *name_or_file, subject *it)
         return CTL_FAILED;
     char why[WHY_BYTES];
     import_source *source;
-    bool found = import_find(db, name_or_file, &it->options, &source, &it->track, why, sizeof why) &&
-                 (!source || import_fit_and_report(source, &it->track, &it->report, why, sizeof why));
+    bool found =
+        import_find(db, name_or_file, &it->options, &source, &it->track, why, sizeof why) &&
+        (!source || import_fit_and_report(source, &it->track, &it->report, why, sizeof why));
     import_source_free(source);
     return found ? build_road(it) : ctl_fail("%s", why);
 }
@@ -113,12 +114,12 @@ static json_t *describe_road(const subject *it)
                      (json_int_t)it->track.wire_bytes, "course", digest_text(&it->track));
 }
 
-/* A stored course is its own points. */
+/* A named course has no points to be measured against. */
 static json_t *describe_fit(const subject *it)
 {
     const import_report *report = &it->report;
     if (report->points == 0)
-        return json_pack("{sf}", "max_deviation_m", 0.0);
+        return json_pack("{sn}", "max_deviation_m");
     return json_pack("{sI so so so so si}", "points", (json_int_t)report->points, "laps_in_file",
                      rounded(report->laps, 10), "points_length_m",
                      rounded(report->points_length_m, 10), "max_deviation_m",
@@ -186,7 +187,8 @@ static int map(ctl *self, int argc, char **argv, subject *it)
 static bool is_listed(const json_t *rows, const char *name)
 {
     for (size_t index = 0; index < json_array_size(rows); index++) {
-        const char *listed = json_string_value(json_object_get(json_array_get(rows, index), "track"));
+        const char *listed =
+            json_string_value(json_object_get(json_array_get(rows, index), "track"));
         if (listed && strcasecmp(listed, name) == 0)
             return true;
     }
@@ -223,7 +225,8 @@ static int list(ctl *self, int argc, char **argv, subject *it)
     return ctl_print(self, rows);
 }
 
-static int with_subject(int (*run)(ctl *, int, char **, subject *), ctl *self, int argc, char **argv)
+static int with_subject(int (*run)(ctl *, int, char **, subject *), ctl *self, int argc,
+                        char **argv)
 {
     subject *it = calloc(1, sizeof *it);
     int status = it ? run(self, argc, argv, it) : ctl_fail("out of memory");
