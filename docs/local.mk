@@ -1,1 +1,2 @@
 EXTRA_DIST += docs/tracks.md
+EXTRA_DIST += docs/protocol.md docs/security.md

@@ -10,3 +10,4 @@ chicanectl_SOURCES = server/ctl/main.c \
 	server/ctl/output.c \
 	server/ctl/table.c server/ctl/table.h
 chicanectl_SOURCES += server/ctl/track.c
+chicanectl_SOURCES += server/ctl/ping.c server/daemon/address.c

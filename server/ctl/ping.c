@@ -1,0 +1,179 @@
+/* chicanectl ping: the connectionless query. */
+#include "common/secure/query.h"
+#include "server/core/league/names.h"
+#include "server/ctl/commands.h"
+#include "server/daemon/address.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sodium.h>
+#include <string.h>
+#include <unistd.h>
+#include <uv.h>
+
+#define TRIES 3
+#define FIRST_WAIT_MS 400
+#define MOST_SERVERS 256
+
+typedef struct {
+    int socket, wait_ms;
+    bool wants_all;
+    uint8_t token[DATAGRAM_TOKEN_BYTES];
+    uint64_t sent_ns;
+    json_t *servers; /* By key. */
+} pinger;
+
+static json_t *printable(const char *text)
+{
+    char clean[NAME_SIZE];
+    text_copy_printable(clean, sizeof clean, text);
+    return json_string(clean);
+}
+
+static void keep_answer(pinger *self, const Chicane__ServerInfo *info, const socket_address *from)
+{
+    char key[2 * IDENTITY_KEY_BYTES + 1], address[ADDRESS_TEXT_SIZE];
+    sodium_bin2hex(key, sizeof key, info->key.data, info->key.len);
+    address_format(from, address);
+    json_t *rooms = json_array();
+    for (size_t i = 0; i < info->n_rooms; i++) {
+        const Chicane__ServerInfo__Room *room = info->rooms[i];
+        json_array_append_new(rooms, json_pack("{so so so sI sI sb}", "room", printable(room->name),
+                                               "track", printable(room->track), "session",
+                                               printable(room->session), "drivers",
+                                               (json_int_t)room->drivers, "capacity",
+                                               (json_int_t)room->capacity, "locked", room->locked));
+    }
+    uint64_t round_trip_us = (uv_hrtime() - self->sent_ns) / 1000;
+    json_object_set_new(self->servers, key,
+                        json_pack("{so ss sf sI sI sI ss sI so}", "name", printable(info->name),
+                                  "address", address, "round_trip_ms", (double)round_trip_us / 1000,
+                                  "clients", (json_int_t)info->clients, "max_clients",
+                                  (json_int_t)info->max_clients, "protocol",
+                                  (json_int_t)info->protocol, "key", key, "room_count",
+                                  (json_int_t)info->room_count, "rooms", rooms));
+}
+
+static bool has_enough(const pinger *self)
+{
+    return json_object_size(self->servers) >= (self->wants_all ? MOST_SERVERS : 1);
+}
+
+static void take_answers(pinger *self)
+{
+    while (!has_enough(self)) {
+        int left_ms = self->wait_ms - (int)((uv_hrtime() - self->sent_ns) / 1000000);
+        if (left_ms <= 0 || poll(&(struct pollfd){self->socket, POLLIN, 0}, 1, left_ms) <= 0)
+            return;
+        uint8_t datagram[WIRE_DATAGRAM_BYTES];
+        socket_address from;
+        ssize_t bytes = recvfrom(self->socket, datagram, sizeof datagram, MSG_DONTWAIT, &from.any,
+                                 &(socklen_t){sizeof from});
+        uint64_t memory[QUERY_ARENA_BYTES / sizeof(uint64_t)];
+        const Chicane__ServerInfo *info =
+            bytes < 0 ? NULL
+                      : query_read(self->token, datagram, (size_t)bytes, memory, sizeof memory);
+        if (info)
+            keep_answer(self, info, &from);
+    }
+}
+
+/* Each try has its own token, so a slow answer cannot pass for a quick one. */
+static bool ask(pinger *self, const socket_address *to)
+{
+    for (int i = 0; i < TRIES && json_object_size(self->servers) == 0; i++) {
+        uint8_t datagram[WIRE_DATAGRAM_BYTES];
+        randombytes_buf(self->token, sizeof self->token);
+        size_t bytes = query_write(self->token, datagram);
+        self->sent_ns = uv_hrtime();
+        if (sendto(self->socket, datagram, bytes, 0, &to->any, address_bytes(to)) < 0)
+            return false;
+        self->wait_ms = FIRST_WAIT_MS << i;
+        take_answers(self);
+    }
+    return true;
+}
+
+static long long count_at(const json_t *server, const char *key)
+{
+    return json_integer_value(json_object_get(server, key));
+}
+
+static void print_for_people(const ctl *self, const json_t *server)
+{
+    printf("%s at %s: %lld of %lld clients, round trip %.1f ms\n",
+           json_string_value(json_object_get(server, "name")),
+           json_string_value(json_object_get(server, "address")), count_at(server, "clients"),
+           count_at(server, "max_clients"),
+           json_real_value(json_object_get(server, "round_trip_ms")));
+    if (count_at(server, "protocol") != WIRE_VERSION)
+        printf("It speaks protocol %lld, and this version %d.\n", count_at(server, "protocol"),
+               WIRE_VERSION);
+    json_t *rooms = json_object_get(server, "rooms");
+    long long unlisted = count_at(server, "room_count") - (long long)json_array_size(rooms);
+    ctl_print(self, json_incref(rooms));
+    if (unlisted > 0)
+        printf("and %lld more\n", unlisted);
+}
+
+/* A row for each room, with its server's columns in front. */
+static void add_rows(json_t *rows, json_t *server)
+{
+    const json_t *rooms = json_object_get(server, "rooms");
+    for (size_t i = 0; i < json_array_size(rooms); i++) {
+        json_t *row = json_copy(server);
+        json_object_del(row, "rooms");
+        json_object_update(row, json_array_get(rooms, i));
+        json_array_append_new(rows, row);
+    }
+}
+
+static int print_answers(const ctl *self, const pinger *asked)
+{
+    json_t *rows = json_array();
+    for (void *at = json_object_iter(asked->servers); at;
+         at = json_object_iter_next(asked->servers, at)) {
+        json_t *server = json_object_iter_value(at);
+        if (self->format == CTL_TABLE)
+            print_for_people(self, server);
+        else if (self->format == CTL_CSV)
+            add_rows(rows, server);
+        else if (asked->wants_all)
+            json_array_append(rows, server);
+        else
+            ctl_print(self, json_incref(server));
+    }
+    if (self->format == CTL_CSV || json_array_size(rows) > 0)
+        return ctl_print(self, rows);
+    json_decref(rows);
+    return CTL_OK;
+}
+
+int ctl_ping(ctl *self, int argc, char **argv)
+{
+    pinger asked = {0};
+    const ctl_option options[] = {{"all", .flag = &asked.wants_all}, {0}};
+    if (ctl_parse(self, argc, argv, options, 1, 1) < 0)
+        return CTL_USAGE;
+    socket_address to;
+    char why[256];
+    if (!address_parse(argv[0], &to, why, sizeof why))
+        return ctl_fail("%s", why);
+
+    asked.servers = json_object();
+    asked.socket = socket(to.any.sa_family, SOCK_DGRAM, 0);
+    int status;
+    if (asked.socket < 0 ||
+        setsockopt(asked.socket, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int)) != 0 ||
+        !ask(&asked, &to))
+        status = ctl_fail("cannot send to %s: %s", argv[0], strerror(errno));
+    else if (json_object_size(asked.servers) == 0)
+        status =
+            ctl_fail("%s did not answer: is the server running, and its UDP port open?", argv[0]);
+    else
+        status = print_answers(self, &asked);
+    if (asked.socket >= 0)
+        close(asked.socket);
+    json_decref(asked.servers);
+    return status;
+}
