@@ -45,6 +45,11 @@ static const ctl_command commands[] = {
      ctl_ping},
 
     {.summary = "Tracks, proofs and replays"},
+    {"verify", "LAP|FILE|--race RACE|--all", "drive again, and compare with the claim", ctl_verify},
+    {"lap export", "LAP [FILE]", "write a signed file, course included", ctl_lap_export},
+    {"lap import", "FILE...", "verify and keep other servers' laps", ctl_lap_import},
+    {"lap telemetry", "LAP|FILE", "a CSV row for each tick", ctl_lap_telemetry},
+    {"race export", "RACE [FILE]", "write a signed replay of every car", ctl_race_export},
     {"track list", "", "shipped and added tracks, with their records", ctl_track_list},
     {"track add", "FILE|NAME [--name NAME] [--width METRES] [--direction WAY] [--start METRES]",
      "keep a CSV, GeoJSON or GPX track by name", ctl_track_add},

@@ -15,4 +15,6 @@ ctl_handler ctl_track_add, ctl_track_list, ctl_track_check, ctl_track_map;
 ctl_handler ctl_status, ctl_who, ctl_live, ctl_steward, ctl_ping;
 ctl_handler ctl_backup, ctl_restore, ctl_identity;
 
+ctl_handler ctl_verify, ctl_lap_export, ctl_lap_import, ctl_lap_telemetry, ctl_race_export;
+
 #endif

@@ -1,1 +1,2 @@
-libserver_a_SOURCES += server/proofs/export.c server/proofs/export.h
+libserver_a_SOURCES += server/proofs/audit.c server/proofs/audit.h server/proofs/export.c \
+	server/proofs/export.h

@@ -8,3 +8,12 @@ bench-tracks: time-tracks$(EXEEXT)
 	./time-tracks
 BENCHMARKS += bench-tracks
 endif
+
+if HAVE_CHECK
+EXTRA_PROGRAMS += time-model
+time_model_SOURCES = tests/bench/model.c tests/unit/model/rig.c
+time_model_LDADD = $(TEST_LINK)
+bench-model: time-model$(EXEEXT)
+	./time-model
+BENCHMARKS += bench-model
+endif
