@@ -1,0 +1,7 @@
+bin_PROGRAMS += chicane-bot
+chicane_bot_SOURCES = client-sdk/bot/main.c \
+	client-sdk/bot/fleet.c client-sdk/bot/fleet.h \
+	client-sdk/bot/options.c client-sdk/bot/options.h \
+	client-sdk/bot/report.c client-sdk/bot/report.h \
+	client-sdk/bot/tracks.c client-sdk/bot/tracks.h
+chicane_bot_LDADD = $(CLIENT_LINK)

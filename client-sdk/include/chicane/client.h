@@ -30,6 +30,9 @@ typedef chicane_track *chicane_track_source(void *context, const uint8_t *course
 typedef struct {
     uint32_t max_course_m; /* Sizes the memory. Default: CHICANE_MAX_COURSE_M. */
     bool no_ghosts;        /* Saves the memory of a ghost lap. */
+    /* What carries the messages will make a new link: a time-out then leads back to
+     * CHICANE_CONNECTING, not to CHICANE_DISCONNECTED. <chicane/udp.h> sets this itself. */
+    bool reconnects;
     /* For many clients in one process: they then share tracks and keep none of their own. */
     chicane_track_source *track_source;
     void *track_context;
@@ -72,6 +75,8 @@ chicane_state chicane_client_state(const chicane_client *client);
 /* The latest refusal or disconnection, until the next join. The text is the server's, if any. */
 chicane_reason chicane_client_reason(const chicane_client *client);
 const char *chicane_client_reason_text(const chicane_client *client);
+/* Of the course, while CHICANE_JOINING. */
+unsigned chicane_client_download_percent(const chicane_client *client);
 /* Empty until known. A key that owns a name goes by that one, whatever it asked for. */
 const char *chicane_client_server_name(const chicane_client *client);
 const char *chicane_client_driver_name(const chicane_client *client);

@@ -21,7 +21,7 @@ typedef struct {
     /* The server must have this key. If NULL, its key is pinned on disk at first contact. */
     const chicane_key *server_key;
     bool accept_new_server_key; /* Pin whatever key it has now. */
-    uint32_t timeout_ms;        /* For a handshake; 0 means 5 s. */
+    uint32_t timeout_ms;        /* For a handshake; 0 means 5 s, and 10 s is the most. */
 } chicane_pipe_config;
 
 /* A steady clock to pass as `now_us`. */
@@ -42,11 +42,14 @@ void chicane_pipe_send(chicane_pipe *pipe, const uint8_t *message, size_t messag
 /* The socket, to wait on. It stays the same for the pipe's whole life. */
 int chicane_pipe_fd(const chicane_pipe *pipe);
 
-/* An open pipe closes with CHICANE_REASON_TIMED_OUT after 10 s of silence. */
+/* An open pipe closes with CHICANE_REASON_TIMED_OUT after 15 s of silence. */
 chicane_link_state chicane_pipe_state(const chicane_pipe *pipe);
 chicane_reason chicane_pipe_reason(const chicane_pipe *pipe);
 /* One line, such as "no answer from example.org:7450". */
 const char *chicane_pipe_reason_text(const chicane_pipe *pipe);
+/* Once closed: a plain message that tells the client at the far end why. Returns its size. */
+size_t chicane_pipe_closing_message(const chicane_pipe *pipe,
+                                    uint8_t message[CHICANE_MESSAGE_BYTES]);
 /* The key that the server proved; false before it has. */
 bool chicane_pipe_server_key(const chicane_pipe *pipe, chicane_key *key);
 /* After CHICANE_REASON_SERVER_KEY_CHANGED: pins the new key and reopens. */

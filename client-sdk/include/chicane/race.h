@@ -22,6 +22,8 @@ const chicane_track *chicane_race_track(const chicane_race *race);
 int chicane_race_own_car(const chicane_race *race);
 /* The latest tick stepped. It wraps. */
 uint32_t chicane_race_tick(const chicane_race *race);
+/* Poses are for this many 256ths of a tick before it, up to a whole one. */
+uint32_t chicane_race_frame_lag_q8(const chicane_race *race);
 
 /* Driving. Give controls once a frame, before the update... */
 void chicane_race_set_controls(chicane_race *race, const chicane_controls *controls);
@@ -68,7 +70,10 @@ typedef enum {
     CHICANE_LAP_CUT,
     CHICANE_LAP_CONTACT,
     CHICANE_LAP_RESET,
-    CHICANE_LAP_WRONG_WAY
+    CHICANE_LAP_WRONG_WAY,
+    CHICANE_LAP_RUN_UP, /* One of those, in the 5 s before the lap began. */
+    CHICANE_LAP_JUMP_START,
+    CHICANE_LAP_TOO_LONG
 } chicane_lap_fault;
 
 const char *chicane_lap_fault_text(chicane_lap_fault fault);
@@ -174,9 +179,11 @@ const chicane_standing *chicane_race_standing(const chicane_race *race, unsigned
 const chicane_standing *chicane_race_car_standing(const chicane_race *race, int car);
 
 typedef enum {
-    CHICANE_EVENT_JOINED,       /* In a room. text: its name. */
+    CHICANE_EVENT_JOINED,       /* In a room. text: its name; code: 1 if your car was waiting. */
     CHICANE_EVENT_REFUSED,      /* A join failed; you may try another. code: a chicane_reason. */
     CHICANE_EVENT_DISCONNECTED, /* code: a chicane_reason. */
+    CHICANE_EVENT_RECONNECTING, /* The link is lost, and being made again. code: a chicane_reason.
+                                 */
     CHICANE_EVENT_ROOMS,        /* chicane_client_rooms has a new answer. */
     CHICANE_EVENT_BOARD,        /* chicane_client_board has a new answer. */
     CHICANE_EVENT_GHOST,        /* A ghost is ready: name, time_ms. No time means there is none. */

@@ -31,14 +31,17 @@ size_t chicane_secure_bytes(void);
 /* Starts a handshake. `server_key` is the one that you expect, or NULL on first contact; a server
  * with another closes the link with CHICANE_REASON_SERVER_KEY_CHANGED before it learns yours. */
 chicane_status chicane_secure_init(void *memory, size_t memory_bytes, const chicane_key *driver_key,
-                                   const chicane_key *server_key, chicane_secure **secure);
-/* Call every frame: returns the size of a handshake datagram to send now, or 0. */
+                                   const chicane_key *server_key, uint32_t now_us,
+                                   chicane_secure **secure);
+/* Call every frame: returns the size of a datagram to send now, or 0. These are the handshake,
+ * which gives up after 10 s, and later the proof of a change of address. */
 size_t chicane_secure_next_datagram(chicane_secure *secure, uint32_t now_us,
                                     uint8_t datagram[CHICANE_DATAGRAM_BYTES]);
 /* Takes any datagram from the server, and returns the size of the plain message in it. Handshake,
  * forged and repeated datagrams give 0. */
 size_t chicane_secure_receive(chicane_secure *secure, const uint8_t *datagram,
-                              size_t datagram_bytes, uint8_t message[CHICANE_MESSAGE_BYTES]);
+                              size_t datagram_bytes, uint32_t now_us,
+                              uint8_t message[CHICANE_MESSAGE_BYTES]);
 /* Returns the datagram's size, or 0 unless the link is open and the message fits. */
 size_t chicane_secure_seal(chicane_secure *secure, const uint8_t *message, size_t message_bytes,
                            uint8_t datagram[CHICANE_DATAGRAM_BYTES]);

@@ -1,0 +1,113 @@
+/* chicane-bot: drives any number of cars with the pilot, through the public SDK alone. */
+#include "client-sdk/bot/report.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#define SPARE_FILES 32
+#define FRAME_US 200000
+/* Cars that fall due within this of each other share one wake-up. */
+#define LEAST_SLEEP_US 2000
+
+static volatile sig_atomic_t stopping;
+
+static void stop(int signal_number)
+{
+    (void)signal_number;
+    stopping = 1;
+}
+
+/* The SDK's clock, carried on past its wrap. */
+static uint64_t clock_after(uint64_t earlier_us)
+{
+    return earlier_us + (chicane_now_us() - (uint32_t)earlier_us);
+}
+
+static bool allow_sockets(unsigned cars, char *why, size_t why_bytes)
+{
+    struct rlimit limit;
+    rlim_t needed = (rlim_t)cars + SPARE_FILES;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed)
+        return true;
+    snprintf(why, why_bytes, "%u cars need %lu open files, and the limit is %lu (see ulimit -Hn)",
+             cars, (unsigned long)needed, (unsigned long)limit.rlim_max);
+    limit.rlim_cur = needed;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0;
+}
+
+static void sleep_until(uint64_t wake_us, uint64_t round_start_us)
+{
+    if (wake_us < round_start_us + LEAST_SLEEP_US)
+        wake_us = round_start_us + LEAST_SLEEP_US;
+    uint64_t now_us = clock_after(round_start_us);
+    if (wake_us <= now_us)
+        return;
+    uint64_t wait_us = wake_us - now_us < FRAME_US ? wake_us - now_us : FRAME_US;
+    nanosleep(&(struct timespec){.tv_nsec = (long)wait_us * 1000}, NULL);
+}
+
+static void drive(fleet *cars, const bot_options *options)
+{
+    bool talks = !options->json && !options->quiet, live = talks && isatty(STDOUT_FILENO);
+    uint64_t now_us = chicane_now_us(), frame_us = now_us;
+    uint64_t end_us =
+        options->seconds > 0 ? now_us + (uint64_t)(options->seconds * 1e6) : UINT64_MAX;
+    unsigned lines = 0;
+    size_t laps_reported = 0;
+    while (!stopping && now_us < end_us) {
+        uint64_t next_us = fleet_update(cars, now_us);
+        if (live && now_us >= frame_us) {
+            report_order(cars, &lines);
+            frame_us = now_us + FRAME_US;
+        } else if (talks && !live) {
+            report_laps(&cars->totals, &laps_reported);
+        }
+        if (fleet_is_done(cars))
+            break;
+        sleep_until(next_us, now_us);
+        now_us = clock_after(now_us);
+    }
+    fleet_leave(cars);
+}
+
+static int conclude(const fleet_totals *totals, const bot_options *options)
+{
+    if (options->json)
+        report_json(totals);
+    else if (!options->quiet && totals->joined > 0)
+        report_summary(totals);
+    fflush(stdout);
+    if (totals->failures > 1)
+        fprintf(stderr, "chicane-bot: %s (%u cars failed)\n", totals->first_failure,
+                totals->failures);
+    else if (totals->failures > 0)
+        fprintf(stderr, "chicane-bot: %s\n", totals->first_failure);
+    else if (totals->joined == 0)
+        fprintf(stderr, "chicane-bot: no answer from %s\n", options->address);
+    return totals->failures > 0 || totals->joined == 0;
+}
+
+int main(int argc, char **argv)
+{
+    const bot_options options = options_read(argc, argv);
+    const struct sigaction on_stop = {.sa_handler = stop};
+    sigaction(SIGINT, &on_stop, NULL);
+    sigaction(SIGTERM, &on_stop, NULL);
+    setvbuf(stdout, NULL, _IOFBF, BUFSIZ); /* A frame of the running order appears at once. */
+
+    char why[2 * CHICANE_TEXT_BYTES];
+    fleet cars = {0};
+    int status = 1;
+    if (allow_sockets(options.cars, why, sizeof why) &&
+        fleet_init(&cars, &options, why, sizeof why)) {
+        drive(&cars, &options);
+        status = conclude(&cars.totals, &options);
+    } else {
+        fprintf(stderr, "chicane-bot: %s\n", why);
+    }
+    fleet_free(&cars);
+    return status;
+}

@@ -1,0 +1,182 @@
+#include "client-sdk/bot/options.h"
+
+#include <chicane/client.h>
+#include <chicane/pilot.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_CARS 60000
+#define MAX_COUNT 1000000
+#define MAX_RATE 20
+#define DEFAULT_WORST_SKILL 80
+
+static const char usage[] =
+    "Usage: chicane-bot HOST[:PORT] [OPTION]...\n"
+    "Drive cars on a Chicane server with the computer pilot.\n"
+    "\n"
+    "  --cars N            how many cars (1)\n"
+    "  --name PREFIX       their names: PREFIX for one car, else PREFIX-1, PREFIX-2... (bot)\n"
+    "  --room ROOM         the room to join (the server's default)\n"
+    "  --password TEXT     the room's password\n"
+    "  --code CODE         a one-time enrolment code, for one car\n"
+    "  --laps N            each car leaves once N of its laps are saved\n"
+    "  --races N           each car leaves once N of its races are over\n"
+    "  --seconds S         all leave after S seconds\n"
+    "  --skill N|LOW-HIGH  0 to 100; a range is spread over the cars (80-100)\n"
+    "  --wings N|F/R       front and rear wings, 0 to 40 (20)\n"
+    "  --rate N            snapshots a second, 1 to 20 (20)\n"
+    "  --accept-new-key    trust the server even if its key has changed\n"
+    "  --json              print only a summary in JSON, on exit\n"
+    "  --quiet             print only errors\n"
+    "  --help, --version\n";
+
+__attribute__((format(printf, 1, 2), noreturn)) static void refuse(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    fputs("chicane-bot: ", stderr);
+    vfprintf(stderr, format, values); /* NOLINT(clang-analyzer-valist.Uninitialized): it is. */
+    fputs(" (see --help)\n", stderr);
+    va_end(values);
+    exit(2);
+}
+
+/* Returns what follows the digits, or NULL if they are not a number in range. */
+static const char *read_whole(const char *text, unsigned least, unsigned most, unsigned *value)
+{
+    char *end;
+    unsigned long number = strtoul(text, &end, 10);
+    *value = (unsigned)number;
+    return text[0] >= '0' && text[0] <= '9' && number >= least && number <= most ? end : NULL;
+}
+
+static unsigned whole(const char *option, unsigned most)
+{
+    unsigned value;
+    const char *rest = read_whole(optarg, 1, most, &value);
+    if (!rest || *rest)
+        refuse("--%s needs a whole number from 1 to %u, not \"%s\"", option, most, optarg);
+    return value;
+}
+
+static void pair(const char *option, char separator, unsigned most, unsigned *first,
+                 unsigned *second)
+{
+    const char *rest = read_whole(optarg, 0, most, first);
+    *second = *first;
+    if (rest && *rest == separator)
+        rest = read_whole(rest + 1, 0, most, second);
+    if (!rest || *rest)
+        refuse("--%s needs N or N%cN, from 0 to %u, not \"%s\"", option, separator, most, optarg);
+}
+
+static double seconds(void)
+{
+    char *end;
+    double value = strtod(optarg, &end);
+    if (*end || !(value > 0 && value < 1e9))
+        refuse("--seconds needs a number above 0, not \"%s\"", optarg);
+    return value;
+}
+
+static void take(bot_options *options, int letter, const char *word)
+{
+    switch (letter) {
+    case 'c':
+        options->cars = whole("cars", MAX_CARS);
+        break;
+    case 'n':
+        options->name = optarg;
+        break;
+    case 'r':
+        options->room = optarg;
+        break;
+    case 'p':
+        options->password = optarg;
+        break;
+    case 'e':
+        options->enrol_code = optarg;
+        break;
+    case 'l':
+        options->laps = whole("laps", MAX_COUNT);
+        break;
+    case 'R':
+        options->races = whole("races", MAX_COUNT);
+        break;
+    case 's':
+        options->seconds = seconds();
+        break;
+    case 'k':
+        pair("skill", '-', CHICANE_MAX_SKILL, &options->worst_skill, &options->best_skill);
+        break;
+    case 'w':
+        pair("wings", '/', CHICANE_MAX_WING, &options->front_wing, &options->rear_wing);
+        break;
+    case 't':
+        options->rate = whole("rate", MAX_RATE);
+        break;
+    case 'a':
+        options->accept_new_key = true;
+        break;
+    case 'j':
+        options->json = true;
+        break;
+    case 'q':
+        options->quiet = true;
+        break;
+    case 'h':
+        fputs(usage, stdout);
+        exit(0);
+    case 'v':
+        printf("chicane-bot %s\n", chicane_version());
+        exit(0);
+    default:
+        refuse(letter == ':' ? "%s needs a value" : "unknown option %s", word);
+    }
+}
+
+bot_options options_read(int argc, char **argv)
+{
+    static const struct option known[] = {
+        {"cars", required_argument, NULL, 'c'},
+        {"name", required_argument, NULL, 'n'},
+        {"room", required_argument, NULL, 'r'},
+        {"password", required_argument, NULL, 'p'},
+        {"code", required_argument, NULL, 'e'},
+        {"laps", required_argument, NULL, 'l'},
+        {"races", required_argument, NULL, 'R'},
+        {"seconds", required_argument, NULL, 's'},
+        {"skill", required_argument, NULL, 'k'},
+        {"wings", required_argument, NULL, 'w'},
+        {"rate", required_argument, NULL, 't'},
+        {"accept-new-key", no_argument, NULL, 'a'},
+        {"json", no_argument, NULL, 'j'},
+        {"quiet", no_argument, NULL, 'q'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {NULL, 0, NULL, 0},
+    };
+    bot_options options = {.name = "bot",
+                           .cars = 1,
+                           .best_skill = CHICANE_MAX_SKILL,
+                           .worst_skill = DEFAULT_WORST_SKILL,
+                           .front_wing = CHICANE_DEFAULT_WING,
+                           .rear_wing = CHICANE_DEFAULT_WING};
+    for (int letter; (letter = getopt_long(argc, argv, ":h", known, NULL)) != -1;)
+        take(&options, letter, argv[optind - 1]);
+    if (optind == argc)
+        refuse("name a server, as HOST or HOST:PORT");
+    if (optind + 1 < argc)
+        refuse("unexpected argument \"%s\"", argv[optind + 1]);
+    options.address = argv[optind];
+
+    size_t suffix_bytes = options.cars > 1 ? (size_t)snprintf(NULL, 0, "-%u", options.cars) : 0;
+    if (!options.name[0] || strlen(options.name) + suffix_bytes >= CHICANE_NAME_BYTES)
+        refuse("--name needs 1 to %zu bytes", CHICANE_NAME_BYTES - 1 - suffix_bytes);
+    if (options.enrol_code && options.cars > 1)
+        refuse("a --code enrols one car only");
+    return options;
+}

@@ -1,0 +1,19 @@
+/* chicane-bot's command line. */
+#ifndef CLIENT_SDK_BOT_OPTIONS_H
+#define CLIENT_SDK_BOT_OPTIONS_H
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *address, *name, *room, *password, *enrol_code;
+    unsigned cars, laps, races, rate;
+    double seconds; /* 0 for no limit. */
+    unsigned best_skill, worst_skill;
+    unsigned front_wing, rear_wing;
+    bool json, quiet, accept_new_key;
+} bot_options;
+
+/* Exits after --help or --version, and with 2 after a wrong call. */
+bot_options options_read(int argc, char **argv);
+
+#endif

@@ -1,0 +1,90 @@
+#include "client-sdk/core/track.h"
+
+#include "client-sdk/core/memory.h"
+#include "common/math/angle.h"
+#include "common/math/random.h"
+
+_Static_assert(CHICANE_MAX_COURSE_M == COURSE_MAX_LENGTH_M, "the limits agree");
+_Static_assert(CHICANE_SECTORS == ROAD_SECTORS, "the limits agree");
+
+#define SAMPLE_SPACING_M 2
+
+static size_t bytes_for_samples(size_t samples)
+{
+    return memory_rounded(sizeof(chicane_track)) + memory_rounded(samples * sizeof(road_sample)) +
+           memory_rounded(samples * sizeof(line_node));
+}
+
+size_t chicane_track_bytes(uint32_t max_course_m)
+{
+    uint32_t samples = (max_course_m ? max_course_m : CHICANE_MAX_COURSE_M) / SAMPLE_SPACING_M;
+    return bytes_for_samples((samples < ROAD_MAX_SAMPLES ? samples : ROAD_MAX_SAMPLES) + 1);
+}
+
+chicane_status chicane_track_init(void *memory, size_t memory_bytes, const uint8_t *course_wire,
+                                  size_t course_bytes, chicane_track **track)
+{
+    course source;
+    const char *why;
+    if (!course_wire || !course_decode(&source, course_wire, course_bytes, &why))
+        return CHICANE_ERR_MALFORMED;
+    size_t sample_bytes = road_bytes(&source);
+    if (!memory_suits(memory, memory_bytes, bytes_for_samples(sample_bytes / sizeof(road_sample))))
+        return CHICANE_ERR_MEMORY;
+
+    uint8_t *next = memory;
+    chicane_track *self = memory_take(&next, sizeof *self);
+    *self = (chicane_track){0};
+    road_build(&self->way, &source, memory_take(&next, sample_bytes), sample_bytes);
+    self->line_memory = next;
+    for (size_t i = 0; i < course_bytes; i++)
+        self->id = random_mix(self->id + course_wire[i] + 1);
+    *track = self;
+    return CHICANE_OK;
+}
+
+const road *track_road(const chicane_track *track)
+{
+    return &track->way;
+}
+
+const pilot_line *track_line(chicane_track *track)
+{
+    if (!track->has_line)
+        pilot_line_build(&track->line, &track->way, track->line_memory,
+                         pilot_line_bytes(&track->way));
+    track->has_line = true;
+    return &track->line;
+}
+
+int32_t chicane_track_length_m_q16(const chicane_track *track)
+{
+    return track->way.length_m_q16;
+}
+
+chicane_road_section chicane_track_section(const chicane_track *track, int32_t along_m_q16)
+{
+    const road *way = &track->way;
+    road_place place = road_place_at(way, along_m_q16, 0);
+    road_point centre = road_point_of(way, &place);
+    return (chicane_road_section){
+        .centre_m_q16 = {centre.x_m_q16, centre.y_m_q16, centre.z_m_q16},
+        .yaw = centre.heading,
+        .pitch = (int16_t)angle_of(road_slope_q14(way, &place), 1 << 14),
+        .curvature_per_m_q16 = way->samples[place.sample].curvature_per_m_q16,
+        .left_m_q16 = road_edge_m_q16(way, &place, ROAD_LEFT),
+        .right_m_q16 = road_edge_m_q16(way, &place, ROAD_RIGHT),
+        .left_barrier_m_q16 = road_barrier_m_q16(way, &place, ROAD_LEFT),
+        .right_barrier_m_q16 = road_barrier_m_q16(way, &place, ROAD_RIGHT),
+    };
+}
+
+int32_t chicane_track_sector_m_q16(const chicane_track *track, unsigned sector)
+{
+    return sector == 0 || sector >= ROAD_SECTORS ? 0 : track->way.sector_end_m_q16[sector - 1];
+}
+
+uint32_t chicane_track_id(const chicane_track *track)
+{
+    return track->id;
+}

@@ -1,0 +1,18 @@
+/* A road and, once a pilot has asked for it, its racing line. */
+#ifndef CLIENT_SDK_CORE_TRACK_H
+#define CLIENT_SDK_CORE_TRACK_H
+
+#include "client-sdk/core/inside.h"
+#include "common/pilot/line.h"
+
+struct chicane_track {
+    road way;
+    uint32_t id;
+    bool has_line;
+    pilot_line line;
+    void *line_memory;
+};
+
+const pilot_line *track_line(chicane_track *track);
+
+#endif

@@ -1,0 +1,300 @@
+#include "client-sdk/core/reasons.h"
+#include "client-sdk/udp/key_files.h"
+#include "client-sdk/udp/socket.h"
+#include "common/wire/wire.h"
+
+#include <chicane/pipe.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define DEFAULT_TIMEOUT_MS 5000
+#define BATCH 4
+/* However much junk arrives, one call reads no more batches than this. */
+#define BATCHES_PER_CALL 64
+#define NO_ADDRESS (-1)
+
+struct chicane_pipe {
+    udp_socket sock;
+    chicane_link_state state;
+    int chosen; /* The address that answered first. Until one has, all are greeted. */
+    int send_error;
+    uint32_t heard_us, timeout_ms;
+    unsigned batch_next, batch_count;
+    bool drained;
+    chicane_secure *secure;
+
+    struct mmsghdr headers[BATCH];
+    struct iovec vectors[BATCH];
+    socket_address sources[BATCH];
+    socket_host host;
+    uint8_t datagrams[BATCH][CHICANE_DATAGRAM_BYTES];
+
+    chicane_key driver_key, server_key;
+    bool knows_server_key, pins_on_disk, pin_owed;
+    chicane_reason reason;
+    char reason_text[2 * SOCKET_LABEL_BYTES];
+    uint64_t secure_memory[];
+};
+
+uint32_t chicane_now_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint32_t)now.tv_sec * 1000000U + (uint32_t)(now.tv_nsec / 1000);
+}
+
+static void close_with(chicane_pipe *pipe, chicane_reason reason)
+{
+    pipe->state = CHICANE_LINK_CLOSED;
+    pipe->reason = reason;
+    char *text = pipe->reason_text;
+    const size_t text_bytes = sizeof pipe->reason_text;
+    if (reason != CHICANE_REASON_NO_ANSWER)
+        snprintf(text, text_bytes, "%s: %s", pipe->host.label, chicane_reason_text(reason));
+    else if (pipe->send_error)
+        snprintf(text, text_bytes, "cannot reach %s: %s", pipe->host.label,
+                 strerror(pipe->send_error));
+    else
+        snprintf(text, text_bytes, "no answer from %s", pipe->host.label);
+}
+
+static void send_datagram(chicane_pipe *pipe, const uint8_t *datagram, size_t bytes)
+{
+    bool sent = false;
+    for (int i = 0; i < (int)pipe->host.count; i++) {
+        if (pipe->chosen != NO_ADDRESS && pipe->chosen != i)
+            continue;
+        int error = socket_send(&pipe->sock, &pipe->host.addresses[i], datagram, bytes);
+        sent |= error == 0;
+        pipe->send_error = sent ? 0 : error;
+    }
+}
+
+static void send_handshake(chicane_pipe *pipe, uint32_t now_us)
+{
+    uint8_t datagram[CHICANE_DATAGRAM_BYTES];
+    size_t bytes = chicane_secure_next_datagram(pipe->secure, now_us, datagram);
+    if (bytes > 0)
+        send_datagram(pipe, datagram, bytes);
+}
+
+static void finish_opening(chicane_pipe *pipe, uint32_t now_us)
+{
+    chicane_secure_server_key(pipe->secure, &pipe->server_key);
+    pipe->knows_server_key = true;
+    pipe->heard_us = now_us;
+    pipe->state = CHICANE_LINK_OPEN;
+    if (pipe->pin_owed && !pin_save(pipe->host.label, &pipe->server_key, pipe->reason_text,
+                                    sizeof pipe->reason_text)) {
+        pipe->state = CHICANE_LINK_CLOSED;
+        pipe->reason = CHICANE_REASON_OTHER;
+        return;
+    }
+    pipe->pin_owed = false;
+}
+
+static void follow_handshake(chicane_pipe *pipe, uint32_t now_us)
+{
+    chicane_link_state state = chicane_secure_state(pipe->secure);
+    if (state == CHICANE_LINK_OPEN)
+        finish_opening(pipe, now_us);
+    else if (state == CHICANE_LINK_CLOSED)
+        close_with(pipe, chicane_secure_reason(pipe->secure));
+}
+
+/* A host may answer from an address that its name does not list, so only a rival's is refused. */
+static bool accept_source(chicane_pipe *pipe, const socket_address *source)
+{
+    for (int i = 0; i < (int)pipe->host.count; i++) {
+        if (!socket_address_equal(source, &pipe->host.addresses[i]))
+            continue;
+        if (pipe->chosen == NO_ADDRESS)
+            pipe->chosen = i;
+        return pipe->chosen == i;
+    }
+    return true;
+}
+
+static void read_batch(chicane_pipe *pipe)
+{
+    for (unsigned i = 0; i < BATCH; i++)
+        pipe->headers[i].msg_hdr.msg_namelen = sizeof pipe->sources[i];
+    int count = recvmmsg(pipe->sock.fd, pipe->headers, BATCH, MSG_DONTWAIT, NULL);
+    pipe->batch_next = 0;
+    pipe->batch_count = count < 0 ? 0 : (unsigned)count;
+    pipe->drained = pipe->batch_count < BATCH;
+}
+
+static size_t open_next(chicane_pipe *pipe, uint32_t now_us, uint8_t *message)
+{
+    unsigned at = pipe->batch_next++;
+    bool opening = pipe->state == CHICANE_LINK_OPENING;
+    if (pipe->state == CHICANE_LINK_CLOSED || (opening && !accept_source(pipe, &pipe->sources[at])))
+        return 0;
+    size_t bytes = chicane_secure_receive(pipe->secure, pipe->datagrams[at],
+                                          pipe->headers[at].msg_len, now_us, message);
+    if (opening)
+        follow_handshake(pipe, now_us);
+    return pipe->state == CHICANE_LINK_OPEN ? bytes : 0;
+}
+
+static void watch_silence(chicane_pipe *pipe, uint32_t now_us)
+{
+    if (pipe->state == CHICANE_LINK_OPENING)
+        follow_handshake(pipe, now_us);
+    uint32_t silence_ms = (now_us - pipe->heard_us) / 1000;
+    if (pipe->state == CHICANE_LINK_OPENING && silence_ms >= pipe->timeout_ms)
+        close_with(pipe, CHICANE_REASON_NO_ANSWER);
+    else if (pipe->state == CHICANE_LINK_OPEN && silence_ms >= WIRE_TIMEOUT_MS)
+        close_with(pipe, CHICANE_REASON_TIMED_OUT);
+}
+
+size_t chicane_pipe_receive(chicane_pipe *pipe, uint8_t message[CHICANE_MESSAGE_BYTES])
+{
+    uint32_t now_us = chicane_now_us();
+    for (unsigned batches = 0; batches < BATCHES_PER_CALL; batches++) {
+        while (pipe->batch_next < pipe->batch_count) {
+            size_t bytes = open_next(pipe, now_us, message);
+            if (bytes > 0) {
+                pipe->heard_us = now_us;
+                return bytes;
+            }
+        }
+        if (pipe->drained)
+            break;
+        read_batch(pipe);
+    }
+    pipe->drained = false;
+    send_handshake(pipe, now_us);
+    watch_silence(pipe, now_us);
+    return 0;
+}
+
+void chicane_pipe_send(chicane_pipe *pipe, const uint8_t *message, size_t message_bytes)
+{
+    uint8_t datagram[CHICANE_DATAGRAM_BYTES];
+    if (pipe->state != CHICANE_LINK_OPEN)
+        return;
+    size_t bytes = chicane_secure_seal(pipe->secure, message, message_bytes, datagram);
+    if (bytes > 0)
+        send_datagram(pipe, datagram, bytes);
+}
+
+static bool start_handshake(chicane_pipe *pipe)
+{
+    pipe->state = CHICANE_LINK_OPENING;
+    pipe->reason = CHICANE_REASON_NONE;
+    pipe->reason_text[0] = '\0';
+    pipe->chosen = NO_ADDRESS;
+    pipe->heard_us = chicane_now_us();
+    if (chicane_secure_init(pipe->secure_memory, chicane_secure_bytes(), &pipe->driver_key,
+                            pipe->knows_server_key ? &pipe->server_key : NULL, pipe->heard_us,
+                            &pipe->secure) != CHICANE_OK)
+        return false;
+    send_handshake(pipe, pipe->heard_us);
+    return true;
+}
+
+void chicane_pipe_reopen(chicane_pipe *pipe)
+{
+    start_handshake(pipe); /* Only the first can fail. */
+}
+
+static bool load_keys(chicane_pipe *pipe, const chicane_pipe_config *config, char *why,
+                      size_t why_bytes)
+{
+    if (config->key)
+        pipe->driver_key = *config->key;
+    else if (chicane_key_load(config->name, &pipe->driver_key, why, why_bytes) != CHICANE_OK)
+        return false;
+    pipe->pins_on_disk = !config->server_key;
+    if (config->server_key) {
+        pipe->server_key = *config->server_key;
+        pipe->knows_server_key = true;
+    } else if (!config->accept_new_server_key &&
+               !pin_load(pipe->host.label, &pipe->server_key, &pipe->knows_server_key, why,
+                         why_bytes)) {
+        return false;
+    }
+    pipe->pin_owed = !pipe->knows_server_key;
+    return true;
+}
+
+chicane_pipe *chicane_pipe_open(const chicane_pipe_config *config, char *why, size_t why_bytes)
+{
+    chicane_pipe *pipe = calloc(1, sizeof *pipe + chicane_secure_bytes());
+    if (!pipe) {
+        snprintf(why, why_bytes, "out of memory");
+        return NULL;
+    }
+    pipe->timeout_ms = config->timeout_ms ? config->timeout_ms : DEFAULT_TIMEOUT_MS;
+    for (unsigned i = 0; i < BATCH; i++) {
+        pipe->vectors[i] = (struct iovec){pipe->datagrams[i], CHICANE_DATAGRAM_BYTES};
+        pipe->headers[i].msg_hdr = (struct msghdr){
+            .msg_name = &pipe->sources[i], .msg_iov = &pipe->vectors[i], .msg_iovlen = 1};
+    }
+    if (!socket_open(&pipe->sock, why, why_bytes) ||
+        !socket_resolve(&pipe->sock, config->address, &pipe->host, why, why_bytes) ||
+        !load_keys(pipe, config, why, why_bytes))
+        goto fail;
+    if (start_handshake(pipe))
+        return pipe;
+    snprintf(why, why_bytes, "cannot start libsodium");
+fail:
+    chicane_pipe_close(pipe);
+    return NULL;
+}
+
+void chicane_pipe_close(chicane_pipe *pipe)
+{
+    if (!pipe)
+        return;
+    if (pipe->sock.fd >= 0)
+        close(pipe->sock.fd);
+    sodium_memzero(pipe, sizeof *pipe + chicane_secure_bytes());
+    free(pipe);
+}
+
+int chicane_pipe_fd(const chicane_pipe *pipe)
+{
+    return pipe->sock.fd;
+}
+
+chicane_link_state chicane_pipe_state(const chicane_pipe *pipe)
+{
+    return pipe->state;
+}
+
+chicane_reason chicane_pipe_reason(const chicane_pipe *pipe)
+{
+    return pipe->reason;
+}
+
+const char *chicane_pipe_reason_text(const chicane_pipe *pipe)
+{
+    return pipe->reason_text;
+}
+
+size_t chicane_pipe_closing_message(const chicane_pipe *pipe,
+                                    uint8_t message[CHICANE_MESSAGE_BYTES])
+{
+    return wire_write_closing(reason_as_closing(pipe->reason), message);
+}
+
+bool chicane_pipe_server_key(const chicane_pipe *pipe, chicane_key *key)
+{
+    return chicane_secure_server_key(pipe->secure, key);
+}
+
+void chicane_pipe_accept_server_key(chicane_pipe *pipe)
+{
+    if (pipe->reason != CHICANE_REASON_SERVER_KEY_CHANGED)
+        return;
+    chicane_secure_server_key(pipe->secure, &pipe->server_key);
+    pipe->pin_owed = pipe->pins_on_disk;
+    chicane_pipe_reopen(pipe);
+}
