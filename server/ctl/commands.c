@@ -33,13 +33,14 @@ static const ctl_command commands[] = {
     {"mute", "NAME [TIME]", "stop a driver's chat; TIME is like 10min or 2h", ctl_live},
     {"unmute", "NAME", "let a driver chat again", ctl_live},
     {"kick", "NAME [REASON]", "disconnect a driver", ctl_live},
+    {"readmit", "NAME", "let a kicked or dropped driver back into the race", ctl_live},
     {"ban", "NAME|KEY|ADDRESS[/BITS] [TIME] [REASON]", "ban, for a time or for good", ctl_live},
     {"ban-address", "NAME [TIME] [REASON]", "ban the address that a driver is at", ctl_live},
     {"unban", "NAME|KEY|ADDRESS[/BITS]", "lift a ban", ctl_live},
     {"next", "[ROOM]", "go on to the next session", ctl_live},
     {"restart", "[ROOM]", "start the session again", ctl_live},
     {"extend", "[ROOM] TIME|LAPS", "lengthen the session", ctl_live},
-    {"grid", "[ROOM] [NAME...]", "set the next grid, pole first", ctl_live},
+    {"grid", "[ROOM] NAME...|qualifying|reversed", "set the next grid, pole first", ctl_live},
     {"reload", "", "read the configuration again", ctl_live},
     {"ping", "HOST[:PORT] [--all]", "ask any server for its rooms; --all for a broadcast address",
      ctl_ping},
@@ -96,6 +97,17 @@ int commands_find(int argc, char **argv, ctl_command *found)
             return 2;
     }
     return 0;
+}
+
+bool commands_second_words(const char *first, char *list, size_t list_size)
+{
+    size_t used = 0;
+    ctl_command command;
+    for (size_t i = 0; command_at(i, &command) && used < list_size; i++)
+        if (command.name && starts_with_word(command.name, first))
+            used += (size_t)snprintf(list + used, list_size - used, "%s%s", used ? "," : "",
+                                     command.name + strlen(first) + !used);
+    return used > 0;
 }
 
 int commands_print_help(const char *first)

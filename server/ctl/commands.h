@@ -6,6 +6,8 @@
 
 /* Fills in the command that the words begin with, and returns how many words name it, or 0. */
 int commands_find(int argc, char **argv, ctl_command *found);
+/* Lists what may follow a word such as "track". False if it begins no two-word command. */
+bool commands_second_words(const char *first, char *list, size_t list_size);
 /* Of every command, or of those whose first word is `first`. Returns how many it printed. */
 int commands_print_help(const char *first);
 

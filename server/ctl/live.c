@@ -8,9 +8,6 @@
 #include "server/ctl/table.h"
 #include "server/store/command.h"
 
-#define ROOM_COLUMNS "room copy track session phase seconds_left people bots spectators"
-#define DRIVER_COLUMNS "room position driver status laps best_lap_ms delay_ms loss_percent"
-
 typedef struct {
     const char *words[COMMAND_MAX_WORDS];
     int count;
@@ -19,8 +16,10 @@ typedef struct {
 /* Options are the daemon's to read, so only a "--" is taken out. */
 static bool compose(const ctl *self, sentence *out, const char *name, int argc, char **argv)
 {
-    if (argc >= COMMAND_MAX_WORDS)
-        return !ctl_usage(self, "that is more than %d words", COMMAND_MAX_WORDS);
+    if (argc >= COMMAND_MAX_WORDS) {
+        ctl_usage(self, "that is more than %d words", COMMAND_MAX_WORDS);
+        return false;
+    }
     out->count = 0;
     out->words[out->count++] = name;
     bool literal = false;
@@ -82,17 +81,15 @@ int ctl_who(ctl *self, int argc, char **argv)
                                                        : CTL_USAGE;
 }
 
-static void print_section(const json_t *rows, const char *column_names)
+static void print_section(const ctl *self, json_t *rows)
 {
     if (!json_array_size(rows))
         return;
-    json_t *columns = table_columns(column_names);
     putchar('\n');
-    table_print(stdout, columns, rows);
-    json_decref(columns);
+    ctl_print(self, json_incref(rows));
 }
 
-static void print_status(const json_t *status)
+static void print_status(const ctl *self, const json_t *status)
 {
     json_t *keys = table_columns("server uptime_seconds clients ticks missed_ticks load_percent "
                                  "laps_saved store_queued_records");
@@ -110,8 +107,8 @@ static void print_status(const json_t *status)
     table_print_object(stdout, summary);
     json_decref(summary);
     json_decref(keys);
-    print_section(json_object_get(status, "rooms"), ROOM_COLUMNS);
-    print_section(json_object_get(status, "drivers"), DRIVER_COLUMNS);
+    print_section(self, json_object_get(status, "rooms"));
+    print_section(self, json_object_get(status, "drivers"));
 }
 
 int ctl_status(ctl *self, int argc, char **argv)
@@ -127,7 +124,7 @@ int ctl_status(ctl *self, int argc, char **argv)
         json_object_del(status, "drivers");
         return print_reply(self, reply);
     }
-    print_status(status);
+    print_status(self, status);
     json_decref(reply);
     return CTL_OK;
 }

@@ -65,10 +65,12 @@ static int run(ctl *self, ctl_command *command, int argc, char **argv)
     if (!argc)
         return ctl_usage(self, "give a command");
     int named_by = commands_find(argc, argv, command);
+    char choices[256];
+    if (!named_by && commands_second_words(argv[0], choices, sizeof choices))
+        return ctl_usage(self, "%s needs one of: %s", argv[0], choices);
     if (!named_by)
-        return ctl_usage(self, "there is no %s \"%s%s%s\"",
-                         argv[0][0] == '-' ? "option" : "command", argv[0], argc > 1 ? " " : "",
-                         argc > 1 ? argv[1] : "");
+        return ctl_usage(self, "there is no %s \"%s\"", argv[0][0] == '-' ? "option" : "command",
+                         argv[0]);
     self->command = command;
     if (sodium_init() < 0)
         return ctl_fail("cannot start libsodium");

@@ -21,15 +21,15 @@ static void apply(store *db, const record *item)
 {
     switch (item->kind) {
     case RECORD_LAP:
-        race_advance(db, &item->lap);
+        race_save_lap(db, &item->lap);
         if (!item->lap.driver.is_bot)
             lap_save(db, item);
         break;
     case RECORD_RACE_START:
-        race_start(db, item);
+        race_save_start(db, item);
         break;
     case RECORD_RACE_END:
-        race_end(db, item);
+        race_save_end(db, item);
         break;
     case RECORD_REPLAY:
         sql_run(db,

@@ -65,10 +65,10 @@ void imports_settle_key(store *db, const uint8_t *key);
 void imports_settle_origin(store *db, const uint8_t *origin);
 
 /* races.c */
-void race_start(store *db, const record *item);
-void race_advance(store *db, const record_lap *lap);
-void race_end(store *db, const record *item);
-void race_classify(store *db, int64_t race_id);
+void race_save_start(store *db, const record *item);
+void race_save_lap(store *db, const record_lap *lap);
+void race_save_end(store *db, const record *item);
+void race_reclassify(store *db, int64_t race_id);
 void races_interrupt(store *db);
 
 /* notes.c */

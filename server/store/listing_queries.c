@@ -4,6 +4,7 @@
 #include "server/store/listing.h"
 #include "server/store/page.h"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each query is joined from pieces. */
 /* clang-format off */
 #define PAGED " LIMIT :limit OFFSET :offset"
 #define UTC(column) "strftime('%Y-%m-%dT%H:%M:%SZ', " column " / 1000, 'unixepoch')"
@@ -186,3 +187,4 @@ const listing_query listing_queries[] = {
         "ORDER BY label" PAGED},
 };
 /* clang-format on */
+/* NOLINTEND(bugprone-suspicious-missing-comma) */

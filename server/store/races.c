@@ -18,7 +18,7 @@ static void enter(store *db, int64_t race_id, const record_entrant *entrant)
             TEXT(driver_id ? NULL : entrant->driver.name));
 }
 
-void race_start(store *db, const record *item)
+void race_save_start(store *db, const record *item)
 {
     const record_race_start *race = &item->race_start;
     int64_t room_id = room_for(db, &race->room), board_id = board_for(db, race->course, "");
@@ -33,7 +33,7 @@ void race_start(store *db, const record *item)
         enter(db, race->race_id, &entrants[i]);
 }
 
-void race_advance(store *db, const record_lap *lap)
+void race_save_lap(store *db, const record_lap *lap)
 {
     if (!lap->race_id)
         return;
@@ -78,7 +78,7 @@ static size_t read_entries(store *db, int64_t race_id, classify_entry *entries)
     return count;
 }
 
-void race_classify(store *db, int64_t race_id)
+void race_reclassify(store *db, int64_t race_id)
 {
     if (!sql_int(db, "SELECT ending FROM races WHERE race_id = ?", INT(race_id)))
         return;
@@ -106,10 +106,10 @@ static void close_race(store *db, int64_t race_id, record_ending ending, int64_t
     sql_run(db, "UPDATE races SET ending = ?, state = ?, ended_at = ? WHERE race_id = ?",
             INT(ending), TEXT(abandoned ? "abandoned" : "provisional"), INT(end_unix_ms),
             INT(race_id));
-    race_classify(db, race_id);
+    race_reclassify(db, race_id);
 }
 
-void race_end(store *db, const record *item)
+void race_save_end(store *db, const record *item)
 {
     const record_race_end *end = &item->race_end;
     if (!sql_int(db, "SELECT ending = 0 FROM races WHERE race_id = ?", INT(end->race_id)))

@@ -268,7 +268,8 @@ LEFT JOIN boards e ON e.board_id = l.event_board_id;
 CREATE VIEW race_results AS
 SELECT a.race_id, r.name AS room, c.name AS track, e.position,
     coalesce(d.name, e.bot_name) AS driver, e.laps,
-    CASE WHEN e.laps THEN e.raced_us / 1000 + max(e.raced_penalty_ms + e.steward_penalty_ms, 0) END
+    CASE WHEN e.laps
+        THEN (e.raced_us + 500) / 1000 + max(e.raced_penalty_ms + e.steward_penalty_ms, 0) END
         AS total_ms,
     e.best_lap_ms, max(e.raced_penalty_ms + e.steward_penalty_ms, 0) AS penalty_ms, e.status,
     e.grid, e.driver_id IS NULL AS bot, a.state = 'final' AS final, a.ending = 2 AS interrupted,

@@ -64,7 +64,7 @@ static race_entry named_entry(steward *self)
 
 static void conclude(steward *self, const race_entry *entry, const char *what)
 {
-    race_classify(self->db, entry->race_id);
+    race_reclassify(self->db, entry->race_id);
     int64_t position =
         sql_int(self->db, "SELECT position FROM entries WHERE race_id = ? AND grid = ?",
                 INT(entry->race_id), INT(entry->grid));
@@ -149,7 +149,7 @@ static void set_voided(steward *self, bool voided)
         sql_refuse(db, "lap %lld is %s void", (long long)lap_id, voided ? "already" : "not");
     board_recount(db, board_id, driver_id);
     board_recount(db, event_board_id, driver_id);
-    race_classify(db, race_id);
+    race_reclassify(db, race_id);
     steward_log(self, name, "", 1, race_id, lap_id);
     steward_say(self, "lap %lld by %s %s", (long long)lap_id, name,
                 voided ? "is void" : "stands again");

@@ -1,0 +1,10 @@
+check_PROGRAMS += test-store
+TESTS += test-store
+test_store_SOURCES = tests/unit/store/fixture.c tests/unit/store/fixture.h \
+	tests/unit/store/boards.c tests/unit/store/drivers.c tests/unit/store/opening.c \
+	tests/unit/store/races.c tests/unit/store/writer.c
+test_store_LDADD = $(TEST_LINK)
+
+check-writer-kills: test-store$(EXEEXT)
+	CHICANE_KILLS=100 CK_RUN_CASE=after_a_kill_every_lap_reported_saved_is_there_once ./test-store
+LONG_CHECKS += check-writer-kills
