@@ -2,15 +2,15 @@
 EXTRA_DIST += .clang-format .clang-tidy .ci/run
 
 SOURCE_FOLDERS = common server client-sdk tests deploy .ci
-FIND_SOURCES = cd $(srcdir) && find $(SOURCE_FOLDERS) -type f
+FIND_FILES = cd $(srcdir) && find $(SOURCE_FOLDERS) -type f
 CONSOLE_ONLY = ^client-sdk/ps1/|^tests/ps1/console/|_ps1\.c$$
 
 lint-format:
-	$(FIND_SOURCES) -name '*.[ch]' | xargs clang-format --dry-run --Werror
+	$(FIND_FILES) -name '*.[ch]' | xargs clang-format --dry-run --Werror
 lint-shell:
-	$(FIND_SOURCES) | xargs grep -lE '^(#!/bin/(ba)?sh|# shellcheck shell=)' | xargs shellcheck -x
+	$(FIND_FILES) | xargs grep -lE '^(#!/bin/(ba)?sh|# shellcheck shell=)' | xargs shellcheck -x
 lint-tidy: $(BUILT_SOURCES)
-	$(FIND_SOURCES) -name '*.c' | grep -vE '$(CONSOLE_ONLY)' | \
+	$(FIND_FILES) -name '*.c' | grep -vE '$(CONSOLE_ONLY)' | \
 		xargs -P "$$(nproc)" -I{} nice clang-tidy --quiet {} -- -fno-caret-diagnostics \
 		-std=gnu11 $(DEFS) -I. -Iclient-sdk/include -I$(abs_builddir) $(AM_CPPFLAGS)
 lint: lint-format lint-shell lint-tidy tidy-ps1

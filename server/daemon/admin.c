@@ -10,8 +10,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "server/daemon/commands.h"
 #include "server/daemon/daemon.h"
+#include "server/daemon/dispatch.h"
 
 enum { REQUEST_BYTES = 8192, MAX_WORDS = 128, MAX_GROUPS = 1024 };
 
@@ -118,7 +118,7 @@ static void run_request(admin_call *call)
         else
             snprintf(actor, sizeof actor, "uid %u", call->user);
         call->running = true;
-        commands_run(call->owner->daemon, call, actor, words, count);
+        dispatch_command(call->owner->daemon, call, actor, words, count);
     }
     json_decref(request);
 }

@@ -8,7 +8,6 @@
 
 #include "server/daemon/address.h"
 #include "server/daemon/config.h"
-#include "server/import/import.h"
 
 enum { EXIT_WRONG_CALL = 2, MAX_REPEATS = 64, CAUSE_BYTES = 400 };
 
@@ -21,7 +20,7 @@ static const char help[] =
     "  --state-dir DIR       where the database, key and admin socket are kept\n"
     "  --listen ADDR:PORT    the game's UDP port (default: 7450 on every address); repeatable\n"
     "  --http ADDR:PORT|off  the web pages (default: 127.0.0.1:7450)\n"
-    "  --track NAME|FILE     the default rooms' track (default: the shipped ones); repeatable\n"
+    "  --track NAME|FILE     for rooms that name none (default: the shipped ones); repeatable\n"
     "  --check               check the configuration and its tracks, and exit\n"
     "  --help, --version\n";
 
@@ -108,21 +107,13 @@ static int find_fault(const daemon_options *options, const settings *read, char 
         snprintf(cause, CAUSE_BYTES, "this machine has no group \"%s\"", read->admin_group);
         return read->admin_group_line;
     }
-    if (options->tracks.count && read->rooms[0].line) {
-        snprintf(cause, CAUSE_BYTES, "--track is for the default rooms, and this file has its own");
-        return read->rooms[0].line;
-    }
     return -1;
 }
 
 settings *options_read_settings(const daemon_options *options, char *why, size_t why_bytes)
 {
-    char *names[MAX_REPEATS];
-    settings_words shipped = {names, import_shipped_count()};
-    for (size_t i = 0; i < shipped.count; i++)
-        names[i] = (char *)import_shipped_name(i);
-    settings *read = config_read(
-        options->config, options->tracks.count ? &options->tracks : &shipped, why, why_bytes);
+    settings *read = config_read(options->config, options->tracks.count ? &options->tracks : NULL,
+                                 why, why_bytes);
     char cause[CAUSE_BYTES];
     int line = read ? find_fault(options, read, cause) : -1;
     if (line < 0)

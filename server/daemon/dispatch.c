@@ -1,4 +1,4 @@
-#include "server/daemon/commands.h"
+#include "server/daemon/dispatch.h"
 
 #include <string.h>
 
@@ -16,8 +16,8 @@ static void add_figures(race_daemon *daemon, json_t *status)
                         figures.store_fault[0] ? json_string(figures.store_fault) : json_null());
 }
 
-void commands_run(race_daemon *daemon, admin_call *call, const char *actor,
-                  const char *const *words, size_t word_count)
+void dispatch_command(race_daemon *daemon, admin_call *call, const char *actor,
+                      const char *const *words, size_t word_count)
 {
     if (strcmp(words[0], "reload") == 0) {
         reload_request(daemon, call);
