@@ -99,7 +99,6 @@ static void take_track(chicane_client *client, const Chicane__Track *track)
     client_forget_cars(client);
     client->state = CHICANE_JOINING;
     WORDS_COPY(race->schedule.track, track->name);
-    WORDS_COPY(race->schedule.event, track->event);
     if (race->track && memcmp(client->digest, track->digest.data, sizeof client->digest) == 0) {
         say_ready(client);
         return;
@@ -145,6 +144,7 @@ static void take_session(chicane_client *client, const Chicane__Session *session
         race_show_flag(race, CHICANE_FLAG_NONE);
     }
     client->session_serial = session->serial;
+    WORDS_COPY(schedule->event, session->event);
     schedule->kind = kind_of(session->kind);
     schedule->phase = LOOK_UP(phases, session->phase);
     schedule->contact = session->contact;
@@ -269,6 +269,17 @@ static void take_saved(chicane_client *client, const Chicane__LapSaved *saved)
     events_push(&client->race.events, &event);
 }
 
+static void take_spoiled(chicane_client *client, const Chicane__LapSpoiled *spoiled)
+{
+    static const uint8_t faults[] = {CHICANE_LAP_OFF_TRACK, CHICANE_LAP_CUT, CHICANE_LAP_CONTACT,
+                                     CHICANE_LAP_RESET};
+    /* The server does not tell the rarer faults apart, but the predicted car does. */
+    uint32_t rare = client->own.now.lap.faults & (LAP_JUMP_START | LAP_TOO_LONG);
+    race_say_fault(&client->race, (unsigned)spoiled->reason < sizeof faults
+                                      ? faults[spoiled->reason]
+                                      : race_fault_of(rare | LAP_RUN_UP));
+}
+
 static void take_penalty(chicane_race *race, const Chicane__Penalty *penalty)
 {
     static const uint8_t faults[] = {CHICANE_LAP_JUMP_START, CHICANE_LAP_CUT,
@@ -344,8 +355,6 @@ void client_miss_event(chicane_client *client)
 
 static void take_room_event(chicane_client *client, const Chicane__Event *event)
 {
-    static const uint8_t faults[] = {CHICANE_LAP_OFF_TRACK, CHICANE_LAP_CUT, CHICANE_LAP_WRONG_WAY,
-                                     CHICANE_LAP_CONTACT, CHICANE_LAP_RESET};
     static const uint8_t flags[] = {CHICANE_FLAG_NONE, CHICANE_FLAG_BLUE, CHICANE_FLAG_CHEQUERED,
                                     CHICANE_FLAG_BLACK};
     chicane_race *race = &client->race;
@@ -375,7 +384,7 @@ static void take_room_event(chicane_client *client, const Chicane__Event *event)
         take_lap(client, event->lap);
         break;
     case CHICANE__EVENT__KIND_SPOILED:
-        race_say_fault(race, LOOK_UP(faults, event->spoiled->reason));
+        take_spoiled(client, event->spoiled);
         break;
     case CHICANE__EVENT__KIND_FLAG:
         race_show_flag(race, LOOK_UP(flags, event->flag));

@@ -160,7 +160,8 @@ chicane_status chicane_client_request_ghost(chicane_client *client, uint64_t lap
     if (client->ghost_memory.bytes == 0)
         return CHICANE_ERR_MEMORY;
     Chicane__GhostQuery query = CHICANE__GHOST_QUERY__INIT;
-    query.lap_id = lap_id;
+    query.own_best = lap_id == CHICANE_OWN_BEST_LAP;
+    query.lap_id = query.own_best ? 0 : lap_id;
     Chicane__Request request = request_of(CHICANE__REQUEST__KIND_GHOST);
     request.ghost = &query;
     chicane_status status = request_in_room(client, &request);

@@ -1,0 +1,9 @@
+# The harness, which any test program may use.
+libtestsupport_a_SOURCES += \
+	tests/sim/network.c tests/sim/network.h tests/sim/sim.c tests/sim/sim.h \
+	tests/sim/sim_client.c tests/sim/sim_store.c client-sdk/bot/tracks.c
+
+EXTRA_PROGRAMS += test-sim
+#TESTS += test-sim
+test_sim_SOURCES = tests/sim/driving.c
+test_sim_LDADD = $(TEST_LINK)

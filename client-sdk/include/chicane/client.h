@@ -153,6 +153,7 @@ chicane_status chicane_client_request_board(chicane_client *client, uint32_t fir
 const chicane_board *chicane_client_board(const chicane_client *client);
 
 #define CHICANE_RECORD_LAP 0
+#define CHICANE_OWN_BEST_LAP UINT64_MAX
 
 /* Asks for a lap of this track, by a board's lap_id, to race against. CHICANE_EVENT_GHOST follows;
  * from then on the car CHICANE_GHOST sets off whenever you start a lap. */
