@@ -31,3 +31,13 @@ uint32_t bits_last_word(const bit_reader *reader)
         word = word << 8 | (i < reader->size_bytes ? reader->bytes[i] : 0U);
     return word << reader->position_bits % 8;
 }
+
+void bits_put_last_bytes(bit_writer *writer, uint32_t word, uint32_t count)
+{
+    for (; count > 0; count--, word <<= 8) {
+        if (writer->used_bytes < writer->capacity_bytes)
+            writer->bytes[writer->used_bytes++] = (uint8_t)(word >> 24);
+        else
+            writer->failed = true;
+    }
+}

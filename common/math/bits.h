@@ -52,23 +52,29 @@ static inline int32_t bits_unzigzag(uint32_t value)
 /* The slow paths of the functions below. */
 void bits_put_long_golomb(bit_writer *writer, uint32_t value, uint32_t order);
 uint32_t bits_get_long_golomb(bit_reader *reader, uint32_t order);
+void bits_put_last_bytes(bit_writer *writer, uint32_t word, uint32_t count);
 uint32_t bits_last_word(const bit_reader *reader);
 
+/* It stores a whole word, of which only the finished bytes count: a loop over them would
+ * mispredict. So bytes past `used_bytes`, within the capacity, are scratch. */
 static inline void bits_put_short(bit_writer *writer, uint32_t value, uint32_t count)
 {
     uint32_t pending = writer->pending << count | (value & ((1U << count) - 1));
     uint32_t pending_bits = writer->pending_bits + count;
+    uint32_t word = pending << 1 << (31 - pending_bits);
     size_t used_bytes = writer->used_bytes;
-    while (pending_bits >= 8) {
-        pending_bits -= 8;
-        if (used_bytes < writer->capacity_bytes)
-            writer->bytes[used_bytes++] = (uint8_t)(pending >> pending_bits);
-        else
-            writer->failed = true;
-    }
     writer->pending = pending;
-    writer->pending_bits = pending_bits;
-    writer->used_bytes = used_bytes;
+    writer->pending_bits = pending_bits % 8;
+    if (used_bytes + 4 > writer->capacity_bytes) {
+        bits_put_last_bytes(writer, word, pending_bits / 8);
+        return;
+    }
+    uint8_t *at = writer->bytes + used_bytes;
+    writer->used_bytes = used_bytes + pending_bits / 8;
+    at[0] = (uint8_t)(word >> 24);
+    at[1] = (uint8_t)(word >> 16);
+    at[2] = (uint8_t)(word >> 8);
+    at[3] = (uint8_t)word;
 }
 
 /* The low `count` bits of `value`, 0 to 32. */

@@ -8,22 +8,38 @@
 #define FLAG_BITS 5
 #define PUSH_ORDER 8
 
-/* The last value suits keys and smooth hands; an average suits a noisy sensor. */
+#define NEAR_STOP_Q4 64 /* A pedal that averages less than this from a stop is resting on it... */
+#define TIGHT_ON_STOP_Q4 28 /* ...and less than this, takes the shortest codes. */
+
+/* What both ends expect of a channel's next value. */
+typedef struct {
+    int32_t guess;
+    uint32_t order;
+    int32_t away; /* For a pedal on a stop, the only way that it can move: 1 or -1. Otherwise 0. */
+} forecast;
+
 static inline int32_t smooth_guess(const tape_channel *channel)
 {
     return (channel->smooth_q4 + 8) >> 4;
 }
 
-static inline int32_t best_guess(const tape_channel *channel)
-{
-    return channel->last_error <= channel->smooth_error ? channel->last : smooth_guess(channel);
-}
-
-/* An error settles at 16 times the mean code. */
-static inline uint32_t rice_order(const tape_channel *channel)
+/* The last value suits keys and smooth hands; an average suits a noisy sensor. An error settles at
+ * 16 times the mean code. */
+static inline forecast forecast_free(const tape_channel *channel)
 {
     int32_t error = fixed_min(channel->last_error, channel->smooth_error);
-    return 31 - (uint32_t)fixed_leading_zeros((uint32_t)(error + 10) >> 4 | 1);
+    return (forecast){error == channel->last_error ? channel->last : smooth_guess(channel),
+                      31 - (uint32_t)fixed_leading_zeros((uint32_t)(error + 10) >> 4 | 1), 0};
+}
+
+static inline forecast forecast_pedal(const tape_channel *channel)
+{
+    int32_t from_floor_q4 = CONTROL_MAX_PEDAL * 16 - channel->smooth_q4;
+    if (channel->smooth_q4 < NEAR_STOP_Q4)
+        return (forecast){0, channel->smooth_q4 >= TIGHT_ON_STOP_Q4, 1};
+    if (from_floor_q4 < NEAR_STOP_Q4)
+        return (forecast){CONTROL_MAX_PEDAL, from_floor_q4 >= TIGHT_ON_STOP_Q4, -1};
+    return forecast_free(channel);
 }
 
 /* One stamp on a pedal must not make the codes after it long. */
@@ -33,32 +49,32 @@ static inline uint16_t updated_error(int32_t error, int32_t difference, uint32_t
     return (uint16_t)(error - ((error + 7) >> 3) + 2 * code);
 }
 
-static inline void learn(tape_channel *channel, int32_t value, uint32_t order)
+static inline void learn(tape_channel *channel, forecast expected, int32_t value)
 {
     int32_t surprise = value - smooth_guess(channel);
-    channel->last_error = updated_error(channel->last_error, value - channel->last, order);
-    channel->smooth_error = updated_error(channel->smooth_error, surprise, order);
-    int32_t lag_q4 =
-        fixed_abs(surprise) > 4 << order ? 0 : (channel->smooth_q4 - value * 16) * 5 >> 3;
+    int32_t lag_q4 = channel->smooth_q4 - value * 16;
+    if (expected.away) {
+        lag_q4 = fixed_abs(surprise) > 12 ? 0 : lag_q4 * 7 / 8;
+    } else {
+        channel->last_error =
+            updated_error(channel->last_error, value - channel->last, expected.order);
+        channel->smooth_error = updated_error(channel->smooth_error, surprise, expected.order);
+        lag_q4 = fixed_abs(surprise) > 6 << expected.order ? 0 : lag_q4 * 5 / 8;
+    }
     channel->smooth_q4 = (int16_t)(value * 16 + lag_q4);
     channel->last = (int16_t)value;
 }
 
-static inline bool is_steady(const tape_channel *channel, int32_t value)
-{
-    return channel->last_error == 0 && value == channel->last;
-}
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
 
-static inline void put_value(tape_channel *channel, bit_writer *writer, int32_t value, int32_t low)
+static ALWAYS_INLINE void put_value(tape_channel *channel, forecast expected, bit_writer *writer,
+                                    int32_t value, int32_t low)
 {
-    if (is_steady(channel, value)) {
-        bits_put_short(writer, 1, 1);
-        return;
-    }
-    uint32_t order = rice_order(channel);
-    uint32_t code = bits_zigzag(value - best_guess(channel));
+    int32_t miss = value - expected.guess;
+    uint32_t code = expected.away ? (uint32_t)(miss * expected.away) : bits_zigzag(miss);
+    uint32_t order = expected.order;
     uint32_t zeros = code >> order;
-    learn(channel, value, order);
+    learn(channel, expected, value);
     if (zeros >= RAW_ZEROS) {
         zeros = RAW_ZEROS;
         order = RAW_BITS;
@@ -67,23 +83,34 @@ static inline void put_value(tape_channel *channel, bit_writer *writer, int32_t 
     bits_put_short(writer, 1U << order | (code & ((1U << order) - 1)), zeros + 1 + order);
 }
 
-static inline int32_t get_value(tape_channel *channel, bit_reader *reader, int32_t low,
-                                int32_t high)
+static ALWAYS_INLINE int32_t get_value(tape_channel *channel, forecast expected, bit_reader *reader,
+                                       int32_t low, int32_t high)
 {
-    uint32_t order = rice_order(channel);
     uint32_t zeros = (uint32_t)fixed_leading_zeros(bits_peek(reader));
     int32_t value = high + 1;
     if (zeros < RAW_ZEROS) {
+        uint32_t order = expected.order;
         uint32_t tail = bits_get_short(reader, zeros + 1 + order) & ((1U << order) - 1);
-        value = best_guess(channel) + bits_unzigzag(zeros << order | tail);
+        uint32_t code = zeros << order | tail;
+        value =
+            expected.guess + (expected.away ? (int32_t)code * expected.away : bits_unzigzag(code));
     } else if (zeros == RAW_ZEROS) {
         value = low + (int32_t)bits_get_short(reader, RAW_ZEROS + 1 + RAW_BITS) - (1 << RAW_BITS);
     }
     if (value < low || value > high)
         return (int32_t)bits_fail(reader);
-    if (!is_steady(channel, value))
-        learn(channel, value, order);
+    learn(channel, expected, value);
     return value;
+}
+
+static ALWAYS_INLINE void put_pedal(tape_channel *channel, bit_writer *writer, uint8_t value)
+{
+    put_value(channel, forecast_pedal(channel), writer, value, 0);
+}
+
+static ALWAYS_INLINE uint8_t get_pedal(tape_channel *channel, bit_reader *reader)
+{
+    return (uint8_t)get_value(channel, forecast_pedal(channel), reader, 0, CONTROL_MAX_PEDAL);
 }
 
 static void put_extras(tape_coder *coder, bit_writer *writer, const car_controls *controls,
@@ -124,9 +151,10 @@ void tape_put(tape_coder *coder, bit_writer *writer, const car_controls *control
         push = NULL;
     if (push || controls->gear != coder->gear || controls->flags != coder->flags)
         put_extras(coder, writer, controls, push);
-    put_value(&coder->steer, writer, controls->steer, -CONTROL_MAX_STEER);
-    put_value(&coder->throttle, writer, controls->throttle, 0);
-    put_value(&coder->brake, writer, controls->brake, 0);
+    put_value(&coder->steer, forecast_free(&coder->steer), writer, controls->steer,
+              -CONTROL_MAX_STEER);
+    put_pedal(&coder->throttle, writer, controls->throttle);
+    put_pedal(&coder->brake, writer, controls->brake);
 }
 
 void tape_get(tape_coder *coder, bit_reader *reader, racer_input *input)
@@ -135,10 +163,10 @@ void tape_get(tape_coder *coder, bit_reader *reader, racer_input *input)
     if (bits_peek(reader) >> (32 - EXTRAS_ZEROS) == 0)
         get_extras(coder, reader, &input->push);
     car_controls *controls = &input->controls;
-    controls->steer =
-        (int16_t)get_value(&coder->steer, reader, -CONTROL_MAX_STEER, CONTROL_MAX_STEER);
-    controls->throttle = (uint8_t)get_value(&coder->throttle, reader, 0, CONTROL_MAX_PEDAL);
-    controls->brake = (uint8_t)get_value(&coder->brake, reader, 0, CONTROL_MAX_PEDAL);
+    controls->steer = (int16_t)get_value(&coder->steer, forecast_free(&coder->steer), reader,
+                                         -CONTROL_MAX_STEER, CONTROL_MAX_STEER);
+    controls->throttle = get_pedal(&coder->throttle, reader);
+    controls->brake = get_pedal(&coder->brake, reader);
     controls->gear = coder->gear;
     controls->flags = coder->flags;
 }

@@ -69,18 +69,21 @@ static int show_lap(const recording_job *job, const store_lap *stored)
     return ctl_print(job->self, data);
 }
 
+static classify_entry entry_of(const record_entrant *entrant)
+{
+    return (classify_entry){.total_us = (uint64_t)entrant->race_time_us,
+                            .laps = entrant->laps,
+                            .penalty_ms = entrant->penalty_ms,
+                            .grid = entrant->grid,
+                            .status = entrant->status};
+}
+
 static size_t winner_of(const store_race *race)
 {
     classify_entry entries[RECORD_MAX_ENTRANTS];
     uint8_t order[RECORD_MAX_ENTRANTS] = {0};
-    for (size_t i = 0; i < race->entrant_count; i++) {
-        const record_entrant *entrant = &race->entrants[i];
-        entries[i] = (classify_entry){.total_us = (uint64_t)entrant->race_time_us,
-                                      .laps = entrant->laps,
-                                      .penalty_ms = entrant->penalty_ms,
-                                      .grid = entrant->grid,
-                                      .status = entrant->status};
-    }
+    for (size_t i = 0; i < race->entrant_count; i++)
+        entries[i] = entry_of(&race->entrants[i]);
     classify_race(entries, race->entrant_count, order);
     return order[0];
 }
@@ -90,11 +93,12 @@ static int show_race(const recording_job *job, const store_race *race)
     if (audit_race(job->audit, race) != AUDIT_VERIFIED)
         return ctl_fail("%s: %s", job->label, job->audit->why);
     const record_entrant *leader = &race->entrants[winner_of(race)];
+    classify_entry result = entry_of(leader);
     json_t *data =
         json_pack("{sb ss ss sI sI ss sI}", "verified", true, "track", race->track, "room",
                   race->start.room.name, "cars", (json_int_t)race->entrant_count, "laps",
                   (json_int_t)leader->laps, "first_before_stewarding", leader->driver.name,
-                  "total_ms", (json_int_t)leader->race_time_us / 1000 + leader->penalty_ms);
+                  "total_ms", (json_int_t)classify_total_ms(&result));
     add_signer(data, job->origin);
     return ctl_print(job->self, data);
 }

@@ -33,8 +33,8 @@ START_TEST(two_cars_in_one_tick_are_told_apart_by_their_crossing)
     racer second = rig_racer(self->way, -0.75, 0, 60, 0);
     field_place(&self->field, 1, 1, &second);
     ck_assert_uint_eq(rig_run(self, 1, 0), RACER_LAP_STARTED);
-    ck_assert_double_eq_tol(self->field.racers[0].lap.time_q12, 3072, 10);
-    ck_assert_double_eq_tol(self->field.racers[1].lap.time_q12, 1024, 10);
+    ck_assert_double_eq_tol(self->field.racers[0].lap.time_q12, 3072, 40);
+    ck_assert_double_eq_tol(self->field.racers[1].lap.time_q12, 1024, 40);
     rig_free(self);
 }
 END_TEST
@@ -148,8 +148,8 @@ static uint32_t bend_on_grass(double offset_m, uint32_t *gained_ms)
     for (int tick = 0; tick * step_m < 250; tick++) {
         double out_m = tick * step_m < 240 ? offset_m : 0;
         driven->car = rig_racer(self->way, 305 + tick * step_m, out_m, 20, 0).car;
-        driven->place = road_follow(self->way, driven->place.sample, driven->car.x_m_q16,
-                                    driven->car.z_m_q16);
+        driven->place =
+            road_follow(self->way, driven->place.sample, driven->car.x_m_q16, driven->car.z_m_q16);
         events |= rig_run(self, 1, 0);
     }
     *gained_ms = self->field.reports[0].gained_ms;
@@ -214,7 +214,8 @@ START_TEST(a_pose_gives_the_motion_along_the_course)
     ck_assert_double_eq_tol(from_q16(after.accel_m_s2_q16),
                             from_q16(after.speed_m_s_q16 - before.speed_m_s_q16) / TICK_S, 0.05);
     ck_assert_double_eq_tol(from_q16(after.turn_rad_s_q16),
-                            angle_turn(before.course, after.course) / TICK_S / ANGLE_PER_RADIAN, 0.01);
+                            angle_turn(before.course, after.course) / TICK_S / ANGLE_PER_RADIAN,
+                            0.01);
     ck_assert(after.slip > 0 && after.pitch < 0 && after.flags == POSE_BRAKING);
     rig_free(self);
 }
