@@ -28,3 +28,4 @@ FUZZ_TARGETS =
 # One line a target, as: FUZZ_TARGETS += NAME
 FUZZ_TARGETS += serial
 FUZZ_TARGETS += course csv geojson gpx
+FUZZ_TARGETS += recordings
