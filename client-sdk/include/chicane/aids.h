@@ -14,7 +14,8 @@ extern "C" {
 #endif
 
 enum {
-    /* Changes gear, and restarts a stalled engine. Holding the brake at rest reverses. */
+    /* Changes gear; holding the brake at rest reverses. The clutch and starter are always
+       automatic. */
     CHICANE_AID_GEARS = 1 << 0,
     /* Steering stays within the tyres' grip and catches slides; a button turns about as hard as
      * the bend needs. */
@@ -42,7 +43,7 @@ typedef struct {
 
     /* Carried from tick to tick; zero to begin with. */
     int32_t turn_q16;
-    uint8_t rest_ticks, shift_ticks;
+    uint8_t rest_ticks;
     bool was_up, was_down;
 } chicane_aids;
 

@@ -79,7 +79,7 @@ int chicane_text_width(const char *text);
 
 #define CHICANE_CAPITAL_HEIGHT 7
 #define CHICANE_GLYPH_ROWS 9 /* With descenders. */
-#define CHICANE_GLYPH_POINTS 24
+#define CHICANE_GLYPH_POINTS 32
 
 typedef enum {
     CHICANE_PEN_MOVE,

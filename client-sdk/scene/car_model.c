@@ -1,0 +1,420 @@
+#include "client-sdk/scene/car_model.h"
+
+#include "common/math/angle.h"
+#include "common/math/fixed.h"
+
+#define BODY (MESH_LIT | CHICANE_FACE_PAINTED)
+#define TRIM (BODY + MESH_SHADES)
+#define HELMET (BODY + 2 * MESH_SHADES)
+#define LAMP (CHICANE_FACE_PAINTED + CAR_PAINT_LAMP)
+#define CARBON (MESH_LIT | CHICANE_RGB(46, 48, 58))
+#define HOLLOW CHICANE_RGB(14, 14, 20)
+#define TYRE (MESH_LIT | CHICANE_RGB(50, 50, 56))
+#define TYRE_WALL CHICANE_RGB(28, 28, 33)
+#define RIM CHICANE_RGB(196, 200, 210)
+#define SHADOW (MESH_SHADOW | CHICANE_RGB(4, 6, 16))
+#define NONE MESH_NO_FACE
+#define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+static const uint32_t liveries[][2] = {
+    {CHICANE_RGB(232, 32, 36), CHICANE_RGB(250, 250, 250)},
+    {CHICANE_RGB(28, 96, 236), CHICANE_RGB(255, 214, 32)},
+    {CHICANE_RGB(255, 204, 16), CHICANE_RGB(24, 40, 110)},
+    {CHICANE_RGB(16, 168, 88), CHICANE_RGB(250, 250, 250)},
+    {CHICANE_RGB(246, 246, 250), CHICANE_RGB(236, 44, 40)},
+    {CHICANE_RGB(255, 124, 16), CHICANE_RGB(40, 44, 60)},
+    {CHICANE_RGB(56, 200, 236), CHICANE_RGB(255, 128, 32)},
+    {CHICANE_RGB(148, 64, 220), CHICANE_RGB(250, 250, 250)},
+    {CHICANE_RGB(255, 112, 176), CHICANE_RGB(250, 250, 250)},
+    {CHICANE_RGB(52, 54, 66), CHICANE_RGB(240, 192, 72)},
+    {CHICANE_RGB(160, 224, 32), CHICANE_RGB(40, 44, 60)},
+    {CHICANE_RGB(28, 48, 140), CHICANE_RGB(250, 250, 250)},
+    {CHICANE_RGB(184, 192, 204), CHICANE_RGB(0, 190, 176)},
+    {CHICANE_RGB(148, 20, 52), CHICANE_RGB(240, 200, 96)},
+    {CHICANE_RGB(0, 176, 164), CHICANE_RGB(255, 226, 64)},
+    {CHICANE_RGB(12, 100, 60), CHICANE_RGB(255, 214, 32)},
+};
+
+/* Cars come in teams of two, 16 seats apart, which differ in their trim and helmets. */
+uint32_t chicane_car_colour(int car)
+{
+    return car == CHICANE_GHOST ? CHICANE_RGB(200, 236, 255) : liveries[car & 15][0];
+}
+
+void car_model_paints(int car, uint32_t paints[CAR_PAINTS])
+{
+    uint32_t colours[3] = {chicane_car_colour(car), liveries[(car + car / 16 * 5) & 15][1],
+                           liveries[(car * 3 + 2 + car / 16) & 7][0]};
+    for (int paint = 0; paint < CAR_PAINT_LAMP; paint++)
+        paints[paint] =
+            colour_scaled(colours[paint / MESH_SHADES], mesh_shade_light_q8(paint % MESH_SHADES));
+}
+
+/* A cross-section, and the styles of the faces that lead from it to the next, further back. */
+typedef struct {
+    int16_t z, x;
+    int16_t y[3], half_width[3]; /* Bottom, waist and top. */
+    uint32_t side, shoulder, top;
+} section;
+
+static const section tub[] = {
+    {2480, 0, {150, 185, 215}, {45, 75, 40}, TRIM, TRIM, TRIM},
+    {2150, 0, {140, 255, 330}, {85, 130, 65}, BODY, BODY, TRIM},
+    {1600, 0, {120, 360, 470}, {140, 195, 95}, BODY, BODY, TRIM},
+    {900, 0, {80, 460, 600}, {220, 285, 140}, BODY, BODY, TRIM},
+    {520, 0, {70, 500, 650}, {260, 330, 200}, BODY, BODY, HOLLOW},
+    {-230, 0, {70, 500, 620}, {280, 350, 240}, BODY, BODY, BODY},
+    {-900, 0, {70, 420, 540}, {250, 290, 150}, CARBON, BODY, BODY},
+    {-1600, 0, {170, 300, 380}, {90, 125, 70}, NONE, NONE, NONE},
+};
+static const section airbox[] = {
+    {-200, 0, {600, 900, 1030}, {170, 105, 50}, BODY, TRIM, TRIM},
+    {-560, 0, {570, 830, 990}, {200, 115, 35}, BODY, TRIM, TRIM},
+    {-1450, 0, {390, 440, 490}, {80, 50, 15}, NONE, NONE, NONE},
+};
+static const section sidepod[] = {
+    {620, 450, {90, 350, 420}, {150, 175, 135}, TRIM, BODY, BODY},
+    {-50, 480, {70, 400, 490}, {190, 215, 160}, TRIM, BODY, BODY},
+    {-650, 400, {70, 320, 400}, {140, 160, 120}, CARBON, BODY, BODY},
+    {-1150, 230, {90, 200, 250}, {50, 60, 40}, NONE, NONE, NONE},
+};
+
+static const section plain_tub[] = {
+    {2450, 0, {130, 0, 220}, {80, 0, 50}, BODY, NONE, TRIM},
+    {520, 0, {70, 0, 650}, {330, 0, 200}, BODY, NONE, HOLLOW},
+    {-230, 0, {70, 0, 620}, {340, 0, 250}, BODY, NONE, BODY},
+    {-1550, 0, {130, 0, 380}, {160, 0, 100}, NONE, NONE, NONE},
+};
+static const section plain_sidepod[] = {
+    {600, 490, {70, 0, 450}, {190, 0, 180}, TRIM, NONE, BODY},
+    {-720, 430, {70, 0, 400}, {140, 0, 130}, NONE, NONE, NONE},
+};
+static const section rough_tub[] = {
+    {2400, 0, {100, 0, 220}, {90, 0, 60}, BODY, NONE, TRIM},
+    {-200, 0, {70, 0, 820}, {660, 0, 170}, BODY, NONE, BODY},
+    {-1500, 0, {100, 0, 420}, {300, 0, 160}, NONE, NONE, NONE},
+};
+
+/* Six points, or four without the waist, clockwise from behind. */
+static int section_ring(mesh_builder *mesh, const section *at, int mirror, bool waist)
+{
+    int first = mesh->vertex_count, step = waist ? 1 : 2;
+    for (int i = 0; i < 3; i += step)
+        mesh_point(mesh, mirror * at->x - at->half_width[i], at->y[i], at->z);
+    for (int i = 2; i >= 0; i -= step)
+        mesh_point(mesh, mirror * at->x + at->half_width[i], at->y[i], at->z);
+    return first;
+}
+
+static void loft(mesh_builder *mesh, const section *sections, int count, int mirror, uint32_t nose,
+                 uint32_t tail)
+{
+    bool waist = sections->half_width[1] != 0;
+    int sides = waist ? 6 : 4, ring = section_ring(mesh, sections, mirror, waist);
+    mesh_cap(mesh, ring, sides, false, nose);
+    for (const section *at = sections; at < sections + count - 1; at++) {
+        int next = section_ring(mesh, at + 1, mirror, waist);
+        for (int i = 0; i < sides - 1; i++) {
+            uint32_t style = i == 0 || i == sides - 2 ? at->side
+                             : i == sides / 2 - 1     ? at->top
+                                                      : at->shoulder;
+            mesh_quad(mesh, ring + i, ring + i + 1, next + i + 1, next + i, style);
+        }
+        ring = next;
+    }
+    mesh_cap(mesh, ring, sides, true, tail);
+}
+
+/* A sheet across the car, from its leading edge (y, z) to its trailing edge. */
+static void blade(mesh_builder *mesh, int32_t half_span, int32_t front_y, int32_t front_z,
+                  int32_t back_y, int32_t back_z, uint32_t top, uint32_t underside)
+{
+    int first = mesh_point(mesh, -half_span, front_y, front_z);
+    mesh_point(mesh, half_span, front_y, front_z);
+    mesh_point(mesh, half_span, back_y, back_z);
+    mesh_point(mesh, -half_span, back_y, back_z);
+    mesh_cap(mesh, first, 4, true, top);
+    mesh_cap(mesh, first, 4, false, underside);
+}
+
+/* An upright sheet along the car, from four (y, z) corners. */
+static void fin(mesh_builder *mesh, int32_t x, const int16_t corners[4][2], uint32_t style)
+{
+    int first = mesh->vertex_count;
+    for (int i = 0; i < 4; i++)
+        mesh_point(mesh, x, corners[i][0], corners[i][1]);
+    mesh_cap(mesh, first, 4, true, style | MESH_TWO_SIDED);
+}
+
+static void front_wing(mesh_builder *mesh, bool fine)
+{
+    static const int16_t plate[4][2] = {{60, 2560}, {150, 2560}, {290, 2050}, {60, 2050}};
+    blade(mesh, 800, 90, 2540, 140, fine ? 2240 : 2080, BODY, NONE);
+    if (!fine)
+        return;
+    blade(mesh, 800, 140, 2250, 235, 2060, TRIM, CARBON);
+    fin(mesh, -800, plate, BODY);
+    fin(mesh, 800, plate, BODY);
+}
+
+static void rear_wing(mesh_builder *mesh, bool fine)
+{
+    static const int16_t plate[4][2] = {{640, -1380}, {990, -1330}, {1030, -1900}, {480, -1860}};
+    static const int16_t pylon[4][2] = {{360, -1400}, {860, -1520}, {860, -1700}, {360, -1600}};
+    fin(mesh, -500, plate, BODY);
+    fin(mesh, 500, plate, BODY);
+    if (!fine) {
+        blade(mesh, 500, 850, -1380, 1000, -1880, TRIM, TRIM);
+        return;
+    }
+    blade(mesh, 500, 880, -1360, 890, -1680, BODY, CARBON);
+    blade(mesh, 500, 880, -1680, 1015, -1880, TRIM, (TRIM & ~MESH_LIT) + 5);
+    blade(mesh, 500, 560, -1600, 620, -1840, CARBON, CARBON);
+    fin(mesh, -50, pylon, CARBON);
+    fin(mesh, 50, pylon, CARBON);
+}
+
+static int wheel_ring(mesh_builder *mesh, int sides, chicane_vec3 centre, int32_t radius)
+{
+    int first = mesh->vertex_count;
+    for (int side = 0; side < sides; side++) {
+        uint16_t angle = (uint16_t)((2 * side + 1) * 32768 / sides);
+        mesh_point(mesh, centre.x, centre.y + fixed_mul_q16(angle_cos_q16(angle), radius),
+                   centre.z + fixed_mul_q16(angle_sin_q16(angle), radius));
+    }
+    return first;
+}
+
+static void fine_wheel(mesh_builder *mesh, int32_t radius, int32_t half_width)
+{
+    enum { SIDES = 16 };
+    int treads[2];
+    for (int out = -1; out <= 1; out += 2) {
+        const int16_t profile[4][2] = {{(int16_t)(half_width - 35), (int16_t)radius},
+                                       {(int16_t)half_width, (int16_t)(radius - 40)},
+                                       {(int16_t)half_width, 185},
+                                       {(int16_t)(half_width - 20), 160}};
+        const uint32_t styles[3] = {CHICANE_RGB(38, 38, 44), TYRE_WALL, RIM};
+        int rings[4];
+        for (int i = 0; i < 4; i++)
+            rings[i] =
+                wheel_ring(mesh, SIDES, (chicane_vec3){out * profile[i][0], 0, 0}, profile[i][1]);
+        for (int i = 0; i < 3; i++)
+            mesh_tube(mesh, rings[i + (out < 0)], rings[i + (out > 0)], SIDES, styles[i]);
+        int hub = mesh_point(mesh, out * (half_width - 50), 0, 0);
+        for (int side = 0; side < SIDES; side++)
+            mesh_quad(mesh, rings[3] + side, rings[3] + (side + 1) % SIDES, hub, hub,
+                      MESH_TWO_SIDED | (side % 4 ? CHICANE_RGB(58, 60, 70) : RIM));
+        treads[out > 0] = rings[0];
+    }
+    mesh_tube(mesh, treads[0], treads[1], SIDES, CHICANE_RGB(42, 42, 48));
+}
+
+static void plain_wheel(mesh_builder *mesh, int sides, chicane_vec3 centre, int32_t radius,
+                        int32_t half_width)
+{
+    /* The flats, rather than the corners, touch the road. */
+    radius += sides == 4 ? radius / 4 : radius / 16;
+    int left =
+        wheel_ring(mesh, sides, (chicane_vec3){centre.x - half_width, centre.y, centre.z}, radius);
+    int right =
+        wheel_ring(mesh, sides, (chicane_vec3){centre.x + half_width, centre.y, centre.z}, radius);
+    for (int side = 0, last = sides - 1; side < sides; last = side++)
+        mesh_quad(mesh, left + last, left + side, right + side, right + last,
+                  side == sides / 2 ? NONE : TYRE);
+    mesh_cap(mesh, left, sides, false, sides > 4 || centre.x < 0 ? TYRE_WALL : NONE);
+    mesh_cap(mesh, right, sides, true, sides > 4 || centre.x > 0 ? TYRE_WALL : NONE);
+}
+
+static void plain_axle(mesh_builder *mesh, int sides, bool front)
+{
+    int32_t radius = front ? CAR_MODEL_FRONT_RADIUS_MM : CAR_MODEL_REAR_RADIUS_MM;
+    int32_t x = front ? CAR_MODEL_FRONT_TRACK_MM : CAR_MODEL_REAR_TRACK_MM;
+    int32_t z = front ? CAR_MODEL_FRONT_AXLE_MM : CAR_MODEL_REAR_AXLE_MM;
+    for (int out = -1; out <= 1; out += 2)
+        plain_wheel(mesh, sides, (chicane_vec3){out * x, radius, z}, radius, front ? 140 : 195);
+}
+
+static void wishbones(mesh_builder *mesh, int32_t axle_z, int32_t hub_x, bool fine)
+{
+    for (int arm = 0; arm < (fine ? 8 : 4); arm++) {
+        int32_t out = arm & 1 ? 1 : -1, root_z = axle_z + (arm & 2 ? 220 : -260);
+        int32_t y = arm & 4 ? 200 : 370;
+        int first = mesh_point(mesh, out * 140, y, root_z + 28);
+        mesh_point(mesh, out * hub_x, y + 10, axle_z + 22);
+        mesh_point(mesh, out * hub_x, y - 10, axle_z - 22);
+        mesh_point(mesh, out * 140, y - 24, root_z - 28);
+        mesh_cap(mesh, first, 4, true, MESH_TWO_SIDED | CHICANE_RGB(30, 32, 40));
+    }
+}
+
+static void helmet(mesh_builder *mesh, bool fine)
+{
+    static const int16_t bands[][2] = {{610, 105}, {700, 138}, {775, 138}, {840, 100}};
+    int sides = fine ? 10 : 4,
+        ring = mesh_ring(mesh, sides, 0, bands[0][0], 0, fine ? 105 : 160, 0);
+    for (int band = fine ? 1 : 3; band < COUNT(bands); band++) {
+        int next = mesh_ring(mesh, sides, 0, bands[band][0], 0, bands[band][1], 0);
+        for (int side = 0, last = sides - 1; side < sides; last = side++) {
+            bool visor = band == 2 && (side <= 2 || side == sides - 1);
+            mesh_quad(mesh, ring + last, ring + side, next + side, next + last,
+                      visor ? HOLLOW : HELMET);
+        }
+        ring = next;
+    }
+    if (fine)
+        mesh_cone(mesh, ring, mesh_point(mesh, 0, 880, 0), sides, HELMET);
+    else
+        mesh_cap(mesh, ring, sides, true, HELMET);
+}
+
+static void mirrors(mesh_builder *mesh)
+{
+    for (int x = -430; x <= 430; x += 860) {
+        mesh_box(mesh, (mesh_extent){x - 65, x + 65, 640, 705, 640, 700}, BODY);
+        mesh_panel(mesh, x - 56, x + 56, 648, 697, 637, CHICANE_RGB(150, 186, 220));
+        int stem = mesh_point(mesh, x * 5 / 8, 520, 670);
+        mesh_point(mesh, x * 7 / 8, 645, 670);
+        mesh_point(mesh, x * 15 / 16, 645, 670);
+        mesh_point(mesh, x * 11 / 16, 500, 670);
+        mesh_cap(mesh, stem, 4, true, MESH_TWO_SIDED | CHICANE_RGB(30, 32, 40));
+    }
+}
+
+/* Strips that do not overlap, since each darkens what is under it: (z, half width) of the joins. */
+static void shadow(mesh_builder *mesh, bool fine)
+{
+    static const int16_t outline[][2] = {{2540, 800},  {2080, 820}, {2060, 260}, {1900, 260},
+                                         {1880, 930},  {1300, 930}, {1280, 330}, {700, 400},
+                                         {600, 720},   {-650, 740}, {-720, 970}, {-1420, 970},
+                                         {-1480, 560}, {-1900, 540}};
+    static const int16_t wedge[][2] = {{2200, 720}, {-1600, 920}};
+    const int16_t(*joins)[2] = fine ? outline : wedge;
+    for (int i = 0; i < (fine ? COUNT(outline) : COUNT(wedge)); i++) {
+        int left = mesh_point(mesh, -joins[i][1], 15, joins[i][0]);
+        mesh_point(mesh, joins[i][1], 15, joins[i][0]);
+        if (i > 0)
+            mesh_quad(mesh, left - 2, left - 1, left + 1, left, SHADOW);
+    }
+}
+
+static void fine_body(mesh_builder *mesh, bool from_inside)
+{
+    loft(mesh, tub, from_inside ? 6 : COUNT(tub), 1, TRIM, CARBON);
+    for (int mirror = -1; mirror <= 1; mirror += 2)
+        loft(mesh, sidepod, COUNT(sidepod), mirror, HOLLOW, CARBON);
+    front_wing(mesh, true);
+    wishbones(mesh, CAR_MODEL_FRONT_AXLE_MM, CAR_MODEL_FRONT_TRACK_MM - 100, true);
+    mirrors(mesh);
+    shadow(mesh, true);
+    if (from_inside)
+        return;
+    loft(mesh, airbox, COUNT(airbox), 1, HOLLOW, CARBON);
+    rear_wing(mesh, true);
+    wishbones(mesh, CAR_MODEL_REAR_AXLE_MM, CAR_MODEL_REAR_TRACK_MM - 150, true);
+    helmet(mesh, true);
+    blade(mesh, 430, 70, -700, 210, -1620, CARBON, HOLLOW);
+    mesh_panel(mesh, -55, 55, 235, 345, -1610, LAMP);
+}
+
+static void plain_body(mesh_builder *mesh)
+{
+    shadow(mesh, false);
+    loft(mesh, plain_tub, COUNT(plain_tub), 1, NONE, LAMP);
+    for (int mirror = -1; mirror <= 1; mirror += 2)
+        loft(mesh, plain_sidepod, COUNT(plain_sidepod), mirror, HOLLOW, CARBON);
+    int cover = mesh_point(mesh, -200, 610, -230);
+    mesh_point(mesh, 200, 610, -230);
+    mesh_point(mesh, 0, 420, -1400);
+    int peak = mesh_point(mesh, 0, 1030, -260);
+    mesh_quad(mesh, cover, cover + 1, peak, peak, HOLLOW);
+    mesh_quad(mesh, cover + 1, cover + 2, peak, peak, TRIM);
+    mesh_quad(mesh, cover + 2, cover, peak, peak, (TRIM & ~MESH_LIT) + 2);
+    helmet(mesh, false);
+    front_wing(mesh, false);
+    rear_wing(mesh, false);
+    plain_axle(mesh, 6, false);
+}
+
+static void handwheel(mesh_builder *mesh, bool fine)
+{
+    int sides = fine ? 16 : 8, rings[2];
+    for (int ring = 0; ring < 2; ring++) {
+        rings[ring] = mesh->vertex_count;
+        for (int side = 0; side < sides; side++) {
+            uint16_t angle = (uint16_t)((2 * side - 1) * 32768 / sides);
+            int32_t radius = ring ? 100 : 128;
+            mesh_point(mesh, fixed_mul_q16(angle_sin_q16(angle), radius),
+                       fixed_mul_q16(angle_cos_q16(angle), radius), 0);
+        }
+    }
+    for (int side = 0, last = sides - 1; side < sides; last = side++)
+        mesh_quad(mesh, rings[0] + last, rings[0] + side, rings[1] + side, rings[1] + last,
+                  side == 1 && fine ? CHICANE_RGB(255, 208, 40) : CHICANE_RGB(62, 64, 76));
+    mesh_panel(mesh, -105, 105, -22, 22, 2, CHICANE_RGB(140, 146, 160));
+}
+
+static void speck(mesh_builder *mesh)
+{
+    int tail = mesh_point(mesh, -520, 150, -1500);
+    mesh_point(mesh, -420, 950, -1500);
+    mesh_point(mesh, 420, 950, -1500);
+    mesh_point(mesh, 520, 150, -1500);
+    mesh_cap(mesh, tail, 4, true, BODY);
+    int nose = mesh_point(mesh, 0, 150, 2400);
+    for (int i = 0; i < 3; i++)
+        mesh_quad(mesh, tail + i + 1, tail + i, nose, nose, BODY);
+    mesh_panel(mesh, -920, 920, 0, 600, -900, MESH_TWO_SIDED | TYRE_WALL);
+}
+
+void car_model_build(mesh_builder *mesh, car_part part, bool fine)
+{
+    /* The GTE sees 2^15 units ahead, so the further a part may be, the coarser its units. */
+    int unit_shift = fine ? 11 : part == CAR_PART_SPECK ? 6 : part == CAR_PART_ROUGH ? 8 : 9;
+    mesh->overhead_light = true;
+    mesh_begin(mesh, unit_shift, (chicane_vec3){0, 0, 0});
+    switch (part) {
+    case CAR_PART_BODY:
+        if (fine)
+            fine_body(mesh, false);
+        else
+            plain_body(mesh);
+        break;
+    case CAR_PART_COCKPIT:
+        if (fine) {
+            fine_body(mesh, true);
+            break;
+        }
+        loft(mesh, tub + 1, 5, 1, NONE, NONE);
+        front_wing(mesh, false);
+        wishbones(mesh, CAR_MODEL_FRONT_AXLE_MM, CAR_MODEL_FRONT_TRACK_MM - 100, false);
+        break;
+    case CAR_PART_FRONT_WHEEL:
+        if (fine)
+            fine_wheel(mesh, CAR_MODEL_FRONT_RADIUS_MM, 140);
+        else
+            plain_wheel(mesh, 8, (chicane_vec3){0, 0, 0}, CAR_MODEL_FRONT_RADIUS_MM, 140);
+        break;
+    case CAR_PART_REAR_WHEEL:
+        if (fine)
+            fine_wheel(mesh, CAR_MODEL_REAR_RADIUS_MM, 195);
+        break;
+    case CAR_PART_HANDWHEEL:
+        handwheel(mesh, fine);
+        break;
+    case CAR_PART_PLAIN:
+        plain_body(mesh);
+        plain_axle(mesh, 6, true);
+        break;
+    case CAR_PART_ROUGH:
+        shadow(mesh, false);
+        loft(mesh, rough_tub, COUNT(rough_tub), 1, NONE, CARBON);
+        blade(mesh, 500, 820, -1380, 1020, -1880, TRIM | MESH_TWO_SIDED, NONE);
+        plain_axle(mesh, 4, false);
+        plain_axle(mesh, 4, true);
+        break;
+    default:
+        speck(mesh);
+        break;
+    }
+}

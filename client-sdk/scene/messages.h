@@ -1,0 +1,12 @@
+#ifndef CLIENT_SDK_SCENE_MESSAGES_H
+#define CLIENT_SDK_SCENE_MESSAGES_H
+
+#include <chicane/hud.h>
+
+/* Ages the messages and draws those still due. */
+void messages_draw(chicane_hud *hud, chicane_canvas *canvas, uint32_t now_us, int news_x,
+                   int news_bottom, int news_width);
+/* Centred text on a dark plate. */
+void messages_plate(chicane_canvas *canvas, int y, int size, uint32_t colour, const char *text);
+
+#endif

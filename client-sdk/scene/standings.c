@@ -1,0 +1,122 @@
+#include "client-sdk/scene/standings.h"
+
+#include "client-sdk/scene/phrase.h"
+#include "common/math/fixed.h"
+
+#define ROW_HEIGHT 11
+
+static void put_gap(phrase *out, const chicane_standing *row, bool racing, int decimals)
+{
+    if (row->status == CHICANE_RETIRED || row->status == CHICANE_DISQUALIFIED) {
+        phrase_text(out, row->status == CHICANE_RETIRED ? "OUT" : "DSQ");
+    } else if (racing && row->laps_behind) {
+        phrase_text(out, "+");
+        phrase_number(out, row->laps_behind);
+        phrase_text(out, row->laps_behind == 1 ? " lap" : " laps");
+    } else if (row->position > 1 && (racing ? row->gap_ms : row->best_lap_ms)) {
+        phrase_gap(out, (int32_t)row->gap_ms, decimals);
+    }
+}
+
+/* Which row of the order goes on each line, so that `car` is among them and the leader first. */
+static unsigned row_on_line(const chicane_race *race, int car, unsigned line, unsigned lines)
+{
+    const chicane_standing *own = chicane_race_car_standing(race, car);
+    int32_t hidden = (int32_t)(chicane_race_standing_count(race) - lines);
+    int32_t skipped = own ? fixed_clamp(own->position - 1 - (int32_t)lines * 2 / 3, 0, hidden) : 0;
+    return line ? line + (unsigned)skipped : 0;
+}
+
+static void draw_driver(chicane_canvas *canvas, const chicane_standing *row, uint32_t colour, int x,
+                        int y, int name_width)
+{
+    char text[4];
+    phrase out = phrase_in(text, sizeof text);
+    phrase_number(&out, row->position);
+    chicane_canvas_text(canvas, x + 13, y + 2, 1, CHICANE_RIGHT, colour, text);
+    chicane_canvas_box(canvas, x + 16, y + 2, 2, 7, chicane_car_colour(row->car));
+    chicane_canvas_text_within(canvas, x + 21, y + 2, 1, CHICANE_LEFT, colour, row->name,
+                               name_width);
+}
+
+void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool racing, int car, int x,
+                     int y, unsigned max_rows)
+{
+    unsigned count = chicane_race_standing_count(race), lines = count < max_rows ? count : max_rows;
+    if (count < 2)
+        return;
+    bool roomy = canvas->width >= 400;
+    int width = roomy ? 112 : 66;
+    chicane_canvas_box(canvas, x, y, width, (int)lines * ROW_HEIGHT + 1, CHICANE_PANEL);
+    for (unsigned line = 0; line < lines; line++, y += ROW_HEIGHT) {
+        const chicane_standing *row =
+            chicane_race_standing(race, row_on_line(race, car, line, lines));
+        bool own = row->car == car;
+        draw_driver(canvas, row, own ? CHICANE_YELLOW : CHICANE_WHITE, x, y, roomy ? 54 : 43);
+        if (!roomy)
+            continue;
+        char text[24];
+        phrase out = phrase_in(text, sizeof text);
+        put_gap(&out, row, racing, racing || row->gap_ms >= 10000 ? 1 : 2);
+        chicane_canvas_text(canvas, x + width - 3, y + 2, 1, CHICANE_RIGHT,
+                            own ? CHICANE_YELLOW : CHICANE_GREY, text);
+    }
+}
+
+/* The right edges of the table's columns, from its own. */
+enum { LAPS_COLUMN = -162, BEST_COLUMN = -106, GAP_COLUMN = -44, PENALTY_COLUMN = -6 };
+
+static void draw_result(chicane_canvas *canvas, const chicane_standing *row, bool racing,
+                        uint32_t colour, int right, int y)
+{
+    char text[24];
+    phrase out = phrase_in(text, sizeof text);
+    phrase_number(&out, row->laps);
+    chicane_canvas_text(canvas, right + LAPS_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
+    out = phrase_in(text, sizeof text);
+    phrase_time(&out, row->best_lap_ms);
+    chicane_canvas_text(canvas, right + BEST_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
+    out = phrase_in(text, sizeof text);
+    if (racing && row->position == 1 && row->total_ms)
+        phrase_time(&out, row->total_ms);
+    put_gap(&out, row, racing, 3);
+    chicane_canvas_text(canvas, right + GAP_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
+    if (!row->penalty_ms)
+        return;
+    out = phrase_in(text, sizeof text);
+    phrase_gap(&out, (int32_t)row->penalty_ms, 1);
+    chicane_canvas_text(canvas, right + PENALTY_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_RED, text);
+}
+
+void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int car)
+{
+    chicane_session session;
+    chicane_race_session(race, &session);
+    bool racing = session.kind == CHICANE_RACE;
+    int lines =
+        fixed_min((int32_t)chicane_race_standing_count(race), (canvas->height - 80) / ROW_HEIGHT);
+    int width = fixed_min(canvas->width - 16, 380), height = lines * ROW_HEIGHT + 42;
+    int x = (canvas->width - width) / 2, y = (canvas->height - height) / 2, right = x + width;
+
+    chicane_canvas_box(canvas, x, y, width, height, CHICANE_CLEAR(CHICANE_INK, 24));
+    chicane_canvas_box(canvas, x, y, width, 22, CHICANE_RED);
+    int title_width =
+        chicane_canvas_text(canvas, x + 6, y + 4, 2, CHICANE_LEFT, CHICANE_WHITE,
+                            session.phase == CHICANE_PHASE_RESULTS ? "RESULTS" : "STANDINGS");
+    chicane_canvas_text_within(canvas, right - 6, y + 8, 1, CHICANE_RIGHT, CHICANE_WHITE,
+                               session.track, width - title_width - 24);
+    y += 27;
+    chicane_canvas_text(canvas, x + 25, y, 1, CHICANE_LEFT, CHICANE_GREY, "DRIVER");
+    chicane_canvas_text(canvas, right + LAPS_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "LAPS");
+    chicane_canvas_text(canvas, right + BEST_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "BEST");
+    chicane_canvas_text(canvas, right + GAP_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "GAP");
+    chicane_canvas_text(canvas, right + PENALTY_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "PEN.");
+    for (int line = 0; line < lines; line++) {
+        y += ROW_HEIGHT;
+        const chicane_standing *row =
+            chicane_race_standing(race, row_on_line(race, car, (unsigned)line, (unsigned)lines));
+        uint32_t colour = row->car == car ? CHICANE_YELLOW : CHICANE_WHITE;
+        draw_driver(canvas, row, colour, x + 4, y - 2, width + LAPS_COLUMN - 48);
+        draw_result(canvas, row, racing, colour, right, y);
+    }
+}

@@ -1,0 +1,37 @@
+/* The builders of everything that stands still. */
+#ifndef CLIENT_SDK_SCENE_WORLD_H
+#define CLIENT_SDK_SCENE_WORLD_H
+
+#include "client-sdk/scene/mesh.h"
+#include "client-sdk/scene/survey.h"
+
+/* One chunk while it is built. */
+typedef struct {
+    const survey *land;
+    int index;
+    detail_level level;
+    neighbours near, strangers;
+} chunk_site;
+
+/* Tarmac, paint, kerbs, verges, barriers and banks. */
+void ribbon_build(mesh_builder *mesh, const chunk_site *site);
+/* What stands beside and over the road. Painted faces are the start lights, one paint each. */
+void trackside_build(mesh_builder *mesh, const chunk_site *site);
+
+/* Whether a side of a chunk is the outside of a corner, or of the way out of one. */
+bool ribbon_is_outside(const survey *land, int index, road_side side);
+
+#define TERRAIN_TILE_M 256
+
+/* The land round the road, with its woods; high detail only. Tile (0, 0) has a corner at the
+ * world's origin. This begins the mesh. */
+void terrain_build(mesh_builder *mesh, const survey *land, int32_t tile_x, int32_t tile_z,
+                   detail_level level);
+
+#define BACKDROP_SECTORS 8
+
+/* Clouds and mountains, for the eighth of the horizon that starts at a yaw of `sector` eighths.
+ * This begins the mesh. */
+void backdrop_build(mesh_builder *mesh, int sector, uint32_t seed, bool fine);
+
+#endif
