@@ -12,8 +12,9 @@ libsdk_la_SOURCES += \
 	client-sdk/core/prediction.c client-sdk/core/prediction.h \
 	client-sdk/core/race.c client-sdk/core/race.h \
 	client-sdk/core/race_session.c client-sdk/core/reasons.c \
-	client-sdk/core/reasons.h client-sdk/core/rivals.c \
-	client-sdk/core/rivals.h client-sdk/core/stopwatch.h \
-	client-sdk/core/text.c client-sdk/core/track.c \
-	client-sdk/core/track.h client-sdk/core/version.c \
-	client-sdk/core/words.c client-sdk/core/words.h
+	client-sdk/core/reasons.h client-sdk/core/replay.c \
+	client-sdk/core/rivals.c client-sdk/core/rivals.h \
+	client-sdk/core/stopwatch.h client-sdk/core/text.c \
+	client-sdk/core/track.c client-sdk/core/track.h \
+	client-sdk/core/version.c client-sdk/core/words.c \
+	client-sdk/core/words.h

@@ -89,8 +89,8 @@ void offline_take_split(offline *self, const offline_split *split, bool announce
         event.valid = split->valid;
         events_push(&race->events, &event);
     }
-    if (schedule->kind == CHICANE_RACE && schedule->laps > 0 &&
-        (row->laps >= schedule->laps || schedule->phase != CHICANE_PHASE_RUNNING))
+    uint32_t last_lap = self->last_laps[split->car] ? self->last_laps[split->car] : schedule->laps;
+    if (row->laps == last_lap || schedule->phase != CHICANE_PHASE_RUNNING)
         finish(self, split, announce);
 }
 

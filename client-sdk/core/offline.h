@@ -22,6 +22,7 @@ typedef struct {
     stopwatch watch;
     uint32_t phase_us_60; /* Sixtieths of a microsecond towards the next tick. */
     uint8_t grid[CHICANE_MAX_CARS];
+    uint32_t last_laps[CHICANE_MAX_CARS]; /* After which each is known to take the flag; or 0. */
     uint32_t crossed_ms[CHICANE_MAX_CARS];
     uint32_t leading_line; /* Sector lines that the leader has crossed. */
     uint32_t first_ms[OFFLINE_LINES];
