@@ -1,3 +1,5 @@
 EXTRA_DIST += docs/tracks.md
 EXTRA_DIST += docs/protocol.md docs/security.md
 EXTRA_DIST += docs/driving-model.md docs/proofs.md
+EXTRA_DIST += docs/chicanectl.md docs/database.md
+dist_man_MANS += docs/man/chicanectl.1

@@ -33,7 +33,7 @@ static const ctl_command commands[] = {
     {"mute", "NAME [TIME]", "stop a driver's chat; TIME is like 10min or 2h", ctl_live},
     {"unmute", "NAME", "let a driver chat again", ctl_live},
     {"kick", "NAME [REASON]", "disconnect a driver", ctl_live},
-    {"readmit", "NAME", "let a kicked or dropped driver back into the race", ctl_live},
+    {"readmit", "NAME", "put a retired driver back into the running race", ctl_live},
     {"ban", "NAME|KEY|ADDRESS[/BITS] [TIME] [REASON]", "ban, for a time or for good", ctl_live},
     {"ban-address", "NAME [TIME] [REASON]", "ban the address that a driver is at", ctl_live},
     {"unban", "NAME|KEY|ADDRESS[/BITS]", "lift a ban", ctl_live},
