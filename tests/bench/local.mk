@@ -17,3 +17,12 @@ bench-model: time-model$(EXEEXT)
 	./time-model
 BENCHMARKS += bench-model
 endif
+
+if HAVE_CHECK
+EXTRA_PROGRAMS += time-snapshots
+time_snapshots_SOURCES = tests/bench/snapshots.c
+time_snapshots_LDADD = $(TEST_LINK)
+bench-snapshots: time-snapshots$(EXEEXT)
+	./time-snapshots
+BENCHMARKS += bench-snapshots
+endif

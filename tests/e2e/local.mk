@@ -1,2 +1,9 @@
 EXTRA_DIST += tests/e2e
 TESTS += tests/e2e/tracks.sh
+
+TESTS += tests/e2e/protocol.sh tests/e2e/binding.sh
+EXTRA_PROGRAMS += test-flood
+test_flood_SOURCES = tests/e2e/flood.c
+check-flood: all test-flood$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/flood.sh
+LONG_CHECKS += check-flood

@@ -29,3 +29,7 @@ FUZZ_TARGETS =
 FUZZ_TARGETS += serial
 FUZZ_TARGETS += course csv geojson gpx
 FUZZ_TARGETS += recordings
+FUZZ_TARGETS += wire_codecs
+FUZZ_TARGETS += handshake
+FUZZ_TARGETS += server_datagrams
+FUZZ_TARGETS += server_messages

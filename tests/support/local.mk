@@ -4,3 +4,4 @@ TEST_LINK = libtestsupport.a libsdk.la $(SERVER_LINK) $(CHECK_LIBS)
 
 libtestsupport_a_SOURCES += tests/support/courses.c tests/support/courses.h \
 	tests/support/gps_log.c tests/support/gps_log.h
+libtestsupport_a_SOURCES += tests/support/wired.c tests/support/wired.h

@@ -8,7 +8,7 @@ void intake_start(intake *self)
     self->waiting = 0;
     self->quiet_ticks = 0;
     self->margin_ticks = INT32_MAX;
-    self->flowing = false;
+    self->flowing = self->driving = false;
     self->guess = (car_controls){0};
 }
 
@@ -62,12 +62,13 @@ intake_result intake_use(intake *self, uint32_t tick, car_controls *controls)
     if (self->quiet_ticks < INTAKE_SILENT_TICKS) {
         self->quiet_ticks++;
     } else if (!on_time) {
-        self->flowing = false;
+        self->flowing = self->driving = false;
         return INTAKE_SILENT;
     }
+    self->driving |= self->flowing && (on_time || wire_after(self->newest_tick, tick) < 0);
     if (on_time)
         return INTAKE_ON_TIME;
-    return self->flowing ? INTAKE_LATE : INTAKE_AWAITED;
+    return self->driving ? INTAKE_LATE : INTAKE_AWAITED;
 }
 
 int32_t intake_take_margin(intake *self, uint32_t tick)

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t quiet_ticks;
     int32_t margin_ticks; /* The least since intake_take_margin. */
     bool flowing;         /* Controls have come since the start, or since a silence. */
+    bool driving;         /* And the tick of the first has come. */
     car_controls guess;
     car_controls controls[INTAKE_TICKS];
 } intake;
@@ -21,7 +22,7 @@ typedef struct {
 typedef enum {
     INTAKE_ON_TIME,
     INTAKE_LATE,    /* The control is a guess, as it is for the next two. */
-    INTAKE_AWAITED, /* None has come yet. */
+    INTAKE_AWAITED, /* The first is still to come. */
     INTAKE_SILENT,
 } intake_result;
 

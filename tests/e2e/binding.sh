@@ -1,0 +1,42 @@
+#!/bin/bash
+# Each address family by itself, both together, and finding servers on a LAN. It all happens in a
+# network namespace of its own, so the default port is free and no broadcast gets out.
+if [[ ${1:-} != --inside ]] && unshare -rn true 2>/dev/null; then
+    exec unshare -rn bash "$0" --inside
+fi
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/lib.sh"
+[[ ${1:-} == --inside ]] || skip "needs network namespaces"
+ip link set lo up
+grep -q . /proc/net/if_inet6 || skip "needs IPv6"
+
+answers() {
+    chicanectl ping "$1" >/dev/null || fail "no answer from $1"
+}
+is_free() {
+    [[ -z $(ss -Hlun "$1" sport = :7450) ]] || fail "it also listens on $1"
+}
+
+start_daemon --listen 0.0.0.0:7450
+answers 127.0.0.1
+answers localhost
+is_free -6
+stop_daemon
+
+start_daemon --listen '[::1]:7450'
+answers ::1
+is_free -4
+stop_daemon
+
+start_daemon --listen 0.0.0.0:7450 --listen '[::]:7450'
+answers 127.0.0.2
+answers '[::1]:7450'
+expect_refusal 'already in use' chicaned --state-dir other --http off --listen 127.0.0.1:7450
+[[ $(chicanectl ping 127.255.255.255 --all) == *hotlap* ]] || fail "a broadcast found nothing"
+stop_daemon
+
+# An IPv4 server must start on a host that has no IPv6 addresses at all.
+echo 1 >/proc/sys/net/ipv6/conf/all/disable_ipv6
+start_daemon --listen 127.0.0.1:7450
+answers 127.0.0.1
+stop_daemon

@@ -1,0 +1,84 @@
+/* The transport under real races, with the SDK at the other end. */
+#include "common/math/random.h"
+#include "tests/sim/sim.h"
+#include "tests/support/suite.h"
+
+#include <stdio.h>
+
+#define CARS 20
+
+static void drive_with_shaking_hands(void *random, chicane_race *race, chicane_controls *controls)
+{
+    (void)race;
+    controls->steer = (int16_t)random_between(random, -12, 12);
+    controls->throttle = (uint8_t)random_between(random, 100, 110);
+    controls->gear = 1;
+}
+
+static void expect_budgets(const test_course *made, sim_network network)
+{
+    sim *world = sim_create(&(sim_setup){
+        .course = made, .config = "[room r]\nsessions = race 9laps\ncars = 20\ncontact = on\n"});
+    for (unsigned i = 0; i < CARS; i++) {
+        static char names[CARS][8];
+        snprintf(names[i], sizeof names[i], "car %u", i);
+        sim_add(world, &(sim_driver){.join.name = names[i],
+                                     .skill = 60 + 2 * i,
+                                     .no_pilot = i == 0,
+                                     .network = network});
+    }
+    uint32_t random = 0;
+    chicane_race_set_driver(world->clients[0]->race, drive_with_shaking_hands, &random);
+    ck_assert(
+        sim_run_until_phase(world, world->clients[1], CHICANE_RACE, CHICANE_PHASE_RUNNING, 200000));
+    for (unsigned i = 0; i < CARS; i++)
+        world->clients[i]->bytes_up = world->clients[i]->bytes_down = 0;
+    sim_run(world, 40000);
+
+    uint64_t down = 0, most_up = 0;
+    for (unsigned i = 0; i < CARS; i++) {
+        down += world->clients[i]->bytes_down;
+        most_up = world->clients[i]->bytes_up > most_up ? world->clients[i]->bytes_up : most_up;
+    }
+    printf("%3u ms round trip: %4u B/s down, at most %4u up\n", 2 * network.delay_ms,
+           (unsigned)(down / CARS / 40), (unsigned)(most_up / 40));
+    ck_assert_uint_le(down / CARS / 40, 2250);
+    ck_assert_uint_le(most_up / 40, 1500);
+    sim_destroy(world);
+}
+
+START_TEST(twenty_cars_in_contact_keep_to_the_byte_budgets)
+{
+    test_course *made = test_course_random(5, 3000, TEST_COURSE_HILLS);
+    expect_budgets(made, (sim_network){0});
+    expect_budgets(made, (sim_network){.delay_ms = 50, .jitter_ms = 5, .loss_permille = 10});
+    expect_budgets(made, (sim_network){.delay_ms = 75, .jitter_ms = 30, .loss_permille = 50});
+    test_course_free(made);
+}
+END_TEST
+
+START_TEST(a_lap_survives_a_new_port_and_then_a_new_address)
+{
+    for (uint32_t seed = 0; seed < 4; seed++) {
+        sim *world = sim_create(&(sim_setup){.seed = seed});
+        sim_network network = {
+            .delay_ms = 25 * seed, .jitter_ms = 5 * seed, .loss_permille = 20 * seed};
+        sim_client *red = sim_add(world, &(sim_driver){.join.name = "red", .network = network});
+        ck_assert_ptr_nonnull(sim_run_until_event(world, red, CHICANE_EVENT_LAP_SAVED, 90000));
+        sim_run(world, 4000);
+        red->peer.port += 1000;
+        sim_run(world, 4000);
+        red->peer.address = (league_address){{0x20, 0x01, 0x0D, 0xB8, [15] = 1}};
+        ck_assert_ptr_nonnull(sim_run_until_event(world, red, CHICANE_EVENT_LAP_SAVED, 30000));
+
+        ck_assert_uint_eq(server_counted(world->core)->address_changes, 2);
+        ck_assert_uint_eq(server_counted(world->core)->handshakes, 1);
+        ck_assert_int_eq(sim_sql_number(world, "select count(*) from lap_times where valid"), 2);
+        ck_assert_uint_eq(sim_verify(world), 2);
+        sim_destroy(world);
+    }
+}
+END_TEST
+
+SUITE(racing, twenty_cars_in_contact_keep_to_the_byte_budgets,
+      a_lap_survives_a_new_port_and_then_a_new_address)
