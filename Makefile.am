@@ -1,7 +1,6 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(builddir) -I$(srcdir)/client-sdk/include \
-	-DCHICANE_PKGDATADIR='"$(pkgdatadir)"' \
 	$(PROTOBUF_C_CFLAGS) $(SODIUM_CFLAGS) $(SERVER_CFLAGS) $(SYSTEMD_CFLAGS) \
 	$(SDL_CFLAGS:-I%=-isystem %)
 AM_CFLAGS = -std=gnu11 -fno-semantic-interposition -Wall -Wextra -Wconversion -Wshadow \

@@ -7,7 +7,7 @@ daemon=(chicaned --http off --state-dir "$work/other")
 
 printf 'x_m,y_m\n0,0\n100,zero\n100,100\n0,100\n' >broken.csv
 expect_refusal 'missing.csv' "${daemon[@]}" --listen 127.0.0.1:0 --track missing.csv
-expect_refusal 'broken.csv:3' "${daemon[@]}" --listen 127.0.0.1:0 --track broken.csv
+expect_refusal 'broken.csv: line 3' "${daemon[@]}" --listen 127.0.0.1:0 --track broken.csv
 expect_refusal 'ADDR:PORT' "${daemon[@]}" --listen 127.0.0.1:70000
 expect_refusal 'unknown option --port' "${daemon[@]}" --port 1
 touch file

@@ -7,3 +7,4 @@ test_flood_SOURCES = tests/e2e/flood.c
 check-flood: all test-flood$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/flood.sh
 LONG_CHECKS += check-flood
+TESTS += tests/e2e/daemon.sh
