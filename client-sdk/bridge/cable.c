@@ -17,6 +17,7 @@ struct chicane_cable {
     uint32_t connection;
     unsigned speed;
     bool started, call_due;
+    bool client_connected; /* The client has heard the server on this connection. */
     uint32_t heard_us, called_us, speed_set_us;
     serial_reader reader;
     uint8_t message[CHICANE_MESSAGE_BYTES];
@@ -45,6 +46,7 @@ void chicane_cable_redial(chicane_cable *cable)
 {
     cable->connection = DIALOGUE_NO_CONNECTION;
     cable->call_due = true;
+    cable->client_connected = false;
     if (cable->status.state == CHICANE_CABLE_CONNECTED)
         cable->status.state = CHICANE_CABLE_CONNECTING;
 }
@@ -127,9 +129,6 @@ void chicane_cable_receive(chicane_cable *cable, chicane_client *client, uint32_
     }
     cable->status.damaged_frames = cable->reader.damaged_frames;
 
-    if (client && cable->connection != DIALOGUE_NO_CONNECTION &&
-        chicane_client_state(client) == CHICANE_DISCONNECTED && wants_connection(client))
-        lose_connection(cable, client, chicane_client_reason(client));
     if (cable->status.state != CHICANE_CABLE_SILENT && now_us - cable->heard_us > SILENCE_US) {
         cable->status.state = CHICANE_CABLE_SILENT;
         cable->speed_set_us = now_us;
@@ -146,8 +145,21 @@ static void send_frame(chicane_cable *cable, uint8_t kind, size_t payload_bytes)
     cable->port.write(cable->line, serial_encode(kind, cable->message, payload_bytes, cable->line));
 }
 
+/* The client may be first to know that the server has gone. */
+static void follow_client(chicane_cable *cable, chicane_client *client)
+{
+    chicane_state state = chicane_client_state(client);
+    bool connected = state != CHICANE_CONNECTING && state != CHICANE_DISCONNECTED;
+    bool lost = state == CHICANE_DISCONNECTED || (cable->client_connected && !connected);
+    cable->client_connected = connected;
+    if (lost && wants_connection(client))
+        lose_connection(cable, client, chicane_client_reason(client));
+}
+
 void chicane_cable_send(chicane_cable *cable, chicane_client *client)
 {
+    if (client && cable->connection != DIALOGUE_NO_CONNECTION)
+        follow_client(cable, client);
     if (cable->call_due) {
         dialogue_note call = {.version = DIALOGUE_VERSION,
                               .connection = cable->connection,

@@ -68,9 +68,9 @@ ps1sdkincludedir = $(ps1includedir)/chicane
 ps1include_DATA = client-sdk/ps1/runtime/include/string.h
 ps1sdkinclude_DATA = $(filter-out %/keys.h %/pipe.h %/secure.h %/udp.h,$(pkginclude_HEADERS)) \
 	client-sdk/include/chicane/ps1.h
-#LATER ps1lib_DATA = ps1/libchicane.a ps1/libchicane-runtime.a client-sdk/ps1/runtime/ps1.ld
+ps1lib_DATA = ps1/libchicane.a ps1/libchicane-runtime.a client-sdk/ps1/runtime/ps1.ld
 ps1gamedir = $(pkgdatadir)
-#LATER ps1game_DATA = ps1/chicane.ps-exe
+ps1game_DATA = ps1/chicane.ps-exe
 ps1exampledir = $(docdir)/examples/ps1
 ps1example_DATA = client-sdk/ps1/example.c
 pkgconfig_DATA += ps1/chicane-ps1.pc

@@ -13,6 +13,7 @@ need_program() {
 # start_pcsxr EXE    Sets emulator_pid. Control it with `console`; see emulator/plugin.h.
 start_pcsxr() {
     need_program pcsxr
+    [[ -f $1 ]] || fail "$1 has not been built"
     mkdir -p .pcsxr/plugins
     cp "$built/plugin.so" .pcsxr/plugins/libchicane-plugin.so
     printf '%s\n' 'Bios = HLE' {Gpu,Pad1,Pad2,Sio1}' = libchicane-plugin.so' \

@@ -1,5 +1,5 @@
 # `make check-ps1` runs the console build in pcsxr and mednafen.
-PS1_TESTS = gte
+PS1_TESTS = executable gte race_hash offline race link homebrew
 EXTRA_DIST += tests/ps1
 
 if HAVE_PS1
@@ -26,12 +26,19 @@ ps1/gte-twin.o: $(call ps1_objects,common/math/gte.c common/math/gte_portable.c)
 ps1/gte-twins.elf: $(PS1_CONSOLE)/gte_twins.o $(PS1_CONSOLE)/interrupts.o ps1/gte-twin.o $(PS1_GTE)
 ps1/gte-speed.elf: $(PS1_CONSOLE)/gte_speed.o ps1/gte-twin.o $(PS1_GTE)
 ps1/tape.elf: $(PS1_CONSOLE)/tape.o $(PS1_CONSOLE)/interrupts.o $(PS1_GAME)
+ps1/race-hash.elf: $(PS1_CONSOLE)/race_hash.o ps1/tests/cross/race.o $(PS1_LIBRARY_OBJECTS)
+ps1/race-hash: tests/ps1/console/race_hash.c tests/cross/race.c libcommon.la
+	$(AM_V_CCLD)$(COMPILE) -o $@ $(filter %.c,$^) .libs/libcommon.a
 # A test program replaces a function by defining __wrap_NAME.
 ps1/gte-twins.elf ps1/tape.elf: PS1_LINK_FLAGS += \
 	$$($(PS1_CROSS)nm $(filter $(PS1_CONSOLE)/%,$^) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')
 
-check-ps1: all $(PS1_EMULATION) ps1/gte-twins.ps-exe
-	@$(AM_TESTS_ENVIRONMENT) set -e; for test in $(PS1_TESTS); do \
+bench-ps1: all $(PS1_EMULATION) ps1/gte-speed.ps-exe ps1/tape.ps-exe
+	@$(AM_TESTS_ENVIRONMENT) export PS1_CROSS=$(PS1_CROSS); bash $(srcdir)/tests/ps1/bench.sh
+BENCHMARKS += bench-ps1
+
+check-ps1: all $(PS1_EMULATION) ps1/gte-twins.ps-exe ps1/race-hash.ps-exe ps1/race-hash
+	@$(AM_TESTS_ENVIRONMENT) export PS1_CROSS=$(PS1_CROSS); set -e; for test in $(PS1_TESTS); do \
 		bash $(srcdir)/tests/ps1/$$test.sh; echo "PASS: tests/ps1/$$test.sh"; done
 else
 check-ps1:

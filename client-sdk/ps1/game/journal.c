@@ -22,6 +22,9 @@ void journal_event(const game *self, const chicane_event *event)
                     event->type == CHICANE_EVENT_REFUSED ? "refused" : "disconnected",
                     chicane_reason_text((chicane_reason)event->code));
         break;
+    case CHICANE_EVENT_RECONNECTING:
+        text_format(&line, "reconnecting\n");
+        break;
     case CHICANE_EVENT_LIGHTS:
         text_format(&line, "lights %u\n", event->code);
         break;

@@ -84,6 +84,8 @@ static void screen_joining(game *self)
     menu_paragraph(&self->menu, CHICANE_WHITE,
                    TEXT("Fetching the circuit of %s", self->request.room));
     menu_busy(&self->menu, self->now_us);
+    menu_status(&self->menu, CHICANE_GREY,
+                TEXT("%u%s", chicane_client_download_percent(self->client), "%"));
     if (menu_button(&self->menu, PAD_CIRCLE, "Back"))
         online_leave_room(self);
     else if (chicane_client_state(self->client) == CHICANE_IN_ROOM)
