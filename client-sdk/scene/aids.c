@@ -207,7 +207,7 @@ static void shift_by_hand(const chicane_aids *aids, const situation *now, car_co
 void chicane_aids_drive(void *context, chicane_race *race, chicane_controls *controls)
 {
     chicane_aids *aids = context;
-    const racer *own = (const void *)race_own_racer(race);
+    const racer *own = race_own_racer(race);
     const chicane_track *track = chicane_race_track(race);
     if (!own || !track)
         return;

@@ -104,7 +104,8 @@ static void watch_from_post(const survey *land, const chicane_pose *pose, chican
     frame->yaw = angle_of(x, z);
     frame->pitch = (int16_t)angle_of(pose->position_m_q16.y + FIXED_Q16(1, 1) - frame->eye_m_q16.y,
                                      range_m_q16);
-    frame->focal_q12 = fixed_clamp(range_m_q16 / 176, GTE_ONE, (land->fine ? 6 : 2) * GTE_ONE);
+    frame->focal_q12 =
+        fixed_clamp(range_m_q16 / 144, GTE_ONE * 3 / 2, (land->fine ? 6 : 2) * GTE_ONE);
 }
 
 static void follow(camera_memory *memory, const survey *land, const chicane_view *view,
@@ -117,7 +118,7 @@ static void follow(camera_memory *memory, const survey *land, const chicane_view
     int32_t pitch = memory->pitch_q8 >> 8;
     switch (view->camera) {
     case CHICANE_CAMERA_COCKPIT:
-        stand_off(frame, car, pose->yaw, pose->pitch, FIXED_Q16(22, 100), FIXED_Q16(96, 100),
+        stand_off(frame, car, pose->yaw, pose->pitch, FIXED_Q16(30, 100), FIXED_Q16(95, 100),
                   DEGREES(25));
         break;
     case CHICANE_CAMERA_TRACKSIDE:
@@ -133,9 +134,9 @@ static void follow(camera_memory *memory, const survey *land, const chicane_view
         break;
     case CHICANE_CAMERA_ORBIT:
         /* Looking past the car leaves the left of the picture free for a menu. */
-        stand_off(frame, car, (uint16_t)(yaw + 26000 + (view->now_us >> 10)), 0, FIXED_Q16(75, 10),
-                  FIXED_Q16(19, 10), DEGREES(50));
-        frame->yaw = (uint16_t)(frame->yaw - DEGREES(170));
+        stand_off(frame, car, (uint16_t)(yaw + 26000 + (view->now_us >> 10)), 0, FIXED_Q16(95, 10),
+                  FIXED_Q16(21, 10), DEGREES(40));
+        frame->yaw = (uint16_t)(frame->yaw - DEGREES(150));
         frame->focal_q12 = GTE_ONE * 5 / 4;
         break;
     default:

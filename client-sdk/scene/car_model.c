@@ -61,7 +61,7 @@ static const section tub[] = {
     {2480, 0, {150, 185, 215}, {45, 75, 40}, TRIM, TRIM, TRIM},
     {2150, 0, {140, 255, 330}, {85, 130, 65}, BODY, BODY, TRIM},
     {1600, 0, {120, 360, 470}, {140, 195, 95}, BODY, BODY, TRIM},
-    {900, 0, {80, 460, 600}, {220, 285, 140}, BODY, BODY, TRIM},
+    {900, 0, {80, 460, 600}, {220, 285, 140}, BODY, BODY, BODY},
     {520, 0, {70, 500, 650}, {260, 330, 200}, BODY, BODY, HOLLOW},
     {-230, 0, {70, 500, 620}, {280, 350, 240}, BODY, BODY, BODY},
     {-900, 0, {70, 420, 540}, {250, 290, 150}, CARBON, BODY, BODY},
@@ -160,15 +160,16 @@ static void front_wing(mesh_builder *mesh, bool fine)
 static void rear_wing(mesh_builder *mesh, bool fine)
 {
     static const int16_t plate[4][2] = {{640, -1380}, {990, -1330}, {1030, -1900}, {480, -1860}};
-    static const int16_t pylon[4][2] = {{360, -1400}, {860, -1520}, {860, -1700}, {360, -1600}};
+    static const int16_t pylon[4][2] = {{360, -1400}, {790, -1520}, {790, -1700}, {360, -1600}};
     fin(mesh, -500, plate, BODY);
     fin(mesh, 500, plate, BODY);
     if (!fine) {
-        blade(mesh, 500, 850, -1380, 1000, -1880, TRIM, TRIM);
+        blade(mesh, 500, 760, -1600, 1020, -1860, TRIM, (TRIM & ~MESH_LIT) + 5);
         return;
     }
-    blade(mesh, 500, 880, -1360, 890, -1680, BODY, CARBON);
-    blade(mesh, 500, 880, -1680, 1015, -1880, TRIM, (TRIM & ~MESH_LIT) + 5);
+    blade(mesh, 500, 800, -1380, 790, -1720, CARBON, CARBON);
+    blade(mesh, 500, 790, -1720, 900, -1810, BODY, (BODY & ~MESH_LIT) + 4);
+    blade(mesh, 500, 900, -1810, 1020, -1860, TRIM, (TRIM & ~MESH_LIT) + 6);
     blade(mesh, 500, 560, -1600, 620, -1840, CARBON, CARBON);
     fin(mesh, -50, pylon, CARBON);
     fin(mesh, 50, pylon, CARBON);
@@ -271,12 +272,12 @@ static void helmet(mesh_builder *mesh, bool fine)
 static void mirrors(mesh_builder *mesh)
 {
     for (int x = -430; x <= 430; x += 860) {
-        mesh_box(mesh, (mesh_extent){x - 65, x + 65, 640, 705, 640, 700}, BODY);
-        mesh_panel(mesh, x - 56, x + 56, 648, 697, 637, CHICANE_RGB(150, 186, 220));
-        int stem = mesh_point(mesh, x * 5 / 8, 520, 670);
-        mesh_point(mesh, x * 7 / 8, 645, 670);
-        mesh_point(mesh, x * 15 / 16, 645, 670);
-        mesh_point(mesh, x * 11 / 16, 500, 670);
+        mesh_box(mesh, (mesh_extent){x - 55, x + 55, 610, 660, 760, 810}, BODY);
+        mesh_panel(mesh, x - 48, x + 48, 616, 654, 757, CHICANE_RGB(150, 186, 220));
+        int stem = mesh_point(mesh, x * 5 / 8, 500, 785);
+        mesh_point(mesh, x * 7 / 8, 615, 785);
+        mesh_point(mesh, x * 15 / 16, 615, 785);
+        mesh_point(mesh, x * 11 / 16, 480, 785);
         mesh_cap(mesh, stem, 4, true, MESH_TWO_SIDED | CHICANE_RGB(30, 32, 40));
     }
 }
@@ -409,7 +410,7 @@ void car_model_build(mesh_builder *mesh, car_part part, bool fine)
     case CAR_PART_ROUGH:
         shadow(mesh, false);
         loft(mesh, rough_tub, COUNT(rough_tub), 1, NONE, CARBON);
-        blade(mesh, 500, 820, -1380, 1020, -1880, TRIM | MESH_TWO_SIDED, NONE);
+        blade(mesh, 500, 760, -1600, 1020, -1860, TRIM | MESH_TWO_SIDED, NONE);
         plain_axle(mesh, 4, false);
         plain_axle(mesh, 4, true);
         break;

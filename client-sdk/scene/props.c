@@ -136,7 +136,7 @@ void prop_stand(mesh_builder *mesh, prop_style style)
     mesh_quad(mesh, base + 1, seats + 1, seats, base, CONCRETE);
     mesh_quad(mesh, base + 3, seats + 3, seats + 2, base + 2, CONCRETE);
     int roof = sheet(mesh, HALF, 11600, 0, 10400, DEPTH, style.fine ? MESH_NO_FACE : colour);
-    mesh_quad(mesh, base + 2, roof + 2, roof + 1, base + 1, CONCRETE);
+    mesh_quad(mesh, base + 2, roof + 2, roof + 1, base + 1, MESH_LIT | colour);
     mesh_quad(mesh, seats + 1, roof + 1, roof + 2, seats + 2, CHICANE_RGB(72, 78, 100));
     if (!style.fine) {
         mesh_cap(mesh, roof, 4, false, colour_scaled(colour, 200));

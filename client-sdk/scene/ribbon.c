@@ -48,22 +48,35 @@ static uint32_t rib_step(const chunk_site *site)
     return (turning > (site->level == LEVEL_NEAR ? 3000 : 4500) ? 2U : 4U) << site->level;
 }
 
-/* The bank falls away from the barrier, unless it would then bury a road. */
+int32_t ribbon_bank_drop_m_q8(const survey *land, const road_sample *at)
+{
+    if (land->fine)
+        return RIBBON_BANK_M * 256 / 3;
+    return land->hilly ? fixed_clamp((at->y_m_q16 >> 8) - land->low_y_m * 256, 0, 120 * 256) : 0;
+}
+
+/* A bank stops short of a road that it would bury, and over one it is the side of a bridge. */
 static int add_bank(mesh_builder *mesh, const chunk_site *site, const road_sample *at, int sign,
                     int32_t barrier_m_q8)
 {
-    int32_t width_m_q8 = (site->land->fine ? 16 : CHUNK_SURROUND_M - 2) * 256;
+    bool fine = site->land->fine;
+    int32_t width_m_q8 = RIBBON_BANK_M * 256, drop_m_q8 = ribbon_bank_drop_m_q8(site->land, at);
     int32_t inward_per_m_q16 = sign * at->curvature_per_m_q16;
-    if (inward_per_m_q16 > 0 && !site->land->fine)
+    if (inward_per_m_q16 > 0 && !fine)
         width_m_q8 = fixed_clamp((1 << 24) / inward_per_m_q16 - barrier_m_q8, 0, width_m_q8);
-    for (int32_t out_m_q8 = 0; site->strangers.count && out_m_q8 <= width_m_q8; out_m_q8 += 2048) {
+    int32_t step_m_q8 = fine ? 3 * 256 : 13 * 256;
+    for (int32_t out_m_q8 = 0; site->strangers.count && out_m_q8 <= width_m_q8;
+         out_m_q8 += step_m_q8) {
         chicane_vec3 spot = survey_beside(at, sign * (barrier_m_q8 + out_m_q8), -out_m_q8 / 3);
         clearance room = survey_clearance(site->land, &site->strangers, spot);
-        if (room.beyond_m_q4 < 4 * 16 && (room.y_m_q16 < spot.y || !site->land->fine))
-            width_m_q8 = fixed_max(out_m_q8 - 2048, 0);
+        if (room.beyond_m_q4 >= 16 || (fine && room.y_m_q16 > spot.y + 65536))
+            continue;
+        width_m_q8 = fixed_max(out_m_q8 - step_m_q8, 0);
+        if (out_m_q8 == 0 && room.beyond_m_q4 < -16)
+            drop_m_q8 = 200;
     }
-    return mesh_world_point(mesh, survey_beside(at, sign * (barrier_m_q8 + width_m_q8),
-                                                -fixed_max(width_m_q8 / 3, 256)));
+    return mesh_world_point(mesh,
+                            survey_beside(at, sign * (barrier_m_q8 + width_m_q8), -drop_m_q8));
 }
 
 static rib_side add_rib_side(mesh_builder *mesh, const chunk_site *site, const road_sample *at,

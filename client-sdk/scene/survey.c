@@ -22,6 +22,7 @@ static void survey_one(survey *land, int index)
         .radius_m = (int16_t)((widest_m_q8 >> 8) + (way->spacing_m_q16 * CHUNK_SAMPLES >> 17) + 3),
         .bend = (int16_t)(way->samples[end].heading - way->samples[first].heading),
     };
+    land->low_y_m = fixed_min(land->low_y_m, piece->y_m);
     land->low_x_m = fixed_min(land->low_x_m, piece->x_m);
     land->high_x_m = fixed_max(land->high_x_m, piece->x_m);
     land->low_z_m = fixed_min(land->low_z_m, piece->z_m);
@@ -34,7 +35,7 @@ void survey_road(survey *out, const road *way, uint32_t seed, bool fine)
     out->seed = seed;
     out->fine = fine;
     out->hilly = false;
-    out->low_x_m = out->low_z_m = INT32_MAX;
+    out->low_x_m = out->low_y_m = out->low_z_m = INT32_MAX;
     out->high_x_m = out->high_z_m = INT32_MIN;
     out->chunk_count = (int)((way->sample_count + CHUNK_SAMPLES - 1) / CHUNK_SAMPLES);
     for (int index = 0; index < out->chunk_count; index++)

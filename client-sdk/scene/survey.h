@@ -25,7 +25,7 @@ typedef struct {
     uint32_t seed;
     bool fine; /* High detail. */
     bool hilly;
-    int32_t low_x_m, high_x_m, low_z_m, high_z_m;
+    int32_t low_x_m, high_x_m, low_z_m, high_z_m, low_y_m;
     int chunk_count;
     chunk chunks[MAX_CHUNKS];
 } survey;

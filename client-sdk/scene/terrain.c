@@ -88,7 +88,7 @@ static void add_trees(mesh_builder *mesh, const tile *patch, int column, int row
     int32_t x_m = patch->west_m + column * CELL_M, z_m = patch->south_m + row * CELL_M;
     uint32_t seed = random_mix(land->seed + (uint32_t)x_m * 31U + (uint32_t)z_m * 65599U);
     int32_t count =
-        (noise_q8(land->seed + 3, x_m, z_m, 7) - 130 + random_between(&seed, 0, 30)) / 24;
+        (noise_q8(land->seed + 3, x_m, z_m, 7) - 150 + random_between(&seed, 0, 30)) / 24;
     bool conifers = noise_q8(land->seed + 4, x_m, z_m, 8) > 100;
     for (int32_t tree = 0; tree < fixed_min(count, MAX_TREES_IN_CELL); tree++) {
         int32_t u = random_between(&seed, 0, CELL_M), v = random_between(&seed, 0, CELL_M);
@@ -100,7 +100,7 @@ static void add_trees(mesh_builder *mesh, const tile *patch, int column, int row
             origin +
             ((corner - origin) * fixed_max(u, v) + (across - corner) * fixed_min(u, v)) / CELL_M;
         chicane_vec3 spot = {(x_m + u) * 65536, y_m_q8 * 256, (z_m + v) * 65536};
-        if (survey_clearance(land, &patch->near, spot).beyond_m_q4 < 24 * 16)
+        if (survey_clearance(land, &patch->near, spot).beyond_m_q4 < 30 * 16)
             continue;
         mesh_place(mesh, spot, (uint16_t)(variety >> 16), 300 + (int32_t)(variety >> 8 & 127));
         prop_tree(mesh, (prop_style){true, close, variety}, conifers);

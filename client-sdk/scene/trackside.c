@@ -119,7 +119,7 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
     bool fine = site->land->fine;
     /* Woods last for several chunks. */
     uint32_t wood = random_mix(site->land->seed + (uint32_t)(site->index / 5) * 2 + side);
-    uint32_t count = fine ? 1 + wood % 5 : site->level == LEVEL_FAR ? wood & 1 : 1 + (wood & 1);
+    uint32_t count = fine ? wood % 4 : site->level == LEVEL_FAR ? wood & 1 : 1 + (wood & 1);
     for (uint32_t tree = 0; tree < count; tree++) {
         const road_sample *at = first + random_below(&seed, samples);
         int32_t out_m = random_between(&seed, 5, fine ? 20 : 12);
@@ -127,7 +127,8 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
         chicane_vec3 spot = behind_barrier(at, side, out_m);
         if (!is_clear(site, spot, 4))
             continue;
-        spot.y -= fine ? 65536 : site->land->hilly ? out_m * 65536 / 3 : 0;
+        spot.y -=
+            fine ? 65536 : ribbon_bank_drop_m_q8(site->land, at) * out_m / RIBBON_BANK_M * 256;
         mesh_place(mesh, spot, (uint16_t)(fine ? variety >> 16 : at->heading),
                    210 + (int32_t)(variety >> 8 & 127));
         prop_tree(mesh, style_of(site, variety), (wood >> 8 & 3) + (variety >> 4 & 3) > 2);
@@ -161,7 +162,8 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
             style.close = site->level == LEVEL_NEAR;
             prop_stand(mesh, style);
         }
-    } else if (dice % 7 == 1 && place_sign(mesh, site, middle, side, 4, ANGLE_QUARTER_TURN / 3)) {
+    } else if (dice % 6 == 1 && !outside &&
+               place_sign(mesh, site, middle, side, 4, ANGLE_QUARTER_TURN / 3)) {
         prop_hoarding(mesh, style_of(site, dice >> 8));
     } else {
         add_trees(mesh, site, first, samples, side, dice);

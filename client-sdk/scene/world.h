@@ -18,6 +18,11 @@ void ribbon_build(mesh_builder *mesh, const chunk_site *site);
 /* What stands beside and over the road. Painted faces are the start lights, one paint each. */
 void trackside_build(mesh_builder *mesh, const chunk_site *site);
 
+/* Banks fall away outside the barriers. With no terrain to meet, they go down to the lowest road,
+ * so that no hill hangs in the sky. */
+#define RIBBON_BANK_M (CHUNK_SURROUND_M - 2)
+int32_t ribbon_bank_drop_m_q8(const survey *land, const road_sample *at);
+
 /* Whether a side of a chunk is the outside of a corner, or of the way out of one. */
 bool ribbon_is_outside(const survey *land, int index, road_side side);
 

@@ -1,0 +1,106 @@
+/* The game's state, shared by its screens. */
+#ifndef CLIENT_SDK_PC_GAME_H
+#define CLIENT_SDK_PC_GAME_H
+
+#include "client-sdk/pc/display.h"
+#include "client-sdk/pc/menu.h"
+#include "client-sdk/pc/options.h"
+#include "client-sdk/pc/settings.h"
+#include "client-sdk/pc/sound.h"
+#include "client-sdk/pc/source.h"
+#include <chicane/hud.h>
+
+#define GAME_MAX_SERVERS 16
+#define GAME_WHY_BYTES 512
+
+typedef enum {
+    SCREEN_MAIN,
+    SCREEN_OFFLINE,
+    SCREEN_SERVERS,
+    SCREEN_CONNECTING,
+    SCREEN_ROOMS,
+    SCREEN_FAILURE,
+    SCREEN_RACE,
+    SCREEN_CHAT,
+    SCREEN_PAUSE,
+    SCREEN_BOARD,
+    SCREEN_DRIVER,
+    SCREEN_CAR,
+    SCREEN_OPTIONS,
+    SCREEN_CONTROLS,
+    SCREENS
+} screen;
+
+/* The way to a room. */
+typedef struct {
+    char address[CHICANE_ADDRESS_BYTES];
+    char room[CHICANE_TITLE_BYTES], password[CHICANE_TITLE_BYTES], enrol_code[CHICANE_TITLE_BYTES];
+    int spectate;
+    chicane_finder *finder;
+    uint32_t asked_us;
+    chicane_server_info servers[GAME_MAX_SERVERS];
+    int server_count;
+    uint32_t first_rank; /* Of the leaderboard's page. */
+} lobby;
+
+typedef struct {
+    options given;
+    settings chosen;
+    char name[CHICANE_NAME_BYTES]; /* The one in use, which --name may have given. */
+    display view;
+    input controls;
+    sound audio;
+    menu list;
+    screen showing;
+    int selections[SCREENS];
+    uint32_t now_us;
+    bool quitting, failed;
+
+    source playing, demo; /* The demonstration runs behind the first menus. */
+    chicane_scene *scene;
+    chicane_hud hud;
+    chicane_aids aids;
+    int followed;
+    int32_t tips_left_ms;
+    lobby online;
+    char why[GAME_WHY_BYTES]; /* What a screen has to report. */
+    char chat[CHICANE_TEXT_BYTES];
+    char key_path[CHICANE_TEXT_BYTES];
+} game;
+
+void game_show(game *self, screen next);
+/* Shows `why`; or, where nobody is there to read it, prints it and quits. */
+void game_fail(game *self);
+/* Hands a newly opened race to the player. */
+void game_take_race(game *self);
+void game_start_offline(game *self);
+void game_leave(game *self);
+/* One frame. Returns false, with SDL's error set, if it cannot be drawn. */
+bool game_step(game *self);
+
+/* With `join`, goes straight to the lobby's room; otherwise lists the rooms. */
+void lobby_connect(game *self, bool join);
+void lobby_event(game *self, const chicane_event *event);
+
+/* Each draws one frame of a screen, and acts on the menu's command. */
+void screen_main(game *self);
+void screen_offline(game *self);
+void screen_servers(game *self);
+void screen_connecting(game *self);
+void screen_rooms(game *self);
+void screen_failure(game *self);
+void screen_race(game *self);
+void screen_chat(game *self);
+void screen_pause(game *self);
+void screen_board(game *self);
+void screen_driver(game *self);
+void screen_car(game *self);
+void screen_options(game *self);
+void screen_controls(game *self);
+
+/* Returns true, having gone there, if the player asked to go back. */
+bool game_back_to(game *self, screen previous);
+/* The menu that the screens of settings are opened from. */
+screen game_home(const game *self);
+
+#endif

@@ -1,0 +1,290 @@
+#include "client-sdk/pc/input.h"
+
+#include <math.h>
+
+#define PAD_DEAD_ZONE 0.12F
+#define PEDAL_DEAD_ZONE 0.03F
+#define CAPTURE_TRAVEL 6000
+
+#define PAD_BUTTON(name)                                                                           \
+    {                                                                                              \
+        .kind = PART_PAD_BUTTON, .index = SDL_CONTROLLER_BUTTON_##name                             \
+    }
+#define PAD_AXIS(name, end)                                                                        \
+    {                                                                                              \
+        .kind = PART_PAD_AXIS, .index = SDL_CONTROLLER_AXIS_##name, .full = (end)                  \
+    }
+
+static const struct {
+    const char *name, *label;
+    binding standard;
+} actions[ACTIONS] = {
+    {"left", "Steer left", {{SDL_SCANCODE_LEFT, SDL_SCANCODE_A}, PAD_AXIS(LEFTX, -32767)}},
+    {"right", "Steer right", {{SDL_SCANCODE_RIGHT, SDL_SCANCODE_D}, PAD_AXIS(LEFTX, 32767)}},
+    {"throttle", "Throttle", {{SDL_SCANCODE_UP, SDL_SCANCODE_W}, PAD_AXIS(TRIGGERRIGHT, 32767)}},
+    {"brake", "Brake", {{SDL_SCANCODE_DOWN, SDL_SCANCODE_S}, PAD_AXIS(TRIGGERLEFT, 32767)}},
+    {"shift_up", "Gear up", {{SDL_SCANCODE_X, SDL_SCANCODE_E}, PAD_BUTTON(RIGHTSHOULDER)}},
+    {"shift_down", "Gear down", {{SDL_SCANCODE_Z, SDL_SCANCODE_Q}, PAD_BUTTON(LEFTSHOULDER)}},
+    {"reset", "Back on the road", {{SDL_SCANCODE_R}, PAD_BUTTON(X)}},
+    {"restart", "Restart the lap", {{SDL_SCANCODE_BACKSPACE}, PAD_BUTTON(BACK)}},
+    {"camera", "Camera", {{SDL_SCANCODE_C}, PAD_BUTTON(Y)}},
+    {"look_back", "Look back", {{SDL_SCANCODE_B}, PAD_BUTTON(RIGHTSTICK)}},
+    {"standings", "Standings", {{SDL_SCANCODE_TAB}, PAD_BUTTON(LEFTSTICK)}},
+    {"chat", "Chat", {{SDL_SCANCODE_T}, {.kind = PART_NONE}}},
+};
+
+const char *input_action_name(action which)
+{
+    return actions[which].name;
+}
+
+const char *input_action_label(action which)
+{
+    return actions[which].label;
+}
+
+void input_default_bindings(binding bindings[ACTIONS])
+{
+    for (action which = 0; which < ACTIONS; which++)
+        bindings[which] = actions[which].standard;
+}
+
+void input_describe(const binding *bound, char *text, size_t text_bytes)
+{
+    const device_part *part = &bound->part;
+    const char *pad_name = part->kind == PART_PAD_AXIS
+                               ? SDL_GameControllerGetStringForAxis(part->index)
+                               : SDL_GameControllerGetStringForButton(part->index);
+    char device[48] = "";
+    if (part->kind == PART_BUTTON || part->kind == PART_AXIS)
+        SDL_snprintf(device, sizeof device, "%s %d", part->kind == PART_AXIS ? "axis" : "button",
+                     part->index + 1);
+    else if (part->kind != PART_NONE && pad_name)
+        SDL_snprintf(device, sizeof device, "pad %s", pad_name);
+    const char *names[] = {SDL_GetScancodeName(bound->keys[0]), SDL_GetScancodeName(bound->keys[1]),
+                           device};
+    text[0] = '\0';
+    for (size_t i = 0; i < SDL_arraysize(names); i++) {
+        SDL_strlcat(text, text[0] && names[i][0] ? ", " : "", text_bytes);
+        SDL_strlcat(text, names[i], text_bytes);
+    }
+}
+
+static void close_device(input_device *device)
+{
+    if (device->pad)
+        SDL_GameControllerClose(device->pad);
+    else if (device->stick)
+        SDL_JoystickClose(device->stick);
+    *device = (input_device){0};
+}
+
+void input_close(input *self)
+{
+    for (int i = 0; i < INPUT_MAX_DEVICES; i++)
+        close_device(&self->devices[i]);
+}
+
+/* With a null `stick`, finds a free place. */
+static input_device *find_device(input *self, const SDL_Joystick *stick)
+{
+    for (int i = 0; i < INPUT_MAX_DEVICES; i++) {
+        if (self->devices[i].stick == stick)
+            return &self->devices[i];
+    }
+    return NULL;
+}
+
+static void open_device(input *self, int index)
+{
+    input_device *device = find_device(self, NULL);
+    if (!device)
+        return;
+    bool pad =
+        SDL_IsGameController(index) && SDL_JoystickGetDeviceType(index) != SDL_JOYSTICK_TYPE_WHEEL;
+    device->pad = pad ? SDL_GameControllerOpen(index) : NULL;
+    device->stick =
+        device->pad ? SDL_GameControllerGetJoystick(device->pad) : SDL_JoystickOpen(index);
+}
+
+static int read_axis(const input_device *device, int axis)
+{
+    return device->pad ? SDL_GameControllerGetAxis(device->pad, axis)
+                       : SDL_JoystickGetAxis(device->stick, axis);
+}
+
+static int axis_count(const input_device *device)
+{
+    int count = device->pad ? SDL_CONTROLLER_AXIS_MAX : SDL_JoystickNumAxes(device->stick);
+    return SDL_min(count, INPUT_MAX_AXES);
+}
+
+static bool has_part(const input_device *device, const device_part *part)
+{
+    if (!device->stick || part->kind == PART_NONE)
+        return false;
+    if (part->kind == PART_PAD_BUTTON || part->kind == PART_PAD_AXIS)
+        return device->pad;
+    SDL_JoystickGUID guid = SDL_JoystickGetGUID(device->stick);
+    return !device->pad && memcmp(&guid, &part->device, sizeof guid) == 0;
+}
+
+static float read_part(const input_device *device, const device_part *part)
+{
+    if (part->kind == PART_PAD_BUTTON)
+        return SDL_GameControllerGetButton(device->pad, part->index);
+    if (part->kind == PART_BUTTON)
+        return SDL_JoystickGetButton(device->stick, part->index);
+    if (part->full == part->rest)
+        return 0;
+    float amount =
+        (float)(read_axis(device, part->index) - part->rest) / (float)(part->full - part->rest);
+    /* A wheel, which rests in the middle, needs no dead zone. */
+    float dead = device->pad ? PAD_DEAD_ZONE : part->rest ? PEDAL_DEAD_ZONE : 0;
+    amount = (amount - dead) / (0.98F - dead);
+    return SDL_clamp(amount, 0, 1);
+}
+
+void input_capture(input *self, action which)
+{
+    self->capturing = true;
+    self->captured_action = which;
+    self->moving.kind = PART_NONE;
+    for (input_device *device = self->devices; device < self->devices + INPUT_MAX_DEVICES;
+         device++) {
+        for (int axis = 0; device->stick && axis < axis_count(device); axis++)
+            device->resting[axis] = read_axis(device, axis);
+    }
+}
+
+static void bind_key(input *self, SDL_Scancode key)
+{
+    self->capturing = false;
+    if (key == SDL_SCANCODE_ESCAPE)
+        return;
+    for (int i = 0; i < 2 * ACTIONS; i++) {
+        if (self->bindings[i / 2].keys[i % 2] == key)
+            self->bindings[i / 2].keys[i % 2] = SDL_SCANCODE_UNKNOWN;
+    }
+    self->bindings[self->captured_action].keys[0] = key;
+}
+
+static void bind_part(input *self, device_part part)
+{
+    self->capturing = false;
+    for (binding *other = self->bindings; other < self->bindings + ACTIONS; other++) {
+        if (other->part.kind == part.kind && other->part.index == part.index &&
+            (other->part.full > other->part.rest) == (part.full > part.rest) &&
+            memcmp(&other->part.device, &part.device, sizeof part.device) == 0)
+            other->part.kind = PART_NONE;
+    }
+    self->bindings[self->captured_action].part = part;
+}
+
+/* An axis is bound when it comes back; the furthest that it went is then its full travel. */
+static void watch_axes(input *self, const input_device *device)
+{
+    device_part *moving = &self->moving;
+    for (int axis = 0; moving->kind == PART_NONE && axis < axis_count(device); axis++) {
+        int rest = device->resting[axis];
+        if (abs(read_axis(device, axis) - rest) < CAPTURE_TRAVEL)
+            continue;
+        *moving = (device_part){.kind = device->pad ? PART_PAD_AXIS : PART_AXIS, .index = axis};
+        moving->full = moving->rest = abs(rest) < CAPTURE_TRAVEL ? 0 : rest;
+        if (!device->pad)
+            moving->device = SDL_JoystickGetGUID(device->stick);
+    }
+    if (!has_part(device, moving))
+        return;
+    int travel = read_axis(device, moving->index) - moving->rest;
+    if (abs(travel) > abs(moving->full - moving->rest))
+        moving->full = moving->rest + travel;
+    else if (abs(travel) < abs(moving->full - moving->rest) / 3)
+        bind_part(self, *moving);
+}
+
+static bool capture_event(input *self, const SDL_Event *event)
+{
+    if (event->type == SDL_KEYDOWN) {
+        if (!event->key.repeat)
+            bind_key(self, event->key.keysym.scancode);
+    } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
+        bind_part(self, (device_part){.kind = PART_PAD_BUTTON, .index = event->cbutton.button});
+    } else if (event->type == SDL_JOYBUTTONDOWN) {
+        SDL_Joystick *stick = SDL_JoystickFromInstanceID(event->jbutton.which);
+        if (stick && !SDL_GameControllerFromInstanceID(event->jbutton.which))
+            bind_part(self, (device_part){.kind = PART_BUTTON,
+                                          .index = event->jbutton.button,
+                                          .device = SDL_JoystickGetGUID(stick)});
+    }
+    return event->type != SDL_QUIT;
+}
+
+bool input_event(input *self, const SDL_Event *event)
+{
+    if (event->type == SDL_JOYDEVICEADDED) {
+        open_device(self, event->jdevice.which);
+    } else if (event->type == SDL_JOYDEVICEREMOVED) {
+        input_device *device = find_device(self, SDL_JoystickFromInstanceID(event->jdevice.which));
+        if (device)
+            close_device(device);
+    } else if (event->type == SDL_KEYUP) {
+        self->keys[event->key.keysym.scancode] = false;
+    } else if (self->capturing) {
+        return capture_event(self, event);
+    } else if (event->type == SDL_KEYDOWN && !event->key.repeat) {
+        self->keys[event->key.keysym.scancode] = self->tapped[event->key.keysym.scancode] = true;
+    }
+    return false;
+}
+
+static void poll_action(input *self, action which)
+{
+    const binding *bound = &self->bindings[which];
+    bool tapped = false, held = false;
+    for (int i = 0; i < 2; i++) {
+        tapped |= bound->keys[i] && self->tapped[bound->keys[i]];
+        held |= bound->keys[i] && self->keys[bound->keys[i]];
+    }
+    float amount = held || tapped;
+    for (const input_device *device = self->devices; device < self->devices + INPUT_MAX_DEVICES;
+         device++) {
+        if (has_part(device, &bound->part))
+            amount = fmaxf(amount, read_part(device, &bound->part));
+    }
+    self->pressed[which] = tapped || (amount > 0.5F && self->amounts[which] <= 0.5F);
+    self->digital[which] =
+        held || tapped || bound->part.kind == PART_PAD_BUTTON || bound->part.kind == PART_BUTTON;
+    self->amounts[which] = amount;
+}
+
+void input_poll(input *self)
+{
+    for (int i = 0; i < INPUT_MAX_DEVICES && self->capturing; i++) {
+        if (self->devices[i].stick)
+            watch_axes(self, &self->devices[i]);
+    }
+    for (action which = 0; which < ACTIONS; which++)
+        poll_action(self, which);
+    memset(self->tapped, 0, sizeof self->tapped);
+}
+
+chicane_input input_driving(const input *self, bool assisted)
+{
+    const float *amounts = self->amounts;
+    float steer = (self->digital[ACTION_RIGHT] ? 0 : amounts[ACTION_RIGHT]) -
+                  (self->digital[ACTION_LEFT] ? 0 : amounts[ACTION_LEFT]);
+    /* Undoes the controls' square law, and leaves a wheel half of the lock, which is plenty. */
+    if (!assisted && self->bindings[ACTION_LEFT].part.kind == PART_AXIS)
+        steer = copysignf(sqrtf(fabsf(steer) / 2), steer);
+    return (chicane_input){
+        .left = self->digital[ACTION_LEFT] && amounts[ACTION_LEFT] > 0.5F,
+        .right = self->digital[ACTION_RIGHT] && amounts[ACTION_RIGHT] > 0.5F,
+        .steer = (int16_t)(steer * CHICANE_FULL_LOCK),
+        .throttle = (uint8_t)(amounts[ACTION_THROTTLE] * CHICANE_FULL_PEDAL),
+        .brake = (uint8_t)(amounts[ACTION_BRAKE] * CHICANE_FULL_PEDAL),
+        .shift_up = amounts[ACTION_SHIFT_UP] > 0.5F,
+        .shift_down = amounts[ACTION_SHIFT_DOWN] > 0.5F,
+        .reset = amounts[ACTION_RESET] > 0.5F,
+    };
+}

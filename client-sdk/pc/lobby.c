@@ -1,0 +1,313 @@
+/* The screens that lead to a server's room, and its leaderboard. */
+#include "client-sdk/pc/game.h"
+
+#define ASK_EVERY_US 2000000U
+
+static void join(game *self)
+{
+    const lobby *online = &self->online;
+    chicane_join request = {.name = self->name,
+                            .room = online->room[0] ? online->room : NULL,
+                            .password = online->password[0] ? online->password : NULL,
+                            .enrol_code = online->enrol_code[0] ? online->enrol_code : NULL,
+                            .spectate = online->spectate};
+    game_take_race(self);
+    game_show(self, SCREEN_CONNECTING);
+    chicane_status status = chicane_client_join(source_client(&self->playing), &request);
+    if (status != CHICANE_OK) {
+        SDL_snprintf(self->why, sizeof self->why, "cannot join: %s", chicane_status_text(status));
+        game_fail(self);
+    }
+}
+
+static void close_finder(lobby *online)
+{
+    if (online->finder)
+        chicane_finder_close(online->finder);
+    online->finder = NULL;
+}
+
+void lobby_connect(game *self, bool join_at_once)
+{
+    close_finder(&self->online);
+    if (!source_connect(&self->playing, self->online.address, self->name, self->why,
+                        sizeof self->why))
+        game_fail(self);
+    else if (join_at_once)
+        join(self);
+    else
+        game_show(self, SCREEN_CONNECTING);
+}
+
+static void ask_for_ghost(game *self)
+{
+    chicane_session session;
+    chicane_race_session(self->playing.race, &session);
+    if (self->chosen.ghost && !self->online.spectate && !session.contact)
+        chicane_client_request_ghost(source_client(&self->playing), CHICANE_RECORD_LAP);
+    else
+        chicane_client_dismiss_ghost(source_client(&self->playing));
+}
+
+void lobby_event(game *self, const chicane_event *event)
+{
+    switch (event->type) {
+    case CHICANE_EVENT_JOINED:
+        settings_remember_server(&self->chosen, self->online.address);
+        self->online.enrol_code[0] = '\0';
+        break;
+    case CHICANE_EVENT_ROOMS:
+        if (self->showing == SCREEN_CONNECTING &&
+            chicane_client_state(source_client(&self->playing)) == CHICANE_LOBBY)
+            game_show(self, SCREEN_ROOMS);
+        break;
+    case CHICANE_EVENT_REFUSED:
+    case CHICANE_EVENT_DISCONNECTED:
+        SDL_snprintf(self->why, sizeof self->why, "%s: %s", self->online.address,
+                     event->text[0] ? event->text
+                                    : chicane_reason_text((chicane_reason)event->code));
+        if (event->type == CHICANE_EVENT_REFUSED && self->showing >= SCREEN_RACE)
+            chicane_hud_say(&self->hud, CHICANE_RED, event->text);
+        else
+            game_fail(self);
+        break;
+    case CHICANE_EVENT_RECONNECTING:
+        chicane_hud_say(&self->hud, CHICANE_YELLOW, "Lost the server: trying again");
+        break;
+    case CHICANE_EVENT_TRACK:
+        if (self->showing >= SCREEN_RACE)
+            ask_for_ghost(self);
+        break;
+    case CHICANE_EVENT_LAP_SAVED:
+        if (event->rank == 1 && event->best)
+            ask_for_ghost(self);
+        break;
+    default:
+        break;
+    }
+}
+
+static bool time_to_ask(game *self)
+{
+    if (self->now_us - self->online.asked_us < ASK_EVERY_US)
+        return false;
+    self->online.asked_us = self->now_us;
+    return true;
+}
+
+static void find_servers(game *self)
+{
+    lobby *online = &self->online;
+    if (!online->finder) {
+        online->finder = chicane_finder_open(self->why, sizeof self->why);
+        online->server_count = 0;
+        online->asked_us = self->now_us - ASK_EVERY_US;
+        if (!online->finder)
+            return;
+    }
+    if (time_to_ask(self))
+        chicane_finder_ask_lan(online->finder, 0);
+    for (chicane_server_info found; chicane_finder_next(online->finder, 0, &found);) {
+        int index = 0;
+        while (index < online->server_count &&
+               strcmp(online->servers[index].address, found.address) != 0)
+            index++;
+        if (index == GAME_MAX_SERVERS)
+            continue;
+        online->servers[index] = found;
+        online->server_count = SDL_max(online->server_count, index + 1);
+    }
+}
+
+void screen_servers(game *self)
+{
+    lobby *online = &self->online;
+    menu *list = &self->list;
+    const char *picked = NULL;
+    find_servers(self);
+    menu_begin(list, "SERVERS");
+    menu_note(list, CHICANE_GREY,
+              online->server_count ? "ON THIS NETWORK"
+              : online->finder     ? "Looking on this network..."
+                                   : self->why);
+    for (const chicane_server_info *at = online->servers;
+         at < online->servers + online->server_count; at++) {
+        char detail[64];
+        SDL_snprintf(detail, sizeof detail, "%u driving, %u ms", (unsigned)at->players,
+                     (unsigned)at->round_trip_us / 1000);
+        if (menu_button(list, at->name, at->compatible ? detail : "another version"))
+            picked = at->address;
+        menu_hint(list, at->address);
+    }
+    menu_gap(list);
+    menu_note(list, CHICANE_GREY, "ANYWHERE");
+    if (menu_text(list, "Address", online->address, sizeof online->address))
+        picked = online->address[0] ? online->address : "localhost";
+    menu_hint(list, "Type a host or host:port, then press Enter.");
+    for (int i = 0; i < SETTINGS_RECENT_SERVERS && self->chosen.recent[i][0]; i++) {
+        if (menu_button(list, self->chosen.recent[i], NULL))
+            picked = self->chosen.recent[i];
+        menu_hint(list, "You raced here recently.");
+    }
+    menu_end(list);
+    if (picked) {
+        if (picked != online->address)
+            SDL_strlcpy(online->address, picked, sizeof online->address);
+        online->asked_us = self->now_us - ASK_EVERY_US;
+        lobby_connect(self, false);
+    } else if (game_back_to(self, SCREEN_MAIN)) {
+        close_finder(online);
+    }
+}
+
+void screen_connecting(game *self)
+{
+    chicane_client *client = source_client(&self->playing);
+    chicane_state state = chicane_client_state(client);
+    char text[160];
+    if (state == CHICANE_JOINING)
+        SDL_snprintf(text, sizeof text, "Fetching the circuit: %u%%",
+                     chicane_client_download_percent(client));
+    else
+        SDL_snprintf(text, sizeof text, "Waiting for %s...", self->online.address);
+    menu_begin(&self->list, "CONNECTING");
+    menu_note(&self->list, CHICANE_WHITE, text);
+    self->list.hint = "Escape gives up.";
+    menu_end(&self->list);
+    if (self->list.command.verb == MENU_BACK) {
+        game_leave(self);
+    } else if (state == CHICANE_IN_ROOM) {
+        ask_for_ghost(self);
+        game_show(self, SCREEN_RACE);
+    } else if (state == CHICANE_LOBBY && time_to_ask(self)) {
+        chicane_client_request_rooms(client);
+    }
+}
+
+void screen_rooms(game *self)
+{
+    lobby *online = &self->online;
+    menu *list = &self->list;
+    chicane_client *client = source_client(&self->playing);
+    if (time_to_ask(self))
+        chicane_client_request_rooms(client);
+    unsigned count;
+    const chicane_room *rooms = chicane_client_rooms(client, &count), *picked = NULL;
+    bool any_locked = false;
+    menu_begin(list, "ROOMS");
+    menu_note(list, CHICANE_GREY, chicane_client_server_name(client));
+    for (const chicane_room *at = rooms; at < rooms + count; at++) {
+        char detail[128];
+        SDL_snprintf(detail, sizeof detail, "%s%.16s, %s, %u/%u", at->locked ? "* " : "", at->track,
+                     chicane_session_kind_text(at->kind), at->drivers, at->seats);
+        if (menu_button(list, at->name, detail))
+            picked = at;
+        menu_hint(list, at->locked    ? "This room needs a password, or a place on its entry list."
+                        : at->contact ? "Cars can touch here."
+                                      : "Cars pass through each other here.");
+        any_locked |= at->locked;
+    }
+    menu_gap(list);
+    menu_number(list, "Join as", &online->spectate, 0, 1, 1,
+                online->spectate ? "Spectator" : "Driver");
+    if (any_locked)
+        menu_text(list, "Password", online->password, sizeof online->password);
+    menu_text(list, "Enrolment code", online->enrol_code, sizeof online->enrol_code);
+    menu_hint(list, "Only if a league's admin has given you one.");
+    menu_end(list);
+    if (picked) {
+        SDL_strlcpy(online->room, picked->name, sizeof online->room);
+        join(self);
+    } else if (list->command.verb == MENU_BACK) {
+        if (chicane_client_state(client) == CHICANE_IN_ROOM)
+            game_show(self, SCREEN_PAUSE);
+        else
+            game_leave(self);
+    }
+}
+
+void screen_failure(game *self)
+{
+    menu *list = &self->list;
+    chicane_client *client = source_client(&self->playing);
+    chicane_reason reason = client ? chicane_client_reason(client) : CHICANE_REASON_NONE;
+    bool connected = client && chicane_client_state(client) != CHICANE_DISCONNECTED;
+    bool again = false, trust = false, rooms = false;
+    menu_begin(list, connected ? "REFUSED" : "NO RACE");
+    menu_note(list, CHICANE_YELLOW, self->why);
+    menu_gap(list);
+    if (reason == CHICANE_REASON_NAME_TAKEN || reason == CHICANE_REASON_BAD_NAME) {
+        again = menu_text(list, "Name", self->name, sizeof self->name) && self->name[0];
+        SDL_strlcpy(self->chosen.name, self->name, sizeof self->chosen.name);
+        menu_hint(list, "If the name is yours on another machine, import its key under Driver.");
+    } else if (reason == CHICANE_REASON_WRONG_PASSWORD) {
+        again = menu_text(list, "Password", self->online.password, sizeof self->online.password);
+    } else if (reason != CHICANE_REASON_SERVER_KEY_CHANGED && self->online.address[0]) {
+        again = menu_button(list, "Try again", NULL);
+    }
+    if (connected)
+        rooms = menu_button(list, "Choose a room", NULL);
+    bool leave = menu_button(list, "Main menu", NULL) || list->command.verb == MENU_BACK;
+    if (reason == CHICANE_REASON_SERVER_KEY_CHANGED) {
+        trust = menu_button(list, "Trust its new key", NULL);
+        menu_hint(list, "Only if its admin says that the key has changed: otherwise someone may be "
+                        "posing as the server.");
+    }
+    menu_end(list);
+    if (trust) {
+        chicane_pipe_accept_server_key(chicane_udp_pipe(self->playing.udp));
+        game_show(self, SCREEN_CONNECTING);
+    } else if (again) {
+        lobby_connect(self, true);
+    } else if (rooms) {
+        game_show(self, SCREEN_ROOMS);
+    } else if (leave) {
+        game_leave(self);
+    }
+}
+
+static void board_row(game *self, const chicane_board_row *row)
+{
+    char label[64], time[CHICANE_TIME_BYTES], detail[96];
+    const uint32_t *sectors = row->sector_ms;
+    SDL_snprintf(label, sizeof label, "%u  %s%s", (unsigned)row->rank, row->driver,
+                 row->autopilot ? " (pilot)" : "");
+    chicane_format_time(row->lap_ms, time);
+    SDL_snprintf(detail, sizeof detail, "%.1f  %.1f  %.1f   %s", sectors[0] / 1000.0,
+                 sectors[1] / 1000.0, sectors[2] / 1000.0, time);
+    if (menu_button(&self->list, label, detail)) {
+        chicane_client_request_ghost(source_client(&self->playing), row->lap_id);
+        game_show(self, SCREEN_RACE);
+    }
+    menu_hint(&self->list, "Enter races this lap's ghost. Left and right turn the page.");
+}
+
+void screen_board(game *self)
+{
+    lobby *online = &self->online;
+    menu *list = &self->list;
+    chicane_client *client = source_client(&self->playing);
+    const chicane_board *board = chicane_client_board(client);
+    uint32_t rank = online->first_rank;
+    if (list->command.verb == MENU_LESS && rank > CHICANE_BOARD_ROWS)
+        rank -= CHICANE_BOARD_ROWS;
+    if (list->command.verb == MENU_MORE && board->row_count == CHICANE_BOARD_ROWS)
+        rank += CHICANE_BOARD_ROWS;
+    if (rank != online->first_rank || (board->busy && time_to_ask(self))) {
+        online->first_rank = SDL_max(rank, 1);
+        chicane_client_request_board(client, online->first_rank);
+    }
+    menu_begin(list, "LEADERBOARD");
+    chicane_session session;
+    chicane_race_session(self->playing.race, &session);
+    char heading[160];
+    SDL_snprintf(heading, sizeof heading, board->own.rank ? "%s: you are number %u" : "%s",
+                 session.track, (unsigned)board->own.rank);
+    menu_note(list, CHICANE_GREY, heading);
+    for (unsigned i = 0; i < board->row_count; i++)
+        board_row(self, &board->rows[i]);
+    if (board->row_count == 0)
+        menu_note(list, CHICANE_WHITE, board->busy ? "The server is busy." : "No times here yet.");
+    menu_end(list);
+    game_back_to(self, SCREEN_PAUSE);
+}

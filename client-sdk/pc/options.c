@@ -1,0 +1,130 @@
+#include "client-sdk/pc/options.h"
+
+#include <SDL.h>
+#include <chicane/scene.h>
+#include <getopt.h>
+
+static const char usage[] =
+    "Usage: chicane [HOST[:PORT]] [OPTION]...\n"
+    "Race on a Chicane server, or offline. With no server or circuit, start at the menu.\n\n"
+    "  --name NAME          drive under this name\n"
+    "  --room ROOM          join this room, not the server's default\n"
+    "  --password WORD      the room's password\n"
+    "  --enrol CODE         the one-time code from a league's admin\n"
+    "  --spectate           watch without a car\n"
+    "  --track NAME         race offline on a built-in circuit\n"
+    "  --replay FILE        play an exported lap or race\n"
+    "  --autopilot          let the computer drive; its laps rank apart\n"
+    "  --camera NAME        chase, cockpit, trackside or helicopter\n"
+    "  --size WIDTHxHEIGHT  of the window\n"
+    "  --fullscreen\n"
+    "  --seconds S          quit after this long\n"
+    "  --screenshot FILE    save the last picture as a BMP\n"
+    "  --export-key FILE    save the driver's key, to carry to another machine\n"
+    "  --import-key FILE    take the driver's key from such a file\n"
+    "  --help, --version\n";
+
+static _Noreturn void refuse(const char *cause, const char *word)
+{
+    fprintf(stderr, "chicane: %s '%s' (see --help)\n", cause, word);
+    exit(2);
+}
+
+static int circuit_named(const char *name)
+{
+    chicane_course course;
+    char cause[256] = "the built-in circuits are";
+    for (unsigned index = 0; chicane_builtin_course(index, &course); index++) {
+        if (SDL_strcasecmp(course.name, name) == 0)
+            return (int)index;
+        SDL_snprintf(cause + strlen(cause), sizeof cause - strlen(cause), " %s,", course.name);
+    }
+    SDL_strlcat(cause, " not", sizeof cause);
+    refuse(cause, name);
+}
+
+static int camera_named(const char *name)
+{
+    for (chicane_camera camera = 0; camera < CHICANE_CAMERAS; camera++) {
+        if (SDL_strcasecmp(chicane_camera_text(camera), name) == 0)
+            return (int)camera;
+    }
+    refuse("no such camera:", name);
+}
+
+static void read_size(options *given, const char *text)
+{
+    char *end;
+    long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 320 || width > 8192 || height < 240 || height > 8192)
+        refuse("--size takes 320x240 to 8192x8192, not", text);
+    given->width = (int)width;
+    given->height = (int)height;
+}
+
+static double read_seconds(const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds > 0))
+        refuse("--seconds takes a positive number, not", text);
+    return seconds;
+}
+
+static void take(options *given, int option, const char *value)
+{
+    const char *texts = "nrpeRoxi", *text = strchr(texts, option);
+    const char **fields[] = {&given->name,       &given->room,      &given->password,
+                             &given->enrol_code, &given->replay,    &given->screenshot,
+                             &given->export_key, &given->import_key};
+    if (text)
+        *fields[text - texts] = value;
+    else if (option == 't')
+        given->circuit = circuit_named(value);
+    else if (option == 'c')
+        given->camera = camera_named(value);
+    else if (option == 'z')
+        read_size(given, value);
+    else if (option == 's')
+        given->seconds = read_seconds(value);
+    given->autopilot |= option == 'a';
+    given->spectate |= option == 'w';
+    given->fullscreen |= option == 'f';
+}
+
+options options_read(int argc, char **argv)
+{
+    static const struct option known[] = {
+        {"name", required_argument, NULL, 'n'},       {"room", required_argument, NULL, 'r'},
+        {"password", required_argument, NULL, 'p'},   {"enrol", required_argument, NULL, 'e'},
+        {"replay", required_argument, NULL, 'R'},     {"screenshot", required_argument, NULL, 'o'},
+        {"export-key", required_argument, NULL, 'x'}, {"import-key", required_argument, NULL, 'i'},
+        {"track", required_argument, NULL, 't'},      {"camera", required_argument, NULL, 'c'},
+        {"size", required_argument, NULL, 'z'},       {"seconds", required_argument, NULL, 's'},
+        {"autopilot", no_argument, NULL, 'a'},        {"spectate", no_argument, NULL, 'w'},
+        {"fullscreen", no_argument, NULL, 'f'},       {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},          {0}};
+    options given = {.circuit = -1, .camera = -1};
+    for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        if (option == 'h' || option == 'v') {
+            fputs(option == 'h' ? usage : "chicane " PACKAGE_VERSION "\n", stdout);
+            exit(0);
+        }
+        if (option == '?' || option == ':')
+            refuse(option == '?' ? "unknown option" : "a value must follow", argv[optind - 1]);
+        take(&given, option, optarg);
+    }
+    given.address = argv[optind];
+    if (optind + 1 < argc)
+        refuse("unexpected argument", argv[optind + 1]);
+    if ((given.address != NULL) + (given.replay != NULL) + (given.circuit >= 0) > 1)
+        refuse("give only one of a server, --track and", "--replay");
+    if (!given.address && (given.room || given.password || given.enrol_code || given.spectate))
+        refuse("a server's address is needed for", given.room       ? "--room"
+                                                   : given.password ? "--password"
+                                                   : given.spectate ? "--spectate"
+                                                                    : "--enrol");
+    if (given.name && (!given.name[0] || strlen(given.name) >= CHICANE_NAME_BYTES))
+        refuse("a name has 1 to 32 bytes, unlike", given.name);
+    return given;
+}

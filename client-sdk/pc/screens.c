@@ -1,0 +1,181 @@
+/* The first menu, and those that change settings. */
+#include "client-sdk/pc/game.h"
+
+#include <chicane/pilot.h>
+
+static void link_to(game *self, const char *label, screen target, const char *hint)
+{
+    if (menu_button(&self->list, label, NULL))
+        game_show(self, target);
+    menu_hint(&self->list, hint);
+}
+
+void screen_main(game *self)
+{
+    menu *list = &self->list;
+    menu_begin(list, NULL);
+    link_to(self, "Race online", SCREEN_SERVERS, "Join a server, and get on its leaderboard.");
+    link_to(self, "Race offline", SCREEN_OFFLINE, "Against the computer, with no server.");
+    link_to(self, "Driver", SCREEN_DRIVER, "Your name, and the key that proves it.");
+    link_to(self, "Car", SCREEN_CAR, "Wings and driving aids.");
+    link_to(self, "Options", SCREEN_OPTIONS, "Controls, picture and sound.");
+    self->quitting |= menu_button(list, "Quit", NULL);
+    menu_end(list);
+    chicane_canvas *canvas = list->canvas;
+    int width = chicane_text_width(self->name);
+    chicane_canvas_slant(canvas, canvas->width - width - 28, 12, width + 40, 15, 3, CHICANE_PANEL);
+    chicane_canvas_text(canvas, canvas->width - 16, 16, 1, CHICANE_RIGHT, CHICANE_WHITE,
+                        self->name);
+}
+
+void screen_offline(game *self)
+{
+    menu *list = &self->list;
+    settings *chosen = &self->chosen;
+    chicane_course course;
+    int last = 0;
+    while (chicane_builtin_course((unsigned)last + 1, &course))
+        last++;
+    chosen->circuit = SDL_min(chosen->circuit, last);
+    chicane_builtin_course((unsigned)chosen->circuit, &course);
+
+    menu_begin(list, "OFFLINE");
+    bool start = menu_button(list, "Start", NULL);
+    menu_gap(list);
+    bool moved = menu_number(list, "Circuit", &chosen->circuit, 0, last, 1, course.name);
+    menu_number(list, "Laps", &chosen->laps, 0, SETTINGS_MAX_LAPS, 1,
+                chosen->laps ? NULL : "Practice");
+    menu_number(list, "Rivals", &chosen->rivals, 0, CHICANE_MAX_CARS - 1, 1, NULL);
+    menu_number(list, "Their skill", &chosen->skill, 0, CHICANE_MAX_SKILL, 10, NULL);
+    if (self->demo.race) {
+        char length[32];
+        SDL_snprintf(length, sizeof length, "%.2f km",
+                     chicane_track_length_m_q16(chicane_race_track(self->demo.race)) / 65536e3);
+        chicane_map_draw(&self->hud.map, list->canvas, self->demo.race, CHICANE_NO_CAR,
+                         MENU_LEFT + 60, list->y + 16, 140);
+        chicane_canvas_text(list->canvas, MENU_LEFT + MENU_WIDTH, list->y + 149, 1, CHICANE_RIGHT,
+                            CHICANE_GREY, length);
+    }
+    menu_end(list);
+    if (moved)
+        source_close(&self->demo);
+    if (start)
+        game_start_offline(self);
+    game_back_to(self, SCREEN_MAIN);
+}
+
+static void move_key(game *self, bool exporting)
+{
+    char why[GAME_WHY_BYTES];
+    chicane_status status = (exporting ? chicane_key_export : chicane_key_import)(
+        self->name, self->key_path, why, sizeof why);
+    SDL_strlcpy(self->why,
+                status != CHICANE_OK ? why
+                : exporting          ? "Saved. Whoever has that file can drive as you."
+                                     : "This name now uses that key.",
+                sizeof self->why);
+}
+
+void screen_driver(game *self)
+{
+    menu *list = &self->list;
+    char typed[CHICANE_NAME_BYTES];
+    SDL_strlcpy(typed, self->name, sizeof typed);
+    menu_begin(list, "DRIVER");
+    bool done = menu_text(list, "Name", self->name, sizeof self->name);
+    if (strcmp(typed, self->name) != 0 && self->name[0])
+        SDL_strlcpy(self->chosen.name, self->name, sizeof self->chosen.name);
+    menu_hint(list, "A server keeps a name for the first driver who saves a lap under it.");
+    menu_gap(list);
+    menu_note(list, CHICANE_GREY,
+              "Servers know you by a key that is kept for this name. To drive as yourself on "
+              "another machine, export it here and import it there.");
+    menu_text(list, "File", self->key_path, sizeof self->key_path);
+    if (menu_button(list, "Export the key", NULL))
+        move_key(self, true);
+    if (menu_button(list, "Import a key", NULL))
+        move_key(self, false);
+    menu_note(list, CHICANE_YELLOW, self->why);
+    menu_end(list);
+    if (done || list->command.verb == MENU_BACK) {
+        if (!self->name[0])
+            SDL_strlcpy(self->name, self->chosen.name, sizeof self->name);
+        game_show(self, SCREEN_MAIN);
+    }
+}
+
+void screen_car(game *self)
+{
+    menu *list = &self->list;
+    settings *chosen = &self->chosen;
+    menu_begin(list, "CAR");
+    bool changed =
+        menu_number(list, "Front wing", &chosen->front_wing, 0, CHICANE_MAX_WING, 1, NULL);
+    menu_hint(list, "More wing turns in harder. It takes effect at the next restart or session.");
+    changed |= menu_number(list, "Rear wing", &chosen->rear_wing, 0, CHICANE_MAX_WING, 1, NULL);
+    menu_hint(list, "More wing holds the tail in fast bends, and costs top speed.");
+    if (changed && self->playing.race)
+        chicane_race_set_wings(self->playing.race, (unsigned)chosen->front_wing,
+                               (unsigned)chosen->rear_wing);
+    menu_gap(list);
+    menu_switch(list, "Automatic gears", &chosen->automatic_gears);
+    menu_hint(list, "To reverse, hold the brake at rest.");
+    menu_switch(list, "Steering aid", &chosen->steering_aid);
+    menu_hint(list, "Keeps the steering within the tyres' grip. Turn it off for a wheel.");
+    menu_switch(list, "Braking aid", &chosen->braking_aid);
+    menu_hint(list, "Slows for bends and stops the wheels locking. You will be faster without it, "
+                    "once you know the circuit.");
+    menu_switch(list, "Traction aid", &chosen->traction_aid);
+    menu_hint(list, "Eases the throttle before the rear wheels spin.");
+    menu_end(list);
+    game_back_to(self, game_home(self));
+}
+
+void screen_options(game *self)
+{
+    menu *list = &self->list;
+    settings *chosen = &self->chosen;
+    menu_begin(list, "OPTIONS");
+    link_to(self, "Controls", SCREEN_CONTROLS, "Keys, pad, wheel and pedals.");
+    menu_gap(list);
+    menu_number(list, "Camera", &chosen->camera, 0, CHICANE_CAMERAS - 1, 1,
+                chicane_camera_text((chicane_camera)chosen->camera));
+    menu_switch(list, "Mirror", &chosen->mirror);
+    menu_switch(list, "Record's ghost", &chosen->ghost);
+    menu_hint(list, "On joining a room without contact, race the fastest lap on its board.");
+    menu_number(list, "Speed", &chosen->miles, 0, 1, 1, chosen->miles ? "mph" : "km/h");
+    menu_gap(list);
+    menu_number(list, "Volume", &chosen->volume, 0, SETTINGS_MAX_VOLUME, 1, NULL);
+    menu_switch(list, "Full screen", &chosen->fullscreen);
+    menu_hint(list, "F11 does this at any time.");
+    menu_number(list, "Resolution", &chosen->half_size, 0, 1, 1,
+                chosen->half_size ? "Half" : "Full");
+    menu_hint(list, "Half is for a slow machine with a large screen.");
+    menu_end(list);
+    game_back_to(self, game_home(self));
+}
+
+void screen_controls(game *self)
+{
+    menu *list = &self->list;
+    input *controls = &self->controls;
+    menu_begin(list, "CONTROLS");
+    for (action which = 0; which < ACTIONS; which++) {
+        char bound[96] = "Press or move...";
+        if (!controls->capturing || controls->captured_action != which)
+            input_describe(&self->chosen.bindings[which], bound, sizeof bound);
+        int y = list->y;
+        if (menu_button(list, input_action_label(which), bound))
+            input_capture(controls, which);
+        chicane_canvas_box(list->canvas, 4, y + 5, (int)(controls->amounts[which] * 12), 5,
+                           CHICANE_GREEN);
+    }
+    menu_gap(list);
+    if (menu_button(list, "Back to the defaults", NULL))
+        input_default_bindings(self->chosen.bindings);
+    if (controls->capturing)
+        list->hint = "Press a key or button. Or move a wheel or pedal as far as should count as "
+                     "full, and bring it back. Escape cancels.";
+    menu_end(list);
+    game_back_to(self, SCREEN_OPTIONS);
+}

@@ -1,0 +1,91 @@
+#include "client-sdk/pc/source.h"
+
+#include "client-sdk/pc/memory.h"
+#include <SDL.h>
+#include <errno.h>
+
+#define MAX_REPLAY_BYTES ((size_t)256 << 20)
+
+void source_close(source *self)
+{
+    chicane_udp_close(self->udp);
+    free(self->memory);
+    free(self->file);
+    *self = (source){0};
+}
+
+bool source_connect(source *self, const char *address, const char *name, char *why,
+                    size_t why_bytes)
+{
+    source_close(self);
+    chicane_udp_config config = {.pipe = {.address = address, .name = name}};
+    self->udp = chicane_udp_open(&config, why, why_bytes);
+    self->race = self->udp ? chicane_udp_race(self->udp) : NULL;
+    return self->race;
+}
+
+bool source_practise(source *self, const chicane_practice_config *config, char *why,
+                     size_t why_bytes)
+{
+    source_close(self);
+    size_t bytes = chicane_practice_bytes(CHICANE_MAX_COURSE_M);
+    self->memory = memory_zeroed(bytes);
+    chicane_status status = chicane_practice_init(self->memory, bytes, config, &self->practice);
+    if (status != CHICANE_OK) {
+        SDL_snprintf(why, why_bytes, "cannot race on %s: %s", config->course.name,
+                     chicane_status_text(status));
+        source_close(self);
+        return false;
+    }
+    self->race = chicane_practice_race(self->practice);
+    return true;
+}
+
+/* Returns the cause of a failure. */
+static const char *read_file(source *self, const char *path, size_t *bytes)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return strerror(errno);
+    self->file = memory_zeroed(MAX_REPLAY_BYTES);
+    *bytes = fread(self->file, 1, MAX_REPLAY_BYTES, file);
+    const char *cause = ferror(file)                 ? strerror(errno)
+                        : *bytes == MAX_REPLAY_BYTES ? "larger than 256 MB"
+                                                     : NULL;
+    fclose(file);
+    return cause;
+}
+
+bool source_replay(source *self, const char *path, char *why, size_t why_bytes)
+{
+    source_close(self);
+    size_t file_bytes = 0;
+    char fault[CHICANE_TEXT_BYTES];
+    const char *cause = read_file(self, path, &file_bytes);
+    self->memory = memory_zeroed(chicane_replay_bytes());
+    if (!cause && chicane_replay_init(self->memory, chicane_replay_bytes(), self->file, file_bytes,
+                                      &self->replay, fault, sizeof fault) != CHICANE_OK)
+        cause = fault;
+    if (cause) {
+        SDL_snprintf(why, why_bytes, "cannot play %s: %s", path, cause);
+        source_close(self);
+        return false;
+    }
+    self->race = chicane_replay_race(self->replay);
+    return true;
+}
+
+void source_update(source *self, uint32_t now_us, bool paused)
+{
+    if (self->udp)
+        chicane_udp_update(self->udp);
+    else if (self->practice && !paused)
+        chicane_practice_update(self->practice, now_us);
+    else if (self->replay)
+        chicane_replay_update(self->replay, now_us);
+}
+
+chicane_client *source_client(const source *self)
+{
+    return self->udp ? chicane_udp_client(self->udp) : NULL;
+}
