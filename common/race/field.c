@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define LANDING_CLEARANCE_M_Q16 FIXED_Q16(7, 1)
+#define LOOKS_PER_SECOND 16
 #define ROOM_GHOST_FLAGS ((uint32_t)(RACER_GHOSTED | RACER_LEAVING_GHOST))
 
 void field_init(race_field *field, const road *way, bool contact)
@@ -117,6 +118,20 @@ static bool is_ahead(const race_field *field, uint32_t seat, uint32_t other)
     return lead_m_q16 != 0 ? lead_m_q16 > 0 : seat < other;
 }
 
+/* Now, or if both hold their course: nobody should have a car turn solid just ahead. */
+static bool will_be_near(const road *way, const contact_body *body, contact_body rival)
+{
+    int32_t east_m_q16 = (rival.velocity_x_m_s_q16 - body->velocity_x_m_s_q16) / LOOKS_PER_SECOND;
+    int32_t north_m_q16 = (rival.velocity_z_m_s_q16 - body->velocity_z_m_s_q16) / LOOKS_PER_SECOND;
+    for (int look = 0; look <= LOOKS_PER_SECOND / 2; look++) {
+        if (contact_is_near(way, body, &rival))
+            return true;
+        rival.x_m_q16 = fixed_saturate((int64_t)rival.x_m_q16 + east_m_q16);
+        rival.z_m_q16 = fixed_saturate((int64_t)rival.z_m_q16 + north_m_q16);
+    }
+    return false;
+}
+
 /* Of two ghosts on one spot the leader turns solid, or neither ever would. */
 static bool must_stay_ghost(const race_field *field, uint32_t seat, uint32_t solid)
 {
@@ -126,7 +141,7 @@ static bool must_stay_ghost(const race_field *field, uint32_t seat, uint32_t sol
         contact_body rival = racer_body(&field->racers[other]);
         if (((solid >> other & 1) ||
              (wants_to_be_solid(field, other) && is_ahead(field, other, seat))) &&
-            contact_is_near(field->way, &body, &rival))
+            will_be_near(field->way, &body, rival))
             return true;
     }
     return false;

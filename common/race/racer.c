@@ -4,7 +4,7 @@
 #include "common/race/marshal.h"
 
 #define RUN_UP_M_Q16 FIXED_Q16(300, 1)
-#define JUMP_START_M_S_Q16 FIXED_Q16(1, 2)
+#define JUMP_START_THROTTLE 16 /* Above the noise of a pedal at rest. */
 #define GHOST_MAX_M_S_Q16 FIXED_Q16(20, 1)
 #define STOPPING_BRAKE 200
 #define MAX_SHIFT_M_Q16 FIXED_Q16(2, 1)
@@ -206,19 +206,21 @@ static car_ground ground_under(const racer *self, const road *way)
                                       at->forward_z_q14, -at->forward_x_q14, 14)};
 }
 
+/* Until it jumps the start a car stands quite still, so it cannot creep or be pushed into a fault.
+ */
 static uint32_t wait_for_start(racer *self, car_controls *controls, racer_report *report)
 {
-    if (self->flags & RACER_HELD) {
-        controls->flags |= CONTROL_CLUTCH;
-        self->car.velocity_x_m_s_q16 = self->car.velocity_z_m_s_q16 = 0;
-        self->car.yaw_rate_rad_s_q16 = 0;
+    if (self->lap.faults & LAP_JUMP_START)
         return 0;
+    if (!(self->flags & RACER_HELD) && controls->throttle > JUMP_START_THROTTLE &&
+        car_is_driven(&self->car, controls)) {
+        report->events |= RACER_JUMPED_START;
+        return LAP_JUMP_START;
     }
-    if ((self->lap.faults & LAP_JUMP_START) || !car_is_driven(&self->car, controls) ||
-        car_speed_m_s_q16(&self->car) < JUMP_START_M_S_Q16)
-        return 0;
-    report->events |= RACER_JUMPED_START;
-    return LAP_JUMP_START;
+    controls->flags |= CONTROL_CLUTCH;
+    self->car.velocity_x_m_s_q16 = self->car.velocity_z_m_s_q16 = 0;
+    self->car.yaw_rate_rad_s_q16 = 0;
+    return 0;
 }
 
 uint32_t racer_step(racer *self, const road *way, const racer_input *input, racer_report *report)

@@ -8,11 +8,6 @@
 
 enum { WHY_SIZE = PATH_MAX + 512 };
 
-typedef struct {
-    const char *path;
-    identity_signer signer;
-} export_order;
-
 static bool load_signer(ctl *self, identity_signer *signer, char why[WHY_SIZE])
 {
     uint8_t seed[STATE_KEY_BYTES];
@@ -40,7 +35,7 @@ static bool holds_something_else(const char *path)
 
 static int write_file(const recording_job *job, const export_file *file)
 {
-    const char *path = ((const export_order *)job->context)->path;
+    const char *path = job->context;
     if (holds_something_else(path))
         return ctl_fail("%s is there already, and is no lap or race; choose another name", path);
     FILE *stream = fopen(path, "wb");
@@ -65,17 +60,25 @@ static int save_lap(const recording_job *job, const store_lap *lap)
 {
     if (audit_lap(job->audit, lap) == AUDIT_FAILED)
         return ctl_fail("%s: %s", job->label, job->audit->why);
+    identity_signer signer = {0};
+    char no_key[WHY_SIZE];
+    if (!lap->origin && !load_signer(job->self, &signer, no_key))
+        return ctl_fail("%s", no_key);
     export_file file = {0};
     const char *why = NULL;
-    export_lap(lap, &((const export_order *)job->context)->signer, &file, &why);
+    export_lap(lap, &signer, &file, &why);
     return save(job, &file, why);
 }
 
 static int save_race(const recording_job *job, const store_race *race)
 {
+    identity_signer signer;
+    char no_key[WHY_SIZE];
+    if (!load_signer(job->self, &signer, no_key))
+        return ctl_fail("%s", no_key);
     export_file file = {0};
     const char *why = NULL;
-    export_race(race, &((const export_order *)job->context)->signer, &file, &why);
+    export_race(race, &signer, &file, &why);
     return save(job, &file, why);
 }
 
@@ -90,14 +93,9 @@ static int export_one(ctl *self, int argc, char **argv, bool is_race)
         return ctl_usage(self, "\"%s\" is not the number of a %s", argv[0], kind);
     char usual_name[64];
     snprintf(usual_name, sizeof usual_name, "%s-%lld" EXPORT_EXTENSION, kind, (long long)id);
-    export_order order = {.path = words == 2 ? argv[1] : usual_name};
-    char why[WHY_SIZE];
-    if (!ctl_store(self, STORE_READ))
-        return CTL_FAILED;
-    if (!load_signer(self, &order.signer, why))
-        return ctl_fail("%s", why);
-    return is_race ? recording_with_race(self, id, save_race, &order)
-                   : recording_with_lap(self, id, save_lap, &order);
+    char *path = words == 2 ? argv[1] : usual_name;
+    return is_race ? recording_with_race(self, id, save_race, path)
+                   : recording_with_lap(self, id, save_lap, path);
 }
 
 int ctl_lap_export(ctl *self, int argc, char **argv)

@@ -8,3 +8,4 @@ check-flood: all test-flood$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/flood.sh
 LONG_CHECKS += check-flood
 TESTS += tests/e2e/daemon.sh
+TESTS += tests/e2e/proofs.sh

@@ -200,6 +200,19 @@ START_TEST(an_absent_car_brakes_is_driven_through_and_turns_solid_when_clear)
 }
 END_TEST
 
+START_TEST(a_ghost_does_not_turn_solid_in_the_path_of_a_car)
+{
+    rig *self = rig_on(test_course_oval(600, 80), true);
+    racer ghost = rig_racer(self->way, 75, 0, 0, 0);
+    ghost.ghost_ticks = 1;
+    seat_racer(self, 0, ghost);
+    seat_racer(self, 1, rig_racer(self->way, 50, 0, 60, 0));
+    ck_assert_uint_eq(rig_run(self, SECOND, 0), 0);
+    ck_assert(racer_is_solid(&self->field.racers[0]));
+    rig_free(self);
+}
+END_TEST
+
 START_TEST(ghosts_on_one_spot_turn_solid_one_at_a_time)
 {
     rig *self = rig_on(test_course_oval(600, 80), true);
@@ -219,9 +232,9 @@ START_TEST(ghosts_on_one_spot_turn_solid_one_at_a_time)
 }
 END_TEST
 
-SUITE(contact, any_contact_keeps_momentum_adds_no_energy_and_has_no_order, bodies_are_oriented_boxes,
-      a_pile_up_adds_no_energy_and_is_the_same_in_any_seats,
+SUITE(contact, any_contact_keeps_momentum_adds_no_energy_and_has_no_order,
+      bodies_are_oriented_boxes, a_pile_up_adds_no_energy_and_is_the_same_in_any_seats,
       cars_meeting_head_on_at_top_speed_do_not_pass_through,
       the_two_levels_of_a_crossover_do_not_touch, a_reset_does_not_land_on_a_rival,
       an_absent_car_brakes_is_driven_through_and_turns_solid_when_clear,
-      ghosts_on_one_spot_turn_solid_one_at_a_time)
+      a_ghost_does_not_turn_solid_in_the_path_of_a_car, ghosts_on_one_spot_turn_solid_one_at_a_time)

@@ -9,6 +9,7 @@
 
 #define SECOND TICKS_PER_SECOND
 #define CARS 6
+#define RAGGED_STATIONS 24
 #define NEVER (-1000000)
 
 /* Unlike ck_assert, this costs nothing while it holds. */
@@ -90,12 +91,14 @@ static uint32_t watch(witness *self, const race_field *field, uint32_t seat)
         self->clean_laps += lap_is_for_board(lap->faults);
         REQUIRE(fabs(lap->lap_ms - (self->tick - self->lap_began) * 1000.0 / SECOND) < 17.5);
         REQUIRE(!lap_is_valid(lap->faults) || self->last_offence <= self->lap_began);
-        REQUIRE(!lap_is_for_board(lap->faults) || self->last_incident < self->lap_began - 5 * SECOND);
+        REQUIRE(!lap_is_for_board(lap->faults) ||
+                self->last_incident < self->lap_began - 5 * SECOND);
     }
     if (report->events & RACER_LAP_STARTED)
         self->lap_began = self->tick;
     /* No lap is gained, and none is lost. */
-    REQUIRE(self->laps == (self->furthest_m_q16 < 0 ? 0 : self->furthest_m_q16 / field->way->length_m_q16));
+    REQUIRE(self->laps ==
+            (self->furthest_m_q16 < 0 ? 0 : self->furthest_m_q16 / field->way->length_m_q16));
     REQUIRE(driven->lap.completed == self->laps);
     return report->events;
 }
@@ -108,14 +111,15 @@ static void check_wire(const witness *self, const racer *driven, const road *way
     REQUIRE(memcmp(&copy, driven, sizeof copy) == 0);
 }
 
-static void race_rowdily(uint32_t seed, witness *totals)
+/* Frees the rig. */
+static void race_rowdily(rig *self, uint32_t seed, witness *totals)
 {
-    rig *self = rig_for(seed, true);
     rowdy drivers[CARS];
     witness witnesses[CARS];
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, self->way, seat, (car_setup){20, (int32_t)seat * 8}, seed, 9, true);
+        racer_init_on_grid(&placed, self->way, seat, (car_setup){20, (int32_t)seat * 8}, seed, 9,
+                           true);
         field_place(&self->field, seat, seat, &placed);
         drivers[seat] = rowdy_driver(seed * CARS + seat, 2 * SECOND << seat);
         witnesses[seat] = witness_of(&placed, self->way, seed);
@@ -142,7 +146,7 @@ START_TEST(no_mischief_gains_a_lap_or_a_board_time_or_leaves_the_barriers)
 {
     witness totals = {0};
     for (uint32_t seed = 1; seed <= rig_seeds(12); seed++)
-        race_rowdily(seed, &totals);
+        race_rowdily(rig_for(seed, true), seed, &totals);
     ck_assert_int_gt(totals.clean_laps, 10);
     ck_assert_int_gt(totals.laps - totals.clean_laps, 50);
     ck_assert_int_gt(totals.resets, 50);
@@ -156,7 +160,8 @@ static void carry(rig *self, witness *account, double goal_m, double share)
 {
     racer *driven = &self->field.racers[0];
     double direction = to_q16(goal_m) > account->travelled_m_q16 ? 1 : -1;
-    for (int ticks = 0; direction * (double)(to_q16(goal_m) - account->travelled_m_q16) > 0; ticks++) {
+    for (int ticks = 0; direction * (double)(to_q16(goal_m) - account->travelled_m_q16) > 0;
+         ticks++) {
         ck_assert(ticks < 300 * SECOND);
         road_place place = driven->place;
         double room_m =
@@ -164,7 +169,8 @@ static void carry(rig *self, witness *account, double goal_m, double share)
         double aside_m = fmax(fmin(share * room_m - from_q16(place.offset_m_q16), 1), -1);
         road_point aim = road_point_at(self->way, place.distance_m_q16 + to_q16(2 * direction),
                                        place.offset_m_q16 + to_q16(aside_m));
-        uint16_t yaw = angle_of(aim.x_m_q16 - driven->car.x_m_q16, aim.z_m_q16 - driven->car.z_m_q16);
+        uint16_t yaw =
+            angle_of(aim.x_m_q16 - driven->car.x_m_q16, aim.z_m_q16 - driven->car.z_m_q16);
         driven->car.yaw_q16 = (uint32_t)yaw << 16;
         driven->car.velocity_x_m_s_q16 = 30 * angle_sin_q16(yaw);
         driven->car.velocity_z_m_s_q16 = 30 * angle_cos_q16(yaw);
@@ -222,30 +228,104 @@ START_TEST(crossing_the_line_anywhere_between_the_barriers_counts_the_lap)
 }
 END_TEST
 
+/* Fires a car in any direction from anywhere, at twice its top speed. Returns how many hit. */
+static int shoot_at_barriers(rig *self, uint32_t seed, int shots)
+{
+    int hits = 0;
+    for (uint32_t random = seed; shots > 0; shots--) {
+        double distance_m = random_below(&random, (uint32_t)self->way->length_m_q16 >> 16);
+        racer placed = rig_racer(self->way, distance_m, 0, 119, (int)random_mix(random) >> 16);
+        field_place(&self->field, 0, 0, &placed);
+        witness account = witness_of(&placed, self->way, seed);
+        for (int tick = 0; tick < SECOND; tick++) {
+            rig_run(self, 1, 0);
+            watch(&account, &self->field, 0);
+            check_wire(&account, &self->field.racers[0], self->way);
+        }
+        hits += account.barrier_hits > 0;
+        ck_assert_double_lt(plane_speed_m_s(&self->field.racers[0].car), 119);
+    }
+    return hits;
+}
+
 START_TEST(nothing_tunnels_through_a_barrier_or_gains_speed_from_it)
 {
     for (uint32_t seed = 1; seed <= rig_seeds(4); seed++) {
         rig *self = rig_for(seed, false);
-        int hits = 0;
-        for (uint32_t shot = 0, random = seed; shot < 150; shot++) {
-            double distance_m = 1 + random_below(&random, (uint32_t)self->way->length_m_q16 >> 17);
-            racer placed = rig_racer(self->way, distance_m, 0, 119, (int)random_mix(random) >> 16);
-            field_place(&self->field, 0, 0, &placed);
-            witness account = witness_of(&placed, self->way, seed);
-            for (int tick = 0; tick < SECOND; tick++) {
-                rig_run(self, 1, 0);
-                watch(&account, &self->field, 0);
-            }
-            hits += account.barrier_hits > 0;
-            ck_assert_double_lt(plane_speed_m_s(&self->field.racers[0].car), 119);
-        }
-        ck_assert_int_gt(hits, 100);
+        ck_assert_int_gt(shoot_at_barriers(self, seed, 150), 100);
         rig_free(self);
     }
+}
+END_TEST
+
+static void try_everything_on(test_course *made, uint32_t seed)
+{
+    witness totals = {0};
+    rig *self = rig_on(made, true);
+    ck_assert_int_gt(shoot_at_barriers(self, seed, (int)rig_seeds(100)), 0);
+    race_rowdily(self, seed, &totals);
+    ck_assert_int_gt(totals.resets, 0);
+}
+
+START_TEST(the_rules_hold_on_the_shortest_and_the_longest_course)
+{
+    try_everything_on(test_course_oval(70, 11), 1);
+    try_everything_on(test_course_random(2, 29000, TEST_COURSE_HILLS), 2);
+}
+END_TEST
+
+/* The same centre line with widths and run-offs that jump about, down to the least allowed. */
+static test_course *made_ragged(test_course *smooth, uint32_t seed)
+{
+    static course_knot knots[COURSE_MAX_KNOTS];
+    static uint8_t wire[COURSE_MAX_WIRE_BYTES];
+    course_knot knot = course_first_knot(&smooth->course);
+    for (uint32_t i = 0; i < smooth->course.knot_count; i++) {
+        knots[i] = knot;
+        course_next_knot(&smooth->course, i, &knot);
+    }
+    course_station stations[COURSE_PROFILES][RAGGED_STATIONS];
+    course_profile profiles[COURSE_PROFILES];
+    for (int profile = 0; profile < COURSE_PROFILES; profile++) {
+        uint32_t least =
+            profile < COURSE_RUNOFF_LEFT ? COURSE_MIN_WIDTH_M_Q3 : COURSE_MIN_RUNOFF_M_Q3;
+        for (int i = 0; i < RAGGED_STATIONS; i++) {
+            stations[profile][i].value_m_q3 =
+                (uint8_t)(least + random_below(&seed, i % 3 ? 1 : 200));
+            stations[profile][i].step_m = (uint8_t)(1 + random_below(&seed, 12));
+        }
+        profiles[profile] = (course_profile){stations[profile], RAGGED_STATIONS};
+    }
+    size_t wire_bytes = course_encode(knots, smooth->course.knot_count, profiles, wire);
+    test_course_free(smooth);
+    return test_course_from_wire(wire, wire_bytes);
+}
+
+START_TEST(the_rules_hold_between_ragged_barriers)
+{
+    for (uint32_t seed = 1; seed <= rig_seeds(2); seed++) {
+        witness totals = {0};
+        test_course *smooth =
+            seed % 2 ? test_course_oval(120, 12) : test_course_random(seed, 500, 0);
+        rig *self = rig_on(made_ragged(smooth, seed), true);
+        ck_assert_int_gt(shoot_at_barriers(self, seed, 100), 50);
+        race_rowdily(self, seed, &totals);
+    }
+}
+END_TEST
+
+/* One has a bend tighter than the road is wide, one a level crossover, and one hairpins. */
+START_TEST(the_rules_hold_on_awkward_real_circuits)
+{
+    try_everything_on(test_course_load(test_data_path("tracks-csv/Shanghai.csv")), 1);
+    try_everything_on(test_course_load(test_data_path("tracks-csv/Suzuka.csv")), 2);
+    try_everything_on(test_course_load(test_data_path("tracks-csv/Norisring.csv")), 3);
 }
 END_TEST
 
 SUITE(properties, no_mischief_gains_a_lap_or_a_board_time_or_leaves_the_barriers,
       rocking_over_the_line_and_lapping_backwards_gain_nothing,
       crossing_the_line_anywhere_between_the_barriers_counts_the_lap,
-      nothing_tunnels_through_a_barrier_or_gains_speed_from_it)
+      nothing_tunnels_through_a_barrier_or_gains_speed_from_it,
+      the_rules_hold_on_the_shortest_and_the_longest_course, the_rules_hold_between_ragged_barriers)
+DATA_SUITE(real_properties, the_rules_hold_on_awkward_real_circuits)

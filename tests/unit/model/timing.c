@@ -93,7 +93,10 @@ START_TEST(a_jump_start_is_reported_once_and_stops_at_the_line)
     racer_init_on_grid(&placed, self->way, 0, CAR_DEFAULT_SETUP, 1, 20 * SECOND, false);
     field_place(&self->field, 0, 0, &placed);
     self->controls[0] = (car_controls){.throttle = 255, .gear = 1, .flags = CONTROL_CLUTCH};
-    ck_assert_uint_eq(rig_run(self, SECOND, 0), 0);
+    ck_assert_uint_eq(rig_run(self, SECOND / 2, 0), 0);
+    self->controls[0] = (car_controls){.throttle = 16, .gear = 1};
+    ck_assert_uint_eq(rig_run(self, SECOND / 2, 0), 0);
+    ck_assert_int_eq(self->field.racers[0].car.z_m_q16, placed.car.z_m_q16);
     self->controls[0] = flat_out;
     ck_assert_uint_eq(rig_run(self, SECOND, 0), RACER_JUMPED_START);
     ck_assert_uint_eq(rig_run(self, 18 * SECOND, 0), RACER_LAP_STARTED | RACER_LAP_LOST);
