@@ -65,6 +65,9 @@ server *server_create(const server_setup *setup, server_time now);
  * hooks are called from within, so flush the datagrams and the store afterwards. */
 void server_destroy(server *self);
 
+/* A hint that this datagram is next but one, so that what it needs is in the cache by then. */
+void server_prefetch(const server *self, const uint8_t *datagram, size_t datagram_bytes);
+
 /* It does no costly work. The clocks may be as old as the start of the batch. */
 void server_receive(server *self, const uint8_t *datagram, size_t datagram_bytes,
                     const server_peer *from, server_time now);

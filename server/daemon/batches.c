@@ -81,6 +81,8 @@ static size_t read_socket(batches *self, size_t port, int fd, server *core, serv
     do {
         count = recvmmsg(fd, self->in, BATCH_DATAGRAMS, 0, NULL);
         for (size_t i = 0; (int)i < count; i++, total++) {
+            if ((int)i + 1 < count)
+                server_prefetch(core, self->in_bytes[i + 1], self->in[i + 1].msg_len);
             struct msghdr *header = &self->in[i].msg_hdr;
             server_peer from = sender_of(header, port);
             size_t bytes = header->msg_flags & MSG_TRUNC ? 0 : self->in[i].msg_len;

@@ -141,15 +141,17 @@ void broadcast_step(server *self, league_stage *stage)
     audience *room = stage->link_data;
     if (!room)
         return;
-    room->overridden |= stage->overridden | stage->field->disturbed;
+    room->overridden |= stage->overridden;
     if (room->phase != self->phase || LIST_EMPTY(&room->clients))
         return;
     capture_frame(stage->field, self->tick, &room->frames[room->frame_count++ % CARS_HISTORY]);
     codings coded;
     for (uint32_t age = 0; age < CARS_HISTORY; age++)
         coded.bytes[age] = 0;
-    for (connection *client = LIST_FIRST(&room->clients); client;
-         client = LIST_NEXT(client, in_room))
+    for (connection *client = LIST_FIRST(&room->clients), *next; client; client = next) {
+        if ((next = LIST_NEXT(client, in_room)))
+            link_prefetch(next, self->tick);
         show(self, client, stage->field, &coded);
+    }
     room->overridden = 0;
 }

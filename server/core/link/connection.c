@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define TIMEOUT_TICKS (WIRE_TIMEOUT_MS * TICKS_PER_SECOND / 1000)
-/* Beyond max_clients, for drivers who come back before their old connection has timed out. */
 #define SPARE_CLIENTS 64
 /* Outside a room, snapshots carry only the time. */
 #define CLOCK_TICKS 15
@@ -16,30 +15,26 @@
 #define PIECES_A_TICK 128
 #define PIECES_A_CLIENT 4
 
-static bool address_is_full(const server *self, const server_peer *peer, uint32_t source)
+static bool address_is_full(const server *self, const server_peer *peer, uint32_t most_clients)
 {
     if (peer_is_loopback(peer))
         return false;
-    uint32_t count = 0;
+    uint32_t count = 0, source = peer_source(self, peer);
     for (uint32_t slot = 0; slot < self->slots_used; slot++)
         count += self->slots[slot].source == source && self->slots[slot].client;
-    return count >= self->settings->max_per_address;
+    return count >= most_clients;
 }
 
+/* A driver who comes back finds the old connection still counted, so has higher limits. */
 static Chicane__Closing judge(const server *self, const server_peer *peer, const uint8_t *key)
 {
-    Chicane__Closing closing = CHICANE__CLOSING__CLOSING_NONE;
-    if (self->counted.clients >= self->settings->max_clients)
-        closing = CHICANE__CLOSING__CLOSING_FULL;
-    else if (self->busy)
-        closing = CHICANE__CLOSING__CLOSING_BUSY;
-    if (closing != CHICANE__CLOSING__CLOSING_NONE &&
-        (self->counted.clients >= self->settings->max_clients + SPARE_CLIENTS ||
-         !league_expects(self->league, key)))
-        return closing;
-    if (self->connections == LINK_SLOTS)
+    bool expected = league_expects(self->league, key);
+    if (self->counted.clients >= self->settings->max_clients + (expected ? SPARE_CLIENTS : 0) ||
+        self->connections == LINK_SLOTS)
         return CHICANE__CLOSING__CLOSING_FULL;
-    if (address_is_full(self, peer, peer_source(self, peer)))
+    if (self->busy && !expected)
+        return CHICANE__CLOSING__CLOSING_BUSY;
+    if (address_is_full(self, peer, self->settings->max_per_address * (expected ? 2 : 1)))
         return CHICANE__CLOSING__CLOSING_ADDRESS_FULL;
     return CHICANE__CLOSING__CLOSING_NONE;
 }
@@ -95,7 +90,7 @@ void connection_move(server *self, connection *client, const server_peer *to)
         self->counted.rate_limited++;
         return;
     }
-    if (source != slot->source && address_is_full(self, to, source))
+    if (source != slot->source && address_is_full(self, to, self->settings->max_per_address))
         connection_close(self, client, CHICANE__CLOSING__CLOSING_ADDRESS_FULL);
     slot->source = source;
     client->peer = *to;
@@ -232,9 +227,6 @@ static void keep_up(server *self, connection *client)
     if (self->tick - client->heard_tick >= TIMEOUT_TICKS) {
         self->counted.timeouts++;
         connection_close(self, client, CHICANE__CLOSING__CLOSING_TIMEOUT);
-    } else if (self->tick - client->sent_tick > 2 * TICKS_PER_SECOND) {
-        client->has_baseline = client->shown_room = false;
-        send_clock(self, client);
     }
 }
 

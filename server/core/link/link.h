@@ -54,9 +54,9 @@ struct connection {
     uint32_t credit_tick;
     uint32_t tick_bytes_q8, piece_bytes;
     seal_sender sealer;
+    intake controls;
     channel_receiver requests;
     channel_sender events;
-    intake controls;
 
     league_member *member; /* NULL once the league knows that it is closing. */
     TAILQ_ENTRY(connection) in_tended;
@@ -140,6 +140,8 @@ void connection_tend(server *self, connection *client);
 void connections_tick(server *self);
 
 /* receive.c */
+/* The connection that a sealed datagram claims to be for, or NULL. */
+connection *receive_addressee(const server *self, const uint8_t *datagram, size_t bytes);
 bool receive_sealed(server *self, const uint8_t *datagram, size_t bytes, const server_peer *from);
 
 /* send.c */
@@ -159,6 +161,16 @@ void send_closing(server *self, connection *client);
 void broadcast_place(server *self, connection *client, league_stage *stage, int seat);
 void broadcast_step(server *self, league_stage *stage);
 void broadcast_close(server *self, league_stage *stage);
+
+/* With thousands of cars a connection is seldom in the cache, and the misses can overlap. */
+static inline void link_prefetch(const connection *client, uint32_t control_tick)
+{
+    for (size_t at = 0; at < offsetof(connection, controls.controls) + 64; at += 64)
+        __builtin_prefetch((const char *)client + at);
+    __builtin_prefetch(&client->controls.controls[control_tick % INTAKE_TICKS]);
+    __builtin_prefetch(&client->requests);
+    __builtin_prefetch(&client->events);
+}
 
 static inline void link_owe_state(connection *client)
 {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* Thirty times what a client needs, and enough for what piles up while the server stalls. */
+/* Far more than a client needs, and enough for what piles up while the server stalls. */
 #define MESSAGES_A_TICK 16
 
 static void time_round_trip(const server *self, connection *client, uint32_t acked_tick)
@@ -92,15 +92,20 @@ static void probe(server *self, const connection *client, const server_peer *fro
     send_plain(self, from, &question, sizeof question);
 }
 
-bool receive_sealed(server *self, const uint8_t *datagram, size_t bytes, const server_peer *from)
+connection *receive_addressee(const server *self, const uint8_t *datagram, size_t bytes)
 {
-    if (bytes < SEAL_CLIENT_HEADER_BYTES + NOISE_TAG_BYTES)
-        return false;
+    if (bytes < SEAL_CLIENT_HEADER_BYTES + NOISE_TAG_BYTES || !(datagram[0] & SEAL_BIT))
+        return NULL;
     uint32_t id;
     memcpy(&id, datagram + SEAL_SERVER_HEADER_BYTES, sizeof id);
     const link_slot *slot = &self->slots[id % LINK_SLOTS];
-    connection *client = slot->client;
-    if (slot->id != id || !client)
+    return slot->id == id ? slot->client : NULL;
+}
+
+bool receive_sealed(server *self, const uint8_t *datagram, size_t bytes, const server_peer *from)
+{
+    connection *client = receive_addressee(self, datagram, bytes);
+    if (!client)
         return false;
     uint8_t plain[WIRE_MESSAGE_BYTES];
     size_t plain_bytes = bytes - SEAL_CLIENT_HEADER_BYTES - NOISE_TAG_BYTES;
@@ -122,7 +127,7 @@ bool receive_sealed(server *self, const uint8_t *datagram, size_t bytes, const s
     bool moved = memcmp(from, &client->peer, sizeof *from) != 0;
     if (datagram[0] & SEAL_MOVE_BIT) {
         if (moved && plain_bytes == DATAGRAM_COOKIE_BYTES &&
-            peer_has_cookie(self, from, (const uint8_t *)&id, sizeof id, plain))
+            peer_has_cookie(self, from, (const uint8_t *)&client->id, sizeof client->id, plain))
             connection_move(self, client, from);
         return true;
     }

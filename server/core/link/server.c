@@ -155,6 +155,13 @@ void server_destroy(server *self)
     free_server(self);
 }
 
+void server_prefetch(const server *self, const uint8_t *datagram, size_t datagram_bytes)
+{
+    const connection *client = receive_addressee(self, datagram, datagram_bytes);
+    if (client)
+        link_prefetch(client, self->tick + 3);
+}
+
 void server_receive(server *self, const uint8_t *datagram, size_t datagram_bytes,
                     const server_peer *from, server_time now)
 {

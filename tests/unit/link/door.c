@@ -54,7 +54,8 @@ START_TEST(an_address_or_a_slash_64_has_a_limit_and_loopback_has_none)
         ck_assert_int_ge(joined(net, i, allowed[i])->seat, 0);
     expect_reason(net, joined(net, 20, "192.0.2.1"), CLOSING(ADDRESS_FULL));
     expect_reason(net, joined(net, 21, "2001:db8::ffff:3"), CLOSING(ADDRESS_FULL));
-    net->clients[2]->peer = wired_peer("192.0.2.1", 9); /* Nor can one move in. */
+    ck_assert_int_ge(joined(net, 0, "192.0.2.1")->seat, 0); /* The first, restarted. */
+    net->clients[2]->peer = wired_peer("192.0.2.1", 9);     /* Nor can one move in. */
     wired_run(net, 30);
     ck_assert_int_eq(net->clients[2]->closing, CLOSING(ADDRESS_FULL));
     wired_close(net);
