@@ -141,6 +141,15 @@ static void pass_time(chicane_client *client, uint32_t now_us)
         pacer_advance(&client->clock, elapsed_us);
 }
 
+void client_time_answer(chicane_client *client)
+{
+    client_meter *meter = &client->meter;
+    uint32_t taken_us = client->watch.last_us - meter->asked_us;
+    if (meter->asked && (meter->answer_us == 0 || taken_us < meter->answer_us))
+        meter->answer_us = taken_us;
+    meter->asked = false;
+}
+
 static void read_events(chicane_client *client)
 {
     const uint8_t *event;
@@ -205,6 +214,11 @@ size_t chicane_client_next_message(chicane_client *client, uint8_t message[CHICA
     else if (client->state != CHICANE_DISCONNECTED)
         bytes = uplink_write(&client->link, client->watch.ms, message);
     client->goodbye_owed = false;
+    if (bytes > 0 && client->meter.asking) {
+        client->meter.asking = false;
+        client->meter.asked = true;
+        client->meter.asked_us = client->watch.last_us;
+    }
     client->stats.bytes_out += (uint32_t)bytes;
     return bytes;
 }
@@ -281,8 +295,8 @@ void chicane_client_stats(const chicane_client *client, chicane_link_stats *stat
 {
     const client_meter *meter = &client->meter;
     *stats = client->stats;
-    stats->round_trip_us = meter->trip_us ? (uint32_t)fixed_max(meter->trip_us, 0)
-                                          : client->link.requests.round_trip_ms * 1000;
+    stats->round_trip_us =
+        meter->trip_us ? (uint32_t)fixed_max(meter->trip_us, 0) : meter->answer_us;
     stats->jitter_us = (uint32_t)meter->jitter_us;
     stats->silence_us = meter->silence_us;
     stats->loss_permille = (uint16_t)fixed_mul_q16(meter->loss_q16, 1000);

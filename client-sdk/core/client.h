@@ -47,6 +47,9 @@ typedef struct {
     uint32_t snapshot_tick;
     uint32_t snapshot_gap_ticks; /* The least seen. */
     uint32_t late_count;         /* As the server last gave it. */
+    /* Until controls flow, the quickest answer to a Join or a Ready stands for the round trip. */
+    bool asking, asked;
+    uint32_t asked_us, answer_us;
     int32_t trip_us, jitter_us, loss_q16;
     uint32_t sent_us[PREDICTION_TICKS]; /* When each tick's controls were made. */
 } client_meter;
@@ -90,6 +93,8 @@ struct chicane_client {
 void client_set_reason(chicane_client *client, chicane_reason reason, const char *text);
 /* Ends the connection from this side, and tells the server. */
 void client_give_up(chicane_client *client, chicane_reason reason);
+/* The server has answered the request for which `meter.asking` was set. */
+void client_time_answer(chicane_client *client);
 /* Out of any room; the track is kept, in case the next room has the same. */
 void client_forget_room(chicane_client *client);
 

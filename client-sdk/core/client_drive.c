@@ -194,7 +194,8 @@ static void check_sum(chicane_client *client)
     news->has_checksum = false;
 }
 
-/* Controls for a tick that the server has run, or will before they can arrive, would be ignored. */
+/* For a tick that the server may run before it can be told, the last controls are repeated, which
+ * is what it does too. */
 static bool is_too_late(const chicane_client *client, uint32_t tick)
 {
     return wire_after(tick, client->first_driven_tick) < 0 ||
@@ -208,13 +209,11 @@ static void drive_tick(chicane_client *client)
     uint32_t tick = own->tick + 1;
     car_controls controls = prediction_last_controls(own);
     race->tick = own->tick;
-    if (!is_too_late(client, tick)) {
-        /* The pilot may not drive until the server is sure to be told. */
-        if (client->pilot_declared || !race->pilot_engaged)
-            controls = race_next_controls(race);
-        uplink_add_controls(&client->link, tick, controls);
-        client->meter.sent_us[tick % PREDICTION_TICKS] = client->watch.last_us;
-    }
+    /* The pilot may not drive until the server is sure to be told. */
+    if (!is_too_late(client, tick) && (client->pilot_declared || !race->pilot_engaged))
+        controls = race_next_controls(race);
+    uplink_add_controls(&client->link, tick, controls);
+    client->meter.sent_us[tick % PREDICTION_TICKS] = client->watch.last_us;
     racer_report report;
     predicted_contact contact = {0};
     prediction_step(own, &race->track->way, &client->others, controls, &report, &contact);

@@ -24,6 +24,7 @@ static void take_welcome(chicane_client *client, const Chicane__Welcome *welcome
 {
     if (!client->join.wanted)
         return;
+    client_time_answer(client);
     client_forget_room(client);
     client->state = CHICANE_JOINING;
     client->welcomed = true;
@@ -86,6 +87,7 @@ static void say_ready(chicane_client *client)
     Chicane__Request request = CHICANE__REQUEST__INIT;
     request.kind_case = CHICANE__REQUEST__KIND_READY;
     request.ready = &ready;
+    client->meter.asking = true;
     require(client, client_request(client, &request));
 }
 
@@ -194,6 +196,7 @@ static void take_seat(chicane_client *client, const Chicane__Seat *seat)
     static const uint8_t roles[] = {CHICANE_DRIVING, CHICANE_SPECTATING,
                                     CHICANE_WAITING_FOR_SESSION, CHICANE_WAITING_FOR_SEAT};
     bool known = (unsigned)seat->role < sizeof roles && seat->seat < CHICANE_MAX_CARS;
+    client_time_answer(client);
     client_take_seat(client, known ? roles[seat->role] : CHICANE_SPECTATING, seat->seat);
 }
 
@@ -317,7 +320,9 @@ static void take_board(chicane_client *client, const Chicane__Board *sent)
     chicane_board *board = &client->board;
     memset(board, 0, sizeof *board);
     board->busy = sent->busy;
-    for (size_t i = 0; i < sent->n_rows && i < CHICANE_BOARD_ROWS; i++)
+    board->drivers = sent->board_size;
+    WORDS_COPY(board->track, sent->track);
+    for (size_t i = 0; i < sent->n_rows && i < CHICANE_MAX_BOARD_ROWS; i++)
         copy_board_row(sent->rows[i], &board->rows[board->row_count++]);
     if (sent->own)
         copy_board_row(sent->own, &board->own);

@@ -59,6 +59,7 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
         return status;
 
     client->join = *kept;
+    client->meter.asking = true;
     client->pilot_declared = join.pilot;
     client->race.setup_changed = client->race.restart_wanted = false;
     if (client->state == CHICANE_LOBBY)
@@ -142,9 +143,17 @@ const chicane_room *chicane_client_rooms(const chicane_client *client, unsigned 
 
 chicane_status chicane_client_request_board(chicane_client *client, uint32_t first_rank)
 {
+    return chicane_client_request_board_rows(client, first_rank, CHICANE_BOARD_ROWS);
+}
+
+chicane_status chicane_client_request_board_rows(chicane_client *client, uint32_t first_rank,
+                                                 unsigned rows)
+{
+    if (rows < 1 || rows > CHICANE_MAX_BOARD_ROWS)
+        return CHICANE_ERR_ARGUMENT;
     Chicane__BoardQuery query = CHICANE__BOARD_QUERY__INIT;
     query.skip = first_rank > 0 ? first_rank - 1 : 0;
-    query.count = CHICANE_BOARD_ROWS;
+    query.count = rows;
     Chicane__Request request = request_of(CHICANE__REQUEST__KIND_BOARD);
     request.board = &query;
     return request_in_room(client, &request);

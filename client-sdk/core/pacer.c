@@ -18,11 +18,14 @@
 #define LEVEL_SAMPLES 32
 #define TREND_SAMPLES 48 /* In the trend's own unit; this damps the pair critically. */
 #define OUTLIER_Q16 TICKS_Q16(600)
+#define STEP_SAMPLES 5
 #define MOST_TREND_Q24 (3 * (1 << 24) / 100)
 
 #define SLEW_TICKS 32
 #define FASTEST_SLEW 8 /* As one part in this many. */
 #define SLOWEST_SLEW 12
+/* So far behind that every control is late: one jump is kinder than seconds of corrections. */
+#define JUMP_Q16 TICKS_Q16(800)
 #define SPECTATOR_DELAY_TICKS 2
 
 uint32_t pacer_first_lead_ticks(uint32_t round_trip_ms)
@@ -56,6 +59,8 @@ void pacer_advance(pacer *self, uint32_t elapsed_us)
     int32_t share_q16 = fixed_min(step_q16 / SLEW_TICKS, FIXED_ONE_Q16);
     int32_t slew_q16 = fixed_clamp(fixed_mul_q16(error_q16, share_q16), -step_q16 / SLOWEST_SLEW,
                                    step_q16 / FASTEST_SLEW);
+    if (error_q16 > JUMP_Q16)
+        slew_q16 = fixed_min(error_q16, PACER_MEMORY_TICKS / 2 * PACER_TICK_Q16);
     self->level_q16 += (uint32_t)drift_q16;
     self->shift_q16 += (uint32_t)(drift_q16 + slew_q16);
 
@@ -65,16 +70,33 @@ void pacer_advance(pacer *self, uint32_t elapsed_us)
     self->tick += ticks;
     for (uint32_t back = 0; back < ticks && back < PACER_MEMORY_TICKS; back++)
         *note_of(self, self->tick - back) = self->shift_q16;
-    if (step_us > STALL_US)
+    if (step_us > STALL_US || error_q16 > JUMP_Q16)
         self->trusted_tick = self->tick + PACER_TICKS_PER_NOTE;
     else if ((int32_t)(self->tick - self->trusted_tick) > PACER_MEMORY_TICKS)
         self->trusted_tick = self->tick - PACER_MEMORY_TICKS;
+}
+
+/* A new route moves the need and leaves it there, whereas in an outage it keeps on growing. */
+static bool has_stepped(pacer *self, int32_t excess_q16)
+{
+    if (fixed_magnitude(excess_q16) <= OUTLIER_Q16) {
+        self->outliers = 0;
+    } else if (self->outliers > 0 &&
+               fixed_magnitude(excess_q16 / 2 - self->outlier_q16 / 2) < OUTLIER_Q16 / 2) {
+        self->outliers++;
+    } else {
+        self->outliers = 1;
+        self->outlier_q16 = excess_q16;
+    }
+    return self->outliers >= STEP_SAMPLES;
 }
 
 /* Returns how far the need was above its level. */
 static int32_t follow_need(pacer *self, uint32_t need_q16)
 {
     int32_t excess_q16 = (int32_t)(need_q16 - self->level_q16);
+    if (has_stepped(self, excess_q16))
+        self->samples = 0;
     if (self->samples < LEVEL_SAMPLES) {
         /* A plain mean to begin with, since the first lead was only a guess. */
         self->samples++;

@@ -24,6 +24,8 @@ typedef struct {
     int32_t trend_q24; /* The need's growth in each tick. */
     int32_t scatter_q16, headroom_q16;
     uint32_t samples;
+    uint32_t outliers; /* In a row, and all close to the first of them. */
+    int32_t outlier_q16;
     uint32_t trusted_tick; /* Margins up to this tick tell of a stall or a jump, not of the link. */
     uint32_t shifts_q16[PACER_MEMORY_TICKS / PACER_TICKS_PER_NOTE];
 } pacer;

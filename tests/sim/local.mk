@@ -3,7 +3,7 @@ libtestsupport_a_SOURCES += \
 	tests/sim/network.c tests/sim/network.h tests/sim/sim.c tests/sim/sim.h \
 	tests/sim/sim_client.c tests/sim/sim_store.c client-sdk/bot/tracks.c
 
-EXTRA_PROGRAMS += test-sim
-#TESTS += test-sim
-test_sim_SOURCES = tests/sim/driving.c
+check_PROGRAMS += test-sim
+TESTS += test-sim
+test_sim_SOURCES = tests/sim/scenario.c tests/sim/scenario.h tests/sim/bad_networks.c tests/sim/driving.c
 test_sim_LDADD = $(TEST_LINK)

@@ -130,6 +130,7 @@ chicane_status chicane_client_request_rooms(chicane_client *client);
 const chicane_room *chicane_client_rooms(const chicane_client *client, unsigned *count);
 
 #define CHICANE_BOARD_ROWS 20
+#define CHICANE_MAX_BOARD_ROWS 100
 
 typedef struct {
     uint64_t lap_id;
@@ -141,15 +142,20 @@ typedef struct {
 } chicane_board_row;
 
 typedef struct {
-    bool busy; /* The server did not answer: ask again in a few seconds. */
+    char track[CHICANE_TITLE_BYTES];
+    uint32_t drivers; /* On the whole board. */
+    bool busy;        /* The server did not answer: ask again in a few seconds. */
     unsigned row_count;
-    chicane_board_row rows[CHICANE_BOARD_ROWS];
+    chicane_board_row rows[CHICANE_MAX_BOARD_ROWS];
     chicane_board_row own; /* Rank 0 if you have no time there. */
 } chicane_board;
 
 /* Asks for a page of the room's leaderboard, from `first_rank` (1 is the top).
  * CHICANE_EVENT_BOARD follows. */
 chicane_status chicane_client_request_board(chicane_client *client, uint32_t first_rank);
+/* The same for a page of 1 to CHICANE_MAX_BOARD_ROWS rows, in place of CHICANE_BOARD_ROWS. */
+chicane_status chicane_client_request_board_rows(chicane_client *client, uint32_t first_rank,
+                                                 unsigned rows);
 const chicane_board *chicane_client_board(const chicane_client *client);
 
 #define CHICANE_RECORD_LAP 0
