@@ -100,7 +100,9 @@ static void print_status(const ctl *self, const json_t *status)
     }
     json_t *fault = json_object_get(status, "store_fault");
     json_object_set_new(summary, "database",
-                        json_is_string(fault) ? json_incref(fault) : json_string("ok"));
+                        json_is_string(fault)
+                            ? json_sprintf("NOT SAVING: %s", json_string_value(fault))
+                            : json_string("ok"));
     json_t *lost = json_object_get(status, "store_records_lost");
     if (json_integer_value(lost))
         json_object_set(summary, "store_records_lost", lost);

@@ -46,159 +46,38 @@ void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, s
 
 /* A copy drives the same time as its original, or nearly, and the laps worth copying are the best:
  * so only those few are compared, however many there are. */
+static const char suspects[] =
+    "WITH peers AS NOT MATERIALIZED ("
+    " SELECT lap_id, lap_ms FROM laps WHERE board_id = ?1 AND autopilot = ?2 AND eligible) "
+    "SELECT lap_id, bytes FROM ("
+    " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms = ?3 ORDER BY lap_id LIMIT 64) UNION"
+    " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms < ?3 ORDER BY lap_ms DESC LIMIT 3) UNION"
+    " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms > ?3 ORDER BY lap_ms LIMIT 3) UNION"
+    " SELECT * FROM (SELECT lap_id FROM bests WHERE board_id = ?1 AND autopilot = ?2"
+    "  ORDER BY lap_ms LIMIT 3)) "
+    "CROSS JOIN laps USING (lap_id) CROSS JOIN drivers USING (driver_id) "
+    "CROSS JOIN proofs USING (lap_id) "
+    "WHERE driver_id <> ?4 AND coalesce(key, guest_key) IS NOT ?5";
+
 int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,
                      size_t proof_bytes)
 {
-#define LAPS_TIMED(how)                                                                            \
-    "SELECT * FROM (SELECT lap_id FROM laps WHERE board_id = ?1 AND eligible AND lap_ms " how ")"
-    sqlite3_stmt
-        *
-            rows = sql_query(db,
-                             "SELECT lap_id, bytes FROM (" LAPS_TIMED("= ?2 ORDER BY lap_id LIMIT "
-                                                                      "64") " UNION " LAPS_TIMED(
-                                 "< ?2 ORDER BY lap_ms DESC LIMIT 4") " UNION " LAPS_TIMED("> ?2 "
-                                                                                           "ORDER "
-                                                                                           "BY "
-                                                                                           "lap_ms "
-                                                                                           "LIMIT "
-                                                                                           "4") " U"
-                                                                                                "NI"
-                                                                                                "ON"
-                                                                                                " "
-                                                                                                "SE"
-                                                                                                "LE"
-                                                                                                "CT"
-                                                                                                " *"
-                                                                                                " F"
-                                                                                                "RO"
-                                                                                                "M "
-                                                                                                "(S"
-                                                                                                "EL"
-                                                                                                "EC"
-                                                                                                "T "
-                                                                                                "la"
-                                                                                                "p_"
-                                                                                                "id"
-                                                                                                " F"
-                                                                                                "RO"
-                                                                                                "M "
-                                                                                                "be"
-                                                                                                "st"
-                                                                                                "s "
-                                                                                                "WH"
-                                                                                                "ER"
-                                                                                                "E "
-                                                                                                "bo"
-                                                                                                "ar"
-                                                                                                "d_"
-                                                                                                "id"
-                                                                                                " ="
-                                                                                                " ?"
-                                                                                                "1 "
-                                                                                                "OR"
-                                                                                                "DE"
-                                                                                                "R "
-                                                                                                "BY"
-                                                                                                " l"
-                                                                                                "ap"
-                                                                                                "_m"
-                                                                                                "s "
-                                                                                                "LI"
-                                                                                                "MI"
-                                                                                                "T "
-                                                                                                "5)"
-                                                                                                ") "
-                                                                                                "CR"
-                                                                                                "OS"
-                                                                                                "S "
-                                                                                                "JO"
-                                                                                                "IN"
-                                                                                                " l"
-                                                                                                "ap"
-                                                                                                "s "
-                                                                                                "US"
-                                                                                                "IN"
-                                                                                                "G "
-                                                                                                "(l"
-                                                                                                "ap"
-                                                                                                "_i"
-                                                                                                "d)"
-                                                                                                " C"
-                                                                                                "RO"
-                                                                                                "SS"
-                                                                                                " J"
-                                                                                                "OI"
-                                                                                                "N "
-                                                                                                "dr"
-                                                                                                "iv"
-                                                                                                "er"
-                                                                                                "s "
-                                                                                                "US"
-                                                                                                "IN"
-                                                                                                "G "
-                                                                                                "(d"
-                                                                                                "ri"
-                                                                                                "ve"
-                                                                                                "r_"
-                                                                                                "id"
-                                                                                                ") "
-                                                                                                "CR"
-                                                                                                "OS"
-                                                                                                "S "
-                                                                                                "JO"
-                                                                                                "IN"
-                                                                                                " p"
-                                                                                                "ro"
-                                                                                                "of"
-                                                                                                "s "
-                                                                                                "US"
-                                                                                                "IN"
-                                                                                                "G "
-                                                                                                "(l"
-                                                                                                "ap"
-                                                                                                "_i"
-                                                                                                "d)"
-                                                                                                " "
-                                                                                                "WH"
-                                                                                                "ER"
-                                                                                                "E "
-                                                                                                "dr"
-                                                                                                "iv"
-                                                                                                "er"
-                                                                                                "_i"
-                                                                                                "d "
-                                                                                                "<>"
-                                                                                                " ?"
-                                                                                                "3 "
-                                                                                                "AN"
-                                                                                                "D "
-                                                                                                "co"
-                                                                                                "al"
-                                                                                                "es"
-                                                                                                "ce"
-                                                                                                "(k"
-                                                                                                "ey"
-                                                                                                ", "
-                                                                                                "gu"
-                                                                                                "es"
-                                                                                                "t_"
-                                                                                                "ke"
-                                                                                                "y)"
-                                                                                                " I"
-                                                                                                "S "
-                                                                                                "NO"
-                                                                                                "T "
-                                                                                                "?"
-                                                                                                "4",
-                             INT(place->board_id), INT(lap->lap_ms), INT(place->driver_id),
-                             KEY(lap->driver.key));
-    while (proof_bytes && sql_next(db, rows)) {
-        sql_row row = {rows, 0};
-        int64_t lap_id = take_int(&row);
-        size_t other_bytes;
-        const uint8_t *other = take_blob(&row, &other_bytes);
-        if (proof_is_copy(proof, proof_bytes, other, other_bytes))
-            return lap_id;
+    /* Pilots with the same settings drive the same lap, and that is no copy. */
+    for (int autopilot = 0; proof_bytes && autopilot <= !lap->autopilot; autopilot++) {
+        if (!sql_int(db, "SELECT 1 FROM laps WHERE board_id = ? AND autopilot = ? AND eligible",
+                     INT(place->board_id), INT(autopilot)))
+            continue;
+        sqlite3_stmt *rows =
+            sql_query(db, suspects, INT(place->board_id), INT(autopilot), INT(lap->lap_ms),
+                      INT(place->driver_id), KEY(lap->driver.key));
+        while (sql_next(db, rows)) {
+            sql_row row = {rows, 0};
+            int64_t lap_id = take_int(&row);
+            size_t other_bytes;
+            const uint8_t *other = take_blob(&row, &other_bytes);
+            if (proof_is_copy(proof, proof_bytes, other, other_bytes))
+                return lap_id;
+        }
     }
     return 0;
 }
@@ -210,8 +89,7 @@ static int64_t add_lap(store *db, const record *item, const lap_place *place, ch
         lap.valid = lap.on_board = false;
         snprintf(note, RECORD_TEXT_SIZE, "no car can lap this track so fast");
     }
-    /* Pilots with the same settings drive the same lap, and that is no copy. */
-    if (lap.on_board && !lap.autopilot) {
+    if (lap.on_board) {
         int64_t original = lap_original(db, &lap, place, item->payload, item->payload_bytes);
         if (original) {
             lap.on_board = false;

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "server/store/command.h"
@@ -16,6 +17,7 @@
 enum {
     BATCH_RECORDS = 256,
     COMMIT_EVERY_MS = 200, /* A commit costs as much as several laps, so a busy server shares it. */
+    COMMITS_IN_A_BURST = 10, /* So that a quiet one does not wait. */
     RETRY_MS = 250,
     LOCK_WAIT_MS = 250,
     LOCK_IS_FAULT_AFTER_TRIES = 3, /* chicanectl's own short writes are no fault. */
@@ -47,6 +49,7 @@ struct writer {
     pthread_mutex_t mutex; /* Of all that follows. Never held while the disk is used. */
     lane writes, reads;
     size_t commands; /* In the queue. */
+    bool awaited;    /* It holds a command or a race's end, which someone will look for at once. */
     answer_list answers;
     writer_health health;
     store_limits limits;
@@ -109,6 +112,7 @@ static bool write_batch(writer *self)
         nodes[count] = node;
         items[count++] = &node->item;
     }
+    self->awaited &= count < self->writes.queue.count;
     store *db = self->writes.db;
     store_set_limits(db, self->limits);
     answer_list answers = {0};
@@ -124,6 +128,7 @@ static bool write_batch(writer *self)
             remove_write(self, NULL, NULL);
     } else if (refused < count) {
         remove_write(self, refused ? nodes[refused - 1] : NULL, db->why);
+        self->awaited = true;
     } else {
         self->health.failed_commits++;
         return false;
@@ -137,12 +142,11 @@ static void note_fault(writer *self, unsigned tries)
     const store *db = self->writes.db;
     if (db->failure == SQLITE_BUSY && tries < LOCK_IS_FAULT_AFTER_TRIES)
         return;
-    char fault[sizeof self->health.fault];
-    snprintf(fault, sizeof fault, "cannot save to the database: %.200s", db->why);
-    bool is_news = self->commands || strcmp(fault, self->health.fault) != 0;
-    fail_commands(self, fault);
+    bool is_news = self->commands || strcmp(db->why, self->health.fault) != 0;
+    fail_commands(self, db->why);
     /* Only a write can show that a fault has cleared, so with none waiting none is claimed. */
-    snprintf(self->health.fault, sizeof fault, "%s", self->writes.queue.first ? fault : "");
+    snprintf(self->health.fault, sizeof self->health.fault, "%s",
+             self->writes.queue.first ? db->why : "");
     if (is_news)
         wake(self);
 }
@@ -155,7 +159,7 @@ static void *write_until_stopped(void *context)
     unsigned failures = 0;
     pthread_mutex_lock(&self->mutex);
     while (!self->stopping || (queue->first && now_ms() < self->stop_by_ms)) {
-        bool hurry = self->stopping || self->commands || queue->count >= BATCH_RECORDS;
+        bool hurry = self->stopping || self->awaited || queue->count >= BATCH_RECORDS;
         if (!queue->first) {
             failures = 0;
             pthread_cond_wait(&self->writes.work, &self->mutex);
@@ -164,7 +168,9 @@ static void *write_until_stopped(void *context)
             pthread_cond_clockwait(&self->writes.work, &self->mutex, CLOCK_MONOTONIC, &due);
         } else if (write_batch(self)) {
             failures = 0;
-            due_ms = now_ms() + COMMIT_EVERY_MS;
+            int64_t earliest_ms = now_ms() - COMMITS_IN_A_BURST * COMMIT_EVERY_MS;
+            int64_t latest_ms = now_ms();
+            due_ms = MIN(MAX(due_ms, earliest_ms), latest_ms) + COMMIT_EVERY_MS;
         } else {
             note_fault(self, ++failures);
             due_ms = now_ms() + RETRY_MS;
@@ -260,8 +266,9 @@ static void submit_write(writer *self, const record *item)
         return;
     }
     self->commands += is_command;
+    self->awaited |= is_command || item->kind == RECORD_RACE_END;
     size_t count = self->writes.queue.count;
-    if (count == 1 || count == BATCH_RECORDS || is_command)
+    if (count == 1 || count == BATCH_RECORDS || self->awaited)
         pthread_cond_signal(&self->writes.work);
 }
 

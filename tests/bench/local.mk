@@ -26,3 +26,9 @@ bench-snapshots: time-snapshots$(EXEEXT)
 	./time-snapshots
 BENCHMARKS += bench-snapshots
 endif
+
+if HAVE_CHECK
+EXTRA_PROGRAMS += time-store
+time_store_SOURCES = tests/bench/store.c
+time_store_LDADD = $(TEST_LINK)
+endif

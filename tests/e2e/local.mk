@@ -9,3 +9,8 @@ check-flood: all test-flood$(EXEEXT)
 LONG_CHECKS += check-flood
 TESTS += tests/e2e/daemon.sh
 TESTS += tests/e2e/proofs.sh
+
+TESTS += tests/e2e/store.sh
+check-store-kills check-store-full-disk: all
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/$(@:check-%=%).sh
+LONG_CHECKS += check-store-full-disk check-store-kills

@@ -182,7 +182,28 @@ START_TEST(a_copy_of_anothers_controls_never_ranks)
 }
 END_TEST
 
-SUITE(drivers, a_code_binds_a_key_once, times_stay_through_a_new_name_and_a_new_key,
+START_TEST(pilots_may_drive_alike_but_neither_kind_may_copy_the_other)
+{
+    open_in_memory();
+    save(proved_lap("red", 30000, 1));
+    const struct {
+        const char *name;
+        uint32_t seed;
+        bool autopilot, ranks;
+    } laps[] = {{"blue", 1, true, false},
+                {"green", 2, true, true},
+                {"white", 2, true, true},
+                {"pink", 2, false, false}};
+    for (size_t i = 0; i < sizeof laps / sizeof *laps; i++) {
+        record lap = proved_lap(laps[i].name, 30000, laps[i].seed);
+        lap.lap.autopilot = laps[i].autopilot;
+        ck_assert_int_eq(save(lap).on_board, laps[i].ranks);
+    }
+}
+END_TEST
+
+SUITE(drivers, pilots_may_drive_alike_but_neither_kind_may_copy_the_other, a_code_binds_a_key_once,
+      times_stay_through_a_new_name_and_a_new_key,
       a_lap_under_a_taken_name_is_kept_under_another_of_whole_characters,
       names_marks_and_bans_in_force_are_loaded,
       an_import_ranks_only_while_its_server_is_trusted_and_never_by_name,

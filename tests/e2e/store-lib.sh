@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Shared by the tests of the store against the real daemon.
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+# The shortest track there can be: a lap takes nine seconds.
+awk 'BEGIN {
+    print "x_m,y_m,w_tr_right_m,w_tr_left_m"
+    for (i = 0; i < 48; i++) printf "%.2f,%.2f,6,6\n", 34 * cos(i * 0.1309), 34 * sin(i * 0.1309)
+}' >ring.csv
+
+figure() {
+    ctl --json status | sed -n "s/^  \"$1\": \([0-9]*\).*/\1/p"
+}
+
+figure_at_least() {
+    (($(figure "$1") >= $2))
+}
+
+# Fails unless each lap that the bots' summaries call saved is stored once, as they were told.
+expect_laps_stored() {
+    python3 - "$state/chicane.db" "$@" <<'PYTHON' || fail "a lap reported saved is not stored"
+import json, sqlite3, sys
+db = sqlite3.connect(sys.argv[1])
+laps = [lap for name in sys.argv[2:] for lap in json.load(open(name))["laps"]]
+assert laps and len({lap["lap_id"] for lap in laps}) == len(laps)
+for lap in laps:
+    rows = db.execute("select driver, lap_ms from lap_times where lap_id = ?", [lap["lap_id"]])
+    assert rows.fetchall() == [(lap["driver"], lap["lap_ms"])], lap
+print(len(laps), "laps reported saved, all stored")
+PYTHON
+    expect_equal "integrity" "$(sql 'pragma integrity_check')" ok
+    expect_equal "laps stored twice" \
+        "$(sql 'select count(*) - count(distinct driver || set_at) from lap_times')" 0
+}
