@@ -33,3 +33,4 @@ FUZZ_TARGETS += wire_codecs
 FUZZ_TARGETS += handshake
 FUZZ_TARGETS += server_datagrams
 FUZZ_TARGETS += server_messages
+FUZZ_TARGETS += config

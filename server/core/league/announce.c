@@ -12,9 +12,9 @@ static void deliver(const league *all, const league_room *room, const league_mem
     uint8_t *packed = bytes <= sizeof small ? small : memory_or_abort(malloc(bytes));
     chicane__event__pack(event, packed);
     if (!member) {
-        TAILQ_FOREACH(member, &room->members, in_room)
-        if (member->ready)
-            all->link.send(all->link.context, member->connection, packed, bytes);
+        TAILQ_FOREACH (member, &room->members, in_room)
+            if (member->ready)
+                all->link.send(all->link.context, member->connection, packed, bytes);
     } else if (member->connection) {
         all->link.send(all->link.context, member->connection, packed, bytes);
     }
@@ -85,7 +85,7 @@ void announce_session(const league_room *room, const league_member *member)
     session.start_tick = room->start_tick;
     if (room_is_racing(room)) {
         session.lights_tick = room->lights_tick;
-        session.release_tick = room->rules->hold_on_grid ? room->start_tick : room->lights_tick;
+        session.release_tick = room->release_tick;
     }
     session.timed = room->timed;
     session.end_tick = room->timed ? room->end_tick : 0;
@@ -104,8 +104,7 @@ void announce_roster(league_room *room, const league_member *member)
     Chicane__Roster roster = CHICANE__ROSTER__INIT;
     roster.whole = member != NULL;
     roster.drivers = listed;
-    FOR_EACH_SEAT(seat, member ? room->taken : room->stale_roster)
-    {
+    FOR_EACH_SEAT (seat, member ? room->taken : room->stale_roster) {
         room_seat *held = &room->seats[seat];
         Chicane__Roster__Driver *driver = listed[roster.n_drivers++] = &drivers[seat];
         chicane__roster__driver__init(driver);
@@ -149,8 +148,7 @@ void announce_timing(league_room *room, const league_member *member)
     timing.rows = listed;
     if (member || room->order_unsent)
         timing.order = (ProtobufCBinaryData){room->order_count, room->order};
-    FOR_EACH_SEAT(seat, seats)
-    {
+    FOR_EACH_SEAT (seat, seats) {
         chicane__timing__row__init(&rows[seat]);
         rows[seat].seat = seat;
         fill_row(&rows[seat], &room->seats[seat]);

@@ -74,11 +74,11 @@ bool command_say(command *given)
         return command_answer(given, false, "a message is at most %d bytes", CHAT_BYTES_MAX);
     unsigned heard = 0;
     const league_room *room;
-    TAILQ_FOREACH(room, &given->all->rooms, in_league)
-    if (!place || (room->place == place && (!copy || copy == room->copy))) {
-        announce_notice(room, "%s", text);
-        heard += room->driver_count + room->spectator_count;
-    }
+    TAILQ_FOREACH (room, &given->all->rooms, in_league)
+        if (!place || (room->place == place && (!copy || copy == room->copy))) {
+            announce_notice(room, "%s", text);
+            heard += room->driver_count + room->spectator_count;
+        }
     league_note(given->all, 0, given->actor, "say", place ? place->name : "everyone", text);
     return command_answer(given, true, "said to %u", heard);
 }

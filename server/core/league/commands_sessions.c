@@ -39,9 +39,9 @@ static bool act_on_copies(command *given, room_choice choice, room_action *act, 
 {
     bool ok = command_answer(given, false, "nobody is in %s", choice.place->name);
     league_room *room;
-    TAILQ_FOREACH(room, &choice.place->copies, in_venue)
-    if (!choice.copy || choice.copy == room->copy)
-        ok = act(given, room, by);
+    TAILQ_FOREACH (room, &choice.place->copies, in_venue)
+        if (!choice.copy || choice.copy == room->copy)
+            ok = act(given, room, by);
     return ok;
 }
 

@@ -89,8 +89,7 @@ bool command_status(command *given)
 
     const league_member *member, *worst = NULL;
     league_link_facts most = {0};
-    TAILQ_FOREACH(member, &given->here->members, in_room)
-    {
+    TAILQ_FOREACH (member, &given->here->members, in_room) {
         league_link_facts facts = member_facts(given->all, member);
         if (!worst || facts.round_trip_ms > most.round_trip_ms) {
             worst = member;

@@ -100,10 +100,10 @@ void join_room(league *all, league_member *member, const Chicane__Join *join);
 car_setup join_wings(const Chicane__Wings *wings);
 
 /* queries.c */
-void query_rooms(league *all, league_member *member);
-void query_board(league *all, league_member *member, const Chicane__BoardQuery *query);
-void query_ghost(league *all, league_member *member, const Chicane__GhostQuery *query);
-void query_answer(league *all, const league_member *member, const record_answer *answer);
+void queries_rooms(league *all, league_member *member);
+void queries_board(league *all, league_member *member, const Chicane__BoardQuery *query);
+void queries_ghost(league *all, league_member *member, const Chicane__GhostQuery *query);
+void queries_answer(league *all, const league_member *member, const record_answer *answer);
 
 /* chat.c */
 void chat_receive(league *all, league_member *member, const char *line);

@@ -160,8 +160,7 @@ static bool choose_copy(applicant *who)
     if (who->copy == 0 && who->earlier && who->earlier->room->place == who->place &&
         has_space(who, who->earlier->room))
         who->copy = who->earlier->room->copy;
-    TAILQ_FOREACH(room, &who->place->copies, in_venue)
-    {
+    TAILQ_FOREACH (room, &who->place->copies, in_venue) {
         if (who->copy == 0 && room->copy <= rules->copies && has_space(who, room))
             who->copy = room->copy;
         unused += room->copy == unused;

@@ -50,18 +50,18 @@ venue *league_find_venue(const league *all, const char *label, uint32_t *copy)
         return NULL;
     *copy = (uint32_t)number;
     venue *place;
-    TAILQ_FOREACH(place, &all->venues, in_league)
-    if (name_equal(place->name, name))
-        break;
+    TAILQ_FOREACH (place, &all->venues, in_league)
+        if (name_equal(place->name, name))
+            break;
     return place;
 }
 
 league_room *league_find_copy(const venue *place, uint32_t copy)
 {
     league_room *room;
-    TAILQ_FOREACH(room, &place->copies, in_venue)
-    if (room->copy == copy)
-        break;
+    TAILQ_FOREACH (room, &place->copies, in_venue)
+        if (room->copy == copy)
+            break;
     return room;
 }
 
@@ -105,8 +105,8 @@ void league_reload(league *all, settings *fresh)
     settings *old = all->current;
     all->current = settings_hold(fresh);
     venue *place, *next;
-    TAILQ_FOREACH(place, &all->venues, in_league)
-    place->rules = NULL;
+    TAILQ_FOREACH (place, &all->venues, in_league)
+        place->rules = NULL;
     for (size_t i = fresh->room_count; i-- > 0;) {
         uint32_t copy;
         place = league_find_venue(all, fresh->rooms[i].name, &copy);
@@ -127,8 +127,8 @@ void league_reload(league *all, settings *fresh)
     }
     record_settings(all);
     league_room *room;
-    TAILQ_FOREACH(room, &all->rooms, in_league)
-    session_adopt_settings(room);
+    TAILQ_FOREACH (room, &all->rooms, in_league)
+        session_adopt_settings(room);
     settings_release(old);
 }
 
@@ -150,14 +150,13 @@ void league_destroy(league *all)
     if (!all)
         return;
     league_member *member;
-    TAILQ_FOREACH(member, &all->members, in_league)
-    {
+    TAILQ_FOREACH (member, &all->members, in_league) {
         member->connection = NULL;
         member->ready = false;
     }
     league_room *room;
-    TAILQ_FOREACH(room, &all->rooms, in_league)
-    race_end(room, RECORD_RACE_INTERRUPTED);
+    TAILQ_FOREACH (room, &all->rooms, in_league)
+        race_end(room, RECORD_RACE_INTERRUPTED);
     while ((member = TAILQ_FIRST(&all->members)))
         member_free(all, member);
     for (venue *place = TAILQ_FIRST(&all->venues), *next; place; place = next) {
@@ -207,6 +206,6 @@ void league_answer(league *all, const record_answer *answer)
         all->next_race_id = answer->next_race_id;
         break;
     default:
-        query_answer(all, member_by_ticket(all, answer->ticket), answer);
+        queries_answer(all, member_by_ticket(all, answer->ticket), answer);
     }
 }

@@ -149,6 +149,8 @@ void member_refuse(league *all, const league_member *member, Chicane__Refusal__R
     refusal.text = printable;
     refusal.closing = closing;
     member_send(all, member, EVENT(REFUSAL, refusal, &refusal));
+    if (reason == REFUSAL(TOO_FAST) && !closing)
+        return;
     league_link_facts facts = member_facts(all, member);
     address_text(&facts.address, address);
     league_log(all, "%s %s: %s", closing ? "disconnected" : "refused",

@@ -28,11 +28,11 @@ static void describe_venue(const league *all, const venue *place, Chicane__RoomL
     listed->races = !settings_room_is_endless(rules);
     if (listed->capacity > all->current->max_clients)
         listed->capacity = all->current->max_clients;
-    TAILQ_FOREACH(room, &place->copies, in_venue)
-    listed->drivers += room->driver_count;
+    TAILQ_FOREACH (room, &place->copies, in_venue)
+        listed->drivers += room->driver_count;
 }
 
-void query_rooms(league *all, league_member *member)
+void queries_rooms(league *all, league_member *member)
 {
     if (!may_ask(all, member))
         return;
@@ -41,8 +41,7 @@ void query_rooms(league *all, league_member *member)
     list.server = all->current->name;
     list.rooms = listed;
     const venue *place;
-    TAILQ_FOREACH(place, &all->venues, in_league)
-    {
+    TAILQ_FOREACH (place, &all->venues, in_league) {
         if (!place->rules || list.n_rooms == ROOMS_LISTED_MAX)
             break;
         listed[list.n_rooms] = &rooms[list.n_rooms];
@@ -69,7 +68,7 @@ static void send_busy_board(const league *all, const league_member *member)
     member_send(all, member, EVENT(BOARD, board, &board));
 }
 
-void query_board(league *all, league_member *member, const Chicane__BoardQuery *query)
+void queries_board(league *all, league_member *member, const Chicane__BoardQuery *query)
 {
     if (!member->room || !may_ask(all, member)) {
         send_busy_board(all, member);
@@ -83,7 +82,7 @@ void query_board(league *all, league_member *member, const Chicane__BoardQuery *
     league_record(all, &item);
 }
 
-void query_ghost(league *all, league_member *member, const Chicane__GhostQuery *query)
+void queries_ghost(league *all, league_member *member, const Chicane__GhostQuery *query)
 {
     if (!member->room || !may_ask(all, member)) {
         Chicane__Ghost ghost = CHICANE__GHOST__INIT;
@@ -164,7 +163,7 @@ static void send_saved(const league *all, const league_member *member, const rec
         member_notice(all, member, "%s", answer->message);
 }
 
-void query_answer(league *all, const league_member *member, const record_answer *answer)
+void queries_answer(league *all, const league_member *member, const record_answer *answer)
 {
     if (!member)
         return;

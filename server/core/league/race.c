@@ -7,6 +7,9 @@
 #define GRID_TICKS                                                                                 \
     (2 * TICKS_PER_SECOND) /* Long enough for a lost announcement to be sent again. */
 #define LIGHTS_TICKS (5 * 30)
+/* Cars are held until the last light, or controls left over from the session before would be
+ * punished as a jump start. */
+#define RELEASE_TICKS (4 * 30)
 #define LIGHTS_EXTRA_TICKS_MAX 45
 #define BLUE_ON_M_Q16 FIXED_Q16(50, 1)
 #define BLUE_OFF_M_Q16 FIXED_Q16(80, 1)
@@ -31,13 +34,12 @@ static uint64_t grid_rank(const league_room *room, const room_seat *held, bool a
 static void deal_grid(league_room *room, bool again)
 {
     uint64_t ranks[FIELD_SEATS] = {0};
-    FOR_EACH_SEAT(seat, room->taken)
-    ranks[seat] = grid_rank(room, &room->seats[seat], again);
-    FOR_EACH_SEAT(seat, room->taken)
-    {
+    FOR_EACH_SEAT (seat, room->taken)
+        ranks[seat] = grid_rank(room, &room->seats[seat], again);
+    FOR_EACH_SEAT (seat, room->taken) {
         int grid = 1;
-        FOR_EACH_SEAT(other, room->taken)
-        grid += ranks[other] < ranks[seat] || (ranks[other] == ranks[seat] && other < seat);
+        FOR_EACH_SEAT (other, room->taken)
+            grid += ranks[other] < ranks[seat] || (ranks[other] == ranks[seat] && other < seat);
         room->seats[seat].entry.grid = (uint8_t)grid;
     }
     settings_words_free(&room->place->grid_names);
@@ -48,8 +50,7 @@ static void record_entrants(const league_room *room, record *item)
 {
     record_entrant entrants[FIELD_SEATS] = {0};
     size_t count = 0;
-    FOR_EACH_SEAT(seat, room->taken)
-    {
+    FOR_EACH_SEAT (seat, room->taken) {
         const room_seat *held = &room->seats[seat];
         record_entrant *entrant = &entrants[held->entry.grid - 1];
         entrant->driver = held->driver;
@@ -75,6 +76,8 @@ void race_begin(league_room *room, bool again)
     room->lights_tick = all->tick + GRID_TICKS;
     room->start_tick =
         room->lights_tick + LIGHTS_TICKS + random_below(&room->random, LIGHTS_EXTRA_TICKS_MAX);
+    room->release_tick =
+        room->rules->hold_on_grid ? room->start_tick : room->lights_tick + RELEASE_TICKS;
     if (!room->taken)
         return;
     room->race_id = all->next_race_id++;
@@ -92,6 +95,15 @@ void race_begin(league_room *room, bool again)
     start->laps = room->race_laps;
     start->duration_s = room->rules->sessions[room->session_index].seconds;
     record_entrants(room, &item);
+}
+
+void race_release_cars(league_room *room)
+{
+    FOR_EACH_SEAT (seat, room->rules->hold_on_grid ? 0 : room->field.present) {
+        racer released = room->field.racers[seat];
+        released.flags &= ~(uint32_t)RACER_HELD;
+        field_place(&room->field, seat, room->seats[seat].entry.grid, &released);
+    }
 }
 
 static uint64_t crossing_us(const league_room *room, const racer_report *report)
@@ -116,9 +128,9 @@ void race_cross_gate(league_room *room, uint32_t seat, const racer_report *repor
 
 static bool leads_the_running(const league_room *room, uint32_t seat)
 {
-    FOR_EACH_SEAT(other, room->taken & ~room->done & ~SEAT_BIT(seat))
-    if (room->seats[other].entry.laps >= room->seats[seat].entry.laps)
-        return false;
+    FOR_EACH_SEAT (other, room->taken & ~room->done & ~SEAT_BIT(seat))
+        if (room->seats[other].entry.laps >= room->seats[seat].entry.laps)
+            return false;
     return true;
 }
 
@@ -190,11 +202,10 @@ bool race_readmit(league_room *room, league_member *member)
     if (held->parked.start_ticks > 0)
         return false;
     seats_occupy(room, (uint32_t)seat, member);
-    racer *car = &held->parked;
-    car->car.velocity_x_m_s_q16 = car->car.velocity_z_m_s_q16 = car->car.yaw_rate_rad_s_q16 = 0;
-    /* The lap's clock stood still meanwhile, so it must not count as a valid time. */
-    car->lap.faults |= LAP_RESET;
-    field_place(&room->field, (uint32_t)seat, held->entry.grid, car);
+    /* It goes back exactly as it was, so that the lap's proof holds. The lap's clock stood still
+     * meanwhile, so a reset makes the lap invalid as it stops the car. */
+    field_place(&room->field, (uint32_t)seat, held->entry.grid, &held->parked);
+    room->to_reset |= SEAT_BIT(seat);
     field_set_ghost(&room->field, (uint32_t)seat, true);
     field_set_ghost(&room->field, (uint32_t)seat, false);
     held->entry.status = CLASSIFY_RUNNING;
@@ -210,18 +221,15 @@ void race_show_blue_flags(league_room *room)
     const road *way = &room->track->way;
     uint32_t running = room->field.present & ~room->done;
     int64_t distances[FIELD_SEATS] = {0}, furthest = 0;
-    FOR_EACH_SEAT(seat, running)
-    {
+    FOR_EACH_SEAT (seat, running) {
         distances[seat] = racer_distance_m_q16(&room->field.racers[seat], way);
         furthest = distances[seat] > furthest ? distances[seat] : furthest;
     }
-    FOR_EACH_SEAT(seat, running & ~room->bots)
-    {
+    FOR_EACH_SEAT (seat, running & ~room->bots) {
         bool was_blue = room->seats[seat].flag == CHICANE__FLAG__FLAG_BLUE, blue = false;
         int32_t reach_m_q16 = was_blue ? BLUE_OFF_M_Q16 : BLUE_ON_M_Q16;
         bool may_be_lapped = furthest - distances[seat] >= way->length_m_q16 - reach_m_q16;
-        FOR_EACH_SEAT(other, may_be_lapped ? running : 0)
-        {
+        FOR_EACH_SEAT (other, may_be_lapped ? running : 0) {
             int64_t lead_m_q16 = distances[other] - distances[seat];
             blue |=
                 lead_m_q16 > 0 && lead_m_q16 % way->length_m_q16 >= way->length_m_q16 - reach_m_q16;
@@ -244,12 +252,11 @@ void race_save_replay(league_room *room)
 
 static void settle_result(league_room *room)
 {
-    FOR_EACH_SEAT(seat, room->taken & ~room->done)
-    room->seats[seat].entry.status = CLASSIFY_UNFINISHED;
+    FOR_EACH_SEAT (seat, room->taken & ~room->done)
+        room->seats[seat].entry.status = CLASSIFY_UNFINISHED;
     timing_order(room);
     const classify_entry *winner = &room->seats[room->order[0]].entry;
-    FOR_EACH_SEAT(seat, room->taken)
-    {
+    FOR_EACH_SEAT (seat, room->taken) {
         room_seat *held = &room->seats[seat];
         held->laps_down = winner->laps - held->entry.laps;
         held->gap_ms =

@@ -79,13 +79,13 @@ void league_request(league *all, league_member *member, const uint8_t *bytes, si
         join_room(all, member, request->join);
         break;
     case CHICANE__REQUEST__KIND_LIST_ROOMS:
-        query_rooms(all, member);
+        queries_rooms(all, member);
         break;
     case CHICANE__REQUEST__KIND_BOARD:
-        query_board(all, member, request->board);
+        queries_board(all, member, request->board);
         break;
     case CHICANE__REQUEST__KIND_GHOST:
-        query_ghost(all, member, request->ghost);
+        queries_ghost(all, member, request->ghost);
         break;
     case CHICANE__REQUEST__KIND_PILOT:
         member_set_pilot(all, member, request->pilot);

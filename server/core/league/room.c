@@ -27,9 +27,9 @@ league_room *room_open(league *all, venue *place, uint32_t copy)
     room->round = place->round;
     TAILQ_INIT(&room->members);
     TAILQ_INSERT_TAIL(&all->rooms, room, in_league);
-    TAILQ_FOREACH(later, &place->copies, in_venue)
-    if (later->copy > copy)
-        break;
+    TAILQ_FOREACH (later, &place->copies, in_venue)
+        if (later->copy > copy)
+            break;
     if (later)
         TAILQ_INSERT_BEFORE(later, room, in_venue);
     else
@@ -44,8 +44,8 @@ static void close_if_empty(league_room *room)
         return;
     league *all = room->all;
     session_desert(room);
-    FOR_EACH_SEAT(seat, room->taken)
-    seats_free(room, seat);
+    FOR_EACH_SEAT (seat, room->taken)
+        seats_free(room, seat);
     all->link.room_closed(all->link.context, &room->stage);
     TAILQ_REMOVE(&all->rooms, room, in_league);
     TAILQ_REMOVE(&room->place->copies, room, in_venue);
@@ -104,8 +104,7 @@ void room_set_away(league_member *member)
 static void gather_controls(league_room *room)
 {
     const league *all = room->all;
-    FOR_EACH_SEAT(seat, room->field.present & ~room->bots)
-    {
+    FOR_EACH_SEAT (seat, room->field.present & ~room->bots) {
         car_controls *controls = &room->controls[seat];
         void *connection = room->connections[seat];
         if (connection && all->link.control(all->link.context, connection, all->tick, controls)) {
@@ -115,9 +114,13 @@ static void gather_controls(league_room *room)
             room->stage.overridden |= SEAT_BIT(seat);
         }
     }
-    FOR_EACH_SEAT(seat, room->field.present & room->bots)
-    room->controls[seat] =
-        pilot_drive_in_field(&room->seats[seat].bot, &room->track->line, &room->field, seat);
+    FOR_EACH_SEAT (seat, room->to_reset)
+        room->controls[seat].flags |= CONTROL_RESET;
+    room->stage.overridden |= room->to_reset;
+    room->to_reset = 0;
+    FOR_EACH_SEAT (seat, room->field.present & room->bots)
+        room->controls[seat] =
+            pilot_drive_in_field(&room->seats[seat].bot, &room->track->line, &room->field, seat);
 }
 
 /* Members and cars whose time is up. The last of them takes the room with it. */
@@ -138,12 +141,14 @@ static void drop_the_long_gone(league_room *room)
 void room_step(league_room *room)
 {
     league *all = room->all;
+    if (room->race_id && all->tick == room->release_tick)
+        race_release_cars(room);
     gather_controls(room);
     if (room->race_id)
         replay_record(&room->replay, &room->field, room->controls, all->tick);
     field_step(&room->field, room->controls);
-    FOR_EACH_SEAT(seat, room->field.present & ~room->bots)
-    proof_record(&room->proofs[seat], &room->field.inputs[seat]);
+    FOR_EACH_SEAT (seat, room->field.present & ~room->bots)
+        proof_record(&room->proofs[seat], &room->field.inputs[seat]);
     if (room->race_id && replay_chunk_is_due(&room->replay))
         race_save_replay(room);
     room->stage.overridden |= room->field.disturbed;

@@ -63,6 +63,7 @@ struct league_room {
     uint32_t taken, bots;
     uint32_t done;     /* Whose session is over. */
     uint32_t arriving; /* Ghosts until they first cross the line. */
+    uint32_t to_reset;
     uint32_t stale_roster, stale_rows;
     bool stale_order, order_unsent;
 
@@ -71,7 +72,7 @@ struct league_room {
     bool timed;
     bool last_lap; /* A race by time has run out of it. */
     uint32_t ticks_run;
-    uint32_t serial, lights_tick, start_tick, end_tick;
+    uint32_t serial, lights_tick, release_tick, start_tick, end_tick;
     uint32_t race_laps;
     bool event_open;
 
@@ -180,6 +181,7 @@ void timing_set_flag(league_room *room, uint32_t seat, Chicane__Flag flag);
 
 /* race.c */
 void race_begin(league_room *room, bool again);
+void race_release_cars(league_room *room);
 void race_cross_gate(league_room *room, uint32_t seat, const racer_report *report);
 void race_penalise(league_room *room, uint32_t seat, const racer_report *report);
 void race_finish_lap(league_room *room, uint32_t seat, const racer_report *report);

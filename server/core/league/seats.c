@@ -111,8 +111,7 @@ void seats_put_on_grid(league_room *room, uint32_t seat)
     room_seat *held = &room->seats[seat];
     racer_init_on_grid(&placed, &room->track->way, held->entry.grid - 1U, wings_of(held),
                        random_next(&room->random),
-                       (int32_t)(room->start_tick - (room->all->tick + 1)),
-                       room->rules->hold_on_grid);
+                       (int32_t)(room->start_tick - (room->all->tick + 1)), true);
     put_down(room, seat, held->entry.grid, &placed);
     seats_tell(room, held->member);
 }
@@ -120,17 +119,17 @@ void seats_put_on_grid(league_room *room, uint32_t seat)
 static uint32_t deserted_seats(const league_room *room)
 {
     uint32_t deserted = 0;
-    FOR_EACH_SEAT(seat, room->taken & ~room->bots)
-    if (!room->seats[seat].member)
-        deserted |= SEAT_BIT(seat);
+    FOR_EACH_SEAT (seat, room->taken & ~room->bots)
+        if (!room->seats[seat].member)
+            deserted |= SEAT_BIT(seat);
     return deserted;
 }
 
 int seats_find_deserted(const league_room *room, const uint8_t *key)
 {
-    FOR_EACH_SEAT(seat, deserted_seats(room))
-    if (memcmp(room->seats[seat].driver.key, key, LEAGUE_KEY_BYTES) == 0)
-        return (int)seat;
+    FOR_EACH_SEAT (seat, deserted_seats(room))
+        if (memcmp(room->seats[seat].driver.key, key, LEAGUE_KEY_BYTES) == 0)
+            return (int)seat;
     return LEAGUE_NO_SEAT;
 }
 
@@ -141,9 +140,10 @@ void seats_occupy(league_room *room, uint32_t seat, league_member *member)
     held->member = member;
     memcpy(held->driver.key, member->key, sizeof held->driver.key);
     memcpy(held->driver.name, member->name, sizeof held->driver.name);
-    if (!held->proof_memory)
+    if (!held->proof_memory) {
         held->proof_memory = memory_or_abort(malloc(PROOF_MAX_BYTES));
-    proof_recorder_init(&room->proofs[seat], held->proof_memory, PROOF_MAX_BYTES);
+        proof_recorder_init(&room->proofs[seat], held->proof_memory, PROOF_MAX_BYTES);
+    }
     room->stale_roster |= SEAT_BIT(seat);
 }
 
@@ -213,22 +213,21 @@ static uint32_t balance_bots(league_room *room)
 void seats_settle_bots(league_room *room)
 {
     if (session_is_open(room))
-        FOR_EACH_SEAT(seat, balance_bots(room))
-    seats_put_on_run_up(room, seat, true);
+        FOR_EACH_SEAT (seat, balance_bots(room))
+            seats_put_on_run_up(room, seat, true);
 }
 
 void seats_deal(league_room *room)
 {
     league_member *member;
     bool anyone_ready = false;
-    TAILQ_FOREACH(member, &room->members, in_room)
-    {
+    TAILQ_FOREACH (member, &room->members, in_room) {
         anyone_ready |= member->ready;
         if (member->ready && member->drives && member->seat == LEAGUE_NO_SEAT)
             find_seat(room, member);
     }
-    FOR_EACH_SEAT(seat, deserted_seats(room))
-    seats_free(room, seat);
+    FOR_EACH_SEAT (seat, deserted_seats(room))
+        seats_free(room, seat);
     if (anyone_ready)
         balance_bots(room);
 }

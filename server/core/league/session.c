@@ -55,8 +55,7 @@ static void begin(league_room *room, const settings_session *session, bool again
     announce_session(room, NULL);
     announce_roster(room, NULL);
     announce_timing(room, NULL);
-    FOR_EACH_SEAT(seat, room->taken)
-    {
+    FOR_EACH_SEAT (seat, room->taken) {
         room->seats[seat].moved_tick = room->start_tick;
         if (room_is_racing(room))
             seats_put_on_grid(room, seat);
@@ -64,9 +63,9 @@ static void begin(league_room *room, const settings_session *session, bool again
             seats_put_on_run_up(room, seat, false);
     }
     league_member *member;
-    TAILQ_FOREACH(member, &room->members, in_room)
-    if (member->seat == LEAGUE_NO_SEAT)
-        seats_tell(room, member);
+    TAILQ_FOREACH (member, &room->members, in_room)
+        if (member->seat == LEAGUE_NO_SEAT)
+            seats_tell(room, member);
     if (session && (session->seconds || session->laps))
         league_log(all, "%s: %s on %s", room->label, settings_session_name(room->kind),
                    room->track->name);
@@ -106,13 +105,13 @@ void session_begin_weekend(league_room *room)
         league_member *member;
         circuit_release(room->track);
         room->track = circuit_hold(track);
-        TAILQ_FOREACH(member, &room->members, in_room)
-        announce_track(room, member);
-        FOR_EACH_SEAT(seat, room->taken)
-        seats_free(room, seat);
+        TAILQ_FOREACH (member, &room->members, in_room)
+            announce_track(room, member);
+        FOR_EACH_SEAT (seat, room->taken)
+            seats_free(room, seat);
     }
-    FOR_EACH_SEAT(seat, room->taken)
-    room->seats[seat].prior_place = 0;
+    FOR_EACH_SEAT (seat, room->taken)
+        room->seats[seat].prior_place = 0;
     room->session_index = 0;
     room->loading_wait_s = 0;
     begin(room, settings_room_is_endless(room->rules) ? room->rules->sessions : NULL, false);
@@ -203,17 +202,17 @@ void session_show_flag(league_room *room)
 static void end_qualifying(league_room *room)
 {
     session_show_flag(room);
-    FOR_EACH_SEAT(seat, room->field.present)
-    if (!(room->field.racers[seat].flags & RACER_TIMING))
-        timing_take_flag(room, seat);
+    FOR_EACH_SEAT (seat, room->field.present)
+        if (!(room->field.racers[seat].flags & RACER_TIMING))
+            timing_take_flag(room, seat);
 }
 
 static bool is_anyone_loading(const league_room *room)
 {
     const league_member *member;
-    TAILQ_FOREACH(member, &room->members, in_room)
-    if (member->connection && member->drives && !member->ready)
-        return true;
+    TAILQ_FOREACH (member, &room->members, in_room)
+        if (member->connection && member->drives && !member->ready)
+            return true;
     return false;
 }
 
@@ -275,8 +274,7 @@ static void review_waiting(league_room *room)
 static uint32_t moving_seats(league_room *room, uint32_t ticks)
 {
     uint32_t moving = 0, now = room->all->tick;
-    FOR_EACH_SEAT(seat, room->field.present & ~room->done)
-    {
+    FOR_EACH_SEAT (seat, room->field.present & ~room->done) {
         room_seat *held = &room->seats[seat];
         int64_t distance_m_q16 = racer_distance_m_q16(&room->field.racers[seat], &room->track->way);
         if (llabs(distance_m_q16 - held->moved_from_m_q16) > MOVED_M_Q16) {
@@ -294,9 +292,9 @@ static uint32_t moving_seats(league_room *room, uint32_t ticks)
 static bool is_left_to_bots(const league_room *room)
 {
     uint32_t people = room->taken & ~room->bots;
-    FOR_EACH_SEAT(seat, people)
-    if (room->seats[seat].entry.status != CLASSIFY_RETIRED)
-        return false;
+    FOR_EACH_SEAT (seat, people)
+        if (room->seats[seat].entry.status != CLASSIFY_RETIRED)
+            return false;
     return people != 0;
 }
 

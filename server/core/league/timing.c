@@ -5,15 +5,14 @@
 
 void timing_reset(league_room *room)
 {
-    FOR_EACH_SEAT(seat, room->taken)
-    {
+    FOR_EACH_SEAT (seat, room->taken) {
         room_seat *held = &room->seats[seat];
         held->prior_grid = held->entry.grid;
         held->entry = (classify_entry){0};
         held->last_lap_ms = held->gap_ms = held->laps_down = 0;
         held->flag = CHICANE__FLAG__FLAG_NONE;
     }
-    room->done = room->arriving = room->stale_rows = room->lead_gate = 0;
+    room->done = room->arriving = room->to_reset = room->stale_rows = room->lead_gate = 0;
     room->stale_order = room->order_unsent = true;
 }
 
@@ -42,8 +41,7 @@ void timing_rank(const league_room *room, uint8_t order[FIELD_SEATS], uint32_t *
     classify_entry entries[FIELD_SEATS];
     uint8_t seats[FIELD_SEATS];
     *count = 0;
-    FOR_EACH_SEAT(seat, room->taken)
-    {
+    FOR_EACH_SEAT (seat, room->taken) {
         entries[*count] = ranking_entry(room, seat);
         seats[(*count)++] = (uint8_t)seat;
     }
@@ -89,6 +87,13 @@ static const league_member *listener(const room_seat *held)
     return held->member && held->member->ready ? held->member : NULL;
 }
 
+/* A time that is not as long as the ticks that were driven can only come from a fault. */
+static bool matches_its_proof(const lap_result *result, const proof_recorder *proof)
+{
+    int64_t driven_ms = (int64_t)proof->ticks * 1000 / TICKS_PER_SECOND;
+    return llabs(driven_ms - result->lap_ms) <= 2000 / TICKS_PER_SECOND;
+}
+
 static void save_lap(league_room *room, uint32_t seat, const lap_result *result)
 {
     league *all = room->all;
@@ -113,7 +118,8 @@ static void save_lap(league_room *room, uint32_t seat, const lap_result *result)
     lap->front_wing = (uint8_t)car->car.setup.front_wing;
     lap->rear_wing = (uint8_t)car->car.setup.rear_wing;
     lap->valid = lap_is_valid(result->faults);
-    lap->on_board = lap_is_for_board(result->faults) && item.payload_bytes > 0;
+    lap->on_board = lap_is_for_board(result->faults) && item.payload_bytes > 0 &&
+                    matches_its_proof(result, &room->proofs[seat]);
     lap->autopilot = held->lap_piloted || held->driver.is_bot;
     if (room->race_id) {
         lap->race_id = room->race_id;
@@ -218,8 +224,7 @@ void timing_take_events(league_room *room)
     classify_entry crossings[FIELD_SEATS];
     uint8_t seats[FIELD_SEATS], order[FIELD_SEATS];
     size_t count = 0;
-    FOR_EACH_SEAT(seat, room->field.eventful & ~room->done)
-    {
+    FOR_EACH_SEAT (seat, room->field.eventful & ~room->done) {
         const racer_report *report = &room->field.reports[seat];
         crossings[count] = (classify_entry){
             .total_us = report->events & RACER_SECTOR_DONE ? report->crossing_q12 : 0,

@@ -63,8 +63,7 @@ static void describe_drivers(const league_room *room, league_view_room *shown,
             describe_member(room->all, member, driver, scope);
     }
     const league_member *member;
-    TAILQ_FOREACH(member, &room->members, in_room)
-    {
+    TAILQ_FOREACH (member, &room->members, in_room) {
         if (member->seat != LEAGUE_NO_SEAT)
             continue;
         league_view_driver *driver = &shown->drivers[shown->driver_count++];
@@ -121,10 +120,9 @@ league_view *league_view_take(const league *all, league_view_scope scope)
     const venue *place;
     const league_room *room;
     size_t rooms = 0, drivers = 0;
-    TAILQ_FOREACH(place, &all->venues, in_league)
-    rooms++;
-    TAILQ_FOREACH(room, &all->rooms, in_league)
-    {
+    TAILQ_FOREACH (place, &all->venues, in_league)
+        rooms++;
+    TAILQ_FOREACH (room, &all->rooms, in_league) {
         rooms++;
         if (scope != LEAGUE_VIEW_LISTING)
             drivers += (size_t)__builtin_popcount(room->taken) + room->driver_count +
@@ -136,14 +134,12 @@ league_view *league_view_take(const league *all, league_view_scope scope)
     view->members = all->connected;
     view->rooms = (league_view_room *)(view + 1);
     league_view_driver *next_driver = (league_view_driver *)(view->rooms + rooms);
-    TAILQ_FOREACH(place, &all->venues, in_league)
-    {
+    TAILQ_FOREACH (place, &all->venues, in_league) {
         if (!is_shown(place, scope))
             continue;
         if (TAILQ_EMPTY(&place->copies) && place->rules)
             describe_empty(all, place, &view->rooms[view->room_count++]);
-        TAILQ_FOREACH(room, &place->copies, in_venue)
-        {
+        TAILQ_FOREACH (room, &place->copies, in_venue) {
             league_view_room *shown = &view->rooms[view->room_count++];
             describe_room(room, shown);
             shown->drivers = next_driver;
