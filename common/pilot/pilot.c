@@ -96,15 +96,21 @@ static int32_t wanted_bend_per_m_q16(const pilot *self, const pilot_line *line, 
            (approach_rad_q16 + off_course_rad_q16) * COURSE_GAIN_Q8 / now->divisor_m_s_q8;
 }
 
-/* Steers into whatever the tail slides by beyond its grip. */
-static int16_t steer_for(int32_t bend_per_m_q16, const feel *now)
+/* Steers into whatever the tail slides by beyond its grip. A change too small to feel is not made,
+ * because steady controls take fewer bytes to send and to store. */
+static int16_t steer_for(int32_t bend_per_m_q16, int32_t tightest_per_m_q16, const car_state *car,
+                         const feel *now)
 {
     int32_t gripping_m_s_q16 = fixed_mul_q16(now->grip_m_s2_q16, TYRE_LAG_S_Q16);
     int32_t excess_m_s_q16 =
         now->rear_slide_m_s_q16 -
         fixed_clamp(now->rear_slide_m_s_q16, -gripping_m_s_q16, gripping_m_s_q16);
-    return controls_steer_for(fixed_mul_q16(bend_per_m_q16, CAR_WHEELBASE_M_Q16) +
-                              excess_m_s_q16 / 2 * 256 / now->divisor_m_s_q8 * 2);
+    int32_t angle_rad_q16 = fixed_mul_q16(bend_per_m_q16, CAR_WHEELBASE_M_Q16) +
+                            excess_m_s_q16 * 16 / (now->divisor_m_s_q8 >> 4);
+    int32_t unfelt_rad_q16 = fixed_mul_q16(tightest_per_m_q16, CAR_WHEELBASE_M_Q16) / 64;
+    if (fixed_abs(angle_rad_q16 - controls_wheel_angle_rad_q16(car->steer)) < unfelt_rad_q16)
+        return (int16_t)car->steer;
+    return controls_steer_for(angle_rad_q16);
 }
 
 /* The plan's speed a moment ahead, so that the error alone gives the braking that it expects. */
@@ -193,7 +199,7 @@ car_controls pilot_drive(pilot *self, const pilot_line *line, const racer *own)
         int32_t tightest_per_m_q16 = now.grip_m_s2_q16 * 250 / squared_m2_s2_q8;
         int32_t bend_per_m_q16 = fixed_clamp(wanted_bend_per_m_q16(self, line, own, &now),
                                              -tightest_per_m_q16, tightest_per_m_q16);
-        controls.steer = steer_for(bend_per_m_q16, &now);
+        controls.steer = steer_for(bend_per_m_q16, tightest_per_m_q16, &own->car, &now);
         int32_t cornering_q8 = now.speed_m_s_q16 < CRAWL_M_S_Q16
                                    ? 0
                                    : fixed_abs(bend_per_m_q16) * 250 / tightest_per_m_q16;
