@@ -79,6 +79,7 @@ include tests/sim/local.mk
 include tests/e2e/local.mk
 endif
 include tests/local.mk
+include tests/install/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk
 include tests/cross/local.mk

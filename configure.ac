@@ -48,6 +48,11 @@ AS_IF([test "$with_protobuf_c_source" != no], [
     [AC_MSG_ERROR([${PS1_CROSS}gcc is missing (Debian: gcc-mipsel-linux-gnu)])])])
 AM_CONDITIONAL([HAVE_PS1], [test "$with_protobuf_c_source" != no])
 
+AC_ARG_WITH([systemd-unit-dir],
+  [AS_HELP_STRING([--with-systemd-unit-dir=DIR], [default: PREFIX/lib/systemd/system])],
+  [], [with_systemd_unit_dir='${prefix}/lib/systemd/system'])
+AC_SUBST([systemdunitdir], [$with_systemd_unit_dir])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [stop at a compiler warning])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -1,0 +1,26 @@
+systemdunit_DATA = deploy/chicaned.service
+sysusersdir = $(prefix)/lib/sysusers.d
+sysusers_DATA = deploy/chicane.conf
+sampledir = $(pkgdatadir)
+dist_sample_DATA = deploy/chicane.ini
+CLEANFILES += $(systemdunit_DATA) $(sysusers_DATA)
+EXTRA_DIST += deploy/chicaned.service.in deploy/chicane.sysusers deploy/quickstart deploy/demo \
+	deploy/build-packages deploy/debian
+
+deploy/chicaned.service: deploy/chicaned.service.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) deploy && \
+		sed -e 's|[@]bindir@|$(bindir)|' -e 's|[@]sysconfdir@|$(sysconfdir)|' $< >$@
+deploy/chicane.conf: deploy/chicane.sysusers
+	$(AM_V_GEN)$(MKDIR_P) deploy && cat $< >$@
+
+# An admin's configuration is never replaced, and never removed once it has been changed.
+INSTALLED_CONFIG = $(DESTDIR)$(sysconfdir)/chicane/chicane.ini
+install-data-local:
+	$(MKDIR_P) '$(dir $(INSTALLED_CONFIG))'
+	test -e '$(INSTALLED_CONFIG)' || $(INSTALL_DATA) $(srcdir)/deploy/chicane.ini '$(INSTALLED_CONFIG)'
+uninstall-local:
+	if cmp -s $(srcdir)/deploy/chicane.ini '$(INSTALLED_CONFIG)'; then rm '$(INSTALLED_CONFIG)'; fi
+
+packages: dist
+	$(srcdir)/deploy/build-packages $(distdir).tar.gz packages
+.PHONY: packages
