@@ -37,19 +37,19 @@ bool board_offer(store *db, int64_t board_id, const board_entry *entry)
     return offer(db, board_id, entry) || public_best;
 }
 
+static const char insert_best[] =
+    "INSERT INTO bests SELECT ?1, autopilot, lap_ms, set_at, lap_id, driver_id "
+    "FROM laps l INDEXED BY laps_by_driver LEFT JOIN rooms r USING (room_id) "
+    "WHERE driver_id = ?2 AND autopilot = ?3 AND eligible AND NOT voided "
+    "AND abs(?1) IN (board_id, event_board_id) AND (?1 > 0 OR r.private IS NOT 1) "
+    "ORDER BY lap_ms, set_at, lap_id LIMIT 1";
+
 static void recount(store *db, int64_t board_id, int64_t driver_id)
 {
     sql_run(db, "DELETE FROM bests WHERE board_id = ? AND driver_id = ?", INT(board_id),
             INT(driver_id));
     for (int autopilot = 0; autopilot <= 1; autopilot++)
-        sql_run(
-            db,
-            "INSERT INTO bests SELECT ?1, autopilot, lap_ms, set_at, lap_id, driver_id "
-            "FROM laps l WHERE driver_id = ?2 AND autopilot = ?3 AND eligible "
-            "AND NOT voided AND abs(?1) IN (board_id, event_board_id) "
-            "AND (?1 > 0 OR NOT " IN_PRIVATE("l.room_id") ") "
-                                                          "ORDER BY lap_ms, set_at, lap_id LIMIT 1",
-            INT(board_id), INT(driver_id), INT(autopilot));
+        sql_run(db, insert_best, INT(board_id), INT(driver_id), INT(autopilot));
     sql_run(db,
             "UPDATE proofs SET pinned = 1 WHERE NOT pinned AND lap_id IN "
             "(SELECT lap_id FROM bests WHERE board_id = ? AND driver_id = ?)",

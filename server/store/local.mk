@@ -24,7 +24,8 @@ libserver_a_SOURCES += server/core/records.c server/core/records.h \
 	server/store/store.h \
 	server/store/tracks.c \
 	server/store/visit.c \
-	server/store/writer.c server/store/writer.h
+	server/store/writer.c server/store/writer.h \
+	server/store/writer_threads.c server/store/writer_threads.h
 
 EXTRA_DIST += server/store/schema-1.sql
 BUILT_SOURCES += server/store/schema-1.inc

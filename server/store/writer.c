@@ -1,28 +1,14 @@
 #include "server/store/writer.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-#include <time.h>
 
 #include "server/store/command.h"
-#include "server/store/internal.h"
-#include "server/store/queue.h"
 #include "server/store/spool.h"
 #include "server/store/state.h"
-
-enum {
-    BATCH_RECORDS = 256,
-    COMMIT_EVERY_MS = 200, /* A commit costs as much as several laps, so a busy server shares it. */
-    COMMITS_IN_A_BURST = 10, /* So that a quiet one does not wait. */
-    RETRY_MS = 250,
-    LOCK_WAIT_MS = 250,
-    LOCK_IS_FAULT_AFTER_TRIES = 3, /* chicanectl's own short writes are no fault. */
-    QUERY_QUEUE_BYTES = 4 << 20,
-};
+#include "server/store/writer_threads.h"
 
 /* Tickets from here up are writer_command's, not the core's. */
 #define OWN_TICKETS (UINT64_MAX - UINT32_MAX)
@@ -33,177 +19,6 @@ typedef struct caller {
     writer_reply *done;
     void *context;
 } caller;
-
-typedef struct {
-    store *db;
-    pthread_t thread;
-    bool started;
-    pthread_cond_t work;
-    record_queue queue;
-} lane;
-
-struct writer {
-    writer_options options;
-    caller *callers;
-    uint32_t last_ticket;
-    pthread_mutex_t mutex; /* Of all that follows. Never held while the disk is used. */
-    lane writes, reads;
-    size_t commands; /* In the queue. */
-    bool awaited;    /* It holds a command or a race's end, which someone will look for at once. */
-    answer_list answers;
-    writer_health health;
-    store_limits limits;
-    bool stopping, given_up;
-    int64_t stop_by_ms;
-};
-
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static struct timespec instant(int64_t ms)
-{
-    return (struct timespec){(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
-}
-
-static void wake(writer *self)
-{
-    if (self->options.wake && !self->stopping)
-        self->options.wake(self->options.context);
-}
-
-static void remove_write(writer *self, queue_node *previous, const char *failure)
-{
-    const record *item = &(previous ? previous->next : self->writes.queue.first)->item;
-    self->commands -= item->kind == RECORD_COMMAND;
-    if (failure) {
-        answers_add_failure(&self->answers, item, failure);
-        self->health.records_lost += item->kind != RECORD_COMMAND;
-    } else {
-        self->health.laps_saved += item->kind == RECORD_LAP && !item->lap.driver.is_bot;
-    }
-    queue_remove(&self->writes.queue, previous);
-}
-
-/* An admin is waiting for each of them, and would not expect it to happen hours later. */
-static void fail_commands(writer *self, const char *why)
-{
-    queue_node *previous = NULL;
-    while (self->commands) {
-        queue_node *node = previous ? previous->next : self->writes.queue.first;
-        if (node->item.kind == RECORD_COMMAND)
-            remove_write(self, previous, why);
-        else
-            previous = node;
-    }
-}
-
-/* Returns false if the database took nothing and refused nothing. */
-static bool write_batch(writer *self)
-{
-    const record *items[BATCH_RECORDS];
-    queue_node *nodes[BATCH_RECORDS];
-    size_t count = 0, refused;
-    for (queue_node *node = self->writes.queue.first; node && count < BATCH_RECORDS;
-         node = node->next) {
-        nodes[count] = node;
-        items[count++] = &node->item;
-    }
-    self->awaited &= count < self->writes.queue.count;
-    store *db = self->writes.db;
-    store_set_limits(db, self->limits);
-    answer_list answers = {0};
-    pthread_mutex_unlock(&self->mutex);
-    bool stored = store_apply_all(db, items, count, &answers, &refused);
-    pthread_mutex_lock(&self->mutex);
-
-    answers_move(&self->answers, &answers);
-    if (stored) {
-        self->health.commits++;
-        self->health.fault[0] = '\0';
-        while (count--)
-            remove_write(self, NULL, NULL);
-    } else if (refused < count) {
-        remove_write(self, refused ? nodes[refused - 1] : NULL, db->why);
-        self->awaited = true;
-    } else {
-        self->health.failed_commits++;
-        return false;
-    }
-    wake(self);
-    return true;
-}
-
-static void note_fault(writer *self, unsigned tries)
-{
-    const store *db = self->writes.db;
-    if (db->failure == SQLITE_BUSY && tries < LOCK_IS_FAULT_AFTER_TRIES)
-        return;
-    bool is_news = self->commands || strcmp(db->why, self->health.fault) != 0;
-    fail_commands(self, db->why);
-    /* Only a write can show that a fault has cleared, so with none waiting none is claimed. */
-    snprintf(self->health.fault, sizeof self->health.fault, "%s",
-             self->writes.queue.first ? db->why : "");
-    if (is_news)
-        wake(self);
-}
-
-static void *write_until_stopped(void *context)
-{
-    writer *self = context;
-    const record_queue *queue = &self->writes.queue;
-    int64_t due_ms = 0;
-    unsigned failures = 0;
-    pthread_mutex_lock(&self->mutex);
-    while (!self->stopping || (queue->first && now_ms() < self->stop_by_ms)) {
-        bool hurry = self->stopping || self->awaited || queue->count >= BATCH_RECORDS;
-        if (!queue->first) {
-            failures = 0;
-            pthread_cond_wait(&self->writes.work, &self->mutex);
-        } else if (now_ms() < due_ms && (failures || !hurry)) {
-            struct timespec due = instant(due_ms);
-            pthread_cond_clockwait(&self->writes.work, &self->mutex, CLOCK_MONOTONIC, &due);
-        } else if (write_batch(self)) {
-            failures = 0;
-            int64_t earliest_ms = now_ms() - COMMITS_IN_A_BURST * COMMIT_EVERY_MS;
-            int64_t latest_ms = now_ms();
-            due_ms = MIN(MAX(due_ms, earliest_ms), latest_ms) + COMMIT_EVERY_MS;
-        } else {
-            note_fault(self, ++failures);
-            due_ms = now_ms() + RETRY_MS;
-        }
-    }
-    bool all_stored = !queue->first && !self->given_up;
-    pthread_mutex_unlock(&self->mutex);
-    if (all_stored)
-        store_close_races(self->writes.db);
-    return NULL;
-}
-
-static void *read_until_stopped(void *context)
-{
-    writer *self = context;
-    record_queue *queue = &self->reads.queue;
-    pthread_mutex_lock(&self->mutex);
-    while (!self->stopping) {
-        if (!queue->first) {
-            pthread_cond_wait(&self->reads.work, &self->mutex);
-            continue;
-        }
-        const record *item = &queue->first->item;
-        pthread_mutex_unlock(&self->mutex);
-        store_defer(self->reads.db, item);
-        pthread_mutex_lock(&self->mutex);
-        answers_move(&self->answers, &self->reads.db->deferred);
-        queue_remove(queue, NULL);
-        wake(self);
-    }
-    pthread_mutex_unlock(&self->mutex);
-    return NULL;
-}
 
 static bool start_lane(writer *self, lane *way, void *run(void *), char *why, size_t why_bytes)
 {
@@ -238,8 +53,8 @@ writer *writer_start(store *db, const writer_options *options, char *why, size_t
         options->queue_bytes ? options->queue_bytes : WRITER_QUEUE_BYTES;
     sqlite3_busy_timeout(db->sqlite, LOCK_WAIT_MS);
     self->reads.db = store_open(db->folder, STORE_READ, why, why_bytes);
-    if (self->reads.db && start_lane(self, &self->writes, write_until_stopped, why, why_bytes) &&
-        start_lane(self, &self->reads, read_until_stopped, why, why_bytes))
+    if (self->reads.db && start_lane(self, &self->writes, writer_write_loop, why, why_bytes) &&
+        start_lane(self, &self->reads, writer_read_loop, why, why_bytes))
         return self;
     writer_stop(self, 0, NULL, NULL, NULL, 0);
     return NULL;
@@ -248,7 +63,7 @@ writer *writer_start(store *db, const writer_options *options, char *why, size_t
 static void fail_now(writer *self, const record *item, const char *why)
 {
     answers_add_failure(&self->answers, item, why);
-    wake(self);
+    writer_wake(self);
 }
 
 static void submit_write(writer *self, const record *item)
@@ -393,7 +208,7 @@ static bool spool_the_rest(writer *self, char *why, size_t why_bytes)
 
 static bool join_lane(lane *way, int64_t by_ms)
 {
-    struct timespec by = instant(by_ms);
+    struct timespec by = writer_instant(by_ms);
     return !way->started || pthread_clockjoin_np(way->thread, NULL, CLOCK_MONOTONIC, &by) == 0;
 }
 
@@ -407,13 +222,13 @@ static void close_lane(lane *way)
 bool writer_stop(writer *self, uint32_t timeout_ms, answer_hook *hook, void *context, char *why,
                  size_t why_bytes)
 {
-    int64_t deadline_ms = now_ms() + timeout_ms;
+    int64_t deadline_ms = writer_now_ms() + timeout_ms;
     pthread_mutex_lock(&self->mutex);
     self->stopping = true;
     /* The last try must be over by the deadline, and there is always time for one. */
     int64_t tail_ms = LOCK_WAIT_MS + RETRY_MS;
     if (timeout_ms < 2 * tail_ms)
-        deadline_ms = now_ms() + 2 * tail_ms;
+        deadline_ms = writer_now_ms() + 2 * tail_ms;
     self->stop_by_ms = deadline_ms - tail_ms;
     pthread_cond_signal(&self->writes.work);
     pthread_cond_signal(&self->reads.work);

@@ -28,7 +28,13 @@ BENCHMARKS += bench-snapshots
 endif
 
 if HAVE_CHECK
-EXTRA_PROGRAMS += time-store
+EXTRA_PROGRAMS += time-store time-board
 time_store_SOURCES = tests/bench/store.c
 time_store_LDADD = $(TEST_LINK)
+time_board_SOURCES = tests/bench/board_client.c
+time_board_LDADD = $(CLIENT_LINK)
+bench-store: all time-store$(EXEEXT) time-board$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/store.sh
+BENCHMARKS += bench-store
 endif
+EXTRA_DIST += tests/bench/store.sh

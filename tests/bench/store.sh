@@ -1,0 +1,50 @@
+#!/bin/bash
+# A million laps by 50,000 drivers, through each interface. Times are medians of elapsed time, and
+# include starting the program. An argument names a folder to fill once and keep.
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "$0")/../e2e/lib.sh"
+
+state=${1:-$state}
+[[ -f $state/chicane.db ]] || time-store fill "$state"
+time-store time "$state"
+
+# report WHAT < MICROSECONDS
+report() {
+    sort -n | awk -v what="$1" '{ us[NR] = $1 }
+        END { printf "%-52s %8.2f ms\n", what, us[int((NR + 1) / 2)] / 1000 }'
+}
+
+# measure WHAT LINES COMMAND...
+measure() {
+    local what=$1 lines=$2 began
+    shift 2
+    expect_equal "lines from $what" "$("$@" | wc -l)" "$lines"
+    for _ in {1..21}; do
+        began=${EPOCHREALTIME/./}
+        "$@" >/dev/null
+        echo $((${EPOCHREALTIME/./} - began))
+    done | report "$what"
+}
+
+measure_http() {
+    for _ in {1..21}; do
+        curl -fsS -o /dev/null -w '%{time_total}\n' "$web$2" | awk '{ print $1 * 1e6 }'
+    done | report "$1"
+}
+
+measure "chicanectl --version" 1 chicanectl --version
+measure "chicanectl: top 100" 104 chicanectl --state-dir "$state" leaderboard club
+measure "chicanectl: top 100 as JSON" 102 chicanectl --state-dir "$state" --json leaderboard club --limit 100
+measure "chicanectl: one driver's rank" 2 chicanectl --state-dir "$state" --csv leaderboard club --driver 'car 31337' --limit 1
+measure "sqlite3: top 100 of the view" 100 sqlite3 -readonly "$state/chicane.db" \
+    "select * from leaderboard where track = 'club' order by lap_ms limit 100"
+
+began=${EPOCHREALTIME/./}
+start_daemon --track club --http 127.0.0.1:0
+echo $((${EPOCHREALTIME/./} - began)) | report "chicaned: start to ready (polled every 50 ms)"
+time-board "$server"
+measure_http "HTTP: top 100" '/api/leaderboard?track=club&limit=100'
+measure_http "HTTP: one driver's rank" '/api/leaderboard?track=club&driver=car%2031337'
+awk '/VmRSS/ { printf "%-52s %8.1f MB\n", "chicaned: resident", $2 / 1024 }' "/proc/$daemon_pid/status"
+stop_daemon
+du -m "$state/chicane.db" | awk '{ printf "%-52s %8d MB\n", "chicane.db", $1 }'
