@@ -19,14 +19,11 @@ record() {
     plug_cable
     start_pcsxr "$built/tape.ps-exe"
     start_bridge
-    await '^screen Home$'
+    engage_autopilot
     go Rooms cross
     join_first_room
-    echo "$(reported track | sed 's/ after_ms / downloaded and built in /') ms"
-    console 'delay 110'
-    go Menu start
-    go Car down down cross
-    go Driving up cross circle circle
+    console 'delay 90'
+    await '^link' 3
 }
 
 # replay TITLE VBLANKS    Times the recorded frames against a budget of that many vertical blanks.
@@ -42,6 +39,7 @@ replay() {
     { echo 01 && console_log | sed -n 's/^tape //p'; } | basenc -d --base16 |
         dd of=replay.ps-exe bs=4096 oflag=seek_bytes seek=$((0x$address - 0xf800)) conv=notrunc status=none
     run_program mednafen replay.ps-exe
+    echo "$(reported track | sed 's/ after_ms / arrives in /') ms, and is built in $(reported build_ms) ms"
     console_log | awk -v title="$1" -v budget=$(($2 * 566204)) -f "$CHICANE_SOURCE/tests/ps1/frames.awk"
     [[ ! ${PROFILE:-} ]] || console_log | sed -n 's/^samples //p' | xargs printf '%x\n' |
         "${cross}addr2line" -f -e "$built/tape.elf" | sed -n '1~2p' | sort | uniq -c | sort -rn |
@@ -49,7 +47,8 @@ replay() {
 }
 
 # Each second the cable drops out for long enough to make controls late, which forces a rollback.
-record 'sessions = practice 12s, race 3laps' 'cars = 20' 'bots = 19' 'contact = on'
+record 'sessions = race 3laps' 'cars = 20' 'bots = 19' 'contact = on'
+await '^lights 1'
 console 'press l3'
 await '^lights 3'
 console 'press r3'

@@ -59,7 +59,7 @@ console_log() {
 }
 
 console_fail() {
-    console_log | tail -n 30 >&2
+    console_log | grep -v '^tape ' | tail -n 30 >&2
     if [[ -f bridge.log ]]; then tail -n 10 bridge.log >&2; fi
     fail "$@"
 }

@@ -85,6 +85,8 @@ static void draw_banner(chicane_canvas *canvas, int y, int size, const char *tex
 
 void menu_begin(menu *self, const char *title, int width)
 {
+    chicane_canvas_box(self->canvas, 0, 0, self->canvas->width, self->canvas->height,
+                       CHICANE_PANEL);
     begin(self, title, 48, width);
     draw_banner(self->canvas, 16, 2, title);
 }

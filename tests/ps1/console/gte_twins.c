@@ -119,7 +119,7 @@ int main(void)
 {
     static uint32_t differences[CASES];
     static values input;
-    interrupt_often();
+    interrupt_often(true);
     uint32_t seed = 1, rounds = 0, rotations_lost = 0;
     for (; rounds < ROUNDS; rounds++) {
         fill(input.first.rows, 3, &seed, rounds % 4);
@@ -133,6 +133,7 @@ int main(void)
             differences[i] += !same(&hardware, &portable);
         }
     }
+    interrupt_often(false);
     for (unsigned i = 0; i < CASES; i++) {
         report(cases[i].name, differences[i]);
         if (cases[i].run != cross && cases[i].run != cross_in_place)

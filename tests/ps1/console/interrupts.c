@@ -28,8 +28,11 @@ void on_interrupt(void)
     serve_port();
 }
 
-void interrupt_often(void)
+void interrupt_often(bool on)
 {
+    INTERRUPT_MASK &= ~INTERRUPT_COUNTER_0;
+    if (!on)
+        return;
     COUNTER_0_TARGET = CHICANE_PS1_CYCLES_PER_S / INTERRUPTS_PER_S;
     COUNTER_MODE(0) = INTERRUPT_AT_EACH_TARGET;
     INTERRUPT_MASK |= INTERRUPT_COUNTER_0;

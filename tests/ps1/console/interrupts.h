@@ -3,12 +3,14 @@
 #ifndef TESTS_PS1_CONSOLE_INTERRUPTS_H
 #define TESTS_PS1_CONSOLE_INTERRUPTS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 extern volatile uint32_t interrupts_taken;
 /* If set, it is told the address at which each interrupt came. */
 extern void (*volatile interrupt_observer)(uint32_t address);
 
-void interrupt_often(void);
+/* Turn it off to print: mednafen shows a character twice if an interrupt comes just then. */
+void interrupt_often(bool on);
 
 #endif

@@ -2,9 +2,7 @@
 #include "tests/cross/race.h"
 #include "tests/ps1/console/report.h"
 
-#ifndef TICKS_A_CIRCUIT
-#define TICKS_A_CIRCUIT 1500
-#endif
+#define TICKS_A_CIRCUIT 900
 
 #if __STDC_HOSTED__
 #include <stdio.h>

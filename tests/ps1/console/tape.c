@@ -19,7 +19,7 @@ enum { PAD_L3 = 1 << 1, PAD_R3 = 1 << 2 };
 /* In the executable's image, for bench.sh to overwrite. */
 __attribute__((section(".data.tape"))) struct {
     uint8_t playing;
-    uint8_t bytes[96 * 1024];
+    uint8_t bytes[160 * 1024];
 } tape;
 
 static size_t position;
@@ -46,6 +46,7 @@ WRAP(draw_canvas);
 
 static _Noreturn void finish(void)
 {
+    interrupt_often(false);
     for (size_t i = 0; i < position && !tape.playing; i++) {
         const char *digits = "0123456789ABCDEF";
         chicane_ps1_print(i % 64 == 0 ? "\ntape " : "");
@@ -93,11 +94,8 @@ void wrap_pad_read(pad_state *pad)
     through_tape(&held, sizeof held);
     *pad = (pad_state){.kind = PAD_DIGITAL, .held = held, .pressed = (uint16_t)(held & ~before)};
     slowed |= (held & PAD_L3) != 0;
-    if ((pad->pressed & PAD_R3) && tape.playing) {
-        timing = true;
-        interrupt_observer = take_sample;
-        interrupt_often();
-    }
+    timing |= (held & PAD_R3) && tape.playing;
+    interrupt_observer = take_sample;
     if (held & PAD_R2)
         finish();
 }
@@ -116,6 +114,7 @@ static void report_frame(void)
     /* The GPU began the frame before this one when the processor began this. */
     gpu_finish_drawing();
     uint32_t both = chicane_ps1_cycles() - frame_start;
+    interrupt_often(false);
     chicane_link_stats stats;
     chicane_client_stats(client, &stats);
     chicane_ps1_print(TEXT("frame %u %u %u %u %u ", both, processor,
@@ -137,6 +136,7 @@ void wrap_gpu_present(void)
            chicane_ps1_cycles() - frame_start < CYCLES_PER_VBLANK * 5 / 4)
         continue;
     real_gpu_present();
+    interrupt_often(timing);
 }
 
 #define TIMED(stage, call)                                                                         \
@@ -147,7 +147,10 @@ void wrap_gpu_present(void)
 void wrap_chicane_cable_receive(chicane_cable *cable, chicane_client *to, uint32_t now_us)
 {
     client = to;
+    bool had_track = to && chicane_race_track(chicane_client_race(to));
     TIMED(RECEIVE, real_chicane_cable_receive(cable, to, now_us));
+    if (to && !had_track && chicane_race_track(chicane_client_race(to)))
+        report("build_ms", stage_cycles[RECEIVE] / (CHICANE_PS1_CYCLES_PER_S / 1000));
 }
 
 void wrap_chicane_client_update(chicane_client *updated, uint32_t now_us)
