@@ -83,7 +83,7 @@ static void on_timer(uv_poll_t *handle, int status, int events)
     (void)status, (void)events;
     ticker *self = handle->data;
     uint64_t due;
-    if (read(self->timer_fd, &due, sizeof due) != sizeof due)
+    if (read(self->timer_fd, &due, sizeof due) != sizeof due || due == 0)
         return;
     uint64_t began_ns = uv_hrtime();
     self->missed_ticks += due - 1;

@@ -46,6 +46,7 @@ joins() {
 if unshare -rn true 2>/dev/null && grep -q . /proc/net/if_inet6; then
     export -f joins fail wait_until
     export work
+    # shellcheck disable=SC2016 # For the shell inside.
     unshare -rn bash -euc '
         ip link set lo up
         chicaned --state-dir wildcard --http off 2>wildcard.log &
