@@ -153,8 +153,13 @@ static void announce(race_daemon *self)
         *end++ = ' ';
         address_format(&self->ports.items[i].address, end);
     }
-    log_line(LOG_INFO, "chicaned " PACKAGE_VERSION " ready on UDP%s, with its state in %s", places,
-             self->state_dir);
+    char web[ADDRESS_TEXT_SIZE], pages[ADDRESS_TEXT_SIZE + 16] = "";
+    if (self->http.server) {
+        address_format(&self->http.address, web);
+        snprintf(pages, sizeof pages, " and http://%s/", web);
+    }
+    log_line(LOG_INFO, "chicaned " PACKAGE_VERSION " ready on UDP%s%s, with its state in %s",
+             places, pages, self->state_dir);
     service_ready(&self->loop, &self->watchdog);
 }
 
@@ -168,6 +173,7 @@ static void close_handle(uv_handle_t *handle, void *unused)
 static void stop(race_daemon *self)
 {
     service_stopping();
+    http_stop(&self->http);
     if (self->core) {
         server_destroy(self->core);
         self->core = NULL;
@@ -198,6 +204,7 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
         served = loop_succeeded(start_handles(&self), why, why_bytes) &&
                  start_store_and_core(&self, why, why_bytes) &&
                  admin_open(&self.admin, &self, why, why_bytes) &&
+                 http_start(&self.http, &self, why, why_bytes) &&
                  loop_succeeded(ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams),
                                 why, why_bytes);
         if (served) {

@@ -4,6 +4,7 @@
 #define SERVER_DAEMON_DAEMON_H
 
 #include "server/daemon/admin.h"
+#include "server/daemon/http.h"
 #include "server/daemon/options.h"
 #include "server/daemon/reload.h"
 #include "server/daemon/ticker.h"
@@ -31,6 +32,7 @@ struct race_daemon {
     batches datagrams;
     ticker ticker;
     admin_socket admin;
+    http_service http;
     reloader reloader;
 };
 

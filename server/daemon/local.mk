@@ -6,6 +6,7 @@ chicaned_SOURCES = \
 	server/daemon/dispatch.c server/daemon/dispatch.h \
 	server/daemon/daemon.c server/daemon/daemon.h \
 	server/daemon/figures.c server/daemon/figures.h \
+	server/daemon/http.c server/daemon/http.h \
 	server/daemon/log.c server/daemon/log.h \
 	server/daemon/main.c \
 	server/daemon/options.c server/daemon/options.h \

@@ -1,2 +1,3 @@
 libserver_a_SOURCES += server/proofs/audit.c server/proofs/audit.h server/proofs/export.c \
 	server/proofs/export.h
+libserver_a_SOURCES += server/proofs/telemetry.c server/proofs/telemetry.h

@@ -1,0 +1,44 @@
+libserver_a_SOURCES += \
+	server/web/api.c \
+	server/web/assets.c server/web/assets.h \
+	server/web/boards.c \
+	server/web/drivers.c \
+	server/web/files.c \
+	server/web/formats.c server/web/formats.h \
+	server/web/handlers.h \
+	server/web/lap.c \
+	server/web/live.c server/web/live.h \
+	server/web/outline.c server/web/outline.h \
+	server/web/races.c \
+	server/web/serve.c server/web/serve.h \
+	server/web/site.c server/web/site.h \
+	server/web/tables.c server/web/tables.h \
+	server/web/template.c server/web/template.h \
+	server/web/trace.c server/web/trace.h \
+	server/web/visit.c server/web/visit.h
+
+WEB_ASSETS = \
+	server/web/assets/dates.js server/web/assets/icon.svg server/web/assets/lap.js \
+	server/web/assets/live.js server/web/assets/site.css server/web/assets/tables.css \
+	server/web/assets/drawings.css \
+	server/web/templates/board.html server/web/templates/driver.html \
+	server/web/templates/drivers.html server/web/templates/error.html \
+	server/web/templates/foot.html server/web/templates/head.html server/web/templates/home.html \
+	server/web/templates/lap.html server/web/templates/live.html server/web/templates/name.html \
+	server/web/templates/outline.html server/web/templates/pager.html \
+	server/web/templates/race.html server/web/templates/race-list.html \
+	server/web/templates/races.html server/web/templates/standings.html \
+	server/web/templates/timing.html
+
+EXTRA_DIST += $(WEB_ASSETS)
+BUILT_SOURCES += server/web/assets.inc
+CLEANFILES += server/web/assets.inc
+# Each file becomes {"name", "text"}, without its indentation.
+server/web/assets.inc: $(WEB_ASSETS)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && for file in $(WEB_ASSETS); do \
+		echo "{\"$${file#server/web/}\"," && \
+		LC_ALL=C sed -e 's/^ *//' -e 's/["\\?]/\\&/g' -e 's/.*/"&\\n"/' $(srcdir)/$$file && \
+		echo '},' || exit 1; \
+	done >$@.new && mv $@.new $@
+# Also when one program is asked for by name, which skips BUILT_SOURCES.
+$(srcdir)/server/web/assets.c: | server/web/assets.inc

@@ -1,0 +1,80 @@
+#include "server/proofs/telemetry.h"
+
+#include "common/race/pose.h"
+
+#define G_M_S2 9.80665
+#define DEGREES_PER_ANGLE (360.0 / 65536)
+
+static const struct {
+    const char *name;
+    int decimals;
+} columns[TELEMETRY_COLUMNS] = {
+    {"time_s", 3},     {"distance_m", 2}, {"offset_m", 2},  {"x_m", 2},       {"y_m", 2},
+    {"z_m", 2},        {"speed_m_s", 2},  {"throttle", 3},  {"brake", 3},     {"steer", 3},
+    {"gear", 0},       {"revs", 0},       {"forward_g", 2}, {"lateral_g", 2}, {"slip_deg", 2},
+    {"front_skid", 0}, {"rear_skid", 0},  {"surface", 0},   {"contact", 0}};
+
+static double real(int32_t value_q16)
+{
+    return (double)value_q16 / FIXED_ONE_Q16;
+}
+
+void telemetry_open(telemetry *self, const road *way, const store_lap *lap)
+{
+    proof_open(&self->player, way, lap->proof, lap->proof_bytes);
+    self->start = self->player.racer;
+}
+
+/* The last tick ends just past the line, but time and distance run on from this lap's start. */
+bool telemetry_next(telemetry *self, double row[TELEMETRY_COLUMNS])
+{
+    proof_player *player = &self->player;
+    if (!proof_step(player))
+        return false;
+    const racer *now = &player->racer;
+    const car_controls *controls = &player->input.controls;
+    racer_pose pose = racer_pose_of(now, player->way);
+    int64_t distance_m_q16 = racer_distance_m_q16(now, player->way) -
+                             (int64_t)self->start.lap.completed * player->way->length_m_q16;
+    row[TELEMETRY_TIME_S] = lap_time_ms(player->tick, (uint32_t)self->start.lap.time_q12) / 1000.0;
+    row[TELEMETRY_DISTANCE_M] = (double)distance_m_q16 / FIXED_ONE_Q16;
+    row[TELEMETRY_OFFSET_M] = real(now->place.offset_m_q16);
+    row[TELEMETRY_X_M] = real(pose.x_m_q16);
+    row[TELEMETRY_Y_M] = real(pose.y_m_q16);
+    row[TELEMETRY_Z_M] = real(pose.z_m_q16);
+    row[TELEMETRY_SPEED_M_S] = real(pose.speed_m_s_q16);
+    row[TELEMETRY_THROTTLE] = (double)controls->throttle / CONTROL_MAX_PEDAL;
+    row[TELEMETRY_BRAKE] = (double)controls->brake / CONTROL_MAX_PEDAL;
+    row[TELEMETRY_STEER] = (double)pose.steer / CONTROL_MAX_STEER;
+    row[TELEMETRY_GEAR] = pose.gear;
+    row[TELEMETRY_REVS] = pose.revs;
+    row[TELEMETRY_FORWARD_G] = real(pose.accel_m_s2_q16) / G_M_S2;
+    row[TELEMETRY_LATERAL_G] = real(pose.turn_rad_s_q16) * real(pose.speed_m_s_q16) / G_M_S2;
+    row[TELEMETRY_SLIP_DEG] = pose.slip * DEGREES_PER_ANGLE;
+    row[TELEMETRY_FRONT_SKID] = (pose.flags & POSE_FRONT_SKID) != 0;
+    row[TELEMETRY_REAR_SKID] = (pose.flags & POSE_REAR_SKID) != 0;
+    row[TELEMETRY_SURFACE] = now->car.surface;
+    row[TELEMETRY_CONTACT] = (player->report.events & (RACER_HIT_CAR | RACER_HIT_BARRIER)) != 0;
+    return true;
+}
+
+void telemetry_write(FILE *out, const road *way, const store_lap *lap, bool as_json)
+{
+    const size_t last = TELEMETRY_COLUMNS - 1;
+    for (size_t i = 0; !as_json && i <= last; i++)
+        fprintf(out, "%s%c", columns[i].name, i < last ? ',' : '\n');
+    telemetry ticks;
+    telemetry_open(&ticks, way, lap);
+    for (double row[TELEMETRY_COLUMNS]; telemetry_next(&ticks, row);) {
+        if (as_json)
+            fputs(ticks.player.tick == 1 ? "[\n{" : ",\n{", out);
+        for (size_t i = 0; i <= last; i++) {
+            if (as_json)
+                fprintf(out, "\"%s\": ", columns[i].name);
+            fprintf(out, "%.*f", columns[i].decimals, row[i]);
+            fputc(i < last ? ',' : as_json ? '}' : '\n', out);
+        }
+    }
+    if (as_json)
+        fputs("\n]\n", out);
+}

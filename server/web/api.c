@@ -1,0 +1,72 @@
+/* The listings as JSON, and the daemon's figures as JSON and for Prometheus. */
+#include <inttypes.h>
+
+#include "server/web/handlers.h"
+
+/* A leaderboard's limit applies to each board, so many tracks could make a page of any size. */
+enum { MAX_LISTING_BYTES = 4 << 20 };
+
+typedef struct {
+    web_visit *visit;
+    size_t count;
+} row_writer;
+
+static bool write_row(void *context, json_t *row)
+{
+    row_writer *rows = context;
+    FILE *out = rows->visit->out;
+    fputs(rows->count++ ? ",\n" : "\n", out);
+    json_dumpf(row, out, JSON_COMPACT);
+    if (ftell(out) <= MAX_LISTING_BYTES)
+        return true;
+    visit_fail(rows->visit, STATUS_BAD, "That is over 4 MB. Name a track, or lower the limit.");
+    return false;
+}
+
+void api_listing(web_visit *visit)
+{
+    store *db = visit_store(visit);
+    if (!db)
+        return;
+    const listing_filter *filter = &visit->filter;
+    row_writer rows = {visit, 0};
+    visit->response->type = TYPE_JSON;
+    fputc('[', visit->out);
+    if (!listing_visit(db, visit->kind, filter, NULL, write_row, &rows))
+        visit_fail_store(visit);
+    fputs("]\n", visit->out);
+    if (visit_has_more(visit, visit->kind, *filter, rows.count))
+        visit->response->next = visit_query_at(visit, filter->offset + filter->limit);
+}
+
+void api_status(web_visit *visit)
+{
+    const site_live *live = visit_live(visit);
+    if (!live)
+        return;
+    json_t *status = json_pack("{ss ss}", "server", live->view->server, "version", PACKAGE_VERSION);
+    for (size_t i = 0; i < live->figures.count; i++)
+        json_object_set_new(status, live->figures.items[i].name,
+                            json_integer((json_int_t)live->figures.items[i].value));
+    visit_send_json(visit, status);
+}
+
+void api_metrics(web_visit *visit)
+{
+    const site_live *live = visit_live(visit);
+    if (!live)
+        return;
+    visit->response->type = "text/plain; version=0.0.4; charset=utf-8";
+    fputs("# HELP chicane_build_info The version that is running\n"
+          "# TYPE chicane_build_info gauge\n"
+          "chicane_build_info{version=\"" PACKAGE_VERSION "\"} 1\n",
+          visit->out);
+    for (size_t i = 0; i < live->figures.count; i++) {
+        const daemon_figure *figure = &live->figures.items[i];
+        bool counts = figure->kind == FIGURE_COUNTER;
+        char name[128];
+        snprintf(name, sizeof name, "chicane_%s%s", figure->name, counts ? "_total" : "");
+        fprintf(visit->out, "# HELP %s %s\n# TYPE %s %s\n%s %" PRIu64 "\n", name, figure->help,
+                name, counts ? "counter" : "gauge", name, figure->value);
+    }
+}

@@ -1,0 +1,128 @@
+/* The front page and the leaderboards. */
+#include "server/web/handlers.h"
+#include "server/web/live.h"
+#include "server/web/outline.h"
+#include "server/web/tables.h"
+
+enum { HOME_ROWS = 10, HOME_ROOMS = 6, HOME_RACES = 5, HOME_EVENTS = 6 };
+
+/* People's laps come first, and the autopilot's rank apart under a heading of their own. */
+static void mark_groups(json_t *rows)
+{
+    json_t *groups[2] = {json_array(), json_array()}, *row;
+    size_t index;
+    json_array_foreach(rows, index, row)
+        json_array_append(groups[row_number(row, "autopilot") != 0], row);
+    json_object_set_new(json_array_get(groups[1], 0), "first_autopilot", json_true());
+    for (int group = 0; group < 2; group++) {
+        table_mark_least(groups[group], "sector1_ms", "best1");
+        table_mark_least(groups[group], "sector2_ms", "best2");
+        table_mark_least(groups[group], "sector3_ms", "best3");
+        json_decref(groups[group]);
+    }
+}
+
+static void add_outline(web_visit *visit, json_t *board)
+{
+    json_object_set_new(board, "outline", outline_of_course(visit, row_text(board, "course")));
+    json_object_set(board, "record_lap_id", json_object_get(board, "lap_id"));
+}
+
+static json_t *recent_events(web_visit *visit)
+{
+    json_t *boards = visit_rows(visit, LISTING_BOARDS, (listing_filter){.limit = SITE_PAGE_ROWS});
+    json_t *events = json_array(), *board;
+    size_t index;
+    json_array_foreach(boards, index,
+                       board) if (row_text(board, "event") && json_array_size(events) < HOME_EVENTS)
+        json_array_append(events, board);
+    json_decref(boards);
+    return events;
+}
+
+void page_home(web_visit *visit)
+{
+    json_t *tracks = visit_rows(visit, LISTING_TRACKS, (listing_filter){.limit = SITE_MAX_ROWS});
+    json_t *driven = json_array(), *undriven = json_array(), *track;
+    size_t index;
+    json_array_foreach(tracks, index, track)
+    {
+        add_outline(visit, track);
+        json_array_append(row_number(track, "drivers") ? driven : undriven, track);
+    }
+    json_array_foreach(driven, index, track)
+    {
+        listing_filter top = {.track = row_text(track, "track"), .limit = HOME_ROWS};
+        json_t *rows = visit_rows(visit, LISTING_LEADERBOARD, top);
+        mark_groups(rows);
+        json_object_set_new(track, "rows", rows);
+    }
+    json_decref(tracks);
+    json_t *events = recent_events(visit);
+    json_t *races = visit_rows(visit, LISTING_RACES, (listing_filter){.limit = HOME_RACES});
+    visit_send_page(visit, "home",
+                    json_pack("{sb so so so so so? sb sb sb}", "in_boards", true, "rooms",
+                              live_rooms(visit, HOME_ROOMS), "driven", driven, "undriven", undriven,
+                              "events", events, "races", races, "has_undriven",
+                              json_array_size(undriven) > 0, "has_events",
+                              json_array_size(events) > 0, "has_races",
+                              json_array_size(races) > 0));
+}
+
+static json_t *find_board(web_visit *visit)
+{
+    const listing_filter *asked = &visit->filter;
+    listing_filter named = {
+        .track = asked->track, .event = asked->event, .board_id = asked->board_id};
+    json_t *board = NULL;
+    if (named.event || named.board_id)
+        board = visit_row(visit, LISTING_BOARDS, named);
+    else if (named.track)
+        board = visit_row(visit, LISTING_TRACKS, named);
+    if (!board)
+        visit_fail(visit, STATUS_MISSING, "There is no such leaderboard.");
+    return board;
+}
+
+/* Finding a driver turns to the page that has them. */
+static int64_t offset_to_show(web_visit *visit, json_t *page, int64_t board_id)
+{
+    const listing_filter *asked = &visit->filter;
+    if (!asked->driver)
+        return asked->offset;
+    json_t *row = visit_row(visit, LISTING_LEADERBOARD,
+                            (listing_filter){.board_id = board_id, .driver = asked->driver});
+    int64_t offset = row ? (row_number(row, "rank") - 1) / asked->limit * asked->limit : 0;
+    json_object_set_new(page, "sought", json_string(asked->driver));
+    json_object_set_new(page, "unranked", json_boolean(!row));
+    json_decref(row);
+    for (size_t i = 0; i < visit->request->argument_count; i++)
+        if (name_equal(visit->request->arguments[i].name, "offset"))
+            return asked->offset;
+    return offset;
+}
+
+void page_board(web_visit *visit)
+{
+    json_t *page = find_board(visit), *other;
+    if (!page)
+        return;
+    int64_t board_id = row_number(page, "board_id");
+    add_outline(visit, page);
+    listing_filter shown = {.board_id = board_id,
+                            .offset = offset_to_show(visit, page, board_id),
+                            .limit = visit->filter.limit};
+    json_t *rows = table_add_page(visit, page, LISTING_LEADERBOARD, shown);
+    mark_groups(rows);
+    table_mark_chosen(rows, "driver", visit->filter.driver);
+
+    json_t *boards = visit_rows(visit, LISTING_BOARDS,
+                                (listing_filter){.track = row_text(page, "track"), .limit = 30});
+    size_t index;
+    json_array_foreach(boards, index, other) json_object_set_new(
+        other, "chosen", json_boolean(row_number(other, "board_id") == board_id));
+    json_object_update_new(
+        page, json_pack("{sO sb sb so?}", "title", json_object_get(page, "track"), "in_boards",
+                        true, "has_boards", json_array_size(boards) > 1, "boards", boards));
+    visit_send_page(visit, "board", page);
+}

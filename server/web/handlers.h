@@ -1,0 +1,13 @@
+/* What answers each path. */
+#ifndef SERVER_WEB_HANDLERS_H
+#define SERVER_WEB_HANDLERS_H
+
+#include "server/web/visit.h"
+
+web_handler page_home, page_board, page_drivers, page_driver;
+web_handler page_races, page_race, page_standings;
+web_handler page_live, page_timing, page_lap;
+web_handler api_listing, api_live, api_compare, api_status, api_metrics;
+web_handler file_download, file_map;
+
+#endif

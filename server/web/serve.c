@@ -1,0 +1,266 @@
+#include "server/web/serve.h"
+
+#include <microhttpd.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <sys/queue.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { REQUEST_BYTES = 32768, SMALL_RESPONSE_BYTES = 65536, STACK_BYTES = 1 << 20 };
+
+/* libmicrohttpd times only silence, which a byte now and then defeats, so deadlines are kept here.
+ */
+typedef struct visitor {
+    LIST_ENTRY(visitor) in_server;
+    int fd;
+    uint64_t deadline_ms;
+    size_t unsent_bytes;
+} visitor;
+
+struct web_server {
+    web_site *site;
+    serve_limits limits;
+    struct MHD_Daemon *http;
+    LIST_HEAD(, visitor) visitors;
+    size_t unsent_bytes;
+    uv_thread_t thread;
+    int wake_fd;
+    atomic_bool stopping;
+};
+
+static void expect(web_server *self, visitor *guest, uint32_t within_ms, size_t unsent_bytes)
+{
+    guest->deadline_ms = uv_hrtime() / 1000000 + within_ms;
+    self->unsent_bytes += unsent_bytes - guest->unsent_bytes;
+    guest->unsent_bytes = unsent_bytes;
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **own,
+                          enum MHD_ConnectionNotificationCode change)
+{
+    web_server *self = context;
+    visitor *guest = *own;
+    if (change == MHD_CONNECTION_NOTIFY_STARTED) {
+        int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        *own = guest = calloc(1, sizeof *guest);
+        if (!guest) {
+            shutdown(fd, SHUT_RDWR);
+            return;
+        }
+        guest->fd = fd;
+        LIST_INSERT_HEAD(&self->visitors, guest, in_server);
+        expect(self, guest, self->limits.request_ms, 0);
+    } else if (guest) {
+        expect(self, guest, 0, 0);
+        LIST_REMOVE(guest, in_server);
+        free(guest);
+        *own = NULL;
+    }
+}
+
+static visitor *visitor_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static void on_completed(void *context, struct MHD_Connection *connection, void **own,
+                         enum MHD_RequestTerminationCode cause)
+{
+    (void)own;
+    (void)cause;
+    web_server *self = context;
+    visitor *guest = visitor_of(connection);
+    if (guest)
+        expect(self, guest, self->limits.request_ms, 0);
+}
+
+static enum MHD_Result add_argument(void *context, enum MHD_ValueKind kind, const char *name,
+                                    size_t name_bytes, const char *value, size_t value_bytes)
+{
+    (void)kind;
+    site_request *request = context;
+    value = value ? value : "";
+    if (request->argument_count == SITE_MAX_ARGUMENTS || strlen(name) != name_bytes ||
+        strlen(value) != value_bytes) {
+        request->malformed = true;
+        return MHD_NO;
+    }
+    request->arguments[request->argument_count].name = name;
+    request->arguments[request->argument_count++].value = value;
+    return MHD_YES;
+}
+
+static enum MHD_Result queue(struct MHD_Connection *connection, unsigned status,
+                             struct MHD_Response *reply)
+{
+    MHD_add_response_header(reply, "X-Content-Type-Options", "nosniff");
+    enum MHD_Result queued = MHD_queue_response(connection, status, reply);
+    MHD_destroy_response(reply);
+    return queued;
+}
+
+static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status, const char *text)
+{
+    struct MHD_Response *reply =
+        MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_PERSISTENT);
+    if (!reply)
+        return MHD_NO;
+    MHD_add_response_header(reply, "Content-Type", "text/plain");
+    MHD_add_response_header(reply, "Allow", "GET, HEAD");
+    return queue(connection, status, reply);
+}
+
+static void add_wrapped(struct MHD_Response *reply, const char *header, const char *before,
+                        const char *text, const char *after)
+{
+    char *value;
+    if (asprintf(&value, "%s%s%s", before, text, after) < 0)
+        return;
+    MHD_add_response_header(reply, header, value);
+    free(value);
+}
+
+/* Takes over the body. */
+static enum MHD_Result send_response(struct MHD_Connection *connection,
+                                     const site_response *response)
+{
+    struct MHD_Response *reply = MHD_create_response_from_buffer_with_free_callback(
+        response->body_bytes, response->body, free);
+    if (!reply) {
+        free(response->body);
+        return MHD_NO;
+    }
+    MHD_add_response_header(reply, "Content-Type", response->type);
+    MHD_add_response_header(reply, "Content-Security-Policy", response->security_policy);
+    MHD_add_response_header(reply, "Cache-Control",
+                            response->never_changes ? "max-age=31536000, immutable" : "no-cache");
+    if (response->file_name[0])
+        add_wrapped(reply, "Content-Disposition", "attachment; filename=\"", response->file_name,
+                    "\"");
+    if (response->next)
+        add_wrapped(reply, "Link", "<", response->next, ">; rel=\"next\"");
+    return queue(connection, response->status, reply);
+}
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *upload, size_t *upload_bytes, void **own)
+{
+    (void)version;
+    (void)upload;
+    web_server *self = context;
+    visitor *guest = visitor_of(connection);
+    if (!guest || self->stopping || *upload_bytes)
+        return MHD_NO;
+    if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
+        return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "These pages are read-only.\n");
+    /* An answer on the first call, before a body might have come, would close the connection. */
+    if (!*own) {
+        *own = guest;
+        return MHD_YES;
+    }
+
+    site_request request = {.path = path};
+    site_response response;
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, &request);
+    if (!site_respond(self->site, &request, &response))
+        return MHD_NO;
+    enum MHD_Result result;
+    if (response.body_bytes > SMALL_RESPONSE_BYTES &&
+        self->unsent_bytes > self->limits.unsent_bytes) {
+        free(response.body);
+        result = refuse(connection, MHD_HTTP_SERVICE_UNAVAILABLE,
+                        "Too many downloads are under way. Try again shortly.\n");
+    } else {
+        expect(self, guest, self->limits.response_ms, response.body_bytes);
+        result = send_response(connection, &response);
+    }
+    free(response.next);
+    return result;
+}
+
+/* Cuts off who is late, and returns how long the thread may sleep: -1 for ever. */
+static int enforce_deadlines(web_server *self)
+{
+    MHD_UNSIGNED_LONG_LONG wait_ms;
+    if (MHD_get_timeout(self->http, &wait_ms) != MHD_YES)
+        wait_ms = UINT64_MAX;
+    uint64_t now_ms = uv_hrtime() / 1000000;
+    visitor *guest;
+    LIST_FOREACH(guest, &self->visitors, in_server)
+    {
+        if (guest->deadline_ms <= now_ms) {
+            shutdown(guest->fd, SHUT_RDWR);
+            guest->deadline_ms = now_ms + self->limits.request_ms;
+        }
+        if (guest->deadline_ms - now_ms < wait_ms)
+            wait_ms = guest->deadline_ms - now_ms;
+    }
+    return wait_ms > INT32_MAX ? -1 : (int)wait_ms;
+}
+
+static void run(void *context)
+{
+    web_server *self = context;
+    struct pollfd waits[] = {
+        {MHD_get_daemon_info(self->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
+        {self->wake_fd, POLLIN, 0}};
+    while (!self->stopping) {
+        unsigned before =
+            MHD_get_daemon_info(self->http, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
+        MHD_run(self->http);
+        /* At its limit the library stops listening, and starts again only within a later run. */
+        if (before >= self->limits.connections)
+            MHD_run(self->http);
+        poll(waits, 2, enforce_deadlines(self));
+    }
+}
+
+static void release(web_server *self)
+{
+    if (self->http)
+        MHD_stop_daemon(self->http);
+    if (self->wake_fd >= 0)
+        close(self->wake_fd);
+    free(self);
+}
+
+web_server *serve_start(web_site *site, int listening_fd, serve_limits limits)
+{
+    web_server *self = malloc(sizeof *self);
+    if (!self) {
+        close(listening_fd);
+        return NULL;
+    }
+    *self = (web_server){.site = site, .limits = limits, .wake_fd = eventfd(0, EFD_CLOEXEC)};
+    /* clang-format off */
+    self->http = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, self,
+        MHD_OPTION_LISTEN_SOCKET, listening_fd,
+        MHD_OPTION_CONNECTION_LIMIT, limits.connections,
+        MHD_OPTION_PER_IP_CONNECTION_LIMIT, limits.per_address,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)REQUEST_BYTES,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, self,
+        MHD_OPTION_NOTIFY_COMPLETED, on_completed, self,
+        MHD_OPTION_END);
+    /* clang-format on */
+    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, STACK_BYTES};
+    if (self->http && self->wake_fd >= 0 &&
+        uv_thread_create_ex(&self->thread, &options, run, self) == 0)
+        return self;
+    release(self);
+    return NULL;
+}
+
+void serve_stop(web_server *self)
+{
+    if (!self)
+        return;
+    self->stopping = true;
+    eventfd_write(self->wake_fd, 1);
+    uv_thread_join(&self->thread);
+    release(self);
+}

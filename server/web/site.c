@@ -1,0 +1,151 @@
+/* Routes a request, and words its failure. */
+#include "server/web/site.h"
+
+#include <sodium.h>
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/web/assets.h"
+#include "server/web/handlers.h"
+
+#define PAGED "limit offset "
+#define RACE_FILTERS "race track driver room championship " PAGED
+#define SECURITY_POLICY                                                                            \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+typedef struct {
+    const char *path; /* One that ends in a star matches all that starts so. */
+    web_handler *handle;
+    const char *arguments;
+    listing_kind kind;
+} route;
+
+static void send_asset(web_visit *visit)
+{
+    const web_asset *asset = asset_named(visit->request->path + 1);
+    if (!asset) {
+        visit_fail(visit, STATUS_MISSING, "There is no such file.");
+        return;
+    }
+    visit->response->type = asset_type(asset);
+    /* Pages ask for it by the version of the assets. */
+    visit->response->never_changes = visit->request->argument_count > 0;
+    fputs(asset->text, visit->out);
+}
+
+static const route routes[] = {
+    {"/", page_home, "", 0},
+    {"/board", page_board, "track event board driver offset ", 0},
+    {"/drivers", page_drivers, "offset ", 0},
+    {"/driver", page_driver, "name offset ", 0},
+    {"/races", page_races, "track driver room championship offset ", 0},
+    {"/race", page_race, "id ", 0},
+    {"/standings", page_standings, "championship offset ", 0},
+    {"/live", page_live, "room ", 0},
+    {"/timing", page_timing, "room ", 0},
+    {"/lap", page_lap, "id vs ", 0},
+    {"/assets/*", send_asset, "", 0},
+    {"/files/*", file_download, "", 0},
+    {"/maps/*", file_map, "", 0},
+    {"/metrics", api_metrics, "", 0},
+    {"/api/status", api_status, "", 0},
+    {"/api/live", api_live, "room ", 0},
+    {"/api/compare", api_compare, "lap vs ", 0},
+    {"/api/leaderboard", api_listing, "track event board driver " PAGED, LISTING_LEADERBOARD},
+    {"/api/boards", api_listing, "track event board " PAGED, LISTING_BOARDS},
+    {"/api/tracks", api_listing, "track " PAGED, LISTING_TRACKS},
+    {"/api/drivers", api_listing, "driver " PAGED, LISTING_DRIVERS},
+    {"/api/laps", api_listing, "lap track event driver room race " PAGED, LISTING_LAPS},
+    {"/api/races", api_listing, RACE_FILTERS, LISTING_RACES},
+    {"/api/results", api_listing, RACE_FILTERS, LISTING_RESULTS},
+    {"/api/championships", api_listing, "championship " PAGED, LISTING_CHAMPIONSHIPS},
+    {"/api/standings", api_listing, "championship driver " PAGED, LISTING_STANDINGS},
+    {"/api/scores", api_listing, "championship driver " PAGED, LISTING_SCORES},
+};
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static const route *route_for(const char *path)
+{
+    for (const route *each = routes; each < routes + sizeof routes / sizeof *routes; each++) {
+        size_t fixed = strcspn(each->path, "*");
+        if (strncmp(path, each->path, fixed) == 0 && (each->path[fixed] || !path[fixed]))
+            return each;
+    }
+    return NULL;
+}
+
+static void send_complaint(web_visit *visit)
+{
+    site_response *response = visit->response;
+    free(response->next);
+    *response = (site_response){.status = response->status, .security_policy = SECURITY_POLICY};
+    rewind(visit->out);
+    const char *path = visit->request->path;
+    if (starts_with(path, "/api/") || starts_with(path, "/files/"))
+        visit_send_json(visit, json_pack("{ss}", "error", visit->complaint));
+    else
+        visit_send_page(visit, "error",
+                        json_pack("{ss ss si}", "title",
+                                  response->status == STATUS_MISSING ? "Not found" : "Red flag",
+                                  "complaint", visit->complaint, "status", response->status));
+}
+
+bool site_respond(web_site *site, const site_request *request, site_response *response)
+{
+    *response = (site_response){.status = STATUS_OK, .security_policy = SECURITY_POLICY};
+    char *body = NULL;
+    size_t body_bytes = 0;
+    web_visit visit = {site, request, response, .out = open_memstream(&body, &body_bytes)};
+    if (!visit.out)
+        return false;
+    __fsetlocking(visit.out, FSETLOCKING_BYCALLER);
+    site->query_deadline_ms = 0;
+
+    const route *found = route_for(request->path);
+    /* Links to pages come back with other sites' tracking parameters; a program's typo is a bug. */
+    if (!found) {
+        visit_fail(&visit, STATUS_MISSING, "There is nothing at this address.");
+    } else if (visit_read_arguments(&visit, found->arguments, starts_with(found->path, "/api/"))) {
+        visit.kind = found->kind;
+        found->handle(&visit);
+    }
+    if (visit.complaint[0])
+        send_complaint(&visit);
+
+    bool whole = !ferror(visit.out);
+    if (fclose(visit.out) != 0 || !whole) {
+        free(body);
+        free(response->next);
+        return false;
+    }
+    response->body = body;
+    response->body_bytes = body_bytes;
+    return true;
+}
+
+web_site *site_create(const site_setup *setup)
+{
+    web_site *site = calloc(1, sizeof *site);
+    if (!site)
+        return NULL;
+    site->setup = *setup;
+    site->outlines = json_object();
+    assets_version(site->assets_version, sizeof site->assets_version);
+    return site;
+}
+
+void site_destroy(web_site *site)
+{
+    if (!site)
+        return;
+    store_close(site->db);
+    json_decref(site->outlines);
+    sodium_memzero(site, sizeof *site);
+    free(site);
+}

@@ -1,0 +1,61 @@
+/* The web pages, JSON API and metrics, with no socket in them: a request in, a response out. It
+ * only reads, shows only what is public, and belongs to one thread. */
+#ifndef SERVER_WEB_SITE_H
+#define SERVER_WEB_SITE_H
+
+#include "common/secure/identity.h"
+#include "server/core/league/view.h"
+#include "server/daemon/figures.h"
+
+enum {
+    SITE_MAX_ARGUMENTS = 16,
+    SITE_MAX_TEXT_BYTES = 256,
+    SITE_PAGE_ROWS = 100,
+    SITE_MAX_ROWS = 1000,
+    SITE_QUERY_LIMIT_MS = 1000,
+};
+
+typedef struct web_site web_site;
+
+typedef struct {
+    league_view *view; /* LEAGUE_VIEW_PUBLIC */
+    daemon_figures figures;
+    uint64_t taken_ms; /* On any steady clock. */
+} site_live;
+
+typedef struct {
+    const char *state_dir; /* Borrowed. The database is opened when it is first needed. */
+    identity_signer signer;
+    void *context;
+    /* Good until the next call. NULL once the server is stopping. */
+    const site_live *(*live)(void *context);
+    /* Gets the causes that a visitor is not told, since they may name a path. */
+    void (*log)(void *context, const char *line);
+} site_setup;
+
+/* Already percent-decoded. */
+typedef struct {
+    const char *path;
+    struct {
+        const char *name, *value;
+    } arguments[SITE_MAX_ARGUMENTS];
+    size_t argument_count;
+    bool malformed; /* It had more arguments than fit, or a NUL in one. */
+} site_request;
+
+typedef struct {
+    unsigned status;
+    const char *type, *security_policy;
+    bool never_changes;
+    char file_name[48]; /* Of a download. */
+    char *body, *next;  /* Yours to free(). `next` is the following page's query, or NULL. */
+    size_t body_bytes;
+} site_response;
+
+web_site *site_create(const site_setup *setup);
+void site_destroy(web_site *site);
+
+/* False, with nothing to free, only when memory has run out. */
+bool site_respond(web_site *site, const site_request *request, site_response *response);
+
+#endif

@@ -1,0 +1,35 @@
+/* A lap's telemetry at even steps of distance, so that two laps line up point for point. */
+#ifndef SERVER_WEB_TRACE_H
+#define SERVER_WEB_TRACE_H
+
+#include "server/proofs/audit.h"
+#include "server/web/visit.h"
+
+enum { TRACE_STEPS = 600 };
+typedef enum {
+    TRACE_TIME_S,
+    TRACE_SPEED_M_S,
+    TRACE_THROTTLE,
+    TRACE_BRAKE,
+    TRACE_STEER,
+    TRACE_GEAR,
+    TRACE_CHANNELS
+} trace_channel;
+
+typedef struct {
+    double values[TRACE_CHANNELS][TRACE_STEPS + 1];
+} lap_trace;
+
+/* Starts as all zeros; close `audit` afterwards. */
+typedef struct {
+    auditor audit;
+    const road *way;
+    lap_trace laps[2];
+    size_t count;
+    char why[2 * RECORD_TEXT_SIZE]; /* A sentence, if a lap that was asked for has no trace. */
+} trace_pair;
+
+/* `second_id` may be 0. Without a trace of the first lap there is none of the second. */
+void trace_laps(web_visit *visit, trace_pair *pair, int64_t first_id, int64_t second_id);
+
+#endif

@@ -1,0 +1,71 @@
+/* One request while it is being answered, and what every handler needs. */
+#ifndef SERVER_WEB_VISIT_H
+#define SERVER_WEB_VISIT_H
+
+#include <stdio.h>
+
+#include "server/store/listing.h"
+#include "server/web/site.h"
+
+#define TYPE_JSON "application/json"
+
+enum { STATUS_OK = 200, STATUS_BAD = 400, STATUS_MISSING = 404, STATUS_UNAVAILABLE = 503 };
+
+struct web_site {
+    site_setup setup;
+    store *db;
+    uint64_t query_deadline_ms;
+    char last_logged[RECORD_TEXT_SIZE];
+    char assets_version[17];
+    json_t *outlines; /* By course. */
+};
+
+typedef struct {
+    web_site *site;
+    const site_request *request;
+    site_response *response;
+    FILE *out;
+    listing_kind kind;     /* Of a listing's route. */
+    listing_filter filter; /* From the arguments; always public_only. */
+    const char *name;
+    int64_t id, versus;
+    char
+        complaint[2 * SITE_MAX_TEXT_BYTES]; /* Once set, it is sent in place of what was written. */
+} web_visit;
+
+typedef void web_handler(web_visit *visit);
+
+/* The first complaint stands, so a handler may go on with the NULLs that a failure left it. */
+__attribute__((format(printf, 3, 4))) void visit_fail(web_visit *visit, unsigned status,
+                                                      const char *format, ...);
+void visit_fail_store(web_visit *visit);
+
+/* `accepted` lists the names, each followed by a space. Others are refused if `strict`. */
+bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict);
+/* This request's query at another offset, from its "?". Yours to free(). */
+char *visit_query_at(const web_visit *visit, int64_t offset);
+
+/* These return NULL after a failure. */
+store *visit_store(web_visit *visit);
+const site_live *visit_live(web_visit *visit);
+json_t *visit_rows(web_visit *visit, listing_kind kind, listing_filter filter);
+/* NULL also if there is no such row. */
+json_t *visit_row(web_visit *visit, listing_kind kind, listing_filter filter);
+/* Whether a page that gave `row_count` rows has another after it. */
+bool visit_has_more(web_visit *visit, listing_kind kind, listing_filter filter, size_t row_count);
+
+/* Both take over `data`. */
+void visit_send_json(web_visit *visit, json_t *data);
+void visit_send_page(web_visit *visit, const char *template_name, json_t *data);
+
+static inline int64_t row_number(const json_t *row, const char *key)
+{
+    return json_integer_value(json_object_get(row, key));
+}
+
+static inline const char *row_text(const json_t *row, const char *key)
+{
+    return json_string_value(json_object_get(row, key));
+}
+
+#endif
