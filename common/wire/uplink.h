@@ -59,7 +59,7 @@ uplink_news uplink_receive(uplink *self, const uint8_t *message, size_t message_
                            uint32_t now_ms, uplink_snapshot *snapshot);
 
 /* The controls for stepping `tick`. One that does not follow the last starts a new run. The server
- * keeps the first that it hears for a tick, and none more than 60 ticks early. */
+ * keeps the first that it hears for a tick, and none more than 64 ticks early. */
 void uplink_add_controls(uplink *self, uint32_t tick, car_controls controls);
 
 /* Call it every frame. It returns a message's size when one is due (every second control, a

@@ -5,6 +5,7 @@
 #include "server/daemon/address.h"
 
 #include <errno.h>
+#include <netdb.h>
 #include <poll.h>
 #include <sodium.h>
 #include <string.h>
@@ -78,20 +79,52 @@ static void take_answers(pinger *self)
     }
 }
 
-/* Each try has its own token, so a slow answer cannot pass for a quick one. */
-static bool ask(pinger *self, const socket_address *to)
+/* Returns 0, or errno if nothing could be sent. Each try has its own socket and token, so that a
+ * slow answer cannot pass for a quick one. */
+static int try_once(pinger *self, const socket_address *to)
 {
-    for (int i = 0; i < TRIES && json_object_size(self->servers) == 0; i++) {
-        uint8_t datagram[WIRE_DATAGRAM_BYTES];
-        randombytes_buf(self->token, sizeof self->token);
-        size_t bytes = query_write(self->token, datagram);
-        self->sent_ns = uv_hrtime();
-        if (sendto(self->socket, datagram, bytes, 0, &to->any, address_bytes(to)) < 0)
-            return false;
-        self->wait_ms = FIRST_WAIT_MS << i;
+    uint8_t datagram[WIRE_DATAGRAM_BYTES];
+    randombytes_buf(self->token, sizeof self->token);
+    size_t bytes = query_write(self->token, datagram);
+    self->socket = socket(to->any.sa_family, SOCK_DGRAM, 0);
+    if (self->socket < 0)
+        return errno;
+    setsockopt(self->socket, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int));
+    self->sent_ns = uv_hrtime();
+    int failure =
+        sendto(self->socket, datagram, bytes, 0, &to->any, address_bytes(to)) < 0 ? errno : 0;
+    if (!failure)
         take_answers(self);
-    }
+    close(self->socket);
+    return failure;
+}
+
+/* A name such as localhost may have both kinds of address, and the server listen on only one. */
+static bool find_other_family(const char *text, const socket_address *first, socket_address *other)
+{
+    bool first_is_v4 = first->any.sa_family == AF_INET;
+    char host[NI_MAXHOST], port[8];
+    snprintf(host, sizeof host, "%.*s", (int)strcspn(text, ":"), text);
+    snprintf(port, sizeof port, "%u",
+             ntohs(first_is_v4 ? first->v4.sin_port : first->v6.sin6_port));
+    struct addrinfo hints = {.ai_family = first_is_v4 ? AF_INET6 : AF_INET}, *found;
+    if (strchr(text, ':') != strrchr(text, ':') || getaddrinfo(host, port, &hints, &found) != 0)
+        return false;
+    memcpy(other, found->ai_addr, found->ai_addrlen);
+    freeaddrinfo(found);
     return true;
+}
+
+static int ask(pinger *self, const char *text, const socket_address *first)
+{
+    socket_address addresses[2] = {*first};
+    int count = 1 + find_other_family(text, first, &addresses[1]);
+    int failures[2] = {0, 0};
+    for (int i = 0; i < TRIES * count && json_object_size(self->servers) == 0; i++) {
+        self->wait_ms = FIRST_WAIT_MS << i / count;
+        failures[i % count] = try_once(self, &addresses[i % count]);
+    }
+    return failures[count - 1] ? failures[0] : 0;
 }
 
 static long long count_at(const json_t *server, const char *key)
@@ -161,19 +194,14 @@ int ctl_ping(ctl *self, int argc, char **argv)
         return ctl_fail("%s", why);
 
     asked.servers = json_object();
-    asked.socket = socket(to.any.sa_family, SOCK_DGRAM, 0);
-    int status;
-    if (asked.socket < 0 ||
-        setsockopt(asked.socket, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int)) != 0 ||
-        !ask(&asked, &to))
-        status = ctl_fail("cannot send to %s: %s", argv[0], strerror(errno));
+    int status, failure = ask(&asked, argv[0], &to);
+    if (failure)
+        status = ctl_fail("cannot send to %s: %s", argv[0], strerror(failure));
     else if (json_object_size(asked.servers) == 0)
         status =
             ctl_fail("%s did not answer: is the server running, and its UDP port open?", argv[0]);
     else
         status = print_answers(self, &asked);
-    if (asked.socket >= 0)
-        close(asked.socket);
     json_decref(asked.servers);
     return status;
 }

@@ -1,14 +1,17 @@
 #!/bin/bash
 # Each address family by itself, both together, and finding servers on a LAN. It all happens in a
 # network namespace of its own, so the default port is free and no broadcast gets out.
-if [[ ${1:-} != --inside ]] && unshare -rn true 2>/dev/null; then
-    exec unshare -rn bash "$0" --inside
+if [[ ${1:-} != --inside ]] && unshare -rnm true 2>/dev/null; then
+    exec unshare -rnm bash "$0" --inside
 fi
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/lib.sh"
 [[ ${1:-} == --inside ]] || skip "needs network namespaces"
 ip link set lo up
 grep -q . /proc/net/if_inet6 || skip "needs IPv6"
+
+printf '::1 localhost\n127.0.0.1 localhost\n' >hosts
+mount --bind hosts /etc/hosts
 
 answers() {
     chicanectl ping "$1" >/dev/null || fail "no answer from $1"
@@ -25,6 +28,7 @@ stop_daemon
 
 start_daemon --listen '[::1]:7450'
 answers ::1
+answers localhost
 is_free -4
 stop_daemon
 

@@ -61,7 +61,7 @@ bool door_is_idle(const door *self)
 
 static limiter_rate source_rate(const server *self)
 {
-    int32_t most_clients = (int32_t)(self->settings->max_per_address % LINK_SLOTS);
+    int32_t most_clients = (int32_t)self->settings->max_per_address;
     return (limiter_rate){.interval_ms = 1000, .burst = 2 * (uint32_t)fixed_max(most_clients, 32)};
 }
 

@@ -212,8 +212,8 @@ START_TEST(a_course_crosses_a_noisy_serial_line_at_near_its_rate)
             wired_run(net, 1);
         bytes += client->course_bytes;
     }
-    /* Three quarters of the budget, and a fifth of a second to ask and to repair the last loss. */
-    ck_assert_uint_le(ticks, bytes * 60 / (11000 * 3 / 4) + 10 * 12);
+    /* Three quarters of the budget, and five ticks to ask and to repair the last loss. */
+    ck_assert_uint_le(ticks, bytes * 60 / (11000 * 3 / 4) + 10 * 5);
     wired_close(net);
 }
 END_TEST

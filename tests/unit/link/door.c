@@ -219,6 +219,20 @@ START_TEST(a_flood_of_handshakes_gets_a_fixed_share_and_a_driver_gets_in)
 }
 END_TEST
 
+START_TEST(five_hundred_drivers_at_once_are_seated_in_a_second)
+{
+    wired *net = wired_open(wired_settings(ROOM "copies = 16\n"));
+    for (uint16_t i = 0; i < 500; i++)
+        wired_join(wired_add(net, i, wired_peer("127.0.0.1", i)), "", false, 0, 0);
+    wired_run(net, 60);
+    uint32_t seated = 0;
+    for (size_t i = 0; i < 500; i++)
+        seated += net->clients[i]->seat >= 0;
+    ck_assert_uint_eq(seated, 500);
+    wired_close(net);
+}
+END_TEST
+
 START_TEST(a_query_lists_what_fits_and_is_limited)
 {
     char text[8192] = "[server]\nname = Friday league\n" ROOM "copies = 3\n";
@@ -254,4 +268,4 @@ SUITE(door, full_and_busy_turn_newcomers_away_but_not_a_returning_driver,
       version_key_and_shutdown_each_have_their_reason, a_lossy_handshake_makes_one_connection,
       a_stranger_gets_no_state_and_never_more_bytes_than_it_sent,
       a_flood_of_handshakes_gets_a_fixed_share_and_a_driver_gets_in,
-      a_query_lists_what_fits_and_is_limited)
+      five_hundred_drivers_at_once_are_seated_in_a_second, a_query_lists_what_fits_and_is_limited)
