@@ -130,6 +130,11 @@ const settings_track *settings_find_track(const settings *all, const char *name)
     return find_named(all->tracks, all->track_count, sizeof *all->tracks, name);
 }
 
+circuit *settings_track_of_round(const settings_room *room, size_t round)
+{
+    return room->circuits[round % room->tracks.count];
+}
+
 bool settings_room_is_endless(const settings_room *room)
 {
     return room->sessions[0].seconds == 0 && room->sessions[0].laps == 0;

@@ -126,6 +126,7 @@ const settings_room *settings_find_room(const settings *all, const char *name);
 const settings_event *settings_find_event(const settings *all, const char *name);
 const settings_championship *settings_find_championship(const settings *all, const char *name);
 const settings_track *settings_find_track(const settings *all, const char *name);
+circuit *settings_track_of_round(const settings_room *room, size_t round);
 bool settings_room_is_endless(const settings_room *room);
 const char *settings_session_name(settings_session_kind kind);
 

@@ -12,6 +12,7 @@
 #define FILE_BYTES_MAX (1 << 20)
 #define LINE_BYTES_MAX 4096
 #define SECTIONS_MAX 1024
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define BLANKS " \t"
 
 /* inih reports neither headings nor line numbers, so the line feeder counts, follows each heading
@@ -78,6 +79,8 @@ static char *feed_line(char *out, int out_size, void *context)
     }
     char line[LINE_BYTES_MAX + 1];
     snprintf(line, sizeof line, "%.*s", (int)(stop - start), start);
+    for (char *at = line; (at = strstr(at, NO_BREAK_SPACE));) /* As pasted from a web page. */
+        *(char *)memmove(at, at + 1, strlen(at)) = ' ';
     bool indented = isblank((unsigned char)line[0]);
     const char *text = trim(line);
     in->awaits_handler = *text && *text != ';' && *text != '#';
@@ -166,7 +169,7 @@ static const config_key *find_key(config_reader *reader, const char *typed)
     for (char *at = name; *at; at++)
         *at = (char)(*at == '-' || *at == ' ' ? '_' : tolower((unsigned char)*at));
     const config_key *nearest = reader->section->keys;
-    for (const config_key *key = nearest; key->name; key++)
+    for (const config_key *key = nearest + 1; key->name; key++)
         if (edit_distance(name, key->name) < edit_distance(name, nearest->name))
             nearest = key;
     if (strcmp(name, nearest->name) == 0)
@@ -217,7 +220,7 @@ static bool set_key(feeder *in, const config_key *key, const char *typed)
     char copy[LINE_BYTES_MAX + 1];
     snprintf(copy, sizeof copy, "%s", typed);
     *find_unquoted(copy, starts_comment) = '\0';
-    char *value = trim(copy);
+    char *value = key->is_list ? unquote(trim(copy)) : trim(copy);
     if (!text_is_utf8(value))
         return config_fail(reader, reader->line, "%s is not UTF-8: save the file as UTF-8",
                            key->name);

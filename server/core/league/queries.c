@@ -19,7 +19,7 @@ static void describe_venue(const league *all, const venue *place, Chicane__RoomL
     schedule_next_start(all, place, &round);
     chicane__room_list__room__init(listed);
     listed->name = (char *)place->name;
-    listed->track = room ? room->track->name : rules->circuits[round % rules->tracks.count]->name;
+    listed->track = room ? room->track->name : settings_track_of_round(rules, round)->name;
     listed->kind = (Chicane__Session__Kind)(room ? room->kind : rules->sessions[0].kind);
     listed->capacity = rules->cars * rules->copies;
     listed->password = rules->password != NULL;

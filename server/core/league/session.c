@@ -89,7 +89,7 @@ static circuit *track_due(league_room *room)
         room->round = scheduled_round;
     room->delay_s = start_s == room->scheduled_unix_s ? room->delay_s : 0;
     room->scheduled_unix_s = start_s;
-    return room->rules->circuits[room->round % room->rules->tracks.count];
+    return settings_track_of_round(room->rules, room->round);
 }
 
 static bool is_same_track(const circuit *a, const circuit *b)
@@ -123,11 +123,14 @@ void session_adopt_settings(league_room *room)
     if (!was_endless && room->phase != ROOM_WAITING)
         return;
     take_latest_rules(room);
+    /* The room stays on its track for as long as that is listed. */
     for (size_t i = 0; i < room->rules->tracks.count; i++)
-        if (is_same_track(room->rules->circuits[i], room->track) &&
-            !is_same_track(room->rules->circuits[room->round % room->rules->tracks.count],
-                           room->track))
-            room->round = i;
+        if (is_same_track(settings_track_of_round(room->rules, room->round + i), room->track)) {
+            room->round += i;
+            break;
+        }
+    if (room == TAILQ_FIRST(&room->place->copies))
+        room->place->round = room->round;
     if (!is_same_track(track_due(room), room->track) ||
         room->field.contact != room->rules->contact ||
         was_endless != settings_room_is_endless(room->rules)) {

@@ -91,7 +91,7 @@ static void describe_empty(const league *all, const venue *place, league_view_ro
     const settings_room *rules = place->rules;
     size_t round;
     shown->scheduled_unix_s = schedule_next_start(all, place, &round);
-    describe_rules(place, rules, rules->circuits[round % rules->tracks.count], shown);
+    describe_rules(place, rules, settings_track_of_round(rules, round), shown);
     shown->copy = 1;
     shown->session = settings_session_name(rules->sessions[0].kind);
     shown->phase = "empty";

@@ -61,7 +61,7 @@ START_TEST(a_file_means_the_same_however_it_was_typed)
                           "\tMax-Clients=64 ; few\r\n\r\n[ROOM \"Friday night\"] ; main\r"
                           "  tracks = club,\n     my tracks/Spa.csv,\n/srv/a.gpx\n  cars = 8\n"
                           "  sessions = Practice 1h 30 min, qualifying 1.5min; RACE 12 Laps\n"
-                          "password = \"a ;b\" ; quoted\nentry = red\n  'a, b'\nentry = O'Blue\n"
+                          "password = \"a ;b\" ; quoted\nentry = red\n  'a, b',\nentry = O'Blue\n"
                           "contact = NO\nbots =\n[room empty]");
     const settings_room *room = &all->rooms[0];
     ck_assert_str_eq(all->name, "League #1");
@@ -80,6 +80,15 @@ START_TEST(a_file_means_the_same_however_it_was_typed)
     ck_assert_str_eq(room->entry.items[1], "a, b");
     ck_assert(!room->contact && !room->is_public);
     ck_assert_str_eq(all->rooms[1].name, "empty");
+    settings_release(all);
+}
+END_TEST
+
+START_TEST(a_list_may_be_quoted_whole_or_pasted_with_no_break_spaces)
+{
+    settings *all = parse("[room a]\nentry\u00a0=\u00a0\"red, car\u00a07\"");
+    ck_assert_uint_eq(all->rooms[0].entry.count, 2);
+    ck_assert_str_eq(all->rooms[0].entry.items[1], "car 7");
     settings_release(all);
 }
 END_TEST
@@ -186,6 +195,7 @@ END_TEST
 
 SUITE(config, no_file_gives_a_hot_lap_room_and_a_race_room,
       the_sample_loads_and_so_does_its_commented_league, a_file_means_the_same_however_it_was_typed,
-      a_long_line_is_read_whole, a_mistake_is_named_with_its_file_and_line,
-      every_conflicting_pair_is_refused, a_start_is_in_its_own_zone_whatever_the_hosts,
+      a_list_may_be_quoted_whole_or_pasted_with_no_break_spaces, a_long_line_is_read_whole,
+      a_mistake_is_named_with_its_file_and_line, every_conflicting_pair_is_refused,
+      a_start_is_in_its_own_zone_whatever_the_hosts,
       a_weekly_start_keeps_its_hour_when_the_clocks_change)
