@@ -2,9 +2,12 @@
 
 void bits_put_long_golomb(bit_writer *writer, uint32_t value, uint32_t order)
 {
+    order %= 32;
     /* The code's leading one is written apart, since it may be a 33rd bit. */
     uint32_t code = value + (1U << order);
-    uint32_t tail_bits = code < value ? 32 : 31 - (uint32_t)fixed_leading_zeros(code);
+    uint32_t tail_bits = order;
+    while (tail_bits < 32 && (code < value || code >> tail_bits > 1))
+        tail_bits++;
     bits_put(writer, 0, tail_bits - order);
     bits_put(writer, 1, 1);
     bits_put(writer, code, tail_bits);
@@ -12,13 +15,14 @@ void bits_put_long_golomb(bit_writer *writer, uint32_t value, uint32_t order)
 
 uint32_t bits_get_long_golomb(bit_reader *reader, uint32_t order)
 {
+    order %= 32;
     uint32_t tail_bits = order;
     while (bits_get(reader, 1) == 0) {
         if (reader->failed || ++tail_bits > 32)
             return bits_fail(reader);
     }
     uint32_t tail = bits_get(reader, tail_bits);
-    if (reader->failed || (tail_bits == 32 && tail >= 1U << order))
+    if (reader->failed || (tail_bits >= 32 && tail >= 1U << order))
         return bits_fail(reader);
     return tail + (tail_bits < 32 ? 1U << tail_bits : 0) - (1U << order);
 }

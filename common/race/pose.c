@@ -44,7 +44,7 @@ racer_pose racer_pose_of(const racer *self, const road *way)
     int32_t cosine = angle_cos_q16(travel);
     int32_t speed_m_s_q16 = fixed_max(fixed_dot(east, north, sine, cosine, 16), 0);
     int32_t side_m_s2_q16 = fixed_dot(car->accel_x_m_s2_q8, car->accel_z_m_s2_q8, cosine, -sine, 8);
-    int32_t turn_rad_s_q8 = moving ? side_m_s2_q16 / (speed_m_s_q16 >> 8) : 0;
+    int32_t turn_rad_s_q8 = moving ? side_m_s2_q16 / fixed_max(speed_m_s_q16 >> 8, 1) : 0;
     return (racer_pose){
         .x_m_q16 = car->x_m_q16,
         .y_m_q16 = road_height_m_q16(way, &self->place) + car->height_m_q16,

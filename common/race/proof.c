@@ -2,6 +2,8 @@
 
 #include "common/math/random.h"
 
+#include <string.h>
+
 /* Check (4 bytes) and ticks (3) are known last; the model version comes first in any version. */
 enum { VERSION_AT = 0, CHECK_AT = 1, TICKS_AT = 5, STATE_SIZE_AT = 8, STATE_AT = 9 };
 
@@ -18,20 +20,41 @@ static uint32_t check_of(const racer *end, const uint8_t *proof, size_t proof_by
 
 void proof_recorder_init(proof_recorder *recorder, uint8_t *memory, size_t memory_bytes)
 {
-    size_t capacity_bytes = memory_bytes < PROOF_MAX_BYTES ? memory_bytes : PROOF_MAX_BYTES;
-    *recorder = (proof_recorder){.writer = bits_writer(memory, capacity_bytes)};
+    *recorder = (proof_recorder){
+        .memory = memory,
+        .memory_bytes = memory_bytes < PROOF_MAX_BYTES ? (uint32_t)memory_bytes : PROOF_MAX_BYTES};
 }
 
 void proof_begin(proof_recorder *recorder, const racer *start)
 {
-    uint8_t *memory = recorder->writer.bytes;
-    proof_recorder_init(recorder, memory, recorder->writer.capacity_bytes);
-    if (recorder->writer.capacity_bytes < STATE_AT + RACER_MAX_WIRE_BYTES)
+    uint8_t *memory = recorder->memory;
+    proof_recorder_init(recorder, memory, recorder->memory_bytes);
+    if (recorder->memory_bytes < STATE_AT + RACER_MAX_WIRE_BYTES)
         return;
     memory[VERSION_AT] = MODEL_VERSION;
     memory[STATE_SIZE_AT] = (uint8_t)racer_write(start, memory + STATE_AT);
-    recorder->writer.used_bytes = (size_t)STATE_AT + memory[STATE_SIZE_AT];
+    recorder->used_bytes = (uint32_t)STATE_AT + memory[STATE_SIZE_AT];
     recorder->recording = true;
+}
+
+static bit_writer stage_writer(proof_recorder *recorder)
+{
+    return (bit_writer){.bytes = recorder->stage,
+                        .capacity_bytes = sizeof recorder->stage,
+                        .used_bytes = recorder->staged_bytes,
+                        .pending = recorder->pending,
+                        .pending_bits = recorder->pending_bits};
+}
+
+static void empty_stage(proof_recorder *recorder, size_t staged_bytes)
+{
+    recorder->staged_bytes = 0;
+    if (staged_bytes > recorder->memory_bytes - recorder->used_bytes) {
+        recorder->recording = false;
+        return;
+    }
+    memcpy(recorder->memory + recorder->used_bytes, recorder->stage, staged_bytes);
+    recorder->used_bytes += (uint32_t)staged_bytes;
 }
 
 void proof_record(proof_recorder *recorder, const racer_input *applied)
@@ -39,8 +62,14 @@ void proof_record(proof_recorder *recorder, const racer_input *applied)
     if (!recorder->recording)
         return;
     car_controls controls = controls_clamped(applied->controls);
-    tape_put(&recorder->coder, &recorder->writer, &controls, &applied->push);
+    bit_writer writer = stage_writer(recorder);
+    tape_put(&recorder->coder, &writer, &controls, &applied->push);
+    recorder->pending = (uint8_t)writer.pending;
+    recorder->pending_bits = (uint8_t)writer.pending_bits;
+    recorder->staged_bytes = (uint8_t)writer.used_bytes;
     recorder->recording = ++recorder->ticks <= LAP_MAX_TICKS;
+    if (writer.used_bytes >= PROOF_STAGE_BYTES)
+        empty_stage(recorder, writer.used_bytes);
 }
 
 void proof_abandon(proof_recorder *recorder)
@@ -50,11 +79,14 @@ void proof_abandon(proof_recorder *recorder)
 
 size_t proof_finish(proof_recorder *recorder, const racer *end)
 {
-    size_t proof_bytes = recorder->recording ? bits_finish(&recorder->writer) : 0;
-    recorder->recording = false;
-    if (proof_bytes == 0)
+    bit_writer writer = stage_writer(recorder);
+    if (recorder->recording)
+        empty_stage(recorder, bits_finish(&writer));
+    if (!recorder->recording)
         return 0;
-    uint8_t *proof = recorder->writer.bytes;
+    recorder->recording = false;
+    uint8_t *proof = recorder->memory;
+    size_t proof_bytes = recorder->used_bytes;
     bit_writer ticks = bits_writer(proof + TICKS_AT, STATE_SIZE_AT - TICKS_AT);
     bits_put(&ticks, recorder->ticks, 24);
     bit_writer check = bits_writer(proof + CHECK_AT, TICKS_AT - CHECK_AT);

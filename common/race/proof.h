@@ -13,11 +13,17 @@
 /* Holds LAP_MAX_TICKS of a noisy wheel and pedals. A usual lap touches only the first 4 to 8 kB. */
 #define PROOF_MAX_BYTES 131072
 
+#define PROOF_STAGE_BYTES 32
+
 typedef struct {
-    bit_writer writer;
-    tape_coder coder;
+    uint8_t *memory;
+    uint32_t memory_bytes, used_bytes;
     uint32_t ticks;
+    tape_coder coder;
     bool recording;
+    /* The latest bits wait here: on a busy server, touching `memory` is a cache and TLB miss. */
+    uint8_t pending, pending_bits, staged_bytes;
+    uint8_t stage[PROOF_STAGE_BYTES + TAPE_MAX_TICK_BYTES];
 } proof_recorder;
 
 void proof_recorder_init(proof_recorder *recorder, uint8_t *memory, size_t memory_bytes);

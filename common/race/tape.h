@@ -7,6 +7,7 @@
 #include "common/race/racer.h"
 
 #define TAPE_MAX_CONTROL_BYTES 12 /* For a tick without a push. */
+#define TAPE_MAX_TICK_BYTES 48
 
 typedef struct {
     int16_t last;

@@ -45,21 +45,16 @@ START_TEST(a_lap_is_held_to_every_claim)
 {
     rig *self = rig_on(test_course_oval(100, 40), false);
     const store_lap good = driven_lap(self);
-    store_lap bad[] = {good, good, good, good};
-    bad[0].lap.course[0] ^= 1;
-    bad[1].lap.lap_ms--;
-    bad[2].lap.sector_ms[1]++;
-    bad[3].lap.rear_wing--;
-    for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++)
-        ck_assert_int_eq(audit_lap(&audit, &bad[i]), AUDIT_FAILED);
+    store_lap lap;
+#define VERDICT_AFTER(change) (lap = good, lap.change, audit_lap(&audit, &lap))
+    ck_assert_int_eq(VERDICT_AFTER(lap.course[0] ^= 1), AUDIT_FAILED);
+    ck_assert_int_eq(VERDICT_AFTER(lap.lap_ms--), AUDIT_FAILED);
+    ck_assert_int_eq(VERDICT_AFTER(lap.sector_ms[1]++), AUDIT_FAILED);
+    ck_assert_int_eq(VERDICT_AFTER(lap.rear_wing--), AUDIT_FAILED);
     ck_assert_str_eq(audit.why, "it claims wings 20/19, but was driven with 20/20");
+    ck_assert_int_eq(VERDICT_AFTER(proof = NULL), AUDIT_SKIPPED);
+    ck_assert_int_eq(VERDICT_AFTER(model++), AUDIT_SKIPPED);
     ck_assert_int_eq(audit_lap(&audit, &good), AUDIT_VERIFIED);
-
-    store_lap unknowable[] = {good, good};
-    unknowable[0].proof = NULL;
-    unknowable[1].model++;
-    ck_assert_int_eq(audit_lap(&audit, &unknowable[0]), AUDIT_SKIPPED);
-    ck_assert_int_eq(audit_lap(&audit, &unknowable[1]), AUDIT_SKIPPED);
     audit_close(&audit);
     rig_free(self);
 }

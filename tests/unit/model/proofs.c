@@ -26,11 +26,12 @@ START_TEST(any_inputs_survive_the_tape)
         if (random_below(&seed, 400) < (uint32_t)tick % 400)
             input->controls = rowdy_any_bits(&seed);
         if (tick % 97 == 0)
-            input->push = (contact_push){INT32_MIN, INT32_MAX, 0, (int32_t)seed, -1};
+            input->push = (contact_push){INT32_MIN, INT32_MAX, INT32_MIN, (int32_t)seed, INT32_MIN};
         input->controls = controls_clamped(input->controls);
         size_t before_bits = bits_written(&writer);
         tape_put(&coder, &writer, &input->controls, &input->push);
-        ck_assert(tick % 97 == 0 || bits_written(&writer) - before_bits <= 8 * TAPE_MAX_CONTROL_BYTES);
+        size_t most_bytes = tick % 97 ? TAPE_MAX_CONTROL_BYTES : TAPE_MAX_TICK_BYTES;
+        ck_assert(bits_written(&writer) - before_bits <= 8 * most_bytes);
     }
     bit_reader reader = bits_reader(proof, bits_finish(&writer));
     coder = (tape_coder){0};
@@ -127,7 +128,8 @@ START_TEST(a_well_formed_forgery_fails_by_being_driven)
     rig *self = rig_on(test_course_oval(200, 40), false);
     lap_result lap;
     size_t size = rig_prove_lap(self, 1, 2, 2, proof, &lap);
-    ck_assert_int_eq(proof_verify(self->way, other, forge(self->way, size, 0, 1, 0), &lap), PROOF_OK);
+    ck_assert_int_eq(proof_verify(self->way, other, forge(self->way, size, 0, 1, 0), &lap),
+                     PROOF_OK);
     ck_assert_int_eq(proof_verify(self->way, other, forge(self->way, size, 0, 700, 1), &lap),
                      PROOF_DIVERGED);
     ck_assert_int_eq(proof_verify(self->way, other, forge(self->way, size, 200, 1, 0), &lap),
@@ -213,7 +215,8 @@ static void keep_chunk(recorded_race *race, replay_recorder *recorder)
     memcpy(race->replay + race->replay_bytes, other, size);
     race->replay_bytes += size;
     if (!race->third_chunk_at)
-        *(race->second_chunk_at ? &race->third_chunk_at : &race->second_chunk_at) = race->replay_bytes;
+        *(race->second_chunk_at ? &race->third_chunk_at : &race->second_chunk_at) =
+            race->replay_bytes;
 }
 
 static recorded_race *record_race(uint32_t seed)
@@ -273,7 +276,8 @@ START_TEST(a_rough_race_and_each_lap_of_it_replay_bit_for_bit)
         replay_player player;
         ck_assert_int_eq(replay_open(&player, race->track->way, race->replay, race->replay_bytes),
                          REPLAY_OK);
-        while (replay_step(&player) && field_checksum(&player.field) == race->checksums[player.tick])
+        while (replay_step(&player) &&
+               field_checksum(&player.field) == race->checksums[player.tick])
             continue;
         ck_assert(player.status == REPLAY_OK && player.tick == RACE_TICKS);
 
@@ -324,8 +328,9 @@ START_TEST(a_chunk_comes_due_before_the_busiest_field_can_overflow_it)
         rig_run(self, 1, 0);
     }
     replay_player player;
-    ck_assert_int_eq(replay_open(&player, self->way, other, replay_take_chunk(&recorder, &self->field)),
-                     REPLAY_OK);
+    ck_assert_int_eq(
+        replay_open(&player, self->way, other, replay_take_chunk(&recorder, &self->field)),
+        REPLAY_OK);
     ck_assert_uint_lt(player.ticks, REPLAY_CHUNK_TICKS);
     ck_assert_int_eq(replay_seek(&player, UINT32_MAX), REPLAY_OK);
     ck_assert_uint_eq(field_checksum(&player.field), field_checksum(&self->field));
@@ -336,6 +341,7 @@ END_TEST
 SUITE(proofs, any_inputs_survive_the_tape, a_racer_is_read_only_if_it_is_in_range_and_on_the_road,
       a_hundred_seconds_with_a_noisy_wheel_and_pedals_fit_in_8_kb,
       a_proof_with_any_byte_changed_or_missing_fails, a_well_formed_forgery_fails_by_being_driven,
-      a_touched_up_copy_is_a_copy_and_another_drive_is_not, a_proof_that_outgrows_its_memory_is_none,
-      a_rough_race_and_each_lap_of_it_replay_bit_for_bit, whole_chunks_play_and_damaged_ones_do_not,
+      a_touched_up_copy_is_a_copy_and_another_drive_is_not,
+      a_proof_that_outgrows_its_memory_is_none, a_rough_race_and_each_lap_of_it_replay_bit_for_bit,
+      whole_chunks_play_and_damaged_ones_do_not,
       a_chunk_comes_due_before_the_busiest_field_can_overflow_it)

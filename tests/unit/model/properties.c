@@ -22,9 +22,9 @@
 typedef struct {
     uint32_t seed;
     int tick;
-    road_place place;
     int64_t travelled_m_q16, furthest_m_q16; /* From the line where the first lap begins. */
     int64_t fair_m_q16;                      /* Where it last was on the road, and not resetting. */
+    road_place place;
     int laps, lap_began, last_incident, last_offence;
     int clean_laps, resets, barrier_hits;
 } witness;
