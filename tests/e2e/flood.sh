@@ -40,6 +40,7 @@ wait_until 10 all_are_racing
 missed=$(status missed_ticks)
 calm_kb=$(resident_kb)
 
+read -r ran_ns waited_ns _ <"/proc/$daemon_pid/schedstat"
 started_ms=$(date +%s%3N)
 test-flood "${server##*:}" 20000 10 >flood.txt &
 flood=$!
@@ -49,10 +50,13 @@ chicane-bot "$server" --name newcomer --seconds 3 --json >newcomer.json
 kill -0 "$flood" || fail "the flood ended before the newcomer did"
 wait "$flood"
 flood_ms=$(($(date +%s%3N) - started_ms))
+read -r ran_after_ns waited_after_ns _ <"/proc/$daemon_pid/schedstat"
 late_kb=$(resident_kb)
 missed=$(($(status missed_ticks) - missed))
 
 echo "flood: $(<flood.txt) in $flood_ms ms; $(status overflowed) lost to the buffer"
+echo "daemon: ran $(((ran_after_ns - ran_ns) / 1000000)) ms," \
+    "waited $(((waited_after_ns - waited_ns) / 1000000)) ms for a processor"
 echo "missed ticks: $missed; resident: $calm_kb kB before, $early_kb at 4 s, $late_kb at 10 s"
 echo "newcomer: $(figure snapshots <newcomer.json) snapshots in its 3 s"
 ((flood_ms < 10500)) || fail "the flood was too slow"
