@@ -24,6 +24,7 @@
 #define SLEW_TICKS 32
 #define FASTEST_SLEW 8 /* As one part in this many. */
 #define SLOWEST_SLEW 12
+#define BRAKING_SLEW 4 /* When far ahead, since time cannot jump back. */
 /* So far behind that every control is late: one jump is kinder than seconds of corrections. */
 #define JUMP_Q16 TICKS_Q16(800)
 #define SPECTATOR_DELAY_TICKS 2
@@ -57,7 +58,8 @@ void pacer_advance(pacer *self, uint32_t elapsed_us)
     int32_t drift_q16 = fixed_mul(step_q16, self->trend_q24, 24);
     int32_t error_q16 = (int32_t)(self->level_q16 + (uint32_t)self->headroom_q16 - self->shift_q16);
     int32_t share_q16 = fixed_min(step_q16 / SLEW_TICKS, FIXED_ONE_Q16);
-    int32_t slew_q16 = fixed_clamp(fixed_mul_q16(error_q16, share_q16), -step_q16 / SLOWEST_SLEW,
+    int32_t slowest = error_q16 < -JUMP_Q16 ? BRAKING_SLEW : SLOWEST_SLEW;
+    int32_t slew_q16 = fixed_clamp(fixed_mul_q16(error_q16, share_q16), -step_q16 / slowest,
                                    step_q16 / FASTEST_SLEW);
     if (error_q16 > JUMP_Q16)
         slew_q16 = fixed_min(error_q16, PACER_MEMORY_TICKS / 2 * PACER_TICK_Q16);

@@ -14,3 +14,11 @@ TESTS += tests/e2e/store.sh
 check-store-kills check-store-full-disk: all
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/$(@:check-%=%).sh
 LONG_CHECKS += check-store-full-disk check-store-kills
+
+TESTS += tests/e2e/sdk.sh tests/e2e/relay.sh
+check_PROGRAMS += test-relay
+test_relay_SOURCES = tests/e2e/relay.c
+test_relay_LDADD = $(TEST_LINK)
+check-relay: all test-relay$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/relay-long.sh
+LONG_CHECKS += check-relay

@@ -34,3 +34,4 @@ FUZZ_TARGETS += handshake
 FUZZ_TARGETS += server_datagrams
 FUZZ_TARGETS += server_messages
 FUZZ_TARGETS += config
+FUZZ_TARGETS += client_messages client_replay

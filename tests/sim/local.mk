@@ -5,5 +5,11 @@ libtestsupport_a_SOURCES += \
 
 check_PROGRAMS += test-sim
 TESTS += test-sim
-test_sim_SOURCES = tests/sim/scenario.c tests/sim/scenario.h tests/sim/bad_networks.c tests/sim/driving.c
+test_sim_SOURCES = tests/sim/scenario.c tests/sim/scenario.h tests/sim/bad_networks.c \
+	tests/sim/driving.c tests/sim/replays.c tests/sim/smoothness.c tests/sim/upsets.c \
+	tests/sim/visits.c
 test_sim_LDADD = $(TEST_LINK)
+
+check-sim-seeds: test-sim$(EXEEXT)
+	CHICANE_SIM_SEEDS=40 ./test-sim$(EXEEXT)
+LONG_CHECKS += check-sim-seeds

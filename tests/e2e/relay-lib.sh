@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# What the tests of real clients share: a short track and the bad-network relay.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+# write_ring FILE    A circle of 220 m, which the pilot laps in about 10 s.
+write_ring() {
+    awk 'BEGIN { for (i = 0; i < 72; i++) printf "%.3f,%.3f,7,7\n", 35 * cos(i / 11.459), 35 * sin(i / 11.459) }' >"$1"
+}
+
+# start_relay DELAY_MS JITTER_MS LOSS_PERMILLE    Sets relay_pid, and relay (HOST:PORT).
+start_relay() {
+    : >relay.out
+    test-relay "${server##*:}" "$@" >>relay.out &
+    relay_pid=$!
+    wait_until 10 test -s relay.out
+    # shellcheck disable=SC2034 # For the test that sources this.
+    relay=127.0.0.1:$(head -n 1 relay.out)
+}
+
+stop_relay() {
+    kill -TERM "$relay_pid"
+    wait "$relay_pid"
+    (($(tail -n 1 relay.out) <= 1200)) || fail "a datagram had $(tail -n 1 relay.out) bytes"
+}
+
+# pause PID SECONDS
+pause() {
+    kill -STOP "$1"
+    sleep "$2"
+    kill -CONT "$1"
+}
+
+# json FILE KEY    One number of a JSON object.
+json() {
+    sqlite3 :memory: "select json_extract(cast(readfile('$1') as text), '\$.$2')"
+}
+
+expect_laps_verify() {
+    ctl --json verify --all >verified.json
+    expect_equal "proofs that fail" "$(json verified.json failed)" 0
+    (($(json verified.json verified) >= $1)) || fail "too few laps verify: $(<verified.json)"
+}
