@@ -9,18 +9,19 @@ enum { MAP_PARTS = 30, RIVALS = 8, POINT_TEXT_SIZE = 24, DISTANCE_MARKS = 6 };
 
 typedef struct {
     const char *label, *unit, *class;
+    double intervals; /* At most, between the marks of its axis. */
     trace_channel channel;
     double scale; /* From the trace's unit to the chart's. */
     int decimals;
 } chart_form;
 
 static const chart_form forms[] = {
-    {"Speed", "km/h", "tall", TRACE_SPEED_M_S, 3.6, 0},
-    {"Gap", "s", "gap", TRACE_TIME_S, 1, 3},
-    {"Throttle", "%", "short", TRACE_THROTTLE, 100, 0},
-    {"Brake", "%", "short", TRACE_BRAKE, 100, 0},
-    {"Steering", "%", "short", TRACE_STEER, 100, 0},
-    {"Gear", "", "short", TRACE_GEAR, 1, 0},
+    {"Speed", "km/h", "tall", 6, TRACE_SPEED_M_S, 3.6, 0},
+    {"Gap", "s", "gap", 4, TRACE_TIME_S, 1, 3},
+    {"Throttle", "%", "short", 2.5, TRACE_THROTTLE, 100, 0},
+    {"Brake", "%", "short", 2.5, TRACE_BRAKE, 100, 0},
+    {"Steering", "%", "short", 2.5, TRACE_STEER, 100, 0},
+    {"Gear", "", "short", 2.5, TRACE_GEAR, 1, 0},
 };
 
 /* 1, 2 or 5 times a power of ten. */
@@ -59,8 +60,7 @@ static json_t *make_chart(const chart_form *form, const trace_pair *pair)
         json_array_append_new(lines,
                               json_pack("{ss ss}", "side", lap ? "b" : "a", "points", points));
     }
-    double intervals = form->class[0] == 's' ? 2.5 : form->class[0] == 'g' ? 4 : 6;
-    long step = lround(fmax(round_step((double)(high - low) / intervals), 1));
+    long step = lround(fmax(round_step((double)(high - low) / form->intervals), 1));
     for (long mark = low / step * step; mark <= high; mark += step)
         json_array_append_new(
             marks,

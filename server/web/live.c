@@ -106,11 +106,6 @@ void api_live(web_visit *visit)
     visit_send_json(visit, visit->filter.room ? timed_room(visit) : live_rooms(visit, SIZE_MAX));
 }
 
-static bool says(const json_t *row, const char *key, const char *word)
-{
-    return strcmp(row_text(row, key), word) == 0;
-}
-
 static json_t *shown_room(web_visit *visit)
 {
     json_t *room = timed_room(visit), *timing = json_object_get(room, "timing"), *row;
@@ -123,14 +118,16 @@ static json_t *shown_room(web_visit *visit)
         int64_t last_ms = row_number(row, "last_lap_ms");
         bool is_best = last_ms && last_ms == row_number(row, "best_lap_ms");
         json_object_set_new(row, "improved", json_boolean(is_best));
-        json_object_set_new(row, "running", json_boolean(says(row, "status", "running")));
+        json_object_set_new(row, "running", json_boolean(row_says(row, "status", "running")));
         double speed_m_s = json_real_value(json_object_get(row, "speed_m_s"));
         json_object_set_new(row, "km_h", json_integer(lround(fabs(speed_m_s) * 3.6)));
     }
     int64_t lap = row_number(json_array_get(timing, 0), "laps") + 1;
     int64_t laps = row_number(room, "laps");
-    if (says(room, "session", "race") && laps)
+    if (row_says(room, "session", "race") && laps)
         json_object_set_new(room, "on_lap", json_integer(lap < laps ? lap : laps));
+    bool between = row_says(room, "phase", "waiting") || row_says(room, "phase", "results");
+    json_object_set_new(room, "between", json_boolean(between));
     return room;
 }
 

@@ -1,6 +1,5 @@
 /* The pages about races and championships. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "server/web/handlers.h"
 #include "server/web/outline.h"
@@ -20,8 +19,7 @@ static void describe_finish(json_t *row)
 {
     int64_t gained = row_number(row, "grid") - row_number(row, "position");
     json_object_set_new(row, gained > 0 ? "gained" : "lost", json_integer(llabs(gained)));
-    const char *status = row_text(row, "status");
-    json_object_set_new(row, "finished", json_boolean(status && strcmp(status, "finished") == 0));
+    json_object_set_new(row, "finished", json_boolean(row_says(row, "status", "finished")));
     json_object_set_new(row, "won", json_boolean(row_number(row, "position") == 1));
 }
 

@@ -3,6 +3,7 @@
 #define SERVER_WEB_VISIT_H
 
 #include <stdio.h>
+#include <string.h>
 
 #include "server/store/listing.h"
 #include "server/web/site.h"
@@ -66,6 +67,11 @@ static inline int64_t row_number(const json_t *row, const char *key)
 static inline const char *row_text(const json_t *row, const char *key)
 {
     return json_string_value(json_object_get(row, key));
+}
+
+static inline bool row_says(const json_t *row, const char *key, const char *word)
+{
+    return row_text(row, key) && strcmp(row_text(row, key), word) == 0;
 }
 
 #endif

@@ -38,3 +38,9 @@ bench-store: all time-store$(EXEEXT) time-board$(EXEEXT)
 BENCHMARKS += bench-store
 endif
 EXTRA_DIST += tests/bench/store.sh
+
+if HAVE_CHECK
+bench-web: all time-store$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/web.sh
+BENCHMARKS += bench-web
+endif

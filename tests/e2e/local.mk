@@ -22,3 +22,7 @@ test_relay_LDADD = $(TEST_LINK)
 check-relay: all test-relay$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/relay-long.sh
 LONG_CHECKS += check-relay
+TESTS += tests/e2e/web.sh
+check-web-browser: all
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/web-browser.sh
+LONG_CHECKS += check-web-browser

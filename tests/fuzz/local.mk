@@ -35,3 +35,5 @@ FUZZ_TARGETS += server_datagrams
 FUZZ_TARGETS += server_messages
 FUZZ_TARGETS += config
 FUZZ_TARGETS += client_messages client_replay
+FUZZ_TARGETS += web
+fuzz-web: tests/unit/web/paddock.c

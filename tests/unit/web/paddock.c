@@ -1,0 +1,95 @@
+#include "tests/unit/web/paddock.h"
+
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char config[] = "[server]\nname = <b>Paddock\n"
+                             "[room open]\nsessions = practice\ncontact = off\nevent = sprint\n"
+                             "[room league]\nsessions = race 2laps\nbots = 3\nwait = 1s\n"
+                             "contact = off\nresults = 10min\nchampionship = cup\n"
+                             "[room hideout]\nsessions = race 2laps\nwait = 1s\nresults = 10min\n"
+                             "password = sesame\nchampionship = hush\n"
+                             "[event sprint]\nopens = 2027-01-01 00:00 UTC\n"
+                             "closes = 2027-02-01 00:00 UTC\n"
+                             "[championship cup]\npoints = 9 6 4\n"
+                             "[championship hush]\npoints = 9\n";
+
+static paddock self;
+
+static const site_live *take_live(void *context)
+{
+    (void)context;
+    free(self.live.view);
+    self.live.view = league_view_take(sim_league(self.world), LEAGUE_VIEW_PUBLIC);
+    self.live.figures = (daemon_figures){
+        {{"clients", "Connections", FIGURE_GAUGE, 4}, {"ticks", "Ticks run", FIGURE_COUNTER, 77}},
+        2,
+        "cannot write /srv/hideout"};
+    return &self.live;
+}
+
+static void keep_line(void *context, const char *line)
+{
+    (void)context;
+    snprintf(self.logged, sizeof self.logged, "%s", line);
+}
+
+static int remove_one(const char *path, const struct stat *facts, int kind, struct FTW *place)
+{
+    (void)facts, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void)
+{
+    nftw(self.folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static bool all_is_driven(sim *world, void *unused)
+{
+    (void)unused;
+    return world->tick % 60 == 0 &&
+           sim_sql_number(world, "select count(*) from race_results") == 4 &&
+           sim_sql_number(world, "select count(*) from lap_times where room = 'open'") >= 4;
+}
+
+paddock *paddock_open(void)
+{
+    if (self.world)
+        return &self;
+    snprintf(self.folder, sizeof self.folder, "/tmp/chicane-test-XXXXXX");
+    if (!mkdtemp(self.folder) || atexit(remove_folder))
+        sim_fail("making a folder", "refused");
+    sim *world = self.world = sim_create(&(sim_setup){.config = config, .state_dir = self.folder});
+    sim_add(world, &(sim_driver){.join = {.name = "red", .room = "open"}});
+    sim_add(world, &(sim_driver){.join = {.name = MARKUP_NAME, .room = "open"}, .skill = 50});
+    sim_add(world, &(sim_driver){.join = {.name = "blue", .room = "league"}});
+    sim_add(world,
+            &(sim_driver){.join = {.name = "hermit", .room = "hideout", .password = "sesame"}});
+    if (!sim_run_until(world, all_is_driven, NULL, 200000))
+        sim_fail("driving", "the races did not end");
+    site_setup setup = {self.folder, .live = take_live, .log = keep_line};
+    identity_lap_signer((uint8_t[IDENTITY_SEED_BYTES]){7}, &setup.signer);
+    self.site = site_create(&setup);
+    return &self;
+}
+
+const char *paddock_visit(const char *path_and_query)
+{
+    paddock_open();
+    char *copy = strdup(path_and_query), *rest = copy;
+    site_request request = {.path = strsep(&rest, "?")};
+    while (rest && request.argument_count < SITE_MAX_ARGUMENTS) {
+        char *value = strsep(&rest, "&");
+        request.arguments[request.argument_count].name = strsep(&value, "=");
+        request.arguments[request.argument_count++].value = value ? value : "";
+    }
+    request.malformed = rest != NULL;
+    free(self.response.body);
+    free(self.response.next);
+    if (!site_respond(self.site, &request, &self.response))
+        sim_fail(path_and_query, "no response");
+    free(copy);
+    return self.response.body;
+}
