@@ -23,14 +23,17 @@ static void expect_results(rig *self, rig_driver *watcher, const char *expected)
     ck_assert_str_eq(rig_sql(self, RESULTS), expected);
 }
 
-/* Puts a car where another is, moved along its way by this fraction of a tick's travel. */
-static void shadow(rig_driver *driver, const rig_driver *model, int32_t lead_q8)
+/* Makes a car a copy of `model`, this fraction of a tick's travel short of the line. */
+static void put_before_the_line(rig_driver *driver, racer model, int32_t short_q8)
 {
-    racer copy = *rig_car(model);
-    copy.car.x_m_q16 += copy.car.velocity_x_m_s_q16 / TICKS_PER_SECOND * lead_q8 / 256;
-    copy.car.z_m_q16 += copy.car.velocity_z_m_s_q16 / TICKS_PER_SECOND * lead_q8 / 256;
-    field_place(&rig_room(driver)->field, (uint32_t)driver->seat, driver->grid, &copy);
-    driver->brain = model->brain;
+    league_room *room = rig_room(driver);
+    int32_t short_m_q16 = car_speed_m_s_q16(&model.car) / TICKS_PER_SECOND * short_q8 / 256;
+    model.place = road_place_at(&room->track->way, -short_m_q16, model.place.offset_m_q16);
+    road_point point = road_point_of(&room->track->way, &model.place);
+    model.car.x_m_q16 = point.x_m_q16;
+    model.car.z_m_q16 = point.z_m_q16;
+    field_place(&room->field, (uint32_t)driver->seat, driver->grid, &model);
+    driver->brain = red->brain;
 }
 
 static bool is_about_to_finish(const rig_driver *driver)
@@ -46,8 +49,10 @@ START_TEST(a_finish_within_one_tick_goes_by_the_crossing_and_an_exact_tie_by_the
     blue->top_speed_m_s = green->top_speed_m_s = 30;
     RIG_UNTIL(self, 120, is_about_to_finish(red));
     blue->top_speed_m_s = green->top_speed_m_s = 0;
-    shadow(blue, red, 0);
-    shadow(green, red, 24);
+    racer leader = *rig_car(red);
+    put_before_the_line(red, leader, 160);
+    put_before_the_line(blue, leader, 160);
+    put_before_the_line(green, leader, 96);
     expect_results(self, red, "green|1|finished;red|1|finished;blue|1|finished");
     ck_assert_uint_eq(green->crossings[0] / LAP_TICK_Q12, red->crossings[0] / LAP_TICK_Q12);
     ck_assert_uint_eq(blue->crossings[0], red->crossings[0]);
