@@ -7,12 +7,12 @@ enum { REQUESTS = 9 }; /* Within the burst that a server allows. */
 
 static chicane_udp *udp;
 
-static void wait_for(chicane_event_kind wanted)
+static void wait_for(chicane_event_type wanted)
 {
     for (;;) {
         bench_require(chicane_udp_update(udp), "disconnected");
         for (chicane_event event; chicane_race_next_event(chicane_udp_race(udp), &event);)
-            if (event.kind == wanted)
+            if (event.type == wanted)
                 return;
         chicane_udp_wait(udp, 100);
     }

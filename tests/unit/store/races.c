@@ -18,8 +18,8 @@ static void send(record item)
 
 static void start(int64_t race_id, const char *championship)
 {
-    for (uint8_t car = 0; car < CARS; car++)
-        entrants[car] = (record_entrant){driver_called(names[car]), .grid = car + 1};
+    for (int car = 0; car < CARS; car++)
+        entrants[car] = (record_entrant){driver_called(names[car]), .grid = (uint8_t)(car + 1)};
     record item = {.kind = RECORD_RACE_START, .race_start = {race_id, room, .laps = 2}};
     memcpy(item.race_start.course, oval->digest, RECORD_DIGEST_BYTES);
     snprintf(item.race_start.championship, RECORD_LABEL_SIZE, "%s", championship);
