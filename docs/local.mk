@@ -6,3 +6,5 @@ dist_man_MANS += docs/man/chicanectl.1
 EXTRA_DIST += docs/configuration.md docs/league.md
 dist_man_MANS += docs/man/chicaned.8
 EXTRA_DIST += docs/web.md
+EXTRA_DIST += docs/game.md docs/images/race.png
+dist_man_MANS += docs/man/chicane.1

@@ -5,13 +5,14 @@
 #define SLOWEST_PERCENT 25U
 #define FASTEST_PERCENT 1600U
 
+/* Between the map and the dashboard. */
 static void draw_caption(game *self, int above_bottom, const char *text)
 {
     chicane_canvas *canvas = &self->view.canvas;
     int width = chicane_text_width(text), y = canvas->height - above_bottom;
-    chicane_canvas_slant(canvas, (canvas->width - width) / 2 - 8, y - 4, width + 14, 15, 3,
+    chicane_canvas_slant(canvas, (canvas->width - width) / 2 - 24, y - 4, width + 14, 15, 3,
                          CHICANE_PANEL);
-    chicane_canvas_text(canvas, canvas->width / 2, y, 1, CHICANE_CENTRE, CHICANE_WHITE, text);
+    chicane_canvas_text(canvas, canvas->width / 2 - 16, y, 1, CHICANE_CENTRE, CHICANE_WHITE, text);
 }
 
 static const char *key_for(const game *self, action which)
@@ -75,7 +76,7 @@ static void watch_replay(game *self)
         chicane_replay_set_speed(replay, SDL_max(speed / 2, SLOWEST_PERCENT));
     draw_progress(self);
     if (self->tips_left_ms > 0 || speed == 0)
-        draw_caption(self, 72, "Space pause    Left/Right seek    +/- speed    Up/Down car");
+        draw_caption(self, 47, "Space pause  Left/Right seek  +/- speed  Up/Down car");
 }
 
 static void watch(game *self)
@@ -90,7 +91,7 @@ static void watch(game *self)
         chicane_race_car_standing(self->playing.race, self->followed);
     char text[96];
     SDL_snprintf(text, sizeof text, "Watching %s    Up/Down car", followed ? followed->name : "");
-    draw_caption(self, 72, followed ? text : "Nobody is driving");
+    draw_caption(self, 21, followed ? text : "Nobody is driving");
 }
 
 static void drive(game *self)
@@ -102,16 +103,16 @@ static void drive(game *self)
         chicane_race_restart_lap(self->playing.race);
     char text[256];
     if (self->tips_left_ms > 0) {
-        SDL_snprintf(text, sizeof text, "%s go    %s brake    %s/%s steer    %s camera    Esc menu",
+        SDL_snprintf(text, sizeof text, "%s go   %s brake   %s/%s steer   %s camera",
                      key_for(self, ACTION_THROTTLE), key_for(self, ACTION_BRAKE),
                      key_for(self, ACTION_LEFT), key_for(self, ACTION_RIGHT),
                      key_for(self, ACTION_CAMERA));
-        draw_caption(self, 72, text);
+        draw_caption(self, 21, text);
     } else if (dials.wrong_way ||
                (dials.surface == CHICANE_GRASS && dials.forward_m_s_q16 < 3 * CHICANE_METRE)) {
         SDL_snprintf(text, sizeof text, "%s puts you back on the road",
                      key_for(self, ACTION_RESET));
-        draw_caption(self, 72, text);
+        draw_caption(self, 21, text);
     }
     chicane_canvas *canvas = &self->view.canvas;
     if (self->aids.slowing) {
@@ -135,7 +136,7 @@ void screen_race(game *self)
     if (over != (controls->amounts[ACTION_STANDINGS] > 0.5F))
         chicane_hud_standings(&self->view.canvas, race, self->followed);
     if (over && self->playing.practice)
-        draw_caption(self, 22, "Enter races again    Esc menu");
+        draw_caption(self, 21, "Enter races again    Esc menu");
     if (controls->pressed[ACTION_CAMERA])
         self->chosen.camera = (self->chosen.camera + 1) % CHICANE_CAMERAS;
 
@@ -154,7 +155,7 @@ void screen_chat(game *self)
     menu_edit(command, self->chat, sizeof self->chat);
     char shown[CHICANE_TEXT_BYTES + 8];
     SDL_snprintf(shown, sizeof shown, "Say: %s_", menu_tail(self->chat, 260));
-    int left = canvas->width / 2 - 150, y = canvas->height * 3 / 5;
+    int left = canvas->width / 2 - 150, y = canvas->height * 2 / 5;
     chicane_canvas_box(canvas, left, y, 300, 17, CHICANE_CLEAR(CHICANE_INK, 24));
     chicane_canvas_box(canvas, left, y, 2, 17, CHICANE_YELLOW);
     chicane_canvas_text(canvas, left + 7, y + 5, 1, CHICANE_LEFT, CHICANE_WHITE, shown);

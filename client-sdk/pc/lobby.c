@@ -63,9 +63,9 @@ void lobby_event(game *self, const chicane_event *event)
         break;
     case CHICANE_EVENT_REFUSED:
     case CHICANE_EVENT_DISCONNECTED:
-        SDL_snprintf(self->why, sizeof self->why, "%s: %s", self->online.address,
-                     event->text[0] ? event->text
-                                    : chicane_reason_text((chicane_reason)event->code));
+        SDL_strlcpy(self->why,
+                    event->text[0] ? event->text : chicane_reason_text((chicane_reason)event->code),
+                    sizeof self->why);
         if (event->type == CHICANE_EVENT_REFUSED && self->showing >= SCREEN_RACE)
             chicane_hud_say(&self->hud, CHICANE_RED, event->text);
         else
@@ -198,8 +198,8 @@ void screen_rooms(game *self)
     menu_note(list, CHICANE_GREY, chicane_client_server_name(client));
     for (const chicane_room *at = rooms; at < rooms + count; at++) {
         char detail[128];
-        SDL_snprintf(detail, sizeof detail, "%s%.16s, %s, %u/%u", at->locked ? "* " : "", at->track,
-                     chicane_session_kind_text(at->kind), at->drivers, at->seats);
+        SDL_snprintf(detail, sizeof detail, "%s%.16s, %s, %u driving", at->locked ? "* " : "",
+                     at->track, chicane_session_kind_text(at->kind), at->drivers);
         if (menu_button(list, at->name, detail))
             picked = at;
         menu_hint(list, at->locked    ? "This room needs a password, or a place on its entry list."

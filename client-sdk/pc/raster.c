@@ -88,7 +88,9 @@ static inline float most(floats values)
     return SDL_max(SDL_max(values[0], values[1]), SDL_max(values[2], values[3]));
 }
 
-static inline void fill_row(const polygon *shape, pixel *row, int row_y, int width, bool faint)
+/* Inlined, so that `faint` is decided outside the loops. */
+__attribute__((always_inline)) static inline void fill_row(const polygon *shape, pixel *row,
+                                                           int row_y, int width, bool faint)
 {
     const floats zero = {0, 0, 0, 0};
     floats y = sample_y + (float)row_y, left = zero, right = zero + (float)width;
@@ -119,8 +121,8 @@ static inline void fill_row(const polygon *shape, pixel *row, int row_y, int wid
     }
 }
 
-static inline void fill_list(const raster *self, const polygon_list *list, pixel *samples, int top,
-                             bool faint)
+__attribute__((always_inline)) static inline void
+fill_list(const raster *self, const polygon_list *list, pixel *samples, int top, bool faint)
 {
     int width = self->target.width;
     for (size_t i = 0; i < list->count; i++) {

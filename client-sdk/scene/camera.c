@@ -135,7 +135,7 @@ static void follow(camera_memory *memory, const survey *land, const chicane_view
     case CHICANE_CAMERA_ORBIT:
         /* Looking past the car leaves the left of the picture free for a menu. */
         stand_off(frame, car, (uint16_t)(yaw + 26000 + (view->now_us >> 10)), 0, FIXED_Q16(95, 10),
-                  FIXED_Q16(21, 10), DEGREES(40));
+                  FIXED_Q16(27, 10), DEGREES(70));
         frame->yaw = (uint16_t)(frame->yaw - DEGREES(150));
         frame->focal_q12 = GTE_ONE * 5 / 4;
         break;

@@ -2,6 +2,7 @@
 
 #include "common/math/angle.h"
 #include "common/math/fixed.h"
+#include <string.h>
 
 #define BODY (MESH_LIT | CHICANE_FACE_PAINTED)
 #define TRIM (BODY + MESH_SHADES)
@@ -57,6 +58,7 @@ typedef struct {
     uint32_t side, shoulder, top;
 } section;
 
+#define OPENING 4 /* The section of the tub where the driver's opening starts. */
 static const section tub[] = {
     {2480, 0, {150, 185, 215}, {45, 75, 40}, TRIM, TRIM, TRIM},
     {2150, 0, {140, 255, 330}, {85, 130, 65}, BODY, BODY, TRIM},
@@ -299,9 +301,30 @@ static void shadow(mesh_builder *mesh, bool fine)
     }
 }
 
+/* The tub from the nose to the driver's shoulders, with the lid off its opening. */
+static void open_tub(mesh_builder *mesh)
+{
+    section parts[OPENING + 2];
+    memcpy(parts, tub, sizeof parts);
+    parts[OPENING].top = NONE;
+    loft(mesh, parts, COUNT(parts), 1, NONE, NONE);
+    const section *front = &tub[OPENING], *back = front + 1;
+    int first = mesh->vertex_count;
+    for (int out = -1; out <= 1; out += 2) {
+        mesh_point(mesh, out * front->half_width[2], front->y[2], front->z);
+        mesh_point(mesh, out * front->half_width[2], 300, front->z);
+        int rim = mesh_point(mesh, out * back->half_width[2], back->y[2], back->z);
+        mesh_quad(mesh, rim - 2, rim - 1, rim, rim, MESH_TWO_SIDED | CHICANE_RGB(34, 36, 46));
+    }
+    mesh_quad(mesh, first + 1, first, first + 3, first + 4, HOLLOW);
+}
+
 static void fine_body(mesh_builder *mesh, bool from_inside)
 {
-    loft(mesh, tub, from_inside ? 6 : COUNT(tub), 1, TRIM, CARBON);
+    if (from_inside)
+        open_tub(mesh);
+    else
+        loft(mesh, tub, COUNT(tub), 1, TRIM, CARBON);
     for (int mirror = -1; mirror <= 1; mirror += 2)
         loft(mesh, sidepod, COUNT(sidepod), mirror, HOLLOW, CARBON);
     front_wing(mesh, true);
@@ -352,7 +375,14 @@ static void handwheel(mesh_builder *mesh, bool fine)
     for (int side = 0, last = sides - 1; side < sides; last = side++)
         mesh_quad(mesh, rings[0] + last, rings[0] + side, rings[1] + side, rings[1] + last,
                   side == 1 && fine ? CHICANE_RGB(255, 208, 40) : CHICANE_RGB(62, 64, 76));
-    mesh_panel(mesh, -105, 105, -22, 22, 2, CHICANE_RGB(140, 146, 160));
+    mesh_panel(mesh, -105, 105, -18, 18, 2, CHICANE_RGB(140, 146, 160));
+    if (!fine)
+        return;
+    mesh_panel(mesh, -42, 42, -40, 34, -2, CHICANE_RGB(44, 46, 58));
+    mesh_panel(mesh, -28, -12, 4, 20, -5, CHICANE_RGB(240, 56, 48));
+    mesh_panel(mesh, 12, 28, 4, 20, -5, CHICANE_RGB(72, 224, 112));
+    for (int32_t x = -114; x <= 114; x += 228)
+        mesh_box(mesh, (mesh_extent){x - 26, x + 26, -25, 45, -45, 20}, HELMET);
 }
 
 static void speck(mesh_builder *mesh)
@@ -386,7 +416,7 @@ void car_model_build(mesh_builder *mesh, car_part part, bool fine)
             fine_body(mesh, true);
             break;
         }
-        loft(mesh, tub + 1, 5, 1, NONE, NONE);
+        open_tub(mesh);
         front_wing(mesh, false);
         wishbones(mesh, CAR_MODEL_FRONT_AXLE_MM, CAR_MODEL_FRONT_TRACK_MM - 100, false);
         break;

@@ -11,8 +11,8 @@
 #define CAR_MODEL_REAR_TRACK_MM 720
 #define CAR_MODEL_FRONT_RADIUS_MM 300
 #define CAR_MODEL_REAR_RADIUS_MM 330
-#define CAR_MODEL_HANDWHEEL_Y_MM 640
-#define CAR_MODEL_HANDWHEEL_Z_MM 400
+#define CAR_MODEL_HANDWHEEL_Y_MM 610
+#define CAR_MODEL_HANDWHEEL_Z_MM 440
 
 typedef enum {
     CAR_PART_BODY,    /* Without the front wheels, nor at high detail the rear. */

@@ -3,7 +3,7 @@
 #include "common/math/fixed.h"
 
 #define CAR_RADIUS_M_Q4 48
-#define LABEL_RANGE_M 70
+#define LABEL_RANGE_M 60
 #define LABEL_HEIGHT_M_Q8 330
 #define FULL_LOCK_ANGLE 4600
 /* A wheel of 0.315 m turns this far in a metre. */

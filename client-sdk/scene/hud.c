@@ -5,6 +5,9 @@
 #include "common/math/fixed.h"
 
 #define MARGIN 10
+#define LABEL_WIDTH 72
+/* The engine is past its best well before its limit, so the bar is red where a change is due. */
+#define FULL_BAR_RPM (CHICANE_MAX_RPM * 3 / 4)
 #define UNLIT CHICANE_RGB(52, 60, 80)
 
 typedef struct {
@@ -21,6 +24,9 @@ typedef struct {
 static void draw_position(const hud_pass *pass)
 {
     chicane_canvas *canvas = pass->canvas;
+    static const char kinds[][11] = {[CHICANE_PRACTICE] = "PRACTICE",
+                                     [CHICANE_QUALIFYING] = "QUALIFYING",
+                                     [CHICANE_RACE] = "RACE"};
     const chicane_session *session = &pass->session;
     int width = pass->roomy ? 112 : 66;
     char text[32];
@@ -41,7 +47,7 @@ static void draw_position(const hud_pass *pass)
     int right = MARGIN + width - 4;
     if (pass->roomy)
         chicane_canvas_text(canvas, right, MARGIN + 4, 1, CHICANE_RIGHT, CHICANE_GREY,
-                            chicane_session_kind_text(session->kind));
+                            kinds[session->kind]);
     phrase out = phrase_in(text, sizeof text);
     uint32_t lap = pass->standing ? pass->standing->laps + 1U : 1;
     if (session->laps || session->remaining_ms < 0) {
@@ -102,8 +108,9 @@ static void draw_times(const hud_pass *pass)
     if (pass->has_dials) {
         phrase out = phrase_in(text, sizeof text);
         phrase_time(&out, dials->timing ? dials->lap_ms : 0);
-        chicane_canvas_text(canvas, right, y, pass->roomy ? 2 : 1, CHICANE_RIGHT,
-                            dials->timing && dials->fault ? CHICANE_RED : CHICANE_WHITE, text);
+        chicane_canvas_text(
+            canvas, right, y, pass->roomy ? 2 : 1, CHICANE_RIGHT,
+            dials->timing && dials->fault ? CHICANE_RGB(255, 120, 104) : CHICANE_WHITE, text);
         if (!pass->roomy)
             chicane_canvas_text(canvas, x, y, 1, CHICANE_LEFT, CHICANE_GREY, "LAP");
         draw_sectors(pass, x, y + (pass->roomy ? 18 : 10), width - 8);
@@ -127,7 +134,7 @@ static void draw_times(const hud_pass *pass)
 static void draw_revs(const hud_pass *pass, int x, int bottom, int width)
 {
     int bars = pass->roomy ? 18 : 12, pitch = width / bars;
-    int lit = (pass->dials.rpm * bars + CHICANE_MAX_RPM / 2) / CHICANE_MAX_RPM;
+    int lit = (pass->dials.rpm * bars + FULL_BAR_RPM / 2) / FULL_BAR_RPM;
     for (int bar = 0; bar < bars; bar++) {
         int height = 4 + bar * 8 / bars;
         uint32_t colour = bar * 6 >= bars * 5   ? CHICANE_RED
@@ -185,47 +192,55 @@ static void draw_flag(chicane_canvas *canvas, chicane_flag flag, int x, int y)
     uint32_t colour = flag == CHICANE_FLAG_BLUE    ? CHICANE_BLUE
                       : flag == CHICANE_FLAG_GREEN ? CHICANE_GREEN
                                                    : CHICANE_WHITE;
-    chicane_canvas_box(canvas, x - 1, y - 1, 26, 20, CHICANE_INK);
+    chicane_canvas_box(canvas, x - 2, y - 1, 2, 28, CHICANE_INK);
     chicane_canvas_box(canvas, x, y, 24, 18, colour);
     for (int square = 0; flag == CHICANE_FLAG_CHEQUERED && square < 6; square++)
         chicane_canvas_box(canvas, x + square % 2 * 12 + square / 2 % 2 * 6, y + square / 2 * 6, 6,
                            6, CHICANE_INK);
 }
 
+static bool covers_a_plate(const chicane_canvas *canvas, unsigned first, chicane_point from,
+                           chicane_point to)
+{
+    bool covers = false;
+    for (unsigned i = first; i < canvas->shape_count; i++) {
+        const chicane_shape *plate = &canvas->shapes[i];
+        covers |= plate->kind == CHICANE_SHAPE_BOX && from.x < plate->points[1].x &&
+                  plate->points[0].x < to.x && from.y < plate->points[1].y &&
+                  plate->points[0].y < to.y;
+    }
+    return covers;
+}
+
+/* Placed in units rather than pixels, so that a name glides with its car. */
 static void draw_labels(const hud_pass *pass, const chicane_frame *frame)
 {
     chicane_canvas *canvas = pass->canvas;
     int scale = canvas->scale;
     int32_t focal = canvas->height * scale * frame->focal_q12 >> 12;
-    const chicane_shape *placed[8];
-    int widths[8], placed_count = 0;
-    for (unsigned i = 0; i < frame->label_count && placed_count < 8; i++) {
+    unsigned first = canvas->shape_count;
+    for (unsigned i = 0; i < frame->label_count; i++) {
         const chicane_standing *row = chicane_race_car_standing(pass->race, frame->labels[i].car);
         const chicane_vec3 *at = &frame->labels[i].view_m_q8;
         int32_t x = canvas->width * scale / 2 + fixed_mul_div(at->x, focal, at->z);
-        int32_t y = canvas->height * scale / 2 - fixed_mul_div(at->y, focal, at->z) - 9 * scale;
+        int32_t y = canvas->height * scale / 2 - fixed_mul_div(at->y, focal, at->z) - 4 * scale;
         if (!row || x < 0 || x > canvas->width * scale || y < 0 || y > canvas->height * scale)
             continue;
-        int width = fixed_min(chicane_text_width(row->name), 72) * scale;
-        x -= width / 2;
-        bool clear = true;
-        for (int j = 0; j < placed_count; j++) {
-            chicane_point other = placed[j]->points[0];
-            clear &= fixed_abs(other.y - y) > 9 * scale || x > other.x + widths[j] + 4 * scale ||
-                     other.x > x + width + 4 * scale;
-        }
-        /* Placed in units rather than pixels, so that the name glides with its car. */
-        for (int shadow = 1; clear && shadow >= 0; shadow--) {
-            if (!chicane_canvas_text_within(canvas, 0, 0, 1, CHICANE_LEFT,
-                                            shadow ? CHICANE_INK : CHICANE_WHITE, row->name, 72))
-                return;
-            chicane_shape *text = &canvas->shapes[canvas->shape_count - 1];
-            int offset = shadow * (scale + 1) / 2;
-            text->points[0] = (chicane_point){(int16_t)(x + offset), (int16_t)(y + offset)};
-            placed[placed_count] = text;
-        }
-        widths[placed_count] = width;
-        placed_count += clear;
+        int half = (fixed_min(chicane_text_width(row->name), LABEL_WIDTH) + 4) * scale / 2;
+        chicane_point from = {(int16_t)(x - half), (int16_t)(y - 10 * scale)};
+        chicane_point to = {(int16_t)(x + half), (int16_t)y};
+        if (covers_a_plate(canvas, first, from, to))
+            continue;
+        chicane_shape *plate =
+            chicane_canvas_add(canvas, CHICANE_SHAPE_BOX, CHICANE_CLEAR(CHICANE_INK, 120));
+        if (!plate)
+            return;
+        plate->points[0] = from;
+        plate->points[1] = to;
+        if (chicane_canvas_text_within(canvas, 0, 0, 1, CHICANE_LEFT, CHICANE_WHITE, row->name,
+                                       LABEL_WIDTH))
+            plate[1].points[0] =
+                (chicane_point){(int16_t)(from.x + 2 * scale), (int16_t)(from.y + 3 * scale / 2)};
     }
 }
 
@@ -291,7 +306,7 @@ static void draw_signals(const hud_pass *pass, int link_quality)
         draw_flag(canvas, pass->session.flag, canvas->width / 2 - 12, y);
     const char *text = warning(pass, link_quality);
     if (text)
-        messages_plate(canvas, canvas->height / 2 - 12, 2, CHICANE_RED, text);
+        messages_plate(canvas, canvas->height / 2 - 24, 2, CHICANE_RED, text);
 }
 
 void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *race,
@@ -326,6 +341,6 @@ void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *ra
                   bottom - (pass.roomy ? 47 : 40));
     draw_signals(&pass, link_quality);
     int news_x = MARGIN + map_size + 10;
-    messages_draw(hud, canvas, view->now_us, news_x, bottom,
+    messages_draw(hud, canvas, view->now_us, news_x, bottom - (pass.roomy ? 44 : 0),
                   canvas->width - news_x - (pass.roomy ? 134 : 106));
 }

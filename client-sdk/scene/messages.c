@@ -127,9 +127,10 @@ void messages_plate(chicane_canvas *canvas, int y, int size, uint32_t colour, co
     int width = fixed_min(chicane_text_width(text) * size, canvas->width - 16), pad = 2 + size;
     int height = CHICANE_CAPITAL_HEIGHT * size + 2 * pad, lean = height / 5;
     chicane_canvas_slant(canvas, (canvas->width - width - lean) / 2 - 2 * pad, y - pad,
-                         width + 4 * pad, height, lean, CHICANE_PANEL);
-    chicane_canvas_text_within(canvas, canvas->width / 2, y, size, CHICANE_CENTRE, colour, text,
-                               width);
+                         width + 4 * pad, height, lean,
+                         colour == CHICANE_RED ? colour : CHICANE_PANEL);
+    chicane_canvas_text_within(canvas, canvas->width / 2, y, size, CHICANE_CENTRE,
+                               colour == CHICANE_RED ? CHICANE_WHITE : colour, text, width);
 }
 
 /* The longest start of `text` that fits, ending at a space if it can. Returns what is left. */
@@ -182,7 +183,7 @@ void messages_draw(chicane_hud *hud, chicane_canvas *canvas, uint32_t now_us, in
     if (still_shown(&hud->detail, elapsed_ms))
         messages_plate(canvas, y + 23, 1, hud->detail.colour, hud->detail.text);
     for (int i = 0; i < CHICANE_HUD_MESSAGES; i++) {
-        if (still_shown(&hud->messages[i], elapsed_ms) && news_bottom > canvas->height * 2 / 3)
+        if (still_shown(&hud->messages[i], elapsed_ms) && news_bottom > canvas->height * 5 / 8)
             news_bottom = draw_news(canvas, &hud->messages[i], news_x, news_bottom, news_width);
     }
 }

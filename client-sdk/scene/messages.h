@@ -6,7 +6,7 @@
 /* Ages the messages and draws those still due. */
 void messages_draw(chicane_hud *hud, chicane_canvas *canvas, uint32_t now_us, int news_x,
                    int news_bottom, int news_width);
-/* Centred text on a dark plate. */
+/* Centred text on a dark plate. Red is hard to read there, so it gives white on red. */
 void messages_plate(chicane_canvas *canvas, int y, int size, uint32_t colour, const char *text);
 
 #endif

@@ -14,7 +14,8 @@ static const uint32_t gravel[2] = {CHICANE_RGB(222, 198, 142), CHICANE_RGB(214, 
 /* The vertices of one rib on one side, from the middle of the road outwards. */
 typedef struct {
     int line, edge, kerb, verge, foot, top, back, bank;
-    bool open; /* The barrier here would stand across another stretch of road. */
+    bool sheer; /* The bank has no room to slope. */
+    bool open;  /* The barrier here would stand across another stretch of road. */
 } rib_side;
 
 bool ribbon_is_outside(const survey *land, int index, road_side side)
@@ -56,8 +57,8 @@ int32_t ribbon_bank_drop_m_q8(const survey *land, const road_sample *at)
 }
 
 /* A bank stops short of a road that it would bury, and over one it is the side of a bridge. */
-static int add_bank(mesh_builder *mesh, const chunk_site *site, const road_sample *at, int sign,
-                    int32_t barrier_m_q8)
+static void add_bank(mesh_builder *mesh, const chunk_site *site, const road_sample *at, int sign,
+                     int32_t barrier_m_q8, rib_side *rib)
 {
     bool fine = site->land->fine;
     int32_t width_m_q8 = RIBBON_BANK_M * 256, drop_m_q8 = ribbon_bank_drop_m_q8(site->land, at);
@@ -69,14 +70,15 @@ static int add_bank(mesh_builder *mesh, const chunk_site *site, const road_sampl
          out_m_q8 += step_m_q8) {
         chicane_vec3 spot = survey_beside(at, sign * (barrier_m_q8 + out_m_q8), -out_m_q8 / 3);
         clearance room = survey_clearance(site->land, &site->strangers, spot);
-        if (room.beyond_m_q4 >= 16 || (fine && room.y_m_q16 > spot.y + 65536))
+        if (room.beyond_m_q4 >= 3 * 16 || (fine && room.y_m_q16 > spot.y + 65536))
             continue;
         width_m_q8 = fixed_max(out_m_q8 - step_m_q8, 0);
-        if (out_m_q8 == 0 && room.beyond_m_q4 < -16)
-            drop_m_q8 = 200;
+        if (out_m_q8 == 0 && room.beyond_m_q4 < 0)
+            drop_m_q8 = 256;
     }
-    return mesh_world_point(mesh,
-                            survey_beside(at, sign * (barrier_m_q8 + width_m_q8), -drop_m_q8));
+    rib->sheer = fine && width_m_q8 < step_m_q8;
+    rib->bank =
+        mesh_world_point(mesh, survey_beside(at, sign * (barrier_m_q8 + width_m_q8), -drop_m_q8));
 }
 
 static rib_side add_rib_side(mesh_builder *mesh, const chunk_site *site, const road_sample *at,
@@ -103,8 +105,10 @@ static rib_side add_rib_side(mesh_builder *mesh, const chunk_site *site, const r
     if (fine)
         rib.back = mesh_world_point(
             mesh, survey_beside(at, sign * (barrier + WALL_THICKNESS_M_Q8), WALL_HEIGHT_M_Q8));
-    rib.bank = fine || site->land->hilly ? add_bank(mesh, site, at, sign, barrier) : rib.foot;
-    rib.open = false;
+    rib.bank = rib.foot;
+    rib.sheer = rib.open = false;
+    if (fine || site->land->hilly)
+        add_bank(mesh, site, at, sign, barrier, &rib);
     if (site->strangers.count) {
         clearance room = survey_clearance(site->land, &site->strangers, foot);
         rib.open = room.beyond_m_q4 < -24 && fixed_abs(room.y_m_q16 - foot.y) < 3 * 65536;
@@ -161,7 +165,8 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, const stretch *
           MESH_TWO_SIDED | colour_scaled(wall, 216 + (facing_q14 * 26 >> 14)));
     strip(mesh, side, a->top, a->back, b->top, b->back, wall);
     strip(mesh, side, a->foot, a->bank, b->foot, b->bank,
-          ground | colour_scaled(PALETTE_MEADOW, part->light_q8 - (part->band & 1 ? 6 : 0)));
+          ground | colour_scaled(a->sheer || b->sheer ? CHICANE_RGB(150, 154, 164) : PALETTE_MEADOW,
+                                 part->light_q8 - (part->band & 1 ? 6 : 0)));
 }
 
 /* Paint on the tarmac, between two distances and two offsets. */

@@ -9,7 +9,7 @@
 #define CELL_DIAGONAL_M 46
 /* No road further than this from a point holds the land down there. */
 #define INFLUENCE_M 160
-#define MAX_TREES_IN_CELL 3
+#define MAX_TREES_IN_CELL 2
 
 static int32_t lattice_q8(uint32_t seed, int32_t x, int32_t z)
 {

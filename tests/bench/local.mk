@@ -43,4 +43,10 @@ if HAVE_CHECK
 bench-web: all time-store$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/web.sh
 BENCHMARKS += bench-web
+EXTRA_PROGRAMS += time-frame
+time_frame_SOURCES = tests/bench/frame.c
+time_frame_LDADD = $(TEST_LINK)
+bench-frame: time-frame$(EXEEXT)
+	./time-frame
+BENCHMARKS += bench-frame
 endif

@@ -46,7 +46,7 @@ typedef struct {
 
 /* No mesh has more, at low and at high detail. */
 #define CHICANE_LOW_MESH_VERTICES 256
-#define CHICANE_MESH_VERTICES 2048
+#define CHICANE_MESH_VERTICES 4096
 
 typedef struct {
     const chicane_vertex *vertices;

@@ -1,4 +1,13 @@
 check_PROGRAMS += test-scene
 TESTS += test-scene
-test_scene_SOURCES = tests/unit/scene/aids.c tests/unit/scene/outing.c tests/unit/scene/outing.h
+test_scene_SOURCES = tests/unit/scene/aids.c tests/unit/scene/hud.c tests/unit/scene/outing.c \
+	tests/unit/scene/outing.h tests/unit/scene/scene.c
 test_scene_LDADD = $(TEST_LINK)
+
+if HAVE_SDL
+check_PROGRAMS += test-game
+TESTS += test-game
+test_game_SOURCES = tests/unit/scene/controls.c tests/unit/scene/outing.c \
+	tests/unit/scene/render.c tests/unit/scene/sound.c
+test_game_LDADD = libgame.a $(TEST_LINK) $(GAME_LIBS)
+endif

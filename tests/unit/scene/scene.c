@@ -1,0 +1,127 @@
+#include "client-sdk/scene/stage.h"
+#include "tests/support/suite.h"
+#include "tests/unit/scene/outing.h"
+#include <chicane/pilot.h>
+#include <stdlib.h>
+
+static bool mesh_is_sound(const chicane_draw *draw, unsigned most_vertices)
+{
+    const chicane_mesh *mesh = draw->mesh;
+    bool sound = mesh->face_count > 0 && mesh->vertex_count <= most_vertices;
+    for (const chicane_face *face = mesh->faces; face < mesh->faces + mesh->face_count; face++) {
+        for (int corner = 0; corner < 4; corner++)
+            sound &= face->corners[corner] < mesh->vertex_count;
+        if (face->style & CHICANE_FACE_PAINTED)
+            sound &= draw->paints && (face->style & 255) < CAR_PAINTS;
+    }
+    return sound;
+}
+
+/* What a console relies on: its range of depth, and the flag that lets it skip clipping. */
+static bool suits_the_gte(const chicane_frame *frame, const chicane_draw *draw)
+{
+    chicane_rotation rotation;
+    chicane_vec3 translation;
+    chicane_draw_transform(frame, draw, &rotation, &translation);
+    bool suits = true;
+    for (unsigned i = 0; i < draw->mesh->vertex_count; i++) {
+        const chicane_vertex *at = &draw->mesh->vertices[i];
+        int32_t depth =
+            rotation_row(&rotation, 2, (chicane_vec3){at->x, at->y, at->z}) + translation.z;
+        suits &= depth <= INT16_MAX;
+        suits &= draw->flags & CHICANE_DRAW_NEAR || depth > 8 << draw->mesh->unit_shift;
+    }
+    return suits;
+}
+
+static bool any_slot_is_full(const chicane_scene *scene)
+{
+    const stage_budget *budget = scene->budget;
+    bool full = false;
+    for (const stage_slot *slot = scene->slots; slot < scene->slots + budget->slot_count; slot++)
+        full |= slot->key && (slot->mesh.vertex_count == budget->slot_vertices ||
+                              slot->mesh.face_count == budget->slot_faces);
+    return full;
+}
+
+static void check_a_lap(const test_course *circuit, chicane_detail detail, const char *name)
+{
+    outing race = outing_start(circuit, 19, 3);
+    chicane_scene *scene = outing_scene(detail);
+    chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
+    bool low = detail == CHICANE_DETAIL_LOW;
+    for (int shot = 0; shot < 60; shot++, outing_step(&race, 80)) {
+        chicane_view view = {(chicane_camera)(shot % (CHICANE_CAMERA_ORBIT + 1)), race.car, 320,
+                             240, race.now_us};
+        const chicane_frame *frame = NULL;
+        for (int build = 0; build < (low ? 24 : 1); build++)
+            frame = chicane_scene_build(scene, race.race, &view);
+        bool sound = true, suits = true;
+        for (const chicane_draw *draw = frame->draws; draw < frame->draws + frame->draw_count;
+             draw++) {
+            sound &= mesh_is_sound(draw, low ? CHICANE_LOW_MESH_VERTICES : CHICANE_MESH_VERTICES);
+            suits &= !low || suits_the_gte(frame, draw);
+        }
+        ck_assert_msg(sound && suits, "%s, shot %d: sound %d, suits %d", name, shot, sound, suits);
+        ck_assert_uint_gt(frame->draw_count, 3);
+        ck_assert_uint_lt(frame->draw_count, scene->budget->draw_limit);
+        ck_assert_msg(!any_slot_is_full(scene), "%s, shot %d: a mesh lost faces", name, shot);
+    }
+    free(scene);
+    outing_end(&race);
+}
+
+START_TEST(meshes_are_whole_and_in_range_from_every_camera)
+{
+    test_course *circuits[] = {
+        test_course_load("club"), test_course_load("highlands"),
+        test_course_random(5, 2000, TEST_COURSE_HILLS | TEST_COURSE_CROSSOVER),
+        test_course_random(6, 29000, TEST_COURSE_HILLS)};
+    static const char *const names[] = {"club", "highlands", "crossover", "longest"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        check_a_lap(circuits[i], CHICANE_DETAIL_LOW, names[i]);
+        check_a_lap(circuits[i], CHICANE_DETAIL_HIGH, names[i]);
+        test_course_free(circuits[i]);
+    }
+}
+END_TEST
+
+START_TEST(the_integer_transform_is_the_documented_one)
+{
+    /* The camera looks east, and a car 10 m away faces north: its nose points to the left. */
+    chicane_frame frame = {.yaw = 16384, .rotation = {{{0, 0, -4096}, {0, 4096, 0}, {4096, 0, 0}}}};
+    chicane_mesh mesh = {.unit_shift = 8};
+    chicane_draw draw = {.mesh = &mesh,
+                         .offset_m_q16 = {10 * CHICANE_METRE, -CHICANE_METRE, 0},
+                         .flags = CHICANE_DRAW_TURNED};
+    chicane_rotation rotation;
+    chicane_vec3 at;
+    chicane_draw_transform(&frame, &draw, &rotation, &at);
+    ck_assert(at.x == 0 && at.y == -256 && at.z == 2560);
+    ck_assert_int_eq(rotation.rows[0][2], -4096);
+    /* Nose up by 30 degrees lifts it by half; rolling right by 30 drops the right side likewise. */
+    draw.pitch = 65536 / 12;
+    chicane_draw_transform(&frame, &draw, &rotation, &at);
+    ck_assert_int_le(abs(rotation.rows[1][2] - 2048), 2);
+    draw.roll = draw.pitch;
+    draw.pitch = 0;
+    chicane_draw_transform(&frame, &draw, &rotation, &at);
+    ck_assert_int_le(abs(rotation.rows[1][0] + 2048), 2);
+}
+END_TEST
+
+START_TEST(a_scene_needs_its_memory_but_no_race)
+{
+    chicane_scene *scene = outing_scene(CHICANE_DETAIL_LOW), *other = NULL;
+    const chicane_frame *frame = chicane_scene_build(scene, NULL, &(chicane_view){0});
+    for (unsigned i = 0; i < frame->draw_count; i++)
+        ck_assert(frame->draws[i].flags & CHICANE_DRAW_BACKDROP);
+    ck_assert_int_eq(chicane_scene_init(scene, chicane_scene_bytes(CHICANE_DETAIL_LOW) - 1,
+                                        CHICANE_DETAIL_LOW, &other),
+                     CHICANE_ERR_MEMORY);
+    free(scene);
+}
+END_TEST
+
+SUITE(scene, meshes_are_whole_and_in_range_from_every_camera,
+      the_integer_transform_is_the_documented_one, a_scene_needs_its_memory_but_no_race)
