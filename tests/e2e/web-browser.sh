@@ -19,7 +19,7 @@ cat >chicane.ini <<'END'
 tracks = club
 sessions = race 2laps
 contact = off
-bots = 8
+bots = 6
 wait = 2s
 results = 2s
 championship = Season one

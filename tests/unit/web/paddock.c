@@ -4,16 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char config[] = "[server]\nname = <b>Paddock\n"
-                             "[room open]\nsessions = practice\ncontact = off\nevent = sprint\n"
-                             "[room league]\nsessions = race 2laps\nbots = 3\nwait = 1s\n"
-                             "contact = off\nresults = 10min\nchampionship = cup\n"
-                             "[room hideout]\nsessions = race 2laps\nwait = 1s\nresults = 10min\n"
-                             "password = sesame\nchampionship = hush\n"
-                             "[event sprint]\nopens = 2027-01-01 00:00 UTC\n"
-                             "closes = 2027-02-01 00:00 UTC\n"
-                             "[championship cup]\npoints = 9 6 4\n"
-                             "[championship hush]\npoints = 9\n";
+static const char config[] =
+    "[server]\nname = <b>Paddock\n"
+    "[room open]\ntracks = " SIM_TRACK "\nsessions = practice\ncontact = off\nevent = sprint\n"
+    "[room league]\nsessions = race 2laps\nbots = 2\nwait = 1s\n"
+    "contact = off\nresults = 10min\nchampionship = cup\n"
+    "[room hideout]\nsessions = race 2laps\nwait = 1s\nresults = 10min\n"
+    "password = sesame\nchampionship = hush\n"
+    "[event sprint]\nopens = 2027-01-01 00:00 UTC\n"
+    "closes = 2027-02-01 00:00 UTC\n"
+    "[championship cup]\npoints = 9 6 4\n"
+    "[championship hush]\npoints = 9\n";
 
 static paddock self;
 

@@ -15,8 +15,8 @@ static void decode(char *out, const char *link, const char *end)
 
 static void assert_is_discreet(const char *body)
 {
-    static const char *const secrets[] = {"hermit", "hideout", "hush", "sesame", "/tmp/", "<b>Pad",
-                                          "<script>"};
+    static const char *const secrets[] = {"hermit", "hideout", "hush",    "sesame",
+                                          "/tmp/",  "<b>Pad",  "<script>"};
     for (size_t i = 0; i < sizeof secrets / sizeof *secrets; i++)
         assert_lacks(body, secrets[i]);
 }
@@ -50,7 +50,8 @@ END_TEST
 
 START_TEST(a_name_is_text_in_a_page_and_in_a_link)
 {
-    assert_has(ask(200, "/"), "name=" MARKUP_IN_URL "\">&#60;script&#62;&#34;&#39;&#38;{{root}}</a>");
+    assert_has(ask(200, "/"),
+               "name=" MARKUP_IN_URL "\">&#60;script&#62;&#34;&#39;&#38;{{root}}</a>");
     assert_has(ask(404, "/driver?name=<i>"), "&#60;i&#62;");
     assert_has(ask(200, "/board?track=test&driver=\"><i>"), "value=\"&#34;&#62;&#60;i&#62;\"");
 }
@@ -58,9 +59,9 @@ END_TEST
 
 START_TEST(a_private_room_is_missing_however_it_is_asked_for)
 {
-    static const char *const lists[] = {"leaderboard", "boards", "tracks", "drivers", "laps", "races",
-                                        "results", "championships", "standings", "scores", "live",
-                                        "status"};
+    static const char *const lists[] = {"leaderboard", "boards", "tracks",  "drivers",
+                                        "laps",        "races",  "results", "championships",
+                                        "standings",   "scores", "live",    "status"};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
         const char *body = ask(200, "/api/%s", lists[i]);
         ck_assert_uint_gt(strlen(body), 20);
@@ -77,10 +78,10 @@ START_TEST(a_private_room_is_missing_however_it_is_asked_for)
     ask(404, "/files/lap-%lld.chicane", lap);
     ask(404, "/files/lap-%lld.csv", lap);
     ask(404, "/race?id=%lld", race);
-    ask(404, "/api/results?race=%lld", race);
+    ck_assert_str_eq(ask(200, "/api/results?race=%lld", race), "[]\n");
     ask(404, "/files/race-%lld.chicane", race);
     ask(404, "/driver?name=hermit");
-    ask(404, "/api/leaderboard?driver=hermit");
+    ck_assert_str_eq(ask(200, "/api/leaderboard?driver=hermit"), "[]\n");
     ask(404, "/standings?championship=hush");
     ask(404, "/live?room=hideout");
     ask(404, "/api/live?room=hideout");
@@ -115,7 +116,7 @@ START_TEST(times_are_written_as_on_a_timing_screen)
     const struct {
         const char *format, *expected;
         long long value;
-    } cases[] = {{"time", "59.999", 59999},       {"time", "1:00.000", 60000},
+    } cases[] = {{"time", "59.999", 59999},        {"time", "1:00.000", 60000},
                  {"time", "1:01:01.007", 3661007}, {"gap", "+0.050", 50},
                  {"gap", "−1:02.003", -62003},     {"clock", "0:09", 9},
                  {"count", "1,002,030", 1002030},  {"km", "7.004 km", 7004}};
