@@ -7,7 +7,6 @@
 #define MOST_SPECTATOR_ERROR_TICKS 20
 #define AHEAD_PATIENCE_US 500000
 #define MOST_CATCH_UP_TICKS 100
-#define CONTACT_HORIZON_TICKS 6
 #define SETTLING_TICKS (2 * WIRE_SNAPSHOT_TICKS)
 #define LONGEST_TRIP_US 5000000
 #define TRIP_SAMPLES 16
@@ -135,7 +134,7 @@ void client_take_snapshot(chicane_client *client, const uplink_snapshot *snapsho
     client->stats.snapshots++;
     measure_loss(&client->meter, snapshot->tick);
     keep_time(client, snapshot);
-    rivals_take_frame(&client->others, snapshot->cars);
+    rivals_take_frame(&client->others, snapshot->cars, client->seat, client->race.schedule.contact);
     news->has_snapshot = true;
     news->tick = snapshot->tick;
     if (!is_driver(client))
@@ -174,9 +173,6 @@ static void reconcile(chicane_client *client)
     const road *way = &client->race.track->way;
     int32_t lead_ticks = fixed_clamp(wire_after(client->clock.tick, news->tick), 0, UINT8_MAX);
     client->stats.lead_ticks = (uint8_t)lead_ticks;
-    if (client->race.schedule.contact)
-        rivals_find_near(&client->others, client->seat,
-                         (uint32_t)lead_ticks + CONTACT_HORIZON_TICKS);
     if (news->has_state) {
         prediction_outcome outcome = prediction_take_state(&client->own, way, &client->others,
                                                            news->state_tick, &news->state);
@@ -297,9 +293,7 @@ static car_controls live_pilot(chicane_race *race, pilot *driver, const pilot_li
     const racer *own = &client->own.now;
     if (pilot_wants_to_look(driver)) {
         pilot_rival around[CARS_SEATS];
-        size_t count = race->schedule.contact ? rivals_around(&client->others, line->way, own,
-                                                              client->seat, race->tick, around)
-                                              : 0;
+        size_t count = rivals_around(&client->others, line->way, own, race->tick, around);
         pilot_look(driver, line, own, around, count);
     }
     return pilot_drive(driver, line, own);

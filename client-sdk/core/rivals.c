@@ -8,9 +8,13 @@
 #define BLEND_US 40000
 #define US_PER_TICK_Q8 65
 #define DRAWING_LIFE_Q8 (15 * TICK_Q8)
-#define REACH_M 8
-#define CLOSING_M_PER_TICK 2
-#define PILOT_SIGHT_M 150
+#define COURSE_STEP 64
+#define REACH_M 5
+#define NEAR_TICKS 4
+#define TICKS_SQUARED_PER_SWERVE_M 144 /* Two cars can close at 50 m/s^2. */
+#define PILOT_ALONGSIDE_M 12
+#define PILOT_CLOSING_M_S 10
+#define PILOT_BRAKING_M_S2 7
 #define LEVELS_APART_M_Q16 FIXED_Q16(25, 10)
 #define FOLLOW_M_Q16 FIXED_Q16(40, 1)
 #define ASTRAY_M_Q16 FIXED_Q16(8, 1)
@@ -19,13 +23,15 @@
 void rivals_clear(rivals *self)
 {
     self->frame = NULL;
-    self->near = self->nudged = self->spotted = self->drawn = 0;
+    self->nudged = self->spotted = self->drawn = 0;
 }
 
-void rivals_take_frame(rivals *self, const cars_frame *frame)
+void rivals_take_frame(rivals *self, const cars_frame *frame, unsigned own_seat, bool contact)
 {
     self->frame = frame;
-    self->near = 0;
+    self->own_seat = own_seat;
+    self->contact = contact;
+    self->near_ticks = 0;
     self->revision++;
 }
 
@@ -45,25 +51,42 @@ static uint32_t apart(int32_t a, int32_t b)
     return fixed_magnitude((int32_t)((uint32_t)a - (uint32_t)b));
 }
 
-static uint32_t solid_cars_within(const rivals *self, unsigned own_seat, uint32_t reach_m)
+/* Never more than the true distance. */
+static int32_t rough_distance_m(const cars_car *a, const cars_car *b)
 {
-    if (!has_car(self, own_seat))
-        return 0;
-    const cars_car *cars = self->frame->cars, *own = &cars[own_seat];
-    uint32_t found = 0;
-    for (uint32_t left = self->frame->seats & ~(1U << own_seat); left;) {
-        uint32_t seat = field_next_seat(&left);
-        if (apart(cars[seat].x_m_q4, own->x_m_q4) < reach_m * METRE_Q4 &&
-            apart(cars[seat].z_m_q4, own->z_m_q4) < reach_m * METRE_Q4 &&
-            !(cars[seat].flags & CARS_GHOST))
-            found |= 1U << seat;
-    }
-    return found;
+    return fixed_max(fixed_abs(a->x_m_q4 - b->x_m_q4), fixed_abs(a->z_m_q4 - b->z_m_q4)) / METRE_Q4;
 }
 
-void rivals_find_near(rivals *self, unsigned own_seat, uint32_t horizon_ticks)
+static int32_t courses_apart(const cars_car *a, const cars_car *b)
 {
-    self->near = solid_cars_within(self, own_seat, REACH_M + CLOSING_M_PER_TICK * horizon_ticks);
+    return fixed_abs(
+        angle_turn((uint16_t)(a->course * COURSE_STEP), (uint16_t)(b->course * COURSE_STEP)));
+}
+
+static uint32_t solid_rivals(const rivals *self, unsigned own_seat)
+{
+    uint32_t solid = 0;
+    for (uint32_t seat = 0; has_car(self, own_seat) && seat < CARS_SEATS; seat++)
+        if ((self->frame->seats >> seat & 1) && !(self->frame->cars[seat].flags & CARS_GHOST))
+            solid |= 1U << seat;
+    return solid & ~(1U << own_seat % CARS_SEATS);
+}
+
+/* From the frame alone, a bound on how soon each rival could touch the own car. */
+static void find_near(rivals *self, int32_t horizon_ticks)
+{
+    self->near = 0;
+    self->near_ticks = horizon_ticks;
+    int32_t swerve_m = horizon_ticks * horizon_ticks / TICKS_SQUARED_PER_SWERVE_M;
+    for (uint32_t left = solid_rivals(self, self->own_seat); left;) {
+        uint32_t seat = field_next_seat(&left);
+        const cars_car *own = &self->frame->cars[self->own_seat], *car = &self->frame->cars[seat];
+        int32_t closing_m_s_q2 = fixed_abs(car->speed_m_s_q2 - own->speed_m_s_q2) +
+                                 own->speed_m_s_q2 * courses_apart(own, car) / ANGLE_PER_RADIAN;
+        if (rough_distance_m(own, car) <=
+            REACH_M + swerve_m + closing_m_s_q2 * horizon_ticks / (4 * TICKS_PER_SECOND))
+            self->near |= 1U << seat;
+    }
 }
 
 static int32_t since_q8(uint32_t tick, rivals_time when)
@@ -131,9 +154,13 @@ static void add_nudge(rivals *self, unsigned seat, uint32_t tick, const contact_
 int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, contact_push *push)
 {
     int touched = CHICANE_NO_CAR;
-    if (!self->near || !racer_is_solid(own) ||
-        since_q8(self->frame->tick, (rivals_time){tick, 0}) >= LONGEST_GUESS_Q8)
+    if (!self->frame || !self->contact || !racer_is_solid(own))
         return touched;
+    int32_t age_q8 = since_q8(self->frame->tick, (rivals_time){tick, 0});
+    if (age_q8 >= LONGEST_GUESS_Q8)
+        return touched;
+    if (fixed_abs(age_q8) >= self->near_ticks * TICK_Q8)
+        find_near(self, fixed_abs(age_q8) / TICK_Q8 + NEAR_TICKS);
     for (uint32_t left = self->near; left;) {
         uint32_t seat = field_next_seat(&left);
         cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0});
@@ -261,12 +288,30 @@ bool rivals_pose(rivals *self, const road *way, unsigned seat, rivals_time when,
     return true;
 }
 
-size_t rivals_around(rivals *self, const road *way, const racer *own, unsigned own_seat,
-                     uint32_t tick, pilot_rival around[CARS_SEATS])
+/* A pilot minds the cars beside it, and those ahead that it may have to brake for. */
+static bool matters_to_pilot(const cars_car *own, const road_sample *at, const cars_car *car)
+{
+    int32_t distance_m = rough_distance_m(own, car);
+    if (distance_m < PILOT_ALONGSIDE_M)
+        return true;
+    bool same_way = courses_apart(own, car) < ANGLE_QUARTER_TURN / 2;
+    if (same_way && fixed_dot(car->x_m_q4 - own->x_m_q4, car->z_m_q4 - own->z_m_q4,
+                              at->forward_x_q14, at->forward_z_q14, 14) < 0)
+        return false;
+    int32_t own_m_s = own->speed_m_s_q2 / 4 + PILOT_CLOSING_M_S, its_m_s = car->speed_m_s_q2 / 4;
+    return distance_m < PILOT_ALONGSIDE_M + own_m_s / 4 +
+                            (own_m_s * own_m_s - its_m_s * its_m_s) / (2 * PILOT_BRAKING_M_S2);
+}
+
+size_t rivals_around(rivals *self, const road *way, const racer *own, uint32_t tick,
+                     pilot_rival around[CARS_SEATS])
 {
     size_t count = 0;
-    for (uint32_t left = solid_cars_within(self, own_seat, PILOT_SIGHT_M); left;) {
+    for (uint32_t left = self->contact ? solid_rivals(self, self->own_seat) : 0; left;) {
         uint32_t seat = field_next_seat(&left);
+        const cars_car *cars = self->frame->cars;
+        if (!matters_to_pilot(&cars[self->own_seat], &way->samples[own->place.sample], &cars[seat]))
+            continue;
         cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0});
         road_place place = locate(self, way, seat, &motion, own->place.sample);
         const road_sample *at = &way->samples[place.sample];

@@ -37,6 +37,9 @@ typedef struct {
     const cars_frame *frame;               /* NULL if there is none. */
     uint32_t revision;                     /* Changes whenever the extrapolations do. */
     uint32_t near, nudged, spotted, drawn; /* Masks of seats. */
+    int32_t near_ticks; /* From the frame, for which `near` holds all that could be touched. */
+    unsigned own_seat;
+    bool contact;
     rival_spot spots[CARS_SEATS];
     rival_nudge nudges[CARS_SEATS];
     rival_drawing drawings[CARS_SEATS];
@@ -44,12 +47,10 @@ typedef struct {
 
 void rivals_clear(rivals *self);
 /* `frame` must last until the next one is given. */
-void rivals_take_frame(rivals *self, const cars_frame *frame);
-/* Picks out the cars that `own_seat` could reach within `horizon_ticks` of the frame. */
-void rivals_find_near(rivals *self, unsigned own_seat, uint32_t horizon_ticks);
+void rivals_take_frame(rivals *self, const cars_frame *frame, unsigned own_seat, bool contact);
 void rivals_forget_contact(rivals *self);
 
-/* What the cars picked out do to `own` in the step after `tick`. Returns one that it touches, or
+/* What the rivals do to `own` in the step after `tick`. Returns one that it touches, or
  * CHICANE_NO_CAR. Their own rebound is remembered, so that one contact does not push twice. */
 int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, contact_push *push);
 
@@ -57,7 +58,7 @@ int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, 
 bool rivals_pose(rivals *self, const road *way, unsigned seat, rivals_time when,
                  uint32_t near_sample, chicane_pose *pose);
 /* The solid cars around `own` as of `tick`, for its pilot. Returns how many. */
-size_t rivals_around(rivals *self, const road *way, const racer *own, unsigned own_seat,
-                     uint32_t tick, pilot_rival around[CARS_SEATS]);
+size_t rivals_around(rivals *self, const road *way, const racer *own, uint32_t tick,
+                     pilot_rival around[CARS_SEATS]);
 
 #endif
