@@ -50,3 +50,11 @@ bench-frame: time-frame$(EXEEXT)
 	./time-frame
 BENCHMARKS += bench-frame
 endif
+
+EXTRA_DIST += tests/bench/lib.sh tests/bench/load.sh tests/bench/idle.sh
+bench-load: all
+	$(AM_TESTS_ENVIRONMENT) set -e; \
+	bash $(srcdir)/tests/bench/load.sh 20 60 highlands; \
+	RECEIVE_BUFFER=212992 bash $(srcdir)/tests/bench/load.sh 2000 60 highlands; \
+	bash $(srcdir)/tests/bench/idle.sh
+BENCHMARKS += bench-load

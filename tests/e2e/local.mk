@@ -26,3 +26,8 @@ TESTS += tests/e2e/web.sh
 check-web-browser: all
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/web-browser.sh
 LONG_CHECKS += check-web-browser
+
+TESTS += tests/e2e/laps.sh
+check-real-circuit: all
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/laps.sh tracks-csv/Silverstone.csv
+LONG_CHECKS += check-real-circuit
