@@ -92,48 +92,6 @@ static bool print_row(void *context, json_t *row)
     return ctl_rows_add(to->rows, row);
 }
 
-static bool note_row(void *found, json_t *row)
-{
-    (void)row;
-    *(bool *)found = true;
-    return false;
-}
-
-static bool has_rows(store *db, listing_kind kind, listing_filter filter)
-{
-    bool found = false;
-    filter.limit = 1;
-    listing_visit(db, kind, &filter, NULL, note_row, &found);
-    return found;
-}
-
-/* An empty list would hide a misspelt name. */
-static bool names_exist(store *db, const listing_filter *asked)
-{
-    const struct {
-        const char *name, *what;
-        listing_kind kind;
-        listing_filter filter;
-    } names[] = {
-        {asked->track, "track", LISTING_BOARDS, {.track = asked->track}},
-        {asked->event, "event", LISTING_BOARDS, {.event = asked->event}},
-        {asked->driver, "driver", LISTING_DRIVERS, {.driver = asked->driver}},
-        {asked->championship,
-         "championship",
-         LISTING_CHAMPIONSHIPS,
-         {.championship = asked->championship}},
-    };
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (names[i].name && !has_rows(db, names[i].kind, names[i].filter))
-            return !ctl_fail("there is no %s named \"%s\"", names[i].what, names[i].name);
-    if (asked->race_id && !has_rows(db, LISTING_RACES, (listing_filter){.race_id = asked->race_id}))
-        return !ctl_fail("there is no race %lld", (long long)asked->race_id);
-    if (asked->board_id &&
-        !has_rows(db, LISTING_BOARDS, (listing_filter){.board_id = asked->board_id}))
-        return !ctl_fail("there is no board %lld", (long long)asked->board_id);
-    return true;
-}
-
 static bool parse_filter(const ctl *self, const listing_form *form, int argc, char **argv,
                          listing_filter *filter)
 {
@@ -179,9 +137,11 @@ static int list(ctl *self, int argc, char **argv, const listing_form *form)
     begin_rows(&to);
     bool listed = listing_visit(db, form->kind, &filter,
                                 is_table ? NULL : ctl_rows_columns(to.rows), print_row, &to);
-    if (!listed || (!to.count && !names_exist(db, &filter))) {
+    char why[RECORD_TEXT_SIZE];
+    if (!listed || (!to.count && !listing_names_exist(db, &filter, why, sizeof why))) {
         ctl_rows_drop(to.rows);
-        return listed ? CTL_FAILED : ctl_fail("cannot read the database: %s", store_why(db));
+        return listed ? ctl_fail("%s", why)
+                      : ctl_fail("cannot read the database: %s", store_why(db));
     }
     if (!to.count && is_table) {
         ctl_rows_drop(to.rows);
@@ -189,7 +149,7 @@ static int list(ctl *self, int argc, char **argv, const listing_form *form)
     }
     ctl_rows_end(to.rows);
     filter.offset += filter.limit;
-    if (is_cut && filter.limit && has_rows(db, form->kind, filter))
+    if (is_cut && filter.limit && listing_has_rows(db, form->kind, filter))
         printf("\nThere is more: add --offset %lld, or --limit 0 for all.\n",
                (long long)filter.offset);
     return CTL_OK;

@@ -1,8 +1,10 @@
 /* Runs the listings' queries and turns their rows into objects. */
 #include "server/store/listing.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "server/core/league/names.h"
 #include "server/store/internal.h"
 #include "server/store/listing_queries.h"
 
@@ -159,4 +161,67 @@ json_t *listing_rows(store *db, listing_kind kind, const listing_filter *filter)
         return rows;
     json_decref(rows);
     return NULL;
+}
+
+static bool note_row(void *found, json_t *row)
+{
+    (void)row;
+    *(bool *)found = true;
+    return false;
+}
+
+bool listing_has_rows(store *db, listing_kind kind, listing_filter filter)
+{
+    bool found = false;
+    filter.limit = 1;
+    listing_visit(db, kind, &filter, NULL, note_row, &found);
+    return found;
+}
+
+static bool has_room(store *db, const listing_filter *asked)
+{
+    sql_begin(db, SQL_READ);
+    bool has = sql_int(db, "SELECT 1 FROM rooms WHERE name = ? AND NOT (? AND private)",
+                       TEXT(asked->room), INT(asked->public_only));
+    return sql_end(db) && has;
+}
+
+static bool say_missing(const char *what, const char *name, int64_t id, char *why, size_t why_bytes)
+{
+    char clean[2 * RECORD_LABEL_SIZE];
+    text_copy_printable(clean, sizeof clean, name ? name : "");
+    if (name)
+        snprintf(why, why_bytes, "there is no %s named \"%s\"", what, clean);
+    else
+        snprintf(why, why_bytes, "there is no %s %lld", what, (long long)id);
+    return false;
+}
+
+bool listing_names_exist(store *db, const listing_filter *filter, char *why, size_t why_bytes)
+{
+    struct {
+        const char *what, *name;
+        int64_t id;
+        listing_kind kind;
+        listing_filter alone;
+    } named[] = {
+        {"track", filter->track, 0, LISTING_BOARDS, {.track = filter->track}},
+        {"event", filter->event, 0, LISTING_BOARDS, {.event = filter->event}},
+        {"driver", filter->driver, 0, LISTING_DRIVERS, {.driver = filter->driver}},
+        {"championship",
+         filter->championship,
+         0,
+         LISTING_CHAMPIONSHIPS,
+         {.championship = filter->championship}},
+        {"board", NULL, filter->board_id, LISTING_BOARDS, {.board_id = filter->board_id}},
+        {"race", NULL, filter->race_id, LISTING_RACES, {.race_id = filter->race_id}},
+        {"lap", NULL, filter->lap_id, LISTING_LAPS, {.lap_id = filter->lap_id}},
+    };
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
+        named[i].alone.public_only = filter->public_only;
+        if ((named[i].name || named[i].id) && !listing_has_rows(db, named[i].kind, named[i].alone))
+            return say_missing(named[i].what, named[i].name, named[i].id, why, why_bytes);
+    }
+    return !filter->room || has_room(db, filter) ||
+           say_missing("room", filter->room, 0, why, why_bytes);
 }

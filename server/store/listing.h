@@ -40,5 +40,10 @@ bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, j
                    listing_visitor *visit, void *context);
 /* The rows as a new array, or NULL. */
 json_t *listing_rows(store *db, listing_kind kind, const listing_filter *filter);
+bool listing_has_rows(store *db, listing_kind kind, listing_filter filter);
+
+/* For when a listing is empty, which would hide a misspelt name. False, with which it is, if the
+ * filter names something that is not stored or, with public_only, may not be shown. */
+bool listing_names_exist(store *db, const listing_filter *filter, char *why, size_t why_bytes);
 
 #endif

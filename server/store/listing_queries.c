@@ -126,7 +126,8 @@ const listing_query listing_queries[] = {
         "(SELECT coalesce(name, bot_name) FROM entries LEFT JOIN drivers USING (driver_id) "
         " WHERE race_id = a.race_id AND position = 1 AND laps AND status <> 'disqualified' "
         " AND a.state <> 'abandoned') AS winner, a.state, a.ending = 2 AS interrupted, "
-        "EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) AS has_replay "
+        "EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) AS has_replay, "
+        "lower(hex(c.digest)) AS course "
         "FROM races a CROSS JOIN rooms r USING (room_id) CROSS JOIN boards o USING (board_id) "
         "CROSS JOIN courses c USING (course_id) LEFT JOIN championships h USING (championship_id) "
         "WHERE 1",

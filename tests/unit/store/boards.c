@@ -124,6 +124,13 @@ START_TEST(a_private_rooms_laps_are_in_no_public_listing_until_it_is_opened)
     ck_assert_str_eq(listed(LISTING_TRACKS, public, "holder"), "blue");
     ck_assert_str_eq(listed(LISTING_BOARDS, public, "drivers"), "2");
     ck_assert_str_eq(listed(LISTING_KEYS, public, "key"), "");
+    char why[RECORD_TEXT_SIZE];
+    listing_filter named[] = {{.driver = "secret"}, {.room = "team"}, {.lap_id = 3}};
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
+        ck_assert(listing_names_exist(db, &named[i], why, sizeof why));
+        named[i].public_only = true;
+        ck_assert(!listing_names_exist(db, &named[i], why, sizeof why));
+    }
     ck_assert_int_eq(store_visit_laps(db, 3, true, NULL, NULL), STORE_MISSING);
 
     must_apply(&(record){.kind = RECORD_ROOM, .room = {"team", false}});
