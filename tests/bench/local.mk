@@ -58,3 +58,9 @@ bench-load: all
 	RECEIVE_BUFFER=212992 bash $(srcdir)/tests/bench/load.sh 2000 60 highlands; \
 	bash $(srcdir)/tests/bench/idle.sh
 BENCHMARKS += bench-load
+EXTRA_PROGRAMS += time-league
+time_league_SOURCES = tests/bench/league.c
+time_league_LDADD = $(SERVER_LINK)
+bench-league: time-league$(EXEEXT)
+	./time-league
+BENCHMARKS += bench-league

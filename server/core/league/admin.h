@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "server/core/league/league.h"
+#include "server/core/league/view.h"
 
 typedef struct {
     bool ok;
@@ -23,5 +23,9 @@ bool league_has_command(const char *word);
 /* `actor` is who gave it, for the log. */
 void league_command(league *all, const char *actor, const char *const *words, size_t word_count,
                     league_reply *reply);
+
+/* The data of `status`, from an admin's view. With thousands of drivers it takes much of a tick,
+ * so it may be made on another thread. */
+json_t *league_status_of(const league_view *view);
 
 #endif

@@ -116,7 +116,12 @@ static bool lengthen(command *given, league_room *room, amount by)
         return command_answer(given, false, "%s is not running against the clock", room->label);
 
     char amount_text[32];
-    snprintf(amount_text, sizeof amount_text, by_laps ? "%u laps" : "%u s", by.laps + by.seconds);
+    bool in_minutes = by.seconds % 60 == 0;
+    snprintf(amount_text, sizeof amount_text, "%u %s",
+             by_laps ? by.laps : by.seconds / (in_minutes ? 60 : 1),
+             by_laps      ? (by.laps == 1 ? "lap" : "laps")
+             : in_minutes ? "min"
+                          : "s");
     const char *what = room->phase == ROOM_WAITING     ? "wait"
                        : room->phase == ROOM_FINISHING ? "time to finish"
                        : room->phase == ROOM_RESULTS   ? "break"

@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "server/core/league/commands.h"
-#include "server/core/league/view.h"
 
 static json_t *room_label(const league_view_room *room)
 {
@@ -74,19 +73,24 @@ static json_t *list_drivers(const league_view *view, const venue *place, uint32_
     return rows;
 }
 
+json_t *league_status_of(const league_view *view)
+{
+    return json_pack("{ss so so}", "server", view->server, "rooms", list_rooms(view), "drivers",
+                     list_drivers(view, NULL, 0, false));
+}
+
 bool command_status(command *given)
 {
     if (given->count > 0)
         return command_misused(given);
-    league_view *view = league_view_take(given->all, LEAGUE_VIEW_ADMIN);
-    if (!given->here)
-        given->reply->data =
-            json_pack("{ss so so}", "server", view->server, "rooms", list_rooms(view), "drivers",
-                      list_drivers(view, NULL, 0, false));
-    free(view);
-    if (!given->here)
+    if (!given->here) {
+        league_view *view = league_view_take(given->all, LEAGUE_VIEW_ADMIN);
+        given->reply->data = league_status_of(view);
+        free(view);
         return command_answer(given, true, "%s", "");
+    }
 
+    /* Chat has room for one line. */
     const league_member *member, *worst = NULL;
     league_link_facts most = {0};
     TAILQ_FOREACH (member, &given->here->members, in_room) {
