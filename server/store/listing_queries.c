@@ -7,6 +7,7 @@
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): each query is joined from pieces. */
 /* clang-format off */
 #define PAGED " LIMIT :limit OFFSET :offset"
+#define CLASSIFIED "('finished', 'unfinished')"
 #define UTC(column) "strftime('%Y-%m-%dT%H:%M:%SZ', " column " / 1000, 'unixepoch')"
 #define DRIVER_NAME "(SELECT name FROM drivers WHERE driver_id = :driver)"
 
@@ -101,8 +102,8 @@ const listing_query listing_queries[] = {
     [LISTING_DRIVERS] = {
         "SELECT d.name AS driver, (SELECT count(*) " DRIVERS_LAPS ") AS laps, "
         "(SELECT count(*) " DRIVERS_RACES ") AS races, "
-        "(SELECT count(*) " DRIVERS_RACES " AND position = 1 AND status <> 'disqualified') AS wins, "
-        "(SELECT count(*) " DRIVERS_RACES " AND position <= 3 AND status <> 'disqualified') AS podiums, "
+        "(SELECT count(*) " DRIVERS_RACES " AND position = 1 AND status IN " CLASSIFIED ") AS wins, "
+        "(SELECT count(*) " DRIVERS_RACES " AND position <= 3 AND status IN " CLASSIFIED ") AS podiums, "
         "(SELECT " UTC("max(set_at)") " " DRIVERS_LAPS ") AS last_lap_at FROM drivers d WHERE 1",
         {[BY_DRIVER] = "d.driver_id = :driver",
          [BY_PUBLIC] = "EXISTS (SELECT 1 " DRIVERS_LAPS ") OR EXISTS (SELECT 1 " DRIVERS_RACES ")"},
@@ -124,7 +125,7 @@ const listing_query listing_queries[] = {
         "h.name AS championship, (SELECT count(*) FROM entries WHERE race_id = a.race_id) AS cars, "
         "(SELECT max(laps) FROM entries WHERE race_id = a.race_id) AS laps, "
         "(SELECT coalesce(name, bot_name) FROM entries LEFT JOIN drivers USING (driver_id) "
-        " WHERE race_id = a.race_id AND position = 1 AND laps AND status <> 'disqualified' "
+        " WHERE race_id = a.race_id AND position = 1 AND laps AND status IN " CLASSIFIED
         " AND a.state <> 'abandoned') AS winner, a.state, a.ending = 2 AS interrupted, "
         "EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) AS has_replay, "
         "lower(hex(c.digest)) AS course "

@@ -230,7 +230,18 @@ START_TEST(replays_join_in_order_and_a_championships_go_last)
 }
 END_TEST
 
-SUITE(races, results_follow_the_stewards_until_they_are_final, a_bad_decision_changes_nothing,
+START_TEST(nobody_wins_a_race_from_which_all_retire)
+{
+    open_in_memory();
+    race(1, "", (uint32_t[]){31000, 30000, 0, 0});
+    race(2, "", (uint32_t[CARS]){0});
+    ck_assert_str_eq(listed(LISTING_RACES, (listing_filter){0}, "winner"), "- blue");
+    ck_assert_str_eq(listed(LISTING_DRIVERS, (listing_filter){0}, "podiums"), "1 0 1 0");
+}
+END_TEST
+
+SUITE(races, nobody_wins_a_race_from_which_all_retire,
+      results_follow_the_stewards_until_they_are_final, a_bad_decision_changes_nothing,
       a_penalty_given_during_a_race_holds_for_that_race_alone,
       a_race_cut_short_is_classified_from_its_saved_laps,
       standings_drop_the_worst_score_and_count_back,
