@@ -124,7 +124,13 @@ void screen_servers(game *self)
     lobby *online = &self->online;
     menu *list = &self->list;
     const char *picked = NULL;
+    int known = online->server_count;
     find_servers(self);
+    /* A server that answers late must not take the cursor from someone who is typing. */
+    if (list->command.verb == MENU_TYPE)
+        list->selected = online->server_count;
+    else if (list->selected > known || (list->selected == known && online->address[0]))
+        list->selected = SDL_max(list->selected + online->server_count - known, 0);
     menu_begin(list, "SERVERS");
     menu_note(list, CHICANE_GREY,
               online->server_count ? "ON THIS NETWORK"

@@ -7,6 +7,7 @@
 /* Each layer is drawn this share of its depth nearer than the one that it lies on. */
 #define LAYER_PULL 0.0015F
 #define MOST_HAZE 0.86F
+#define UNDERSIDE_COLOUR CHICANE_RGB(84, 88, 100) /* Ground seen from below is a bridge. */
 
 typedef struct {
     float x, y, z;
@@ -171,6 +172,8 @@ static void add_flat(render_pass *pass, const chicane_draw *draw, uint32_t style
         return;
     }
     chicane_layer layer = CHICANE_FACE_LAYER(style);
+    if (reversed != pass->mirrored && layer != CHICANE_LAYER_SOLID)
+        colour = UNDERSIDE_COLOUR;
     if (draw->flags & CHICANE_DRAW_TURNED && layer == CHICANE_LAYER_SOLID)
         colour = sunlit(pass, colour, mix(normal, reversed ? -1 : 1, normal, 0));
     colour = hazed(pass, colour, mix(corners[0]->view, 0.5F, corners[2]->view, 0.5F));

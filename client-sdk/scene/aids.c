@@ -8,8 +8,8 @@
 #define WALKING_M_S_Q16 FIXED_Q16(1, 1)
 #define TICKS_AT_REST_TO_REVERSE 20
 /* Under a held button, the car crosses the road about this fast, or a little faster each moment. */
-#define CROSSING_M_S_Q16 FIXED_Q16(4, 1)
-#define LEAST_TURN_M_S2_Q16 FIXED_Q16(2, 1)
+#define CROSSING_M_S_Q16 FIXED_Q16(5, 1)
+#define LEAST_TURN_M_S2_Q16 FIXED_Q16(1, 4)
 /* Shares of the tyres' limit, which leave some in hand. */
 #define STEERING_GRIP_Q8 238
 #define BEND_GRIP_Q8 200
@@ -24,7 +24,7 @@ typedef struct {
     int32_t speed_m_s_q16;   /* Forward, and never less than walking pace. */
     int32_t speed2_m2_s2_q8; /* Its square. */
     int32_t grip_m_s2_q16;
-    int32_t astray;           /* The angle from the road's direction to the car's. */
+    int32_t crossing_m_s_q16; /* Towards the right of the road. */
     bool on_its_way;          /* Going roughly along the road, so that the road ahead matters. */
     int32_t turning_m_s2_q16; /* What the steering asks for. */
 } situation;
@@ -42,9 +42,10 @@ static situation situation_of(const road *way, const racer *own)
     now.grip_m_s2_q16 = car->surface == CAR_ON_GRASS
                             ? car_grip_m_s2_q16(car->setup, 0) * 15 / 32
                             : car_grip_m_s2_q16(car->setup, now.speed_m_s_q16);
-    now.astray = angle_turn(road_heading(way, &own->place), car_yaw(car));
-    now.on_its_way = now.forward_m_s_q16 > 5 * WALKING_M_S_Q16 &&
-                     fixed_abs(now.astray) < ANGLE_QUARTER_TURN * 2 / 3;
+    int32_t astray = angle_turn(road_heading(way, &own->place), car_yaw(car));
+    now.crossing_m_s_q16 = fixed_mul_q16(now.speed_m_s_q16, angle_sin_q16((uint16_t)astray));
+    now.on_its_way =
+        now.forward_m_s_q16 > 5 * WALKING_M_S_Q16 && fixed_abs(astray) < ANGLE_QUARTER_TURN * 2 / 3;
     return now;
 }
 
@@ -58,19 +59,28 @@ static int32_t bend_per_m_q16(const road *way, uint32_t sample)
     return (turn * 402 >> 8) * (int32_t)(way->samples_per_m_q32 >> 20) >> 12;
 }
 
+/* From the car to the tarmac's edge on the right (1) or the left (-1); negative beyond it. */
+static int32_t room_m_q16(const situation *now, int32_t direction)
+{
+    const road_place *place = &now->own->place;
+    return road_edge_m_q16(now->way, place, direction > 0 ? ROAD_RIGHT : ROAD_LEFT) -
+           direction * place->offset_m_q16;
+}
+
 /* How hard a button held one way should turn the car: as the road does, plus enough to start
- * crossing it. It is never less than a gentle turn, and never the other way. */
+ * crossing it, and less as that edge comes near. It always turns, and never the other way. */
 static int32_t button_turn_m_s2_q16(const situation *now, int32_t direction)
 {
     if (!now->on_its_way)
         return now->grip_m_s2_q16;
     int32_t bend = direction * bend_per_m_q16(now->way, now->own->place.sample);
-    int32_t crossing_m_s_q16 =
-        direction * fixed_mul_q16(now->speed_m_s_q16, angle_sin_q16((uint16_t)now->astray));
-    int32_t following_m_s2_q16 =
-        fixed_clamp(fixed_mul(bend, now->speed2_m2_s2_q8, 8), 0, now->grip_m_s2_q16);
-    return fixed_max(following_m_s2_q16 + (CROSSING_M_S_Q16 - crossing_m_s_q16) * 2,
-                     LEAST_TURN_M_S2_Q16);
+    int32_t following_m_s2_q16 = fixed_clamp(fixed_mul(bend, now->speed2_m2_s2_q8, 8),
+                                             -now->grip_m_s2_q16, now->grip_m_s2_q16);
+    int32_t wanted_m_s_q16 =
+        fixed_clamp(room_m_q16(now, direction) - FIXED_Q16(1, 1), 0, CROSSING_M_S_Q16);
+    return fixed_max(following_m_s2_q16 +
+                         (wanted_m_s_q16 - direction * now->crossing_m_s_q16) * 5 / 2,
+                     LEAST_TURN_M_S2_Q16 + wanted_m_s_q16 / 2);
 }
 
 /* Buttons wind the steering on in a sixth of a second, and let it off sooner. */
@@ -136,6 +146,20 @@ static int32_t braking_needed_m_s2_q8(const situation *now, int32_t planned_m_s2
     return needed_q8;
 }
 
+/* The share of the grip that it would take to stop short of the edge that the car is heading for,
+ * after a moment's delay. */
+static int32_t running_wide_q8(const situation *now)
+{
+    int32_t direction = now->crossing_m_s_q16 > 0 ? 1 : -1,
+            crossing_m_s_q8 = fixed_abs(now->crossing_m_s_q16) >> 8;
+    int32_t room_m_q8 =
+        fixed_max((room_m_q16(now, direction) >> 8) + 128 - crossing_m_s_q8 / 3, 128);
+    int32_t bend = -direction * bend_per_m_q16(now->way, now->own->place.sample);
+    int32_t needed_m_s2_q8 = crossing_m_s_q8 * crossing_m_s_q8 / (2 * room_m_q8) +
+                             fixed_mul_q16(bend, now->speed2_m2_s2_q8);
+    return needed_m_s2_q8 * 256 / (now->grip_m_s2_q16 >> 8);
+}
+
 /* What is left of the tyres' grip for the pedals, out of 256. */
 static int32_t spare_grip_q8(const situation *now)
 {
@@ -153,6 +177,7 @@ static void help_braking(chicane_aids *aids, const situation *now, car_controls 
         int32_t slope_q8 = speeds_climb_m_s2_q16(&now->way->samples[now->own->place.sample]) >> 8;
         int32_t planned_q8 = fixed_max((full_q8 * PLANNED_BRAKING_Q8 >> 8) + slope_q8, 512);
         int32_t needed_q8 = braking_needed_m_s2_q8(now, planned_q8) * 256 / planned_q8;
+        needed_q8 = fixed_max(needed_q8, running_wide_q8(now) * 3 / 4);
         /* The throttle fades from half of the planned braking, and the brake takes over. */
         controls->throttle = (uint8_t)fixed_clamp((192 - needed_q8) * 4, 0, controls->throttle);
         int32_t pedal = fixed_min((needed_q8 - 192) * 2, CONTROL_MAX_PEDAL);

@@ -128,6 +128,14 @@ static int find_cars(const chicane_scene *scene, chicane_race *race,
     return count;
 }
 
+static bool is_inside(chicane_race *race, int car, const chicane_pose *pose)
+{
+    chicane_pose other;
+    return chicane_race_pose(race, car, &other) &&
+           stage_range((other.position_m_q16.x >> 12) - (pose->position_m_q16.x >> 12),
+                       (other.position_m_q16.z >> 12) - (pose->position_m_q16.z >> 12)) < 16;
+}
+
 void stage_add_cars(chicane_scene *scene, chicane_race *race, const chicane_view *view)
 {
     sighting seen[CHICANE_MAX_CARS + 1];
@@ -140,8 +148,10 @@ void stage_add_cars(chicane_scene *scene, chicane_race *race, const chicane_view
             !chicane_race_pose(race, car, &pose))
             continue;
         bool faint = !followed && (car == CHICANE_GHOST || pose.flags & CHICANE_CAR_INTANGIBLE);
-        /* A car that the camera is inside would fill the picture. */
-        if (!followed && seen[rank].range_m_q4 < (faint ? 40 : 16))
+        /* A car that the camera is inside would fill the picture, and a ghost inside the followed
+         * car would blot it out. */
+        if ((!followed && seen[rank].range_m_q4 < (faint ? 40 : 16)) ||
+            (faint && is_inside(race, view->car, &pose)))
             continue;
         uint32_t *paints = scene->car_paints[car];
         paints[CAR_PAINT_LAMP] =

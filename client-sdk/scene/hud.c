@@ -340,7 +340,7 @@ void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *ra
         draw_link(canvas, link_quality, canvas->width - MARGIN - 15,
                   bottom - (pass.roomy ? 47 : 40));
     draw_signals(&pass, link_quality);
-    int news_x = MARGIN + map_size + 10;
-    messages_draw(hud, canvas, view->now_us, news_x, bottom - (pass.roomy ? 44 : 0),
-                  canvas->width - news_x - (pass.roomy ? 134 : 106));
+    /* Over the map, and clear of the car. */
+    messages_draw(hud, canvas, view->now_us, MARGIN, bottom - map_size - 4,
+                  canvas->width * 2 / 5 - MARGIN);
 }

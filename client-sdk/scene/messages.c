@@ -152,16 +152,17 @@ static const char *take_line(const char *text, int max_width, char line[CHICANE_
     return text + length;
 }
 
-/* Draws upwards from `bottom`, and returns the new bottom. */
+/* Draws upwards from `bottom`, as much as fits under the running order. Returns the new bottom. */
 static int draw_news(chicane_canvas *canvas, const chicane_hud_message *message, int x, int bottom,
                      int max_width)
 {
     char line[CHICANE_HUD_MESSAGE_BYTES];
+    int ceiling = canvas->height * 3 / 8;
     int top = bottom;
-    for (const char *rest = message->text; *rest; top -= 11)
+    for (const char *rest = message->text; *rest && top - 11 >= ceiling; top -= 11)
         rest = take_line(rest, max_width, line);
     int y = top;
-    for (const char *rest = message->text; *rest; y += 11) {
+    for (const char *rest = message->text; y < bottom; y += 11) {
         rest = take_line(rest, max_width, line);
         chicane_canvas_box(canvas, x, y, chicane_text_width(line) + 6, 11, CHICANE_PANEL);
         chicane_canvas_text(canvas, x + 3, y + 2, 1, CHICANE_LEFT, message->colour, line);
@@ -183,7 +184,7 @@ void messages_draw(chicane_hud *hud, chicane_canvas *canvas, uint32_t now_us, in
     if (still_shown(&hud->detail, elapsed_ms))
         messages_plate(canvas, y + 23, 1, hud->detail.colour, hud->detail.text);
     for (int i = 0; i < CHICANE_HUD_MESSAGES; i++) {
-        if (still_shown(&hud->messages[i], elapsed_ms) && news_bottom > canvas->height * 5 / 8)
+        if (still_shown(&hud->messages[i], elapsed_ms))
             news_bottom = draw_news(canvas, &hud->messages[i], news_x, news_bottom, news_width);
     }
 }

@@ -127,8 +127,10 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
         chicane_vec3 spot = behind_barrier(at, side, out_m);
         if (!is_clear(site, spot, 4))
             continue;
-        spot.y -=
-            fine ? 65536 : ribbon_bank_drop_m_q8(site->land, at) * out_m / RIBBON_BANK_M * 256;
+        spot.y -= fine ? 65536
+                       : fixed_min(ribbon_bank_drop_m_q8(site->land, at) * out_m / RIBBON_BANK_M,
+                                   3 * 256) *
+                             256;
         mesh_place(mesh, spot, (uint16_t)(fine ? variety >> 16 : at->heading),
                    210 + (int32_t)(variety >> 8 & 127));
         prop_tree(mesh, style_of(site, variety), (wood >> 8 & 3) + (variety >> 4 & 3) > 2);
@@ -153,7 +155,9 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
         if (place_sign(mesh, site, first + i, side, 1, ANGLE_QUARTER_TURN / 2))
             prop_chevrons(mesh, style_of(site, 0), -sign_of(side));
     }
-    if (samples > 12 && (at_start || (outside && dice % 4 == 0)) &&
+    /* With no terrain, a building beside a high road would stand on air. */
+    bool grounded = land->fine || ribbon_bank_drop_m_q8(land, middle) < 8 * 256;
+    if (samples > 12 && (at_start || (outside && grounded && dice % 4 == 0)) &&
         place_building(mesh, site, middle, side)) {
         prop_style style = style_of(site, at_start ? (uint32_t)site->index : dice >> 8);
         if (at_start && side == ROAD_RIGHT) {
@@ -162,7 +166,7 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
             style.close = site->level == LEVEL_NEAR;
             prop_stand(mesh, style);
         }
-    } else if (dice % 6 == 1 && !outside &&
+    } else if (dice % 6 == 1 && !outside && !at_start &&
                place_sign(mesh, site, middle, side, 4, ANGLE_QUARTER_TURN / 3)) {
         prop_hoarding(mesh, style_of(site, dice >> 8));
     } else {

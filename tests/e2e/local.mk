@@ -31,3 +31,6 @@ TESTS += tests/e2e/laps.sh
 check-real-circuit: all
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/laps.sh tracks-csv/Silverstone.csv
 LONG_CHECKS += check-real-circuit
+if HAVE_SDL
+TESTS += tests/e2e/game.sh
+endif

@@ -20,7 +20,8 @@ enum {
     /* Steering stays within the tyres' grip and catches slides; a button turns about as hard as
      * the bend needs. */
     CHICANE_AID_STEERING = 1 << 1,
-    /* Keeps the wheels from locking, and slows a car that is too fast for the bend ahead. */
+    /* Keeps the wheels from locking, and slows a car that is too fast for the bend ahead or is
+       running wide. */
     CHICANE_AID_BRAKING = 1 << 2,
     /* Eases the throttle before the rear wheels spin. */
     CHICANE_AID_TRACTION = 1 << 3,

@@ -16,9 +16,8 @@ typedef struct {
 } habits;
 
 static const habits newcomers[] = {
-    {0.9, 0.03, false, 1},
-    {0.7, 0.05, true, 3},
-    {1.1, 0.04, false, 6},
+    {0.9, 0.03, false, 1}, {0.7, 0.05, true, 3},   {1.1, 0.04, false, 6},
+    {0.5, 0.04, false, 1}, {1.6, 0.04, false, 12},
 };
 
 static chicane_input decide(const outing *drive, const habits *style)
@@ -40,13 +39,14 @@ static chicane_input decide(const outing *drive, const habits *style)
         .brake = brake ? CHICANE_FULL_PEDAL : 0};
 }
 
-/* Returns how many of its laps were valid. With no habits, it only holds the throttle. */
-static int valid_laps(const test_course *circuit, const habits *style, int laps, const char *name)
+/* Returns how many of its laps were valid. With no habits, it just holds what it starts with. */
+static int valid_laps(const test_course *circuit, const habits *style, chicane_input decided,
+                      int laps, const char *name)
 {
     outing drive = outing_start(circuit, 0, 0);
     chicane_aids aids = {.enabled = CHICANE_ALL_AIDS};
     chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
-    chicane_input pending[REACTION_TICKS] = {0}, decided = {.throttle = CHICANE_FULL_PEDAL};
+    chicane_input pending[REACTION_TICKS] = {0};
     int valid = 0, limit = (circuit->road.length_m_q16 >> 16) * (laps + 1) * 4;
     for (int tick = 0; laps > 0 && tick < limit; tick++) {
         if (style && tick % style->hold_ticks == 0)
@@ -76,7 +76,8 @@ START_TEST(slow_fingers_lap_every_shipped_circuit_validly)
     for (; chicane_builtin_course(count, &shipped); count++) {
         test_course *circuit = test_course_from_wire(shipped.bytes, shipped.byte_count);
         for (size_t i = 0; i < sizeof newcomers / sizeof *newcomers; i++)
-            ck_assert_msg(valid_laps(circuit, &newcomers[i], 2, shipped.name) == 2,
+            ck_assert_msg(valid_laps(circuit, &newcomers[i], (chicane_input){0}, 2, shipped.name) ==
+                              2,
                           "newcomer %zu spoiled a lap of %s", i, shipped.name);
         test_course_free(circuit);
     }
@@ -88,7 +89,7 @@ START_TEST(slow_fingers_lap_circuits_that_the_aids_were_not_tuned_on)
 {
     for (uint32_t seed = 1; seed <= 4; seed++) {
         test_course *circuit = test_course_random(seed, 2500, seed & TEST_COURSE_HILLS);
-        ck_assert_int_eq(valid_laps(circuit, &newcomers[0], 1, "random"), 1);
+        ck_assert_int_eq(valid_laps(circuit, &newcomers[0], (chicane_input){0}, 1, "random"), 1);
         test_course_free(circuit);
     }
 }
@@ -96,14 +97,17 @@ END_TEST
 
 START_TEST(aids_neither_go_nor_steer_by_themselves)
 {
-    test_course *circuit = test_course_oval(300, 60);
+    test_course *circuit = test_course_load("club");
     outing drive = outing_start(circuit, 0, 0);
     chicane_aids aids = {.enabled = CHICANE_ALL_AIDS};
     chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
     outing_step(&drive, 300);
     ck_assert_int_lt(outing_pose(&drive).speed_m_s_q16, CHICANE_METRE / 100);
     outing_end(&drive);
-    ck_assert_int_eq(valid_laps(circuit, NULL, 1, "oval"), 0);
+    for (int key = -1; key <= 1; key++) {
+        chicane_input held = {.left = key == -1, .right = key == 1, .throttle = CHICANE_FULL_PEDAL};
+        ck_assert_int_eq(valid_laps(circuit, NULL, held, 2, "keys held"), 0);
+    }
     test_course_free(circuit);
 }
 END_TEST

@@ -1,0 +1,86 @@
+#!/bin/bash
+# Real key presses take the game from its first menu into a race, while a second copy's autopilot
+# gets on the board; then that lap is replayed.
+
+# The menu of servers broadcasts a query, so all of this happens on a network of its own.
+if [[ ${CHICANE_OWN_NETWORK:-} != yes ]]; then
+    for flags in -n -rn; do
+        if unshare "$flags" ip link set lo up 2>/dev/null; then
+            CHICANE_OWN_NETWORK=yes exec unshare "$flags" bash "$0"
+        fi
+    done
+    echo "skipped: cannot make a network namespace"
+    exit 77
+fi
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/lib.sh"
+for tool in Xvfb xdotool curl; do command -v "$tool" >/dev/null || skip "no $tool"; done
+ip link set lo up
+
+Xvfb -displayfd 3 -nolisten tcp -nolisten unix -screen 0 480x360x24 3>display 2>/dev/null &
+wait_until 60 test -s display
+DISPLAY=:$(<display)
+# Plain copying keeps the system's graphics driver, and its leaks, out of the test.
+export DISPLAY SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy SDL_RENDER_DRIVER=software \
+    SDL_FRAMEBUFFER_ACCELERATION=0 DBUS_SESSION_BUS_ADDRESS=disabled: XMODIFIERS=@im=none
+
+awk 'BEGIN { for (i = 0; i < 40; i++) print 36 * sin(i * 0.15708) "," 36 * cos(i * 0.15708) }' >ring.csv
+start_daemon --track ring.csv --http 127.0.0.1:0
+
+has_rows() {
+    [[ $(sql "select count(*) from $1") -gt 0 ]]
+}
+
+# Metres a second, as the server has it.
+red_speed_is() {
+    curl -fsS "$web/api/live?room=hotlap" | tr -d ' \n' | grep -Eq "\"driver\":\"red\"[^}]*\"speed_m_s\":$1[.,]"
+}
+
+enter_until_joined() {
+    grep -q 'red joined' daemon.log && return
+    xdotool key Return sleep 0.3
+    return 1
+}
+
+SDL_VIDEODRIVER=dummy chicane "$server" --name blue --autopilot --size 320x240 --screenshot pilot.bmp >pilot.log &
+pilot=$!
+chicane --name red &
+player=$!
+timeout 60 xdotool search --sync --onlyvisible --name '^Chicane$' windowfocus --sync mousemove 470 350
+xdotool key Return type "$server"
+wait_until 90 enter_until_joined
+wait_until 60 red_speed_is 0
+xdotool keydown Up
+wait_until 60 red_speed_is '([5-9]|[1-9][0-9])'
+xdotool keyup Up key Escape Up Return
+wait "$player" || fail "Quit in the menu gave status $?"
+grep -qF "server = $server" .local/share/chicane/game.ini || fail "the server was not remembered"
+
+wait_until 120 has_rows "leaderboard where driver = 'blue' and autopilot"
+wait_until 30 grep -q 'saved, rank' pilot.log
+kill -TERM "$pilot"
+wait "$pilot" || fail "the autopilot's game gave status $?"
+expect_equal "screenshot" "$(head -c 2 pilot.bmp)" BM
+ctl --json verify --all | grep -Eq '"failed": ?0' || fail "a lap did not verify"
+lap=$(sql "select lap_id from leaderboard where driver = 'blue'")
+ctl verify "$lap" >/dev/null
+
+export SDL_VIDEODRIVER=dummy
+ctl lap export "$lap" lap.chicane >/dev/null
+chicane --replay lap.chicane --size 320x240 --seconds 0.5 --screenshot replay.bmp
+[[ -s replay.bmp ]] || fail "the replay gave no picture"
+expect_refusal 'cannot play ring.csv' chicane --replay ring.csv
+expect_refusal 'room' chicane "$server" --room nowhere --size 320x240 --seconds 50
+expect_refusal 'built-in circuits are' chicane --track nowhere
+
+# A claimed name is refused on another machine until its key is carried there.
+chicane --name blue --export-key blue.key >/dev/null
+export XDG_DATA_HOME=$work/elsewhere
+expect_refusal 'name' chicane "$server" --name blue --size 320x240 --seconds 50
+chicane --name blue --import-key blue.key >/dev/null
+chicane "$server" --name blue --size 320x240 &
+joined_twice() {
+    [[ $(grep -c 'blue \(re\)\?joined' daemon.log) -eq 2 ]]
+}
+wait_until 60 joined_twice
+stop_daemon
