@@ -3,7 +3,6 @@
 # raises the processor's exceptions. mednafen's recording of the sound shows that it really ran.
 # shellcheck source=tests/ps1/lib.sh
 source "$(dirname "$0")/lib.sh"
-cross=${PS1_CROSS:-mipsel-linux-gnu-}
 
 # Prints what an R3000 with no floating-point unit could not run.
 foreign_opcodes() {
@@ -31,12 +30,12 @@ loudness_at() {
         awk '{ sum += $1 < 0 ? -$1 : $1 } END { print int(sum / NR) }'
 }
 
-start_mednafen "$built/chicane.ps-exe" -sound.rate 22050 -soundrecord sound.wav
+start_mednafen "$built/chicane.ps-exe" -sound 1 -sound.driver dummy -sound.rate 22050 -soundrecord sound.wav
 await '^screen Home$'
-wait_until 300 has_recorded 21
+wait_until 120 has_recorded 13
 stop_emulator
 expect_equal "exceptions" "$(grep -i exception console.log)" ""
-for second in 12 19; do
+for second in 6 12; do
     (($(loudness_at $second) > 100)) || fail "no engine is heard after $second s"
 done
 echo "memory left with room for the longest course: $(reported spare_bytes) bytes"

@@ -5,6 +5,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../e2e/lib.sh"
 PATH=$PATH:/usr/games
 built=$CHICANE_BUILD/ps1
+cross=${PS1_CROSS:-mipsel-linux-gnu-}
 
 need_program() {
     command -v "$1" >/dev/null || fail "$1 is missing (Debian: $1)"
@@ -133,6 +134,11 @@ join_first_room() {
     go Driving cross
 }
 
+# start_from_the_back ROOM    Puts the room's 19 bots ahead on its next grid.
+start_from_the_back() {
+    ctl grid "$1" 'robot '{2..20} >/dev/null
+}
+
 # write_track FILE RADIUS_M WAVES WAVE_M    A circle whose edge waves, with a point about every 5 m.
 write_track() {
     awk -v radius="$2" -v waves="$3" -v wave="$4" 'BEGIN {
@@ -146,7 +152,42 @@ write_track() {
     }' >"$1"
 }
 
+write_longest_track() {
+    write_track longest.csv 3850 140 28
+    ctl --json track check longest.csv | grep -Eq '"length_m": *29[0-9]{3}' ||
+        fail "longest.csv is not just under 30 km"
+}
+
 # link_figure NAME    From the line that the game prints each second while it is online.
 link_figure() {
     console_log | sed -n "s/^link.* $1 \([0-9]*\).*/\1/p" | tail -n 1
+}
+
+# start_recording SETTING...    The pilot joins the room "taped" in pcsxr; see console/tape.c.
+start_recording() {
+    printf '%s\n' '[room taped]' "$@" >chicane.ini
+    start_daemon --config chicane.ini
+    plug_cable
+    start_pcsxr "$built/tape.ps-exe"
+    start_bridge
+    engage_autopilot
+    go Rooms cross
+    join_first_room
+}
+
+# Ends the recording, leaves its log in recorded.log, and runs it again in mednafen.
+replay_recording() {
+    console 'hold r2'
+    await '^end$'
+    stop_bridge
+    stop_emulator
+    stop_daemon
+    console_log >recorded.log
+    # The file's image starts one sector in, and is loaded at 0x10000.
+    local offset
+    offset=$((0x$("${cross}nm" "$built/tape.elf" | sed -n 's/.*\(......\) D tape$/\1/p') - 0xf800))
+    cp "$built/tape.ps-exe" replay.ps-exe
+    { echo 01 && sed -n 's/^tape //p' recorded.log; } | basenc -d --base16 |
+        dd of=replay.ps-exe bs=4096 oflag=seek_bytes seek=$offset conv=notrunc status=none
+    run_program mednafen replay.ps-exe
 }

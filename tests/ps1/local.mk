@@ -1,5 +1,5 @@
 # `make check-ps1` runs the console build in pcsxr and mednafen.
-PS1_TESTS = executable gte race_hash offline race link homebrew
+PS1_TESTS = executable gte race_hash offline race link replay homebrew
 EXTRA_DIST += tests/ps1
 
 if HAVE_PS1
@@ -37,7 +37,8 @@ bench-ps1: all $(PS1_EMULATION) ps1/gte-speed.ps-exe ps1/tape.ps-exe
 	@$(AM_TESTS_ENVIRONMENT) export PS1_CROSS=$(PS1_CROSS); bash $(srcdir)/tests/ps1/bench.sh
 BENCHMARKS += bench-ps1
 
-check-ps1: all $(PS1_EMULATION) ps1/gte-twins.ps-exe ps1/race-hash.ps-exe ps1/race-hash
+check-ps1: all $(PS1_EMULATION) ps1/gte-twins.ps-exe ps1/race-hash.ps-exe ps1/race-hash \
+		ps1/tape.ps-exe
 	@$(AM_TESTS_ENVIRONMENT) export PS1_CROSS=$(PS1_CROSS); set -e; for test in $(PS1_TESTS); do \
 		bash $(srcdir)/tests/ps1/$$test.sh; echo "PASS: tests/ps1/$$test.sh"; done
 else

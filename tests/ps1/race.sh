@@ -13,6 +13,7 @@ start_bridge
 engage_autopilot
 go Rooms cross
 join_first_room
+start_from_the_back ring
 await '^track ring'
 
 # Sets a lap, which this machine then drives again from its proof.
@@ -30,15 +31,18 @@ expect_verified_lap
 expect_equal "cars" "$(link_figure cars)" 20
 
 # A busy machine may make controls late. Every second away from those must need no correction.
-read -r clean_seconds corrections <<<"$(console_log | awk '
-    /^lights 0/ { racing = 1 }
-    /^link/ && racing { late[++n] = $9; corrected[n] = $11 }
-    END {
-        for (i = 3; i < n; i++)
-            if (late[i + 1] == late[i - 2]) { clean++; wrong += corrected[i] - corrected[i - 1] }
-        print clean + 0, wrong + 0
-    }')"
-((clean_seconds >= 5)) || console_fail "controls were on time for only $clean_seconds s"
+has_ten_punctual_seconds() {
+    read -r clean_seconds corrections <<<"$(console_log | awk '
+        /^lights 0/ { racing = 1 }
+        /^link/ && racing { late[++n] = $9; corrected[n] = $11 }
+        END {
+            for (i = 3; i < n; i++)
+                if (late[i + 1] == late[i - 2]) { clean++; wrong += corrected[i] - corrected[i - 1] }
+            print clean + 0, wrong + 0
+        }')"
+    ((clean_seconds >= 10)) || { sleep 1 && false; }
+}
+wait_until 240 has_ten_punctual_seconds
 expect_equal "corrections in $clean_seconds s with no late control" "$corrections" 0
 echo "no correction in $clean_seconds s with no late control"
 

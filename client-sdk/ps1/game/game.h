@@ -100,6 +100,6 @@ void driving_list_wings(game *self);
 
 /* journal.c: a line on the BIOS terminal for each thing worth knowing when there is no picture. */
 void journal_event(const game *self, const chicane_event *event);
-void journal_link(const game *self);
+void journal_frame(const game *self);
 
 #endif

@@ -29,8 +29,7 @@ static void start_offline(game *self, chicane_practice_config *config, bool play
 
 void home_start_demonstration(game *self)
 {
-    chicane_practice_config config = {
-        .name = "Pilot", .rivals = DEMONSTRATION_RIVALS, .skill = 80, .laps = 99};
+    chicane_practice_config config = {.name = "Pilot", .rivals = DEMONSTRATION_RIVALS, .skill = 80};
     start_offline(self, &config, false);
     chicane_pilot_engage(self->race, CHICANE_MAX_SKILL, config.seed);
 }

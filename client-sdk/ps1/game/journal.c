@@ -3,7 +3,7 @@
 #include "client-sdk/ps1/game/game.h"
 #include "client-sdk/ps1/game/text.h"
 
-#define LINK_EVERY_US 1000000
+#define STATE_EVERY_US 1000000
 
 void journal_event(const game *self, const chicane_event *event)
 {
@@ -13,6 +13,8 @@ void journal_event(const game *self, const chicane_event *event)
         text_format(&line, "joined %s\n", event->text);
         break;
     case CHICANE_EVENT_TRACK:
+        if (!self->client)
+            return;
         text_format(&line, "track %s after_ms %u\n", event->text,
                     (self->now_us - self->request.asked_us) / 1000);
         break;
@@ -44,16 +46,36 @@ void journal_event(const game *self, const chicane_event *event)
     chicane_ps1_print(line.text);
 }
 
-void journal_link(const game *self)
+static void journal_link(const game *self)
 {
-    static uint32_t written_us;
-    if (!self->playing || self->now_us - written_us < LINK_EVERY_US)
-        return;
-    written_us = self->now_us;
     chicane_link_stats stats;
     chicane_client_stats(self->client, &stats);
     chicane_ps1_print(TEXT(
         "link cars %u ticks %u snapshots %u late %u corrections %u lead %u damaged %u\n",
         chicane_race_standing_count(self->race), stats.ticks, stats.snapshots, stats.late_inputs,
         stats.corrections, stats.lead_ticks, chicane_cable_report(self->cable)->damaged_frames));
+}
+
+static void journal_car(const game *self)
+{
+    chicane_dials dials;
+    if (!chicane_race_dials(self->race, chicane_race_own_car(self->race), &dials))
+        return;
+    int steer = dials.controls.steer;
+    chicane_ps1_print(TEXT("car lap_ms %u left %u right %u throttle %u brake %u m_s %u\n",
+                           dials.lap_ms, steer < 0 ? -steer : 0, steer > 0 ? steer : 0,
+                           dials.controls.throttle, dials.controls.brake,
+                           dials.forward_m_s_q16 > 0 ? dials.forward_m_s_q16 >> 16 : 0));
+}
+
+void journal_frame(const game *self)
+{
+    static uint32_t written_us;
+    if (!self->playing || self->now_us - written_us < STATE_EVERY_US)
+        return;
+    written_us = self->now_us;
+    if (self->client)
+        journal_link(self);
+    else
+        journal_car(self);
 }

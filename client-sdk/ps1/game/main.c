@@ -97,10 +97,8 @@ static void advance(game *self)
     if (self->client)
         chicane_client_update(self->client, self->now_us);
     chicane_cable_send(self->cable, self->client);
-    if (self->client) {
+    if (self->client)
         take_events(self, chicane_client_race(self->client));
-        journal_link(self);
-    }
     bool paused = self->playing && self->screen != screen_driving;
     if (self->race == chicane_practice_race(self->practice) && !paused) {
         chicane_practice_update(self->practice, self->now_us);
@@ -147,6 +145,7 @@ int main(void)
         sound_update(&self.sound, self.race, self.view.car, self.screen == screen_driving,
                      self.now_us);
         draw(&self);
+        journal_frame(&self);
         gpu_present();
         if (pal != self.settings.pal) {
             gpu_finish_drawing();

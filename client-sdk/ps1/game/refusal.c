@@ -15,7 +15,7 @@ const char *refusal_advice(chicane_reason reason)
     case CHICANE_REASON_NO_SUCH_ROOM:
         return "Choose another room.";
     case CHICANE_REASON_WRONG_PASSWORD:
-        return "This room needs its password.";
+        return "It can be typed with the pad.";
     case CHICANE_REASON_NOT_ENTERED:
     case CHICANE_REASON_WRONG_CODE:
         return "The league's admin can give you an enrolment code.";

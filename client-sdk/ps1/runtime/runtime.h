@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-extern uint8_t runtime_bss_end[], runtime_stack_bottom[];
+extern uint8_t runtime_bss_end[], runtime_stack_bottom[], runtime_stack_top[];
 extern const uint32_t runtime_vector[4], runtime_bios_hook[12];
 uint32_t bios_call(uint32_t argument, uint32_t table, uint32_t number);
 

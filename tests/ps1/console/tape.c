@@ -10,13 +10,14 @@
 #include "client-sdk/ps1/draw/draw.h"
 #include "client-sdk/ps1/game/text.h"
 #include "client-sdk/ps1/hardware/pad.h"
+#include "client-sdk/ps1/runtime/runtime.h"
 #include "tests/ps1/console/interrupts.h"
 #include "tests/ps1/console/report.h"
 
 enum { PAD_L3 = 1 << 1, PAD_R3 = 1 << 2 };
 #define CYCLES_PER_VBLANK (CHICANE_PS1_CYCLES_PER_S / 60)
 
-/* In the executable's image, for bench.sh to overwrite. */
+/* In the executable's image, for replay_recording to overwrite. */
 __attribute__((section(".data.tape"))) struct {
     uint8_t playing;
     uint8_t bytes[160 * 1024];
@@ -44,6 +45,15 @@ WRAP(chicane_hud_draw);
 WRAP(draw_scene);
 WRAP(draw_canvas);
 
+/* Both emulators start with the memory zeroed. */
+static uint32_t stack_bytes_used(void)
+{
+    const uint8_t *lowest = runtime_stack_bottom;
+    while (*lowest == 0)
+        lowest++;
+    return (uint32_t)runtime_stack_top - (uint32_t)lowest;
+}
+
 static _Noreturn void finish(void)
 {
     interrupt_often(false);
@@ -53,6 +63,7 @@ static _Noreturn void finish(void)
         chicane_ps1_print((char[]){digits[tape.bytes[i] >> 4], digits[tape.bytes[i] & 15], '\0'});
     }
     chicane_ps1_print("\n");
+    report("stack_bytes", stack_bytes_used());
     report_end();
     for (;;)
         continue;
