@@ -8,3 +8,5 @@ dist_man_MANS += docs/man/chicaned.8
 EXTRA_DIST += docs/web.md
 EXTRA_DIST += docs/game.md docs/images/race.png
 dist_man_MANS += docs/man/chicane.1
+EXTRA_DIST += docs/sdk.md
+dist_man_MANS += docs/man/chicane-bot.1

@@ -63,10 +63,11 @@ struct chicane_race {
     uint32_t seats;
     bool has_ghost;
     unsigned order_count;
+    /* The queue's counts end what every update reads, and the times border on the source's own. */
+    event_queue events;
     uint8_t order[CHICANE_MAX_CARS];
     chicane_standing standings[CHICANE_MAX_CARS + 1];
     race_times times;
-    event_queue events;
 };
 
 /* `race` is zeroed already. */

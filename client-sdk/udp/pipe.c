@@ -12,27 +12,17 @@
 #include <unistd.h>
 
 #define DEFAULT_TIMEOUT_MS 5000
-#define BATCH 4
-/* However much junk arrives, one call reads no more batches than this. */
-#define BATCHES_PER_CALL 64
-#define NO_ADDRESS (-1)
+#define DATAGRAMS_PER_CALL 256 /* However much junk arrives. */
 
 struct chicane_pipe {
     udp_socket sock;
     chicane_link_state state;
-    int chosen; /* The address that answered first. Until one has, all are greeted. */
+    bool chosen; /* An address has answered. Until one has, all are greeted. */
     int send_error;
     uint32_t heard_us, timeout_ms;
-    unsigned batch_next, batch_count;
-    bool drained;
+    socket_address to; /* The chosen one, kept with what else every datagram needs. */
     chicane_secure *secure;
-
-    struct mmsghdr headers[BATCH];
-    struct iovec vectors[BATCH];
-    socket_address sources[BATCH];
     socket_host host;
-    uint8_t datagrams[BATCH][CHICANE_DATAGRAM_BYTES];
-
     chicane_key driver_key, server_key;
     bool knows_server_key, pins_on_disk, pin_owed;
     chicane_reason reason;
@@ -64,10 +54,12 @@ static void close_with(chicane_pipe *pipe, chicane_reason reason)
 
 static void send_datagram(chicane_pipe *pipe, const uint8_t *datagram, size_t bytes)
 {
+    if (pipe->chosen) {
+        pipe->send_error = socket_send(&pipe->sock, &pipe->to, datagram, bytes);
+        return;
+    }
     bool sent = false;
-    for (int i = 0; i < (int)pipe->host.count; i++) {
-        if (pipe->chosen != NO_ADDRESS && pipe->chosen != i)
-            continue;
+    for (unsigned i = 0; i < pipe->host.count; i++) {
         int error = socket_send(&pipe->sock, &pipe->host.addresses[i], datagram, bytes);
         sent |= error == 0;
         pipe->send_error = sent ? 0 : error;
@@ -109,37 +101,36 @@ static void follow_handshake(chicane_pipe *pipe, uint32_t now_us)
 /* A host may answer from an address that its name does not list, so only a rival's is refused. */
 static bool accept_source(chicane_pipe *pipe, const socket_address *source)
 {
-    for (int i = 0; i < (int)pipe->host.count; i++) {
+    for (unsigned i = 0; i < pipe->host.count; i++) {
         if (!socket_address_equal(source, &pipe->host.addresses[i]))
             continue;
-        if (pipe->chosen == NO_ADDRESS)
-            pipe->chosen = i;
-        return pipe->chosen == i;
+        if (!pipe->chosen)
+            pipe->to = *source;
+        pipe->chosen = true;
+        return socket_address_equal(source, &pipe->to);
     }
     return true;
 }
 
-static void read_batch(chicane_pipe *pipe)
+/* False if no datagram was waiting. `*message_bytes` is 0 unless it held a message. */
+static bool read_datagram(chicane_pipe *pipe, uint32_t now_us, uint8_t *message,
+                          size_t *message_bytes)
 {
-    for (unsigned i = 0; i < BATCH; i++)
-        pipe->headers[i].msg_hdr.msg_namelen = sizeof pipe->sources[i];
-    int count = recvmmsg(pipe->sock.fd, pipe->headers, BATCH, MSG_DONTWAIT, NULL);
-    pipe->batch_next = 0;
-    pipe->batch_count = count < 0 ? 0 : (unsigned)count;
-    pipe->drained = pipe->batch_count < BATCH;
-}
-
-static size_t open_next(chicane_pipe *pipe, uint32_t now_us, uint8_t *message)
-{
-    unsigned at = pipe->batch_next++;
+    uint8_t datagram[CHICANE_DATAGRAM_BYTES];
+    socket_address source;
+    socklen_t source_bytes = sizeof source;
     bool opening = pipe->state == CHICANE_LINK_OPENING;
-    if (pipe->state == CHICANE_LINK_CLOSED || (opening && !accept_source(pipe, &pipe->sources[at])))
-        return 0;
-    size_t bytes = chicane_secure_receive(pipe->secure, pipe->datagrams[at],
-                                          pipe->headers[at].msg_len, now_us, message);
+    ssize_t bytes = recvfrom(pipe->sock.fd, datagram, sizeof datagram, 0,
+                             opening ? &source.any : NULL, opening ? &source_bytes : NULL);
+    *message_bytes = 0;
+    if (bytes < 0 || pipe->state == CHICANE_LINK_CLOSED ||
+        (opening && !accept_source(pipe, &source)))
+        return bytes >= 0;
+    size_t opened = chicane_secure_receive(pipe->secure, datagram, (size_t)bytes, now_us, message);
     if (opening)
         follow_handshake(pipe, now_us);
-    return pipe->state == CHICANE_LINK_OPEN ? bytes : 0;
+    *message_bytes = pipe->state == CHICANE_LINK_OPEN ? opened : 0;
+    return true;
 }
 
 static void watch_silence(chicane_pipe *pipe, uint32_t now_us)
@@ -156,19 +147,14 @@ static void watch_silence(chicane_pipe *pipe, uint32_t now_us)
 size_t chicane_pipe_receive(chicane_pipe *pipe, uint8_t message[CHICANE_MESSAGE_BYTES])
 {
     uint32_t now_us = chicane_now_us();
-    for (unsigned batches = 0; batches < BATCHES_PER_CALL; batches++) {
-        while (pipe->batch_next < pipe->batch_count) {
-            size_t bytes = open_next(pipe, now_us, message);
-            if (bytes > 0) {
-                pipe->heard_us = now_us;
-                return bytes;
-            }
+    size_t bytes;
+    for (unsigned i = 0; i < DATAGRAMS_PER_CALL && read_datagram(pipe, now_us, message, &bytes);
+         i++) {
+        if (bytes > 0) {
+            pipe->heard_us = now_us;
+            return bytes;
         }
-        if (pipe->drained)
-            break;
-        read_batch(pipe);
     }
-    pipe->drained = false;
     send_handshake(pipe, now_us);
     watch_silence(pipe, now_us);
     return 0;
@@ -189,7 +175,7 @@ static bool start_handshake(chicane_pipe *pipe)
     pipe->state = CHICANE_LINK_OPENING;
     pipe->reason = CHICANE_REASON_NONE;
     pipe->reason_text[0] = '\0';
-    pipe->chosen = NO_ADDRESS;
+    pipe->chosen = false;
     pipe->heard_us = chicane_now_us();
     if (chicane_secure_init(pipe->secure_memory, chicane_secure_bytes(), &pipe->driver_key,
                             pipe->knows_server_key ? &pipe->server_key : NULL, pipe->heard_us,
@@ -232,11 +218,6 @@ chicane_pipe *chicane_pipe_open(const chicane_pipe_config *config, char *why, si
         return NULL;
     }
     pipe->timeout_ms = config->timeout_ms ? config->timeout_ms : DEFAULT_TIMEOUT_MS;
-    for (unsigned i = 0; i < BATCH; i++) {
-        pipe->vectors[i] = (struct iovec){pipe->datagrams[i], CHICANE_DATAGRAM_BYTES};
-        pipe->headers[i].msg_hdr = (struct msghdr){
-            .msg_name = &pipe->sources[i], .msg_iov = &pipe->vectors[i], .msg_iovlen = 1};
-    }
     if (!socket_open(&pipe->sock, why, why_bytes) ||
         !socket_resolve(&pipe->sock, config->address, &pipe->host, why, why_bytes) ||
         !load_keys(pipe, config, why, why_bytes))

@@ -34,3 +34,9 @@ LONG_CHECKS += check-real-circuit
 if HAVE_SDL
 TESTS += tests/e2e/game.sh
 endif
+EXTRA_PROGRAMS += test-finder
+test_finder_SOURCES = tests/e2e/finder.c
+test_finder_LDADD = $(CLIENT_LINK)
+check-lan: all test-finder$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/lan.sh
+LONG_CHECKS += check-lan
