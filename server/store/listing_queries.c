@@ -58,7 +58,8 @@
 
 /* Of drivers `d`. */
 #define DRIVERS_LAPS \
-    "FROM laps l WHERE l.driver_id = d.driver_id AND NOT (:public AND " IN_PRIVATE("l.room_id") ")"
+    "FROM laps l WHERE l.driver_id = d.driver_id AND NOT (:public AND " \
+    "EXISTS (SELECT 1 FROM rooms WHERE private) AND " IN_PRIVATE("l.room_id") ")"
 #define DRIVERS_RACES \
     "FROM entries e CROSS JOIN races a USING (race_id) WHERE e.driver_id = d.driver_id " \
     "AND a.state IN ('provisional', 'final') AND NOT (:public AND " IN_PRIVATE("a.room_id") ")"

@@ -69,7 +69,7 @@ CREATE TABLE laps (
     voided INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX laps_by_driver ON laps (driver_id, set_at);
-CREATE INDEX laps_by_time ON laps (board_id, autopilot, lap_ms) WHERE eligible;
+CREATE INDEX laps_by_time ON laps (board_id, autopilot, lap_ms, sector1_ms) WHERE eligible;
 CREATE INDEX laps_by_race ON laps (race_id) WHERE race_id IS NOT NULL;
 
 -- Pinned: it is, or once was, a personal best, or it was imported.

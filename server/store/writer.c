@@ -66,6 +66,14 @@ static void fail_now(writer *self, const record *item, const char *why)
     writer_wake(self);
 }
 
+/* What a race makes by itself can share a commit. For the rest, someone will look at once. */
+static bool is_awaited(const record *item)
+{
+    if (item->kind == RECORD_LOG)
+        return strcmp(item->log.actor, "server") != 0;
+    return item->kind != RECORD_LAP && item->kind != RECORD_REPLAY;
+}
+
 static void submit_write(writer *self, const record *item)
 {
     bool is_command = item->kind == RECORD_COMMAND;
@@ -81,7 +89,7 @@ static void submit_write(writer *self, const record *item)
         return;
     }
     self->commands += is_command;
-    self->awaited |= is_command || item->kind == RECORD_RACE_END;
+    self->awaited |= is_awaited(item);
     size_t count = self->writes.queue.count;
     if (count == 1 || count == BATCH_RECORDS || self->awaited)
         pthread_cond_signal(&self->writes.work);

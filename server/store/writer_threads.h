@@ -34,7 +34,7 @@ struct writer {
     pthread_mutex_t mutex; /* Of all that follows. Never held while the disk is used. */
     lane writes, reads;
     size_t commands; /* In the queue. */
-    bool awaited;    /* It holds a command or a race's end, which someone will look for at once. */
+    bool awaited;    /* It holds something that must not wait for company. */
     answer_list answers;
     writer_health health;
     store_limits limits;

@@ -44,11 +44,12 @@ static void key_of(uint32_t driver, uint8_t key[RECORD_KEY_BYTES])
 static record lap_by(uint32_t driver, int64_t set_unix_ms)
 {
     uint32_t lap_ms = 20000 + random_mix(driver) % 8000 + random_below(&seed, 3000);
+    uint32_t first_ms = 6500 + random_below(&seed, 1000);
     record item = {.kind = RECORD_LAP,
                    .lap = {.room = {"hotlap"},
                            .set_unix_ms = set_unix_ms,
                            .lap_ms = lap_ms,
-                           .sector_ms = {7000, 7000, lap_ms - 14000},
+                           .sector_ms = {first_ms, 7000, lap_ms - 7000 - first_ms},
                            .valid = true,
                            .on_board = true}};
     snprintf(item.lap.driver.name, RECORD_NAME_SIZE, "car %u", driver);
