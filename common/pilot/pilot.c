@@ -9,6 +9,7 @@
 
 enum {
     LOST_TURN = ANGLE_QUARTER_TURN * 2 / 3, /* From the road's direction. */
+    LAUNCH_TICKS = 5 * TICKS_PER_SECOND,
     GIVE_UP_TICKS = 8 * TICKS_PER_SECOND,
     /* Per second: how fast an error of position, then of course, then of speed is taken out. */
     POSITION_GAIN_Q8 = 380,
@@ -191,8 +192,10 @@ car_controls pilot_drive(pilot *self, const pilot_line *line, const racer *own)
     self->ticks++;
     if (own->start_ticks > 0) {
         self->lane = fixed_clamp(lane_through(line, &own->place), -LANE_EDGE, LANE_EDGE);
+        self->launch_ticks = LAUNCH_TICKS;
         controls.brake = CONTROL_MAX_PEDAL;
     } else {
+        self->launch_ticks -= self->launch_ticks > 0;
         feel now = feel_of(line, own);
         change_lane(self, line, own, &now);
         int32_t squared_m2_s2_q8 = now.divisor_m_s_q8 * now.divisor_m_s_q8 >> 8;

@@ -24,7 +24,8 @@ typedef struct {
     int32_t pace_q8, power_q8; /* Shares of the planned speed and of the throttle. */
     uint32_t ticks;
     int32_t stuck_ticks;
-    int32_t lane; /* See lane.h. */
+    int32_t launch_ticks; /* Above 0, it is leaving the grid, and keeps to its file. */
+    int32_t lane;         /* See lane.h. */
     pilot_intent intent;
 } pilot;
 

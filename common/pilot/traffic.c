@@ -93,8 +93,11 @@ static void mind_car_alongside(survey *seen, const pilot_rival *rival, int32_t g
 static void mind_car_ahead(survey *seen, const pilot *self, const pilot_rival *rival,
                            int32_t gap_m_q16)
 {
-    int32_t following_m_s_q16 =
-        following_speed_m_s_q16(gap_m_q16, seen->speed_m_s_q16, rival->speed_m_s_q16);
+    /* Off the grid, a car that has begun to move is going faster by the time it could matter. */
+    int32_t gaining_m_s_q16 =
+        self->launch_ticks ? fixed_clamp(rival->speed_m_s_q16, 0, CRAWLING_M_S_Q16 / 2) : 0;
+    int32_t following_m_s_q16 = following_speed_m_s_q16(gap_m_q16, seen->speed_m_s_q16,
+                                                        rival->speed_m_s_q16 + gaining_m_s_q16);
     if (following_m_s_q16 > seen->speed_m_s_q16 + CRAWLING_M_S_Q16 * 2)
         return;
     /* Where this car will be by the time it gets there, if it keeps its lane and its error. */
@@ -165,14 +168,19 @@ void pilot_look(pilot *self, const pilot_line *line, const racer *own, const pil
             mind_car_alongside(&seen, rival, gap_m_q16);
     }
 
-    int32_t passing = seen.caught && is_worth_passing(&seen) ? passing_side(&seen, self) : 0;
+    bool launching =
+        self->launch_ticks && seen.caught && seen.caught->speed_m_s_q16 > FIXED_ONE_Q16;
+    int32_t passing =
+        seen.caught && !launching && is_worth_passing(&seen) ? passing_side(&seen, self) : 0;
     if (passing)
         keep_to_one_side(&seen, seen.caught, passing);
     bool squeezed = seen.leftmost_lane > seen.rightmost_lane;
-    self->intent = (pilot_intent){
-        .lane = squeezed ? self->lane : fixed_clamp(0, seen.leftmost_lane, seen.rightmost_lane),
-        .top_speed_m_s_q16 = seen.top_speed_m_s_q16,
-        .passing = passing};
+    self->intent =
+        (pilot_intent){.lane = squeezed ? self->lane
+                                        : fixed_clamp(self->launch_ticks ? self->lane : 0,
+                                                      seen.leftmost_lane, seen.rightmost_lane),
+                       .top_speed_m_s_q16 = seen.top_speed_m_s_q16,
+                       .passing = passing};
 }
 
 car_controls pilot_drive_in_field(pilot *self, const pilot_line *line, const race_field *field,

@@ -26,6 +26,8 @@ struct admin_call {
     char request[REQUEST_BYTES];
     size_t request_bytes;
     json_t *reply;
+    admin_data_maker *make_data;
+    void *data_source;
     char *reply_line;
 };
 
@@ -81,6 +83,8 @@ void admin_reply_line(void *call, const char *json_line)
 static void encode_reply(uv_work_t *work)
 {
     admin_call *call = work->data;
+    if (call->make_data)
+        json_object_set_new(call->reply, "data", call->make_data(call->data_source));
     call->reply_line = json_dumps(call->reply, JSON_COMPACT);
     json_decref(call->reply);
 }
@@ -99,6 +103,13 @@ void admin_reply(admin_call *call, bool ok, const char *message, json_t *data)
     call->reply = json_pack("{s:b, s:s, s:o*}", "ok", ok, "message", printable, "data", data);
     call->encoding.data = call;
     uv_queue_work(call->pipe.loop, &call->encoding, encode_reply, on_encoded);
+}
+
+void admin_reply_made(admin_call *call, admin_data_maker *make, void *source)
+{
+    call->make_data = make;
+    call->data_source = source;
+    admin_reply(call, true, "", NULL);
 }
 
 static void run_request(admin_call *call)

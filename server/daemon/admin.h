@@ -27,9 +27,14 @@ bool admin_open(admin_socket *self, race_daemon *daemon, char *why, size_t why_b
 void admin_allow_group(admin_socket *self, const char *group);
 void admin_close(admin_socket *self);
 
-/* Every call that reaches dispatch_command gets exactly one of these. The first takes over `data`,
- * which may be NULL; the second is a writer_reply. */
+/* Every call that reaches dispatch_command gets exactly one of these three replies. */
+
+/* Takes over `data`, which may be NULL. */
 void admin_reply(admin_call *call, bool ok, const char *message, json_t *data);
+/* Success, with data that `make` builds from `source` on a worker thread. */
+typedef json_t *admin_data_maker(void *source);
+void admin_reply_made(admin_call *call, admin_data_maker *make, void *source);
+/* A writer_reply. */
 void admin_reply_line(void *call, const char *json_line);
 
 #endif

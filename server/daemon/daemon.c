@@ -22,11 +22,7 @@ static void send_datagram(void *context, const server_peer *to, size_t datagram_
 
 static void submit_record(void *context, const record *item)
 {
-    race_daemon *self = context;
-    if (self->writer)
-        writer_submit(self->writer, item);
-    else if (self->starting_store)
-        store_apply(self->starting_store, item, NULL, NULL);
+    writer_submit(((race_daemon *)context)->writer, item);
 }
 
 static void log_for_core(void *context, const char *line)
@@ -100,14 +96,28 @@ static int start_handles(race_daemon *self)
     return failure;
 }
 
-static bool start_core(race_daemon *self, store *db, char *why, size_t why_bytes)
+static bool start_store(race_daemon *self, char *why, size_t why_bytes)
+{
+    store *db = store_open(self->state_dir, STORE_OWN, why, why_bytes);
+    if (!db)
+        return false;
+    store_set_limits(db, limits_of(self->settings));
+    if (!config_load_tracks(self->settings, db, why, why_bytes)) {
+        store_close(db);
+        return false;
+    }
+    writer_options options = {.wake = wake_for_store, .context = self};
+    self->writer = writer_start(db, &options, why, why_bytes);
+    return self->writer != NULL;
+}
+
+static bool start_core(race_daemon *self, char *why, size_t why_bytes)
 {
     server_setup setup = {
         .settings = self->settings,
         .hooks = {self, give_buffer, send_datagram, submit_record, log_for_core},
     };
-    if (!config_load_tracks(self->settings, db, why, why_bytes) ||
-        !ports_open(&self->ports, options_listen(self->options, self->settings), self->settings,
+    if (!ports_open(&self->ports, options_listen(self->options, self->settings), self->settings,
                     why, why_bytes) ||
         !state_key(self->state_dir, true, setup.key_seed, why, why_bytes))
         return false;
@@ -115,27 +125,18 @@ static bool start_core(race_daemon *self, store *db, char *why, size_t why_bytes
     randombytes_buf(setup.fresh_seed, sizeof setup.fresh_seed);
     self->core = server_create(&setup, ticker_now());
     sodium_memzero(&setup, sizeof setup);
-    if (self->core && store_load(db, ticker_now().unix_ms, pass_answer, self))
-        return true;
-    snprintf(why, why_bytes, "%s", self->core ? store_why(db) : "out of memory");
-    return false;
-}
-
-static bool start_store_and_core(race_daemon *self, char *why, size_t why_bytes)
-{
-    store *db = self->starting_store = store_open(self->state_dir, STORE_OWN, why, why_bytes);
-    if (!db)
-        return false;
-    store_set_limits(db, limits_of(self->settings));
-    bool started = start_core(self, db, why, why_bytes);
-    self->starting_store = NULL;
-    if (!started) {
-        store_close(db);
+    if (!self->core) {
+        snprintf(why, why_bytes, "out of memory");
         return false;
     }
-    writer_options options = {.wake = wake_for_store, .context = self};
-    self->writer = writer_start(db, &options, why, why_bytes);
-    return self->writer != NULL;
+    store *db = store_open(self->state_dir, STORE_READ, why, why_bytes);
+    if (!db)
+        return false;
+    bool loaded = store_load(db, ticker_now().unix_ms, pass_answer, self);
+    if (!loaded)
+        snprintf(why, why_bytes, "%s", store_why(db));
+    store_close(db);
+    return loaded;
 }
 
 static bool loop_succeeded(int failure, char *why, size_t why_bytes)
@@ -202,7 +203,7 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
     bool served = loop_succeeded(uv_loop_init(&self.loop), why, why_bytes);
     if (served) {
         served = loop_succeeded(start_handles(&self), why, why_bytes) &&
-                 start_store_and_core(&self, why, why_bytes) &&
+                 start_store(&self, why, why_bytes) && start_core(&self, why, why_bytes) &&
                  admin_open(&self.admin, &self, why, why_bytes) &&
                  http_start(&self.http, &self, why, why_bytes) &&
                  loop_succeeded(ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams),

@@ -24,8 +24,7 @@ struct race_daemon {
     uv_async_t store_woke;
     uv_timer_t watchdog;
 
-    server *core;          /* NULL once it is stopping. */
-    store *starting_store; /* Takes the core's first records, until the writer takes it over. */
+    server *core; /* NULL once it is stopping. */
     writer *writer;
     char store_fault[RECORD_TEXT_SIZE]; /* As last logged. */
     game_ports ports;

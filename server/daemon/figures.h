@@ -2,6 +2,8 @@
 #ifndef SERVER_DAEMON_FIGURES_H
 #define SERVER_DAEMON_FIGURES_H
 
+#include <jansson.h>
+
 #include "server/core/records.h"
 
 typedef struct race_daemon race_daemon;
@@ -22,5 +24,11 @@ typedef struct {
 } daemon_figures;
 
 void figures_take(race_daemon *daemon, daemon_figures *figures);
+
+static inline void figures_to_json(const daemon_figures *figures, json_t *object)
+{
+    for (const daemon_figure *one = figures->items; one < figures->items + figures->count; one++)
+        json_object_set_new(object, one->name, json_integer((json_int_t)one->value));
+}
 
 #endif
