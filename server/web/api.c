@@ -1,4 +1,5 @@
 /* The listings as JSON, and the daemon's figures as JSON and for Prometheus. */
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "server/web/handlers.h"
@@ -35,6 +36,9 @@ void api_listing(web_visit *visit)
     if (!listing_visit(db, visit->kind, filter, NULL, write_row, &rows))
         visit_fail_store(visit);
     fputs("]\n", visit->out);
+    char why[sizeof visit->complaint];
+    if (!rows.count && !visit->complaint[0] && !listing_names_exist(db, filter, why, sizeof why))
+        visit_fail(visit, STATUS_MISSING, "%c%s.", toupper(why[0]), why + 1);
     if (visit_has_more(visit, visit->kind, *filter, rows.count))
         visit->response->next = visit_query_at(visit, filter->offset + filter->limit);
 }

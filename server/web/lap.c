@@ -10,18 +10,18 @@ enum { MAP_PARTS = 30, RIVALS = 8, POINT_TEXT_SIZE = 24, DISTANCE_MARKS = 6 };
 typedef struct {
     const char *label, *unit, *class;
     double intervals; /* At most, between the marks of its axis. */
+    double scale;     /* From the trace's unit to the chart's. */
     trace_channel channel;
-    double scale; /* From the trace's unit to the chart's. */
     int decimals;
 } chart_form;
 
 static const chart_form forms[] = {
-    {"Speed", "km/h", "tall", 6, TRACE_SPEED_M_S, 3.6, 0},
-    {"Gap", "s", "gap", 4, TRACE_TIME_S, 1, 3},
-    {"Throttle", "%", "short", 2.5, TRACE_THROTTLE, 100, 0},
-    {"Brake", "%", "short", 2.5, TRACE_BRAKE, 100, 0},
-    {"Steering", "%", "short", 2.5, TRACE_STEER, 100, 0},
-    {"Gear", "", "short", 2.5, TRACE_GEAR, 1, 0},
+    {"Speed", "km/h", "tall", 6, 3.6, TRACE_SPEED_M_S, 0},
+    {"Gap", "s", "gap", 4, 1, TRACE_TIME_S, 3},
+    {"Throttle", "%", "short", 2.5, 100, TRACE_THROTTLE, 0},
+    {"Brake", "%", "short", 2.5, 100, TRACE_BRAKE, 0},
+    {"Steering", "%", "short", 2.5, 100, TRACE_STEER, 0},
+    {"Gear", "", "short", 2.5, 1, TRACE_GEAR, 0},
 };
 
 /* 1, 2 or 5 times a power of ten. */

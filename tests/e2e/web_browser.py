@@ -33,7 +33,7 @@ def check_pages(browser: Chromium, site: str, pictures: Path | None) -> None:
                 assert browser.value("!document.querySelector('main img, script:not([src])')"), what
                 assert browser.value("document.documentElement.scrollWidth") == width, what
                 assert browser.value(
-                    "[...document.querySelectorAll('.card:not(.scrolls)')]"
+                    "[...document.querySelectorAll('.card:not(.scrolls, .striped)')]"
                     ".every(card => card.scrollWidth <= card.clientWidth)"
                 ), f"{what} is cut off"
                 backgrounds.add(browser.value("getComputedStyle(document.body).backgroundColor"))

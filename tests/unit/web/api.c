@@ -49,6 +49,14 @@ START_TEST(a_bad_parameter_is_refused_by_name)
 }
 END_TEST
 
+START_TEST(a_misspelt_name_is_not_an_empty_list)
+{
+    assert_has(ask(404, "/api/leaderboard?track=tset"), "tset");
+    assert_has(ask(404, "/api/laps?driver=rde"), "rde");
+    ck_assert_str_eq(ask(200, "/api/races?driver=red"), "[]\n");
+}
+END_TEST
+
 START_TEST(live_timing_gives_the_order_and_places)
 {
     ck_assert_str_eq(column_of(ask(200, "/api/live"), "room"), "open\nleague\n");
@@ -125,7 +133,7 @@ END_TEST
 
 SUITE(api, the_leaderboard_is_the_view_without_the_private_room,
       pages_of_a_list_follow_each_other_and_the_last_has_no_next,
-      a_bad_parameter_is_refused_by_name, live_timing_gives_the_order_and_places,
-      figures_are_given_as_json_and_to_prometheus,
+      a_bad_parameter_is_refused_by_name, a_misspelt_name_is_not_an_empty_list,
+      live_timing_gives_the_order_and_places, figures_are_given_as_json_and_to_prometheus,
       a_downloaded_lap_and_race_are_signed_and_drive_again,
       traces_reach_each_sector_line_when_the_timing_says)

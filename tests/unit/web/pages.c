@@ -78,14 +78,14 @@ START_TEST(a_private_room_is_missing_however_it_is_asked_for)
     ask(404, "/files/lap-%lld.chicane", lap);
     ask(404, "/files/lap-%lld.csv", lap);
     ask(404, "/race?id=%lld", race);
-    ck_assert_str_eq(ask(200, "/api/results?race=%lld", race), "[]\n");
+    ask(404, "/api/results?race=%lld", race);
     ask(404, "/files/race-%lld.chicane", race);
     ask(404, "/driver?name=hermit");
-    ck_assert_str_eq(ask(200, "/api/leaderboard?driver=hermit"), "[]\n");
+    ask(404, "/api/leaderboard?driver=hermit");
     ask(404, "/standings?championship=hush");
     ask(404, "/live?room=hideout");
     ask(404, "/api/live?room=hideout");
-    ck_assert_str_eq(ask(200, "/api/laps?room=hideout"), "[]\n");
+    ask(404, "/api/laps?room=hideout");
 }
 END_TEST
 
