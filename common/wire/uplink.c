@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define FRAME_SLOTS (CARS_HISTORY + 1)
 #define CONTROLS_A_MESSAGE 2
 #define PIECE_BYTES 200
 /* How long an acknowledgement may wait for controls to travel with. */
@@ -21,24 +20,41 @@ void uplink_init(uplink *self, uint8_t *event_buffer, uint32_t event_buffer_byte
 
 static const cars_frame *find_frame(const uplink *self, uint32_t tick)
 {
-    for (uint32_t slot = 0; slot < self->frame_count; slot++) {
-        if (slot != self->next_frame && self->frames[slot].tick == tick)
+    for (uint32_t slot = 0; self->kept_frames >> slot; slot++) {
+        if (self->kept_frames >> slot & 1 && self->frame_ticks[slot] == tick)
             return &self->frames[slot];
     }
     return NULL;
+}
+
+/* A server never goes back to an older baseline, so a good link keeps to the first few slots.
+ * One is always left free, to decode into. */
+static void forget_frames(uplink *self, uint32_t tick, uint32_t oldest_age_ticks)
+{
+    uint32_t oldest_slot = 0;
+    for (uint32_t slot = 0; self->kept_frames >> slot; slot++) {
+        if (tick - self->frame_ticks[slot] > oldest_age_ticks)
+            self->kept_frames &= ~(1U << slot);
+        if (tick - self->frame_ticks[slot] > tick - self->frame_ticks[oldest_slot])
+            oldest_slot = slot;
+    }
+    if (self->kept_frames == (1U << UPLINK_FRAMES) - 1)
+        self->kept_frames &= ~(1U << oldest_slot);
 }
 
 static const cars_frame *read_cars(uplink *self, ProtobufCBinaryData coded, uint32_t tick)
 {
     uint32_t age = cars_baseline_age(coded.data, coded.len);
     const cars_frame *baseline = age ? find_frame(self, tick - age * WIRE_SNAPSHOT_TICKS) : NULL;
-    cars_frame *frame = &self->frames[self->next_frame];
+    uint32_t slot = 0;
+    while (self->kept_frames >> slot & 1)
+        slot++;
+    cars_frame *frame = &self->frames[slot];
     if (!cars_decode(coded.data, coded.len, baseline, frame))
         return NULL;
-    frame->tick = tick;
-    if (self->frame_count < FRAME_SLOTS)
-        self->frame_count++;
-    self->next_frame = self->next_frame + 1 == FRAME_SLOTS ? 0 : self->next_frame + 1;
+    frame->tick = self->frame_ticks[slot] = tick;
+    self->kept_frames |= 1U << slot;
+    forget_frames(self, tick, (age ? age : CARS_OLDEST_BASELINE) * WIRE_SNAPSHOT_TICKS);
     return frame;
 }
 

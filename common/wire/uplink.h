@@ -8,6 +8,7 @@
 #include "common/wire/inputs.h"
 
 #define UPLINK_REQUEST_QUEUE_BYTES 2048
+#define UPLINK_FRAMES (CARS_HISTORY + 1)
 
 typedef struct {
     /* Queue requests with channel_queue. After uplink_receive, drain events with channel_read. */
@@ -22,13 +23,14 @@ typedef struct {
     uint32_t written_ms;
     uint32_t control_tick, control_count, fresh_count;
     car_controls controls[INPUTS_MAX]; /* Newest first. */
-    uint32_t next_frame, frame_count;
-    cars_frame frames[CARS_HISTORY + 1];
+    uint32_t kept_frames;              /* A bit for each slot. */
+    uint32_t frame_ticks[UPLINK_FRAMES];
+    cars_frame frames[UPLINK_FRAMES];
     uint8_t request_queue[UPLINK_REQUEST_QUEUE_BYTES];
     uint64_t arena_memory[256];
 } uplink;
 
-/* Its pointers last until the next uplink_receive; `cars` for CARS_HISTORY more snapshots. */
+/* Its pointers last until the next uplink_receive; `cars` until the next snapshot. */
 typedef struct {
     uint32_t tick;          /* The room is as it stands when this tick has been stepped. */
     const cars_frame *cars; /* NULL outside a room. */
