@@ -1,5 +1,5 @@
 libcommon_la_SOURCES += common/race/classify.c common/race/classify.h
-EXTRA_DIST += deploy/chicane.ini
+EXTRA_DIST += server/core/league/.clang-format
 libserver_a_SOURCES += \
 	server/core/league/admin.h server/core/league/amounts.c \
 	server/core/league/amounts.h server/core/league/announce.c \

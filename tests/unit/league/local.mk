@@ -2,12 +2,14 @@ check_PROGRAMS += test-league
 TESTS += test-league
 test_league_LDADD = $(TEST_LINK)
 test_league_SOURCES = tests/unit/league/rig.c tests/unit/league/rig.h \
+	tests/unit/league/rig_link.c \
 	tests/unit/league/admin.c tests/unit/league/classify.c tests/unit/league/config.c \
 	tests/unit/league/hotlap.c tests/unit/league/joining.c tests/unit/league/names.c \
 	tests/unit/league/races.c tests/unit/league/schedule.c
 
 EXTRA_PROGRAMS += test-league-day
-test_league_day_SOURCES = tests/unit/league/rig.c tests/unit/league/day.c
+test_league_day_SOURCES = tests/unit/league/rig.c tests/unit/league/rig_link.c \
+	tests/unit/league/day.c
 test_league_day_LDADD = $(TEST_LINK)
 check-league-day: test-league-day$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) CK_TIMEOUT_MULTIPLIER=100 ./test-league-day

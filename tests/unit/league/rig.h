@@ -63,6 +63,8 @@ struct rig {
     size_t driver_count;
 };
 
+league_link rig_link(rig *self);
+
 rig *rig_open(const char *ini);
 /* With a database on disk, so that the server can be restarted. */
 rig *rig_open_lasting(const char *ini, int64_t unix_s);
