@@ -51,8 +51,8 @@ void screen_offline(game *self)
         char length[32];
         SDL_snprintf(length, sizeof length, "%.2f km",
                      chicane_track_length_m_q16(chicane_race_track(self->demo.race)) / 65536e3);
-        chicane_map_draw(&self->hud.map, list->canvas, self->demo.race, CHICANE_NO_CAR,
-                         MENU_LEFT + 60, list->y + 16, 140);
+        chicane_map_draw(&self->hud.map, list->canvas, chicane_race_track(self->demo.race), NULL,
+                         CHICANE_NO_CAR, MENU_LEFT + 60, list->y + 16, 140);
         chicane_canvas_text(list->canvas, MENU_LEFT + MENU_WIDTH, list->y + 149, 1, CHICANE_RIGHT,
                             CHICANE_GREY, length);
     }

@@ -22,7 +22,8 @@ static int32_t sin_q14(int32_t angle)
 chicane_rotation orientation_of(uint16_t yaw, int16_t pitch, int16_t roll)
 {
     int32_t sy = sin_q14(yaw), cy = sin_q14(yaw + ANGLE_QUARTER_TURN);
-    int32_t sp = sin_q14(pitch), cp = sin_q14(pitch + ANGLE_QUARTER_TURN);
+    int32_t sp = pitch ? sin_q14(pitch) : 0,
+            cp = pitch ? sin_q14(pitch + ANGLE_QUARTER_TURN) : 16384;
     int32_t sr = roll ? sin_q14(roll) : 0, cr = roll ? sin_q14(roll + ANGLE_QUARTER_TURN) : 16384;
     int32_t up_x = -(sy * sp >> 14), up_z = -(cy * sp >> 14);
     return (chicane_rotation){{

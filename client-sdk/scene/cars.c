@@ -11,7 +11,7 @@
 
 typedef struct {
     int32_t range_m_q4;
-    int car;
+    const chicane_placing *placing;
 } sighting;
 
 typedef struct {
@@ -29,8 +29,11 @@ static chicane_draw *add_part(const car_pass *pass, car_part part, chicane_vec3 
         return NULL;
     draw->paints = pass->paints;
     draw->yaw = pass->pose->yaw;
-    draw->pitch = pass->pose->pitch;
-    draw->roll = pass->pose->roll;
+    /* A speck is too small to be seen to lean, and level is quicker. */
+    if (part != CAR_PART_SPECK) {
+        draw->pitch = pass->pose->pitch;
+        draw->roll = pass->pose->roll;
+    }
     draw->flags |= pass->flags;
     return draw;
 }
@@ -106,16 +109,12 @@ static void add_label(chicane_scene *scene, int car, const chicane_pose *pose)
 }
 
 /* Lists them nearest first. */
-static int find_cars(const chicane_scene *scene, chicane_race *race,
-                     sighting seen[CHICANE_MAX_CARS + 1])
+static int find_cars(const chicane_scene *scene, sighting seen[CHICANE_MAX_CARS + 1])
 {
     int count = 0;
-    int32_t far_m_q4 = scene->frame.far_m * (scene->land.fine ? 8 : 12);
-    for (int car = 0; car <= CHICANE_GHOST; car++) {
-        chicane_pose pose;
-        if (!chicane_race_pose(race, car, &pose))
-            continue;
-        chicane_vec3 offset = stage_offset_m_q4(scene, pose.position_m_q16);
+    int32_t far_m_q4 = scene->frame.far_m * (scene->land.fine ? 8 : 10);
+    for (const chicane_placing *at = scene->cars; at < scene->cars + scene->frame.car_count; at++) {
+        chicane_vec3 offset = stage_offset_m_q4(scene, at->pose.position_m_q16);
         int32_t range_m_q4 = stage_range(offset.x, offset.z);
         if (range_m_q4 > far_m_q4 || fixed_abs(offset.y) > far_m_q4 ||
             !camera_sees(&scene->bounds, offset, CAR_RADIUS_M_Q4))
@@ -123,40 +122,39 @@ static int find_cars(const chicane_scene *scene, chicane_race *race,
         int place = count++;
         for (; place > 0 && seen[place - 1].range_m_q4 > range_m_q4; place--)
             seen[place] = seen[place - 1];
-        seen[place] = (sighting){range_m_q4, car};
+        seen[place] = (sighting){range_m_q4, at};
     }
     return count;
 }
 
-static bool is_inside(chicane_race *race, int car, const chicane_pose *pose)
+/* A car that the camera is inside would fill the picture, and a ghost inside the followed car would
+ * blot it out. */
+static bool is_in_the_way(const sighting *seen, bool faint, const chicane_pose *followed)
 {
-    chicane_pose other;
-    return chicane_race_pose(race, car, &other) &&
-           stage_range((other.position_m_q16.x >> 12) - (pose->position_m_q16.x >> 12),
-                       (other.position_m_q16.z >> 12) - (pose->position_m_q16.z >> 12)) < 16;
+    const chicane_vec3 *at = &seen->placing->pose.position_m_q16;
+    return seen->range_m_q4 < (faint ? 40 : 16) ||
+           (faint && followed &&
+            stage_range((followed->position_m_q16.x >> 12) - (at->x >> 12),
+                        (followed->position_m_q16.z >> 12) - (at->z >> 12)) < 16);
 }
 
-void stage_add_cars(chicane_scene *scene, chicane_race *race, const chicane_view *view)
+void stage_add_cars(chicane_scene *scene, const chicane_view *view)
 {
     sighting seen[CHICANE_MAX_CARS + 1];
-    int count = find_cars(scene, race, seen);
+    int count = find_cars(scene, seen);
+    const chicane_pose *followed_pose = chicane_frame_pose(&scene->frame, view->car);
     for (int rank = 0; rank < count; rank++) {
-        int car = seen[rank].car;
+        int car = seen[rank].placing->car;
+        const chicane_pose *pose = &seen[rank].placing->pose;
         bool followed = car == view->car;
-        chicane_pose pose;
-        if ((followed && view->camera == CHICANE_CAMERA_REAR) ||
-            !chicane_race_pose(race, car, &pose))
-            continue;
-        bool faint = !followed && (car == CHICANE_GHOST || pose.flags & CHICANE_CAR_INTANGIBLE);
-        /* A car that the camera is inside would fill the picture, and a ghost inside the followed
-         * car would blot it out. */
-        if ((!followed && seen[rank].range_m_q4 < (faint ? 40 : 16)) ||
-            (faint && is_inside(race, view->car, &pose)))
+        bool faint = !followed && (car == CHICANE_GHOST || pose->flags & CHICANE_CAR_INTANGIBLE);
+        if (followed ? view->camera == CHICANE_CAMERA_REAR
+                     : is_in_the_way(&seen[rank], faint, followed_pose))
             continue;
         uint32_t *paints = scene->car_paints[car];
         paints[CAR_PAINT_LAMP] =
-            pose.flags & CHICANE_CAR_BRAKING ? CHICANE_RGB(255, 48, 32) : CHICANE_RGB(72, 20, 24);
-        car_pass pass = {scene, &pose, paints,
+            pose->flags & CHICANE_CAR_BRAKING ? CHICANE_RGB(255, 48, 32) : CHICANE_RGB(72, 20, 24);
+        car_pass pass = {scene, pose, paints,
                          CHICANE_DRAW_TURNED | (faint ? CHICANE_DRAW_FAINT : 0)};
         car_part model = followed && view->camera == CHICANE_CAMERA_COCKPIT
                              ? CAR_PART_COCKPIT
@@ -164,8 +162,8 @@ void stage_add_cars(chicane_scene *scene, chicane_race *race, const chicane_view
         if (model <= CAR_PART_COCKPIT)
             add_jointed(&pass, model);
         else
-            add_part(&pass, model, pose.position_m_q16);
+            add_part(&pass, model, pose->position_m_q16);
         if (!followed && seen[rank].range_m_q4 < LABEL_RANGE_M * 16)
-            add_label(scene, car, &pose);
+            add_label(scene, car, pose);
     }
 }

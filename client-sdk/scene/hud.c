@@ -257,17 +257,18 @@ static void draw_arrow(chicane_canvas *canvas, int direction, uint32_t colour)
 }
 
 /* An arrow to each side that has a car: yellow as it draws near, red once it is alongside. */
-static void draw_neighbours(const hud_pass *pass, const chicane_pose *own)
+static void draw_neighbours(const hud_pass *pass, const chicane_frame *frame,
+                            const chicane_pose *own)
 {
     int32_t sin = angle_sin_q16(own->yaw) >> 4, cos = angle_cos_q16(own->yaw) >> 4;
     uint32_t colours[2] = {0, 0};
-    for (int car = 0; car < CHICANE_MAX_CARS; car++) {
-        chicane_pose pose;
-        if (car == pass->car || !chicane_race_pose(pass->race, car, &pose) ||
-            pose.flags & CHICANE_CAR_INTANGIBLE)
+    for (unsigned i = 0; i < frame->car_count; i++) {
+        const chicane_pose *pose = &frame->cars[i].pose;
+        if (pose == own || frame->cars[i].car == CHICANE_GHOST ||
+            pose->flags & CHICANE_CAR_INTANGIBLE)
             continue;
-        int32_t x = (pose.position_m_q16.x >> 8) - (own->position_m_q16.x >> 8);
-        int32_t z = (pose.position_m_q16.z >> 8) - (own->position_m_q16.z >> 8);
+        int32_t x = (pose->position_m_q16.x >> 8) - (own->position_m_q16.x >> 8);
+        int32_t z = (pose->position_m_q16.z >> 8) - (own->position_m_q16.z >> 8);
         if (fixed_abs(x) + fixed_abs(z) > 20 * 256)
             continue;
         int32_t across_m_q8 = (x * cos - z * sin) >> 12, ahead_m_q8 = (x * sin + z * cos) >> 12;
@@ -327,14 +328,15 @@ void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *ra
                     pass.roomy ? 8 : 4);
     draw_times(&pass);
     int map_size = pass.roomy ? 80 : 52, bottom = canvas->height - MARGIN;
-    chicane_map_draw(&hud->map, canvas, race, view->car, MARGIN + 2, bottom - map_size, map_size);
+    chicane_map_draw(&hud->map, canvas, chicane_race_track(race), frame, view->car, MARGIN + 2,
+                     bottom - map_size, map_size);
 
-    chicane_pose pose;
-    if (chicane_race_pose(race, view->car, &pose)) {
-        draw_dashboard(&pass, &pose, hud->miles);
+    const chicane_pose *pose = chicane_frame_pose(frame, view->car);
+    if (pose) {
+        draw_dashboard(&pass, pose, hud->miles);
         if (view->car == chicane_race_own_car(race) && pass.session.contact &&
-            view->camera <= CHICANE_CAMERA_COCKPIT && !pass.dials.held)
-            draw_neighbours(&pass, &pose);
+            view->camera <= CHICANE_CAMERA_COCKPIT && pass.session.phase != CHICANE_PHASE_GRID)
+            draw_neighbours(&pass, frame, pose);
     }
     if (link_quality != CHICANE_NO_LINK)
         draw_link(canvas, link_quality, canvas->width - MARGIN - 15,

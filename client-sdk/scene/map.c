@@ -78,10 +78,9 @@ static void draw_spot(chicane_canvas *canvas, const map_square *square, const in
     dot->points[0] = map_point(square, point);
 }
 
-void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, chicane_race *race, int car, int x,
-                      int y, int size)
+void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_track *track,
+                      const chicane_frame *frame, int car, int x, int y, int size)
 {
-    const chicane_track *track = chicane_race_track(race);
     if (!track)
         return;
     int scale = canvas->scale;
@@ -97,16 +96,15 @@ void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, chicane_race *ra
     draw_outline(map, canvas, &square, fine ? 2 * scale : 1, CHICANE_WHITE);
     draw_spot(canvas, &square, map->points[0], 2, CHICANE_RED);
 
-    chicane_pose pose;
     int16_t point[2];
-    for (int other = 0; other < CHICANE_MAX_CARS; other++) {
-        if (other == car || !chicane_race_pose(race, other, &pose))
-            continue;
-        map_place(map, pose.position_m_q16.x, pose.position_m_q16.z, point);
-        draw_spot(canvas, &square, point, fine ? 4 : 3, chicane_car_colour(other));
+    for (unsigned i = 0; frame && i < frame->car_count; i++) {
+        const chicane_placing *other = &frame->cars[i];
+        map_place(map, other->pose.position_m_q16.x, other->pose.position_m_q16.z, point);
+        draw_spot(canvas, &square, point, fine ? 4 : 3, chicane_car_colour(other->car));
     }
-    if (chicane_race_pose(race, car, &pose)) {
-        map_place(map, pose.position_m_q16.x, pose.position_m_q16.z, point);
+    const chicane_pose *pose = frame ? chicane_frame_pose(frame, car) : NULL;
+    if (pose) {
+        map_place(map, pose->position_m_q16.x, pose->position_m_q16.z, point);
         draw_spot(canvas, &square, point, fine ? 8 : 6, CHICANE_INK);
         draw_spot(canvas, &square, point, fine ? 6 : 4, CHICANE_YELLOW);
     }

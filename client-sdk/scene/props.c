@@ -127,10 +127,31 @@ static void crowd(mesh_builder *mesh, uint32_t seed)
     }
 }
 
+/* Strips one above another, from (y, z) to (y, z), for a renderer that cannot sort what overlaps.
+ */
+static void bands(mesh_builder *mesh, const int32_t from_mm[2], const int32_t to_mm[2],
+                  const uint32_t *colours, int32_t count)
+{
+    for (int32_t band = 0; band <= count; band++) {
+        int32_t y = from_mm[0] + (to_mm[0] - from_mm[0]) * band / count;
+        int32_t z = from_mm[1] + (to_mm[1] - from_mm[1]) * band / count;
+        int left = mesh_point(mesh, -HALF, y, z);
+        mesh_point(mesh, HALF, y, z);
+        if (band > 0)
+            mesh_quad(mesh, left - 2, left, left + 1, left - 1, colours[band - 1]);
+    }
+}
+
 void prop_stand(mesh_builder *mesh, prop_style style)
 {
+    static const uint32_t rows[] = {PALETTE_YELLOW, PALETTE_BLUE, PALETTE_WHITE, PALETTE_RED,
+                                    PALETTE_YELLOW};
     uint32_t colour = bright[style.variety & 1];
-    int seats = sheet(mesh, HALF, 1800, 0, 7800, DEPTH, CHICANE_RGB(112, 120, 146));
+    bool striped = !style.fine && style.close;
+    int seats = sheet(mesh, HALF, 1800, 0, 7800, DEPTH,
+                      striped ? MESH_NO_FACE : CHICANE_RGB(136, 132, 160));
+    if (striped)
+        bands(mesh, (int32_t[]){1800, 0}, (int32_t[]){7800, DEPTH}, rows + (style.variety & 1), 4);
     int base = sheet(mesh, HALF, footing_mm(style), 0, footing_mm(style), DEPTH, MESH_NO_FACE);
     mesh_quad(mesh, base, seats, seats + 3, base + 3, MESH_LIT | PALETTE_WHITE);
     mesh_quad(mesh, base + 1, seats + 1, seats, base, CONCRETE);
@@ -140,9 +161,6 @@ void prop_stand(mesh_builder *mesh, prop_style style)
     mesh_quad(mesh, seats + 1, roof + 1, roof + 2, seats + 2, CHICANE_RGB(72, 78, 100));
     if (!style.fine) {
         mesh_cap(mesh, roof, 4, false, colour_scaled(colour, 200));
-        for (int32_t row = 0; style.close && row < 3; row++)
-            sheet(mesh, HALF - 500, 2500 + row * 1800, 1000 + row * 3600, 3300 + row * 1800,
-                  2400 + row * 3600, bright[(style.variety + (uint32_t)row * 2) % 6]);
         return;
     }
     for (int32_t bay = 0; bay < 7; bay++) {
@@ -165,12 +183,18 @@ void prop_stand(mesh_builder *mesh, prop_style style)
 
 void prop_pits(mesh_builder *mesh, prop_style style)
 {
-    mesh_box(mesh, (mesh_extent){-HALF, HALF, footing_mm(style), 7200, 0, DEPTH},
-             MESH_LIT | PALETTE_WHITE);
+    static const uint32_t storeys[] = {CHICANE_RGB(64, 68, 86), PALETTE_WHITE,
+                                       CHICANE_RGB(56, 120, 188), PALETTE_RED};
     if (!style.fine) {
-        mesh_panel(mesh, -HALF, HALF, 4600, 6300, -1200, CHICANE_RGB(56, 120, 188));
+        int base = sheet(mesh, HALF, 0, 0, 0, DEPTH, MESH_NO_FACE);
+        int roof = sheet(mesh, HALF, 7600, 0, 7600, DEPTH, PALETTE_RED);
+        for (int side = 0; side < 3; side++)
+            mesh_quad(mesh, base + side, base + side + 1, roof + side + 1, roof + side, CONCRETE);
+        bands(mesh, (int32_t[]){0, 0}, (int32_t[]){7600, 0}, storeys, 4);
         return;
     }
+    mesh_box(mesh, (mesh_extent){-HALF, HALF, footing_mm(style), 7200, 0, DEPTH},
+             MESH_LIT | PALETTE_WHITE);
     mesh_panel(mesh, 500 - HALF, HALF - 500, 4700, 6400, -50, CHICANE_RGB(56, 120, 188));
     mesh_box(mesh, (mesh_extent){-HALF - 300, HALF + 300, 7200, 7700, -1500, DEPTH + 300},
              MESH_LIT | PALETTE_RED);

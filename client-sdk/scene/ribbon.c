@@ -69,7 +69,7 @@ static void add_bank(mesh_builder *mesh, const chunk_site *site, const road_samp
     for (int32_t out_m_q8 = 0; site->strangers.count && out_m_q8 <= width_m_q8;
          out_m_q8 += step_m_q8) {
         chicane_vec3 spot = survey_beside(at, sign * (barrier_m_q8 + out_m_q8), -out_m_q8 / 3);
-        clearance room = survey_clearance(site->land, &site->strangers, spot);
+        clearance room = survey_clearance(site->land, &site->strangers, spot, 3);
         if (room.beyond_m_q4 >= 3 * 16 || (fine && room.y_m_q16 > spot.y + 65536))
             continue;
         width_m_q8 = fixed_max(out_m_q8 - step_m_q8, 0);
@@ -109,8 +109,8 @@ static rib_side add_rib_side(mesh_builder *mesh, const chunk_site *site, const r
     rib.sheer = rib.open = false;
     if (fine || site->land->hilly)
         add_bank(mesh, site, at, sign, barrier, &rib);
-    if (site->strangers.count) {
-        clearance room = survey_clearance(site->land, &site->strangers, foot);
+    if (fine && site->strangers.count) {
+        clearance room = survey_clearance(site->land, &site->strangers, foot, 0);
         rib.open = room.beyond_m_q4 < -24 && fixed_abs(room.y_m_q16 - foot.y) < 3 * 65536;
     }
     return rib;
@@ -227,6 +227,15 @@ void ribbon_build(mesh_builder *mesh, const chunk_site *site)
     }
     for (; i < end; i += step) {
         const road_sample *at = &samples[i], *next = &samples[i + step < end ? i + step : end];
+        /* The GTE rounds each mesh's place on its own, so chunks overlap to hide the join. */
+        road_sample beyond;
+        if (!land->fine && i + step >= end) {
+            beyond = *next;
+            beyond.x_m_q16 += next->forward_x_q14;
+            beyond.y_m_q16 += next->slope_q14;
+            beyond.z_m_q16 += next->forward_z_q14;
+            next = &beyond;
+        }
         stretch part = {at, i / step, i / (step > 4 ? step : 4),
                         256 + (at->slope_q14 * (at->forward_x_q14 + at->forward_z_q14) >> 21)};
         int lines[2] = {ribs[ROAD_LEFT].line, ribs[ROAD_RIGHT].line};

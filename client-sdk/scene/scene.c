@@ -110,6 +110,7 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
             fine ? colour_between(PALETTE_MEADOW, PALETTE_HORIZON, 150) : PALETTE_MEADOW,
         .draws = made->draws,
         .labels = made->labels,
+        .cars = made->cars,
     };
 
     mesh_builder builder = fixed_area(made, 0);
@@ -170,6 +171,15 @@ static void take_track(chicane_scene *scene, const chicane_track *track)
     scene->builds_left = scene->budget->slot_count;
 }
 
+const chicane_pose *chicane_frame_pose(const chicane_frame *frame, int car)
+{
+    for (unsigned i = 0; i < frame->car_count; i++) {
+        if (frame->cars[i].car == car)
+            return &frame->cars[i].pose;
+    }
+    return NULL;
+}
+
 const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *race,
                                          const chicane_view *view)
 {
@@ -180,15 +190,18 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     safe.height = (uint16_t)fixed_max(view->height, 1 + safe.width / 16);
     scene->frame_number++;
     scene->builds_left = scene->budget->builds_per_frame;
-    frame->draw_count = frame->label_count = 0;
+    frame->draw_count = frame->label_count = frame->car_count = 0;
     if (track)
         take_track(scene, track);
     else
         scene->land.way = NULL;
 
-    chicane_pose pose;
-    bool posed = track && chicane_race_pose(race, view->car, &pose);
-    camera_aim(&scene->camera, &scene->land, &safe, posed ? &pose : NULL, frame);
+    for (int car = 0; track && car <= CHICANE_GHOST; car++) {
+        chicane_placing *next = &scene->cars[frame->car_count];
+        next->car = car;
+        frame->car_count += chicane_race_pose(race, car, &next->pose);
+    }
+    camera_aim(&scene->camera, &scene->land, &safe, chicane_frame_pose(frame, view->car), frame);
     scene->bounds = camera_bounds_of(frame, &safe);
     bool mirror = view->camera == CHICANE_CAMERA_REAR && view->width > 2 * view->height;
     scene->zoom_q8 = mirror ? 100 : fixed_max(frame->focal_q12 >> 4, 256);
@@ -201,7 +214,7 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     for (int light = 0; light < CHICANE_START_LIGHTS; light++)
         scene->light_paints[light] =
             light < session.lights ? CHICANE_RGB(255, 40, 24) : CHICANE_RGB(64, 56, 64);
-    stage_add_cars(scene, race, view);
+    stage_add_cars(scene, view);
     stage_add_landscape(scene, mirror);
     return frame;
 }

@@ -40,6 +40,7 @@ struct chicane_scene {
 
     chicane_draw *draws;
     chicane_label labels[STAGE_LABELS];
+    chicane_placing cars[CHICANE_MAX_CARS + 1];
     stage_slot *slots;
     chicane_vertex *vertices; /* The cars', the backdrop's, and then each slot's. */
     chicane_face *faces;
@@ -58,7 +59,7 @@ chicane_draw *stage_add(chicane_scene *scene, const chicane_mesh *mesh, chicane_
                         int32_t reach_m_q4);
 
 void stage_add_landscape(chicane_scene *scene, bool mirror);
-void stage_add_cars(chicane_scene *scene, chicane_race *race, const chicane_view *view);
+void stage_add_cars(chicane_scene *scene, const chicane_view *view);
 
 static inline chicane_vec3 stage_offset_m_q4(const chicane_scene *scene, chicane_vec3 at_m_q16)
 {

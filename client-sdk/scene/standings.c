@@ -98,7 +98,8 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     int width = fixed_min(canvas->width - 16, 380), height = lines * ROW_HEIGHT + 42;
     int x = (canvas->width - width) / 2, y = (canvas->height - height) / 2, right = x + width;
 
-    chicane_canvas_box(canvas, x, y, width, height, CHICANE_CLEAR(CHICANE_INK, 24));
+    chicane_canvas_box(canvas, x, y, width, height,
+                       CHICANE_CLEAR(CHICANE_INK, canvas->scale > 1 ? 24 : 0));
     chicane_canvas_box(canvas, x, y, width, 22, CHICANE_RED);
     int title_width =
         chicane_canvas_text(canvas, x + 6, y + 4, 2, CHICANE_LEFT, CHICANE_WHITE,

@@ -2,8 +2,6 @@
 
 #include "common/math/fixed.h"
 
-#define CLEAR_M 32
-
 static void survey_one(survey *land, int index)
 {
     const road *way = land->way;
@@ -67,16 +65,17 @@ void survey_strangers(const survey *land, const neighbours *near, int index, nei
     }
 }
 
-clearance survey_clearance(const survey *land, const neighbours *near, chicane_vec3 at_m_q16)
+clearance survey_clearance(const survey *land, const neighbours *near, chicane_vec3 at_m_q16,
+                           int32_t enough_m)
 {
-    clearance best = {CLEAR_M * 16, 0};
+    clearance best = {enough_m * 16, 0};
     int32_t x_m_q4 = at_m_q16.x >> 12, z_m_q4 = at_m_q16.z >> 12, stride = land->fine ? 2 : 4;
     int32_t slack_m_q4 = land->way->spacing_m_q16 * stride * 3 >> 14;
     for (int i = 0; i < near->count; i++) {
         const chunk *piece = &land->chunks[near->chunks[i]];
         int32_t reach_m_q4 = piece->radius_m * 16 + fixed_max(best.beyond_m_q4, 0);
-        if (fixed_abs(piece->x_m * 16 - x_m_q4) > reach_m_q4 ||
-            fixed_abs(piece->z_m * 16 - z_m_q4) > reach_m_q4)
+        int32_t east_m_q4 = piece->x_m * 16 - x_m_q4, north_m_q4 = piece->z_m * 16 - z_m_q4;
+        if (east_m_q4 * east_m_q4 + north_m_q4 * north_m_q4 > reach_m_q4 * reach_m_q4)
             continue;
         const road_sample *end = &land->way->samples[survey_end_sample(land, near->chunks[i])];
         const road_sample *at = &land->way->samples[survey_first_sample(near->chunks[i])];

@@ -48,8 +48,9 @@ void survey_neighbours(const survey *land, int32_t x_m, int32_t z_m, int32_t rad
                        neighbours *out);
 /* The same list without the chunks that lead into and out of one. */
 void survey_strangers(const survey *land, const neighbours *near, int index, neighbours *out);
-/* Exact to a metre or so near a barrier; anything over 32 m may be reported as 32 m. */
-clearance survey_clearance(const survey *land, const neighbours *near, chicane_vec3 at_m_q16);
+/* Exact to a metre or so near a barrier. It looks no further than `enough_m`. */
+clearance survey_clearance(const survey *land, const neighbours *near, chicane_vec3 at_m_q16,
+                           int32_t enough_m);
 
 /* Any index will do: it wraps round the lap. */
 static inline const chunk *survey_chunk(const survey *land, int index)

@@ -100,7 +100,8 @@ static void add_trees(mesh_builder *mesh, const tile *patch, int column, int row
             origin +
             ((corner - origin) * fixed_max(u, v) + (across - corner) * fixed_min(u, v)) / CELL_M;
         chicane_vec3 spot = {(x_m + u) * 65536, y_m_q8 * 256, (z_m + v) * 65536};
-        if (survey_clearance(land, &patch->near, spot).beyond_m_q4 < 30 * 16)
+        if (survey_clearance(land, &patch->near, spot, CHUNK_SURROUND_M).beyond_m_q4 <
+            CHUNK_SURROUND_M * 16)
             continue;
         mesh_place(mesh, spot, (uint16_t)(variety >> 16), 300 + (int32_t)(variety >> 8 & 127));
         prop_tree(mesh, (prop_style){true, close, variety}, conifers);

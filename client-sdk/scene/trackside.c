@@ -34,7 +34,7 @@ static bool is_clear(const chunk_site *site, chicane_vec3 spot, int32_t margin_m
                                      fixed_abs(survey_chunk(site->land, site->index + 1)->bend) <
                                  ANGLE_QUARTER_TURN / 2;
     const neighbours *roads = straight ? &site->strangers : &site->near;
-    return survey_clearance(site->land, roads, spot).beyond_m_q4 >= margin_m * 16;
+    return survey_clearance(site->land, roads, spot, margin_m).beyond_m_q4 >= margin_m * 16;
 }
 
 /* Places the model behind a barrier, facing the traffic, if there is room for it. */
@@ -122,10 +122,10 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
     uint32_t count = fine ? wood % 4 : site->level == LEVEL_FAR ? wood & 1 : 1 + (wood & 1);
     for (uint32_t tree = 0; tree < count; tree++) {
         const road_sample *at = first + random_below(&seed, samples);
-        int32_t out_m = random_between(&seed, 5, fine ? 20 : 12);
+        int32_t out_m = random_between(&seed, 6, fine ? 20 : 12);
         uint32_t variety = random_next(&seed);
         chicane_vec3 spot = behind_barrier(at, side, out_m);
-        if (!is_clear(site, spot, 4))
+        if (!is_clear(site, spot, 5))
             continue;
         spot.y -= fine ? 65536
                        : fixed_min(ribbon_bank_drop_m_q8(site->land, at) * out_m / RIBBON_BANK_M,
@@ -163,13 +163,13 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
         if (at_start && side == ROAD_RIGHT) {
             prop_pits(mesh, style);
         } else {
-            style.close = site->level == LEVEL_NEAR;
+            style.close = site->level <= (land->fine ? LEVEL_NEAR : LEVEL_MIDDLE);
             prop_stand(mesh, style);
         }
     } else if (dice % 6 == 1 && !outside && !at_start &&
                place_sign(mesh, site, middle, side, 4, ANGLE_QUARTER_TURN / 3)) {
         prop_hoarding(mesh, style_of(site, dice >> 8));
-    } else {
+    } else if (!at_start) {
         add_trees(mesh, site, first, samples, side, dice);
     }
 }

@@ -19,9 +19,9 @@ typedef struct {
     int16_t points[CHICANE_MAP_POINTS][2]; /* -2048 to 2048 across the span. */
 } chicane_map;
 
-/* Draws the race's track and cars in a square, and marks out `car`. */
-void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, chicane_race *race, int car, int x,
-                      int y, int size);
+/* Draws a track in a square, with the frame's cars if `frame` is not NULL, and marks out `car`. */
+void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_track *track,
+                      const chicane_frame *frame, int car, int x, int y, int size);
 
 #define CHICANE_HUD_MESSAGES 4
 #define CHICANE_HUD_MESSAGE_BYTES 320

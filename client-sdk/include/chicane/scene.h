@@ -76,6 +76,11 @@ typedef struct {
     int16_t rows[3][3]; /* 4096 is 1. */
 } chicane_rotation;
 
+typedef struct {
+    int car;
+    chicane_pose pose;
+} chicane_placing;
+
 /* Where a car is seen, for a name above it. */
 typedef struct {
     int car;
@@ -99,6 +104,10 @@ typedef struct {
     unsigned draw_count;
     const chicane_label *labels; /* The nearest few rivals in sight. */
     unsigned label_count;
+    /* Every car, by seat, then the ghost. A pose is dear on a console, so each is asked for once.
+     */
+    const chicane_placing *cars;
+    unsigned car_count;
 } chicane_frame;
 
 typedef enum {
@@ -134,6 +143,9 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
  * are made as it comes into sight, a few in each call at low detail, and kept. */
 const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *race,
                                          const chicane_view *view);
+
+/* NULL for an empty seat. */
+const chicane_pose *chicane_frame_pose(const chicane_frame *frame, int car);
 
 /* For a renderer in integers: view = (rotation * vertex >> 12) + translation, in the mesh's units.
  * Unless the draw is CHICANE_DRAW_TURNED, the rotation is the frame's. */

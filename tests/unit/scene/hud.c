@@ -89,12 +89,15 @@ START_TEST(the_hud_shows_the_race_and_fits_a_console_and_a_monitor)
     chicane_event chat = {.type = CHICANE_EVENT_CHAT, .car = CHICANE_NO_CAR, .name = "blue"};
     memset(chat.text, 'W', sizeof chat.text - 1);
 
+    chicane_scene *scene = outing_scene(CHICANE_DETAIL_LOW);
+    const chicane_frame *frame = chicane_scene_build(
+        scene, race.race, &(chicane_view){.car = race.car, .width = 4, .height = 3});
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
         chicane_hud hud = {0};
         chicane_view view = {.car = race.car};
         chicane_hud_event(&hud, race.race, &chat);
         chicane_canvas_begin(&canvas, sizes[i][0], sizes[i][1], sizes[i][2]);
-        chicane_hud_draw(&hud, &canvas, race.race, &view, &(chicane_frame){0}, 0);
+        chicane_hud_draw(&hud, &canvas, race.race, &view, frame, 0);
         ck_assert(shows(last) && shows(speed) && shows("/32") && shows("red") && shows("blue: W"));
         ck_assert(shows("NO SIGNAL"));
         chicane_hud_standings(&canvas, race.race, race.car);
@@ -103,10 +106,11 @@ START_TEST(the_hud_shows_the_race_and_fits_a_console_and_a_monitor)
 
         for (; view.now_us < 9000000; view.now_us += 100000) {
             chicane_canvas_begin(&canvas, sizes[i][0], sizes[i][1], sizes[i][2]);
-            chicane_hud_draw(&hud, &canvas, race.race, &view, &(chicane_frame){0}, 4);
+            chicane_hud_draw(&hud, &canvas, race.race, &view, frame, 4);
         }
         ck_assert(!shows("blue: W") && !shows("NO SIGNAL"));
     }
+    free(scene);
     outing_end(&race);
     test_course_free(circuit);
 }
