@@ -49,9 +49,7 @@ void api_status(web_visit *visit)
     if (!live)
         return;
     json_t *status = json_pack("{ss ss}", "server", live->view->server, "version", PACKAGE_VERSION);
-    for (size_t i = 0; i < live->figures.count; i++)
-        json_object_set_new(status, live->figures.items[i].name,
-                            json_integer((json_int_t)live->figures.items[i].value));
+    figures_to_json(&live->figures, status);
     visit_send_json(visit, status);
 }
 
