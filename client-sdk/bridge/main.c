@@ -25,7 +25,7 @@ static const char usage[] =
     "\n"
     "  DEVICE            a serial device such as /dev/ttyUSB0, or tcp:HOST:PORT for an adapter\n"
     "  --baud N          115200 (the default), 230400 or 460800; the console finds it\n"
-    "  --name NAME       the driver, whose key is made on first use (default: PlayStation)\n"
+    "  --name NAME       the driver, whose key is made on first use (default: PS1)\n"
     "  --accept-new-key  trust the server although its key has changed\n"
     "  --help, --version\n";
 
@@ -196,8 +196,7 @@ static void finish(int signal_number)
 
 int main(int argc, char **argv)
 {
-    static bridge self = {
-        .baud = 115200, .server.name = "PlayStation", .pipe_state = CHICANE_LINK_OPENING};
+    static bridge self = {.baud = 115200, .server.name = "PS1", .pipe_state = CHICANE_LINK_OPENING};
     parse_arguments(&self, argc, argv);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, finish);

@@ -35,6 +35,7 @@ await '^screen Home$'
 wait_until 120 has_recorded 13
 stop_emulator
 expect_equal "exceptions" "$(grep -i exception console.log)" ""
+expect_equal "pads seen" "$(console_log | grep '^pad')" "pad digital"
 for second in 6 12; do
     (($(loudness_at $second) > 100)) || fail "no engine is heard after $second s"
 done

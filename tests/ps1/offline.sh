@@ -50,6 +50,16 @@ expect_figure right 0 0
 try_pad '2 30 64 0 0'
 expect_figure throttle 64 64
 expect_figure left 50 511
+
+# Each built-in circuit fits the memory kept for practice.
+console 'pad 4'
+for _ in 1 2 3; do
+    go Home start up cross
+    go Practice down cross
+    go Driving down right up cross
+done
+await '^circuit' 8
+expect_equal "circuits" "$(console_log | grep '^circuit' | sort -u | wc -l)" 4
 stop_emulator
 
 # The lap clock keeps to seconds whatever the television: 600 frames are 10 s, or 12 s in PAL.
@@ -61,8 +71,8 @@ for standard in 0:60:240 1:50:256; do
     if ((PAL)); then console 'press up' 'press cross'; fi
     go Home circle
     go Practice down cross
-    run 'press cross' 'wait 600'
-    run 'wait 600' "shot $work/picture.ppm"
+    console 'press cross' 'wait 600' 'say done' 'wait 600' "shot $work/picture.ppm" 'say done'
+    await '^done' 2
     expect_equal "picture" "$(sed -n 2p picture.ppm)" "320 $rows"
     # Lines come a little over a second apart.
     seconds=$((600 / hertz))

@@ -12,13 +12,13 @@
 /* Colour 0 is clear, and colour 1 is white that may be blended. */
 #define CLEAR_AND_WHITE 0xffff0000u
 
-static uint8_t advances[CHARACTERS];
+static uint8_t advances[CHARACTERS], glyphs[CHARACTERS][CHICANE_GLYPH_ROWS];
 
 void draw_load_font(void)
 {
     for (int index = 0; index < CHARACTERS; index++) {
         char character = (char)(FIRST_CHARACTER + index);
-        uint8_t rows[CHICANE_GLYPH_ROWS];
+        uint8_t *rows = glyphs[index];
         uint32_t cell[CELL_HEIGHT] = {0};
         chicane_glyph_pixels(character, rows);
         for (int y = 0; y < CHICANE_GLYPH_ROWS; y++)
@@ -99,38 +99,47 @@ static inline void add_dot(gpu_frame *gpu, uint32_t colour, chicane_point centre
     add_box(gpu, colour, left, top + row, size, size - 2 * row);
 }
 
-static void add_large_glyph(uint32_t *words, uint32_t colour, int x, int y, int size, uint32_t cell)
+/* A stretched texture is sampled half a texel off, so large glyphs are a box for each run of
+ * pixels. */
+static void add_large_glyph(gpu_frame *gpu, uint32_t colour, int x, int y, int size,
+                            const uint8_t *rows)
 {
-    int right = x + GLYPH_WIDTH * size, bottom = y + CHICANE_GLYPH_ROWS * size;
-    words[0] = GPU_TEXTURED_QUAD | colour;
+    for (int row = 0, height; row < CHICANE_GLYPH_ROWS; row += height) {
+        unsigned pixels = rows[row];
+        for (height = 1; row + height < CHICANE_GLYPH_ROWS && rows[row + height] == pixels;)
+            height++;
+        for (int column = 0; pixels >> column != 0; column++) {
+            int first = column;
+            while (pixels >> column & 1)
+                column++;
+            add_box(gpu, colour, x + first * size, y + row * size, (column - first) * size,
+                    height * size);
+        }
+    }
+}
+
+static inline void add_glyph(gpu_frame *gpu, uint32_t colour, int x, int y, uint32_t index)
+{
+    uint32_t *words = gpu_append(gpu, &gpu->front_tail, 4);
+    if (!words)
+        return;
+    /* A texture is drawn at its own brightness by a colour of 128. */
+    words[0] = GPU_SPRITE | (colour & GPU_HALF_CLEAR) | (colour >> 1 & 0x7f7f7f);
     words[1] = gpu_xy(x, y);
-    words[2] = PALETTE | cell;
-    words[3] = gpu_xy(right, y);
-    words[4] = GPU_TEXTURE_PAGE << 16 | (cell + GLYPH_WIDTH);
-    words[5] = gpu_xy(x, bottom);
-    words[6] = cell + (CHICANE_GLYPH_ROWS << 8);
-    words[7] = gpu_xy(right, bottom);
-    words[8] = cell + (CHICANE_GLYPH_ROWS << 8) + GLYPH_WIDTH;
+    words[2] =
+        PALETTE | index / CELLS_PER_ROW * CELL_HEIGHT << 8 | index % CELLS_PER_ROW * CELL_WIDTH;
+    words[3] = gpu_xy(GLYPH_WIDTH, CHICANE_GLYPH_ROWS);
 }
 
 static void add_text(gpu_frame *gpu, uint32_t colour, const chicane_shape *shape)
 {
-    /* A texture is drawn at its own brightness by a colour of 128. */
-    colour = (colour & GPU_HALF_CLEAR) | (colour >> 1 & 0x7f7f7f);
     int x = shape->points[0].x, y = shape->points[0].y, size = shape->size;
     for (const char *text = shape->text; *text != '\0'; text++) {
         uint32_t index = (uint32_t)(*text - FIRST_CHARACTER);
-        uint32_t cell =
-            index / CELLS_PER_ROW * CELL_HEIGHT << 8 | index % CELLS_PER_ROW * CELL_WIDTH;
-        uint32_t *words = index > 0 ? gpu_append(gpu, &gpu->front_tail, size == 1 ? 4 : 9) : NULL;
-        if (words && size == 1) {
-            words[0] = GPU_SPRITE | colour;
-            words[1] = gpu_xy(x, y);
-            words[2] = PALETTE | cell;
-            words[3] = gpu_xy(GLYPH_WIDTH, CHICANE_GLYPH_ROWS);
-        } else if (words) {
-            add_large_glyph(words, colour, x, y, size, cell);
-        }
+        if (size > 1)
+            add_large_glyph(gpu, colour, x, y, size, glyphs[index]);
+        else if (*text != ' ')
+            add_glyph(gpu, colour, x, y, index);
         x += advances[index] * size;
     }
 }

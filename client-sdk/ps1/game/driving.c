@@ -147,6 +147,8 @@ void screen_driving(game *self)
         show_warning(&self->canvas, "No cable");
     else if (self->client && chicane_client_state(self->client) == CHICANE_CONNECTING)
         show_warning(&self->canvas, "Reconnecting");
+    else if (quality == 0)
+        show_warning(&self->canvas, "Waiting for the server");
     if (menu_take(&self->menu, PAD_START))
         self->screen = screen_paused;
 }

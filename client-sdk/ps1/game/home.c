@@ -6,7 +6,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 /* Offline, the console drives every car itself. */
-#define MOST_RIVALS 7
+#define MOST_RIVALS 11
 #define DEMONSTRATION_RIVALS 3
 
 static const struct {

@@ -13,8 +13,10 @@ void journal_event(const game *self, const chicane_event *event)
         text_format(&line, "joined %s\n", event->text);
         break;
     case CHICANE_EVENT_TRACK:
-        if (!self->client)
-            return;
+        if (!self->client) {
+            text_format(&line, "circuit %s\n", event->text);
+            break;
+        }
         text_format(&line, "track %s after_ms %u\n", event->text,
                     (self->now_us - self->request.asked_us) / 1000);
         break;
@@ -70,6 +72,11 @@ static void journal_car(const game *self)
 
 void journal_frame(const game *self)
 {
+    static const char *const pads[] = {"absent", "digital", "analogue", "neGcon"};
+    static pad_kind written_pad;
+    if (self->pad.kind != written_pad)
+        chicane_ps1_print(TEXT("pad %s\n", pads[written_pad = self->pad.kind]));
+
     static uint32_t written_us;
     if (!self->playing || self->now_us - written_us < STATE_EVERY_US)
         return;

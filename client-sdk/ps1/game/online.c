@@ -9,7 +9,8 @@
 
 void online_begin(game *self)
 {
-    chicane_client_init(self->client_memory.bytes, self->client_memory.count, NULL, &self->client);
+    chicane_client_init(self->client_memory.bytes, self->client_memory.count,
+                        &(chicane_client_config){.reconnects = true}, &self->client);
     chicane_cable_redial(self->cable);
     self->request.asked_us = self->now_us - ASK_FOR_ROOMS_EVERY_US;
     self->screen = screen_rooms;

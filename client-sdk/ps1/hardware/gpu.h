@@ -16,7 +16,6 @@
 /* The top byte of a packet's first word, above its colour. */
 #define GPU_TRIANGLE 0x20000000u
 #define GPU_QUAD 0x28000000u
-#define GPU_TEXTURED_QUAD 0x2c000000u
 #define GPU_SHADED_QUAD 0x38000000u
 #define GPU_LINE 0x40000000u
 #define GPU_BOX 0x60000000u

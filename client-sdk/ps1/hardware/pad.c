@@ -10,7 +10,7 @@
 #define SELECTED (SIO_SEND | SIO_DTR | SIO_INTERRUPT_ON_DSR)
 #define SELECT_CYCLES 700
 /* A pad acknowledges a byte within 100 us of its end. */
-#define ACKNOWLEDGE_CYCLES 4500
+#define PATIENCE_CYCLES 4500
 
 enum { ID_NEGCON = 0x23, ID_DIGITAL = 0x41, ID_STICK = 0x53, ID_ANALOGUE = 0x73 };
 enum { REPLY_ID = 1, REPLY_BUTTONS = 3, REPLY_AXES = 5, REPLY_BYTES = 9 };
@@ -26,14 +26,27 @@ void pad_open(void)
     PAD_BAUD = BAUD_250_KHZ;
 }
 
-static bool wait_for_acknowledgement(uint32_t cycles)
+static bool is_acknowledged(void)
+{
+    return INTERRUPT_STATUS & INTERRUPT_PAD;
+}
+
+static bool has_byte(void)
+{
+    return PAD_STATUS & SIO_HAS_BYTE;
+}
+
+static bool is_released(void)
+{
+    return !(PAD_STATUS & SIO_DSR);
+}
+
+static bool wait_until(bool (*holds)(void))
 {
     uint32_t start = chicane_ps1_cycles();
-    for (bool expired = false; !(INTERRUPT_STATUS & INTERRUPT_PAD);) {
-        if (expired)
-            return false;
-        expired = chicane_ps1_cycles() - start > cycles;
-    }
+    while (!holds())
+        if (chicane_ps1_cycles() - start > PATIENCE_CYCLES)
+            return holds();
     return true;
 }
 
@@ -41,19 +54,20 @@ static bool wait_for_acknowledgement(uint32_t cycles)
 static bool poll(uint8_t reply[REPLY_BYTES])
 {
     static const uint8_t request[REPLY_BYTES] = {0x01, 0x42};
-    PAD_CONTROL = SELECTED | SIO_ACKNOWLEDGE;
+    PAD_CONTROL = SELECTED;
+    (void)PAD_DATA; /* Empties the receiver, which in mednafen also arms it. */
     for (uint32_t start = chicane_ps1_cycles(); chicane_ps1_cycles() - start < SELECT_CYCLES;)
         continue;
     for (unsigned i = 0, length = REPLY_BYTES; i < length; i++) {
+        /* While the last acknowledgement lasts, its interrupt cannot be cleared. */
+        wait_until(is_released);
         PAD_CONTROL = SELECTED | SIO_ACKNOWLEDGE;
         INTERRUPT_STATUS = ~INTERRUPT_PAD;
         PAD_DATA = request[i];
-        bool acknowledged = i + 1 == length || wait_for_acknowledgement(ACKNOWLEDGE_CYCLES);
-        for (uint32_t start = chicane_ps1_cycles(); !(PAD_STATUS & SIO_HAS_BYTE);)
-            if (chicane_ps1_cycles() - start > ACKNOWLEDGE_CYCLES)
-                return false;
+        if (!wait_until(has_byte))
+            return false;
         reply[i] = PAD_DATA;
-        if (!acknowledged)
+        if (i + 1 < length && !wait_until(is_acknowledged))
             return false;
         if (i == REPLY_ID && reply[i] == ID_DIGITAL)
             length = REPLY_AXES;

@@ -29,7 +29,7 @@ static inline void *at_address(uint32_t address)
 #define SERIAL_BAUD REGISTER(uint16_t, 0x105e)
 
 /* Both ports are the same device. */
-enum { SIO_CAN_SEND = 1 << 0, SIO_HAS_BYTE = 1 << 1 };
+enum { SIO_CAN_SEND = 1 << 0, SIO_HAS_BYTE = 1 << 1, SIO_DSR = 1 << 7 };
 enum {
     SIO_SEND = 1 << 0,
     SIO_DTR = 1 << 1,
