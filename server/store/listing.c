@@ -30,6 +30,7 @@ static bool is_given(const listing_run *run, listing_key key)
         [BY_BOARD] = filter->board_id,
         [BY_RACE] = filter->race_id,
         [BY_LAP] = filter->lap_id,
+        [BY_BEFORE] = filter->before_lap_id,
         [BY_PUBLIC] = filter->public_only,
     };
     return given[key];
@@ -67,6 +68,7 @@ static void bind(const listing_run *run, sqlite3_stmt *statement)
         {":board", NULL, run->board_id},
         {":race", NULL, filter->race_id},
         {":lap", NULL, filter->lap_id},
+        {":before", NULL, filter->before_lap_id},
         {":public", NULL, filter->public_only},
         {":offset", NULL, filter->offset},
         {":limit", NULL, filter->limit ? filter->limit : -1},

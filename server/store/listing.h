@@ -28,6 +28,7 @@ typedef enum {
 typedef struct {
     const char *track, *event, *driver, *room, *championship;
     int64_t board_id, race_id, lap_id;
+    int64_t before_lap_id; /* Pages through laps at a steady cost, while new ones arrive. */
     int64_t offset, limit;
     bool public_only; /* Leaves out all that was driven in private rooms. */
 } listing_filter;

@@ -117,6 +117,7 @@ const listing_query listing_queries[] = {
          [BY_DRIVER] = "l.driver_id = :driver",
          [BY_ROOM] = "l.room_id = (SELECT room_id FROM rooms WHERE name = :room)",
          [BY_RACE] = "l.race_id = :race", [BY_LAP] = "l.lap_id = :lap",
+         [BY_BEFORE] = "l.lap_id < :before",
          [BY_PUBLIC] = "NOT " IN_PRIVATE("l.room_id")},
         "ORDER BY lap_id DESC" PAGED ") page CROSS JOIN lap_times v USING (lap_id) "
         "ORDER BY page.lap_id DESC"},

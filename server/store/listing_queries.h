@@ -11,6 +11,7 @@ typedef enum {
     BY_BOARD,
     BY_RACE,
     BY_LAP,
+    BY_BEFORE,
     BY_PUBLIC,
     LISTING_KEY_COUNT
 } listing_key;

@@ -120,6 +120,7 @@ START_TEST(a_private_rooms_laps_are_in_no_public_listing_until_it_is_opened)
     ck_assert_str_eq(listed(LISTING_LEADERBOARD, public, "lap_ms"), "31000 33000");
     ck_assert_str_eq(listed(LISTING_LEADERBOARD, public, "rank"), "1 2");
     ck_assert_str_eq(listed(LISTING_LAPS, public, "lap_id"), "4 1");
+    ck_assert_str_eq(listed(LISTING_LAPS, (listing_filter){.before_lap_id = 3}, "lap_id"), "2 1");
     ck_assert_str_eq(listed(LISTING_DRIVERS, public, "laps"), "1 1");
     ck_assert_str_eq(listed(LISTING_TRACKS, public, "holder"), "blue");
     ck_assert_str_eq(listed(LISTING_BOARDS, public, "drivers"), "2");
