@@ -11,6 +11,8 @@ enum {
     /* After a longer stall the race loses the time, and clients set their clocks again. */
     MOST_CATCH_UP_TICKS = TICKS_PER_SECOND / 2,
     EAGER_TICKS = 5 * TICKS_PER_SECOND,
+    /* So few cost next to nothing, however they are read, and get their answers sooner. */
+    PROMPT_MOST_CLIENTS = 4,
     LOAD_SMOOTHING_TICKS = 32,
     BUSY_ABOVE_PER_MILLE = 700,
     BUSY_UNTIL_PER_MILLE = 600,
@@ -56,8 +58,10 @@ void ticker_settle(ticker *self)
     batches_flush(self->datagrams);
     if (server_is_idle(self->core) == self->ticking)
         set_ticking(self, !self->ticking);
-    if ((!self->ticking || self->eager_ticks > 0) != self->watching)
-        set_watching(self, !self->watching);
+    bool watching = !self->ticking || self->eager_ticks > 0 ||
+                    server_counted(self->core)->clients <= PROMPT_MOST_CLIENTS;
+    if (watching != self->watching)
+        set_watching(self, watching);
 }
 
 static void weigh_load(ticker *self, uint64_t ticks)

@@ -1,5 +1,6 @@
 /* The 60 Hz beat: reads the ports, runs the ticks that are due and sends what they made. While the
- * server is idle, or a buffer is filling, the ports are read as datagrams arrive instead. */
+ * server is nearly empty, or a buffer is filling, the ports are read as datagrams arrive instead.
+ */
 #ifndef SERVER_DAEMON_TICKER_H
 #define SERVER_DAEMON_TICKER_H
 
