@@ -128,15 +128,14 @@ void screen_race(game *self)
     const input *controls = &self->controls;
     if (chicane_race_own_car(race) == CHICANE_NO_CAR)
         watch(self);
-    else
+    else if (!self->hud.table)
         drive(self);
     chicane_session session;
     chicane_race_session(race, &session);
     bool over = session.phase == CHICANE_PHASE_RESULTS;
-    if (over != (controls->amounts[ACTION_STANDINGS] > 0.5F))
-        chicane_hud_standings(&self->view.canvas, race, self->followed);
+    self->hud.table = over != (controls->amounts[ACTION_STANDINGS] > 0.5F);
     if (over && self->playing.practice)
-        draw_caption(self, 21, "Enter races again    Esc menu");
+        draw_caption(self, 12, "Enter races again    Esc menu");
     if (controls->pressed[ACTION_CAMERA])
         self->chosen.camera = (self->chosen.camera + 1) % CHICANE_CAMERAS;
 

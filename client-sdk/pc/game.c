@@ -218,7 +218,7 @@ static void draw_hud(game *self, const chicane_view *view, const chicane_frame *
     self->hud.miles = self->chosen.miles;
     chicane_hud_draw(&self->hud, &self->view.canvas, race, view, frame,
                      self->playing.udp ? link.quality : CHICANE_NO_LINK);
-    if (self->chosen.mirror && view->camera <= CHICANE_CAMERA_COCKPIT &&
+    if (self->chosen.mirror && !self->hud.table && view->camera <= CHICANE_CAMERA_COCKPIT &&
         chicane_race_standing_count(race) > 1)
         draw_mirror(self);
 }

@@ -30,6 +30,13 @@ static bool open_window(game *self)
     SDL_Rect desk;
     if (SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMECONTROLLER) != 0)
         return false;
+    /* With no display, SDL falls back on a window that nobody can see, or close. */
+    const char *driver = SDL_GetCurrentVideoDriver();
+    if ((strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0) &&
+        !SDL_getenv("SDL_VIDEODRIVER") && self->given.seconds == 0) {
+        SDL_SetError("there is no display");
+        return false;
+    }
     if (!width) {
         bool known = SDL_GetDisplayUsableBounds(0, &desk) == 0;
         width = known ? SDL_min(desk.w, USUAL_WIDTH) : USUAL_WIDTH;
@@ -141,7 +148,7 @@ int main(int argc, char **argv)
     if (!chosen->name[0] && given.name)
         SDL_strlcpy(chosen->name, given.name, sizeof chosen->name);
     else if (!chosen->name[0])
-        SDL_snprintf(chosen->name, sizeof chosen->name, "driver-%04u", chicane_now_us() % 10000);
+        SDL_snprintf(chosen->name, sizeof chosen->name, "racer %04u", chicane_now_us() % 10000);
     SDL_strlcpy(self->name, given.name ? given.name : chosen->name, sizeof self->name);
     SDL_strlcpy(self->key_path, "chicane-driver.key", sizeof self->key_path);
 

@@ -151,7 +151,7 @@ static void draw_dashboard(const hud_pass *pass, const chicane_pose *pose, bool 
     int size = pass->roomy ? 3 : 2, digits = 7 * size;
     int width = pass->roomy ? 116 : 92, height = digits + (pass->has_dials ? 24 : 8);
     int left = canvas->width - MARGIN - width, bottom = canvas->height - MARGIN;
-    int y = bottom - 4 - digits, speed_right = left + 4 + 17 * size;
+    int y = bottom - 4 - digits, speed_right = left + 17 * size + (pass->roomy ? 8 : 4);
     char text[12];
     chicane_canvas_box(canvas, left, bottom - height, width, height, CHICANE_PANEL);
     phrase out = phrase_in(text, sizeof text);
@@ -321,6 +321,12 @@ void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *ra
     pass.has_dials = chicane_race_dials(race, view->car, &pass.dials);
     pass.standing = chicane_race_car_standing(race, view->car);
     chicane_race_session(race, &pass.session);
+    if (hud->table) {
+        chicane_hud_standings(canvas, race, view->car);
+        messages_draw_news(hud, canvas, view->now_us, MARGIN, canvas->height - 3 * MARGIN,
+                           canvas->width - 2 * MARGIN);
+        return;
+    }
 
     draw_labels(&pass, frame);
     draw_position(&pass);
@@ -343,6 +349,7 @@ void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *ra
                   bottom - (pass.roomy ? 47 : 40));
     draw_signals(&pass, link_quality);
     /* Over the map, and clear of the car. */
-    messages_draw(hud, canvas, view->now_us, MARGIN, bottom - map_size - 4,
-                  canvas->width * 2 / 5 - MARGIN);
+    messages_draw_news(hud, canvas, view->now_us, MARGIN, bottom - map_size - 4,
+                       canvas->width * 2 / 5 - MARGIN);
+    messages_draw_banner(hud, canvas);
 }

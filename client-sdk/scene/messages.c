@@ -116,7 +116,8 @@ void chicane_hud_event(chicane_hud *hud, const chicane_race *race, const chicane
     }
 }
 
-static bool still_shown(chicane_hud_message *message, int32_t elapsed_ms)
+/* Returns whether it is still to be shown. */
+static bool age(chicane_hud_message *message, int32_t elapsed_ms)
 {
     message->left_ms = fixed_max(message->left_ms - elapsed_ms, 0);
     return message->left_ms > 0;
@@ -170,21 +171,27 @@ static int draw_news(chicane_canvas *canvas, const chicane_hud_message *message,
     return top;
 }
 
-void messages_draw(chicane_hud *hud, chicane_canvas *canvas, uint32_t now_us, int news_x,
-                   int news_bottom, int news_width)
+void messages_draw_banner(const chicane_hud *hud, chicane_canvas *canvas)
+{
+    int y = canvas->height / 4 + 4;
+    if (hud->banner.left_ms > 0)
+        messages_plate(canvas, y, 2, hud->banner.colour, hud->banner.text);
+    if (hud->detail.left_ms > 0)
+        messages_plate(canvas, y + 23, 1, hud->detail.colour, hud->detail.text);
+}
+
+void messages_draw_news(chicane_hud *hud, chicane_canvas *canvas, uint32_t now_us, int news_x,
+                        int news_bottom, int news_width)
 {
     /* A longer gap is a pause, or the first frame. */
     uint32_t elapsed_us = now_us - hud->drawn_us;
     int32_t elapsed_ms = elapsed_us < 500000 ? (int32_t)((elapsed_us + 500) / 1000) : 0;
     hud->drawn_us = now_us;
 
-    int y = canvas->height / 4 + 4;
-    if (still_shown(&hud->banner, elapsed_ms))
-        messages_plate(canvas, y, 2, hud->banner.colour, hud->banner.text);
-    if (still_shown(&hud->detail, elapsed_ms))
-        messages_plate(canvas, y + 23, 1, hud->detail.colour, hud->detail.text);
+    age(&hud->banner, elapsed_ms);
+    age(&hud->detail, elapsed_ms);
     for (int i = 0; i < CHICANE_HUD_MESSAGES; i++) {
-        if (still_shown(&hud->messages[i], elapsed_ms))
+        if (age(&hud->messages[i], elapsed_ms))
             news_bottom = draw_news(canvas, &hud->messages[i], news_x, news_bottom, news_width);
     }
 }

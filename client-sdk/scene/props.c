@@ -111,18 +111,20 @@ static void crowd(mesh_builder *mesh, uint32_t seed)
 {
     static const uint32_t skin[4] = {CHICANE_RGB(240, 196, 160), CHICANE_RGB(200, 144, 104),
                                      CHICANE_RGB(132, 88, 60), CHICANE_RGB(232, 180, 140)};
+    static const int16_t figure[8][2] = {{-330, 0},   {-290, 900},  {290, 900},  {330, 0},
+                                         {-110, 920}, {-140, 1290}, {140, 1290}, {110, 920}};
     for (int32_t row = 0; row < 7; row++) {
         int32_t y = 2000 + row * 800, z = 300 + row * 1600;
         for (int32_t x = 600 - HALF; x < HALF - 600; x += random_between(&seed, 800, 1500)) {
             uint32_t look = random_next(&seed);
-            int body = mesh_point(mesh, x - 380, y, z);
-            mesh_point(mesh, x - 300, y + 900, z + 300);
-            mesh_point(mesh, x + 300, y + 900, z - 200);
-            mesh_point(mesh, x + 380, y, z - 300);
-            mesh_quad(mesh, body, body + 1, body + 2, body + 3, MESH_TWO_SIDED | bright[look & 7]);
-            int head = mesh_point(mesh, x, y + 1330, z);
-            mesh_quad(mesh, body + 1, head, body + 2, body + 2,
-                      MESH_TWO_SIDED | skin[look >> 8 & 3]);
+            /* Flat figures, half of them turned each way, so that some show from every side. */
+            for (int corner = 0; corner < 8; corner++) {
+                int32_t across = figure[corner][0];
+                mesh_point(mesh, x + across, y + figure[corner][1],
+                           z + (look & 16 ? across : -across));
+            }
+            mesh_cap(mesh, mesh->vertex_count - 8, 4, true, MESH_TWO_SIDED | bright[look & 7]);
+            mesh_cap(mesh, mesh->vertex_count - 4, 4, true, MESH_TWO_SIDED | skin[look >> 8 & 3]);
         }
     }
 }
@@ -230,8 +232,8 @@ void prop_braking_board(mesh_builder *mesh, prop_style style, int fifties)
 {
     static const char distances[3][4] = {"50", "100", "150"};
     if (style.fine) {
-        mesh_panel(mesh, -1250, 1250, 1100, 2600, 0, MESH_TWO_SIDED | PALETTE_WHITE);
-        mesh_text(mesh, distances[fifties - 1], 0, 1850, -40, 125, PALETTE_DARK);
+        mesh_panel(mesh, -1600, 1600, 1100, 3000, 0, MESH_TWO_SIDED | PALETTE_WHITE);
+        mesh_text(mesh, distances[fifties - 1], 0, 2050, -40, 170, PALETTE_DARK);
         post(mesh, style, 0, 100, 70, 1100, STEEL);
         return;
     }

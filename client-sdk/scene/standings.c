@@ -4,6 +4,7 @@
 #include "common/math/fixed.h"
 
 #define ROW_HEIGHT 11
+#define TIGHT_ROW_HEIGHT 9
 
 static void put_gap(phrase *out, const chicane_standing *row, bool racing, int decimals)
 {
@@ -93,9 +94,10 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     chicane_session session;
     chicane_race_session(race, &session);
     bool racing = session.kind == CHICANE_RACE;
-    int lines =
-        fixed_min((int32_t)chicane_race_standing_count(race), (canvas->height - 80) / ROW_HEIGHT);
-    int width = fixed_min(canvas->width - 16, 380), height = lines * ROW_HEIGHT + 42;
+    int count = (int)chicane_race_standing_count(race), room = canvas->height - 72;
+    int pitch = count * ROW_HEIGHT > room ? TIGHT_ROW_HEIGHT : ROW_HEIGHT;
+    int lines = fixed_min(count, room / pitch);
+    int width = fixed_min(canvas->width - 16, 380), height = lines * pitch + 40;
     int x = (canvas->width - width) / 2, y = (canvas->height - height) / 2, right = x + width;
 
     chicane_canvas_box(canvas, x, y, width, height,
@@ -113,7 +115,7 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     chicane_canvas_text(canvas, right + GAP_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "GAP");
     chicane_canvas_text(canvas, right + PENALTY_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "PEN.");
     for (int line = 0; line < lines; line++) {
-        y += ROW_HEIGHT;
+        y += pitch;
         const chicane_standing *row =
             chicane_race_standing(race, row_on_line(race, car, (unsigned)line, (unsigned)lines));
         uint32_t colour = row->car == car ? CHICANE_YELLOW : CHICANE_WHITE;

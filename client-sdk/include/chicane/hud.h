@@ -35,6 +35,7 @@ typedef struct {
 /* Zero it to begin with, and on joining another race. */
 typedef struct {
     bool miles; /* Yours to set: miles an hour, not kilometres. */
+    bool table; /* Likewise: chicane_hud_standings takes the place of all but the messages. */
     uint32_t drawn_us;
     chicane_hud_message banner, detail;
     chicane_hud_message messages[CHICANE_HUD_MESSAGES];
