@@ -10,6 +10,7 @@ enum { MAX_LISTING_BYTES = 4 << 20 };
 typedef struct {
     web_visit *visit;
     size_t count;
+    int64_t last_lap_id;
 } row_writer;
 
 static bool write_row(void *context, json_t *row)
@@ -18,6 +19,7 @@ static bool write_row(void *context, json_t *row)
     FILE *out = rows->visit->out;
     fputs(rows->count++ ? ",\n" : "\n", out);
     json_dumpf(row, out, JSON_COMPACT);
+    rows->last_lap_id = row_number(row, "lap_id");
     if (ftell(out) <= MAX_LISTING_BYTES)
         return true;
     visit_fail(rows->visit, STATUS_BAD, "That is over 4 MB. Name a track, or lower the limit.");
@@ -30,7 +32,7 @@ void api_listing(web_visit *visit)
     if (!db)
         return;
     const listing_filter *filter = &visit->filter;
-    row_writer rows = {visit, 0};
+    row_writer rows = {.visit = visit};
     visit->response->type = TYPE_JSON;
     fputc('[', visit->out);
     if (!listing_visit(db, visit->kind, filter, NULL, write_row, &rows))
@@ -39,8 +41,12 @@ void api_listing(web_visit *visit)
     char why[sizeof visit->complaint];
     if (!rows.count && !visit->complaint[0] && !listing_names_exist(db, filter, why, sizeof why))
         visit_fail(visit, STATUS_MISSING, "%c%s.", toupper(why[0]), why + 1);
-    if (visit_has_more(visit, visit->kind, *filter, rows.count))
-        visit->response->next = visit_query_at(visit, filter->offset + filter->limit);
+    if (!visit_has_more(visit, visit->kind, *filter, rows.count))
+        return;
+    /* Laps arrive all the time, and would push an offset back onto rows already seen. */
+    visit->response->next = visit->kind == LISTING_LAPS
+                                ? visit_query_at(visit, "before", rows.last_lap_id)
+                                : visit_query_at(visit, "offset", filter->offset + filter->limit);
 }
 
 void api_status(web_visit *visit)

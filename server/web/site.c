@@ -57,7 +57,7 @@ static const route routes[] = {
     {"/api/boards", api_listing, "track event board " PAGED, LISTING_BOARDS},
     {"/api/tracks", api_listing, "track " PAGED, LISTING_TRACKS},
     {"/api/drivers", api_listing, "driver " PAGED, LISTING_DRIVERS},
-    {"/api/laps", api_listing, "lap track event driver room race " PAGED, LISTING_LAPS},
+    {"/api/laps", api_listing, "lap track event driver room race before " PAGED, LISTING_LAPS},
     {"/api/races", api_listing, RACE_FILTERS, LISTING_RACES},
     {"/api/results", api_listing, RACE_FILTERS, LISTING_RESULTS},
     {"/api/championships", api_listing, "championship " PAGED, LISTING_CHAMPIONSHIPS},

@@ -4,7 +4,7 @@
 
 static void add_link(web_visit *visit, json_t *page, const char *key, int64_t offset)
 {
-    char *query = visit_query_at(visit, offset > 0 ? offset : 0);
+    char *query = visit_query_at(visit, "offset", offset > 0 ? offset : 0);
     json_object_set_new(page, key, json_string(query));
     free(query);
 }

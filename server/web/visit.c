@@ -155,6 +155,7 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
         {"board", .number = &filter->board_id, .least = 1},
         {"race", .number = &filter->race_id, .least = 1},
         {"lap", .number = &filter->lap_id, .least = 1},
+        {"before", .number = &filter->before_lap_id, .least = 1},
         {"id", .number = &visit->id, .least = 1},
         {"vs", .number = &visit->versus, .least = 1},
         {"offset", .number = &filter->offset},
@@ -181,7 +182,7 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
     return !visit->complaint[0];
 }
 
-char *visit_query_at(const web_visit *visit, int64_t offset)
+char *visit_query_at(const web_visit *visit, const char *name, int64_t place)
 {
     char *query = NULL;
     size_t query_bytes;
@@ -190,14 +191,15 @@ char *visit_query_at(const web_visit *visit, int64_t offset)
         return NULL;
     fputc('?', out);
     for (size_t i = 0; i < visit->request->argument_count; i++) {
-        if (strcmp(visit->request->arguments[i].name, "offset") == 0)
+        const char *given = visit->request->arguments[i].name;
+        if (strcmp(given, "offset") == 0 || strcmp(given, name) == 0)
             continue;
-        format_url(out, visit->request->arguments[i].name);
+        format_url(out, given);
         fputc('=', out);
         format_url(out, visit->request->arguments[i].value);
         fputc('&', out);
     }
-    fprintf(out, "offset=%lld", (long long)offset);
+    fprintf(out, "%s=%lld", name, (long long)place);
     fclose(out);
     return query;
 }

@@ -43,8 +43,8 @@ void visit_fail_store(web_visit *visit);
 
 /* `accepted` lists the names, each followed by a space. Others are refused if `strict`. */
 bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict);
-/* This request's query at another offset, from its "?". Yours to free(). */
-char *visit_query_at(const web_visit *visit, int64_t offset);
+/* This request's query with another "offset" or "before", from its "?". Yours to free(). */
+char *visit_query_at(const web_visit *visit, const char *name, int64_t place);
 
 /* These return NULL after a failure. */
 store *visit_store(web_visit *visit);

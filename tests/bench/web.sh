@@ -46,7 +46,7 @@ measure_all() {
         /api/{championships,standings,scores} "/api/compare?lap=$lap&vs=$((lap - 1))" \
         "/api/leaderboard?driver=$1" '/api/leaderboard?'{limit=1000,offset=49900} \
         '/api/drivers?'{limit=1000,offset=49900} "/api/laps?driver=$1" \
-        '/api/laps?'{limit=1000,offset=999900,track=club,room=league,race=1}; do
+        '/api/laps?'{limit=1000,before=200,track=club,room=league,race=1}; do
         measure "$path"
     done
     echo "$(daemon_resident_kb) kB resident after"

@@ -58,7 +58,7 @@ for hidden in metrics api/status; do
 done
 [[ $(get -L "$site") == *"&#60;script&#62;"* ]] || fail "the board is not there without scripts"
 expect_equal "the link to the next page" \
-    "$(get -o /dev/null -w '%header{link}' "$site/api/laps?limit=1")" '<?limit=1&offset=1>; rel="next"'
+    "$(get -o /dev/null -w '%header{link}' "$site/api/drivers?limit=1")" '<?limit=1&offset=1>; rel="next"'
 get -fO "$site/files/lap-1.chicane" -O "$site/files/race-1.chicane" -O "$site/files/lap-1.csv"
 ctl verify lap-1.chicane
 ctl verify race-1.chicane

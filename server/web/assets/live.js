@@ -11,7 +11,8 @@ const JUMP_M = 150;
 
 const timing = /** @type {HTMLElement} */ (document.getElementById("timing"));
 const offline = /** @type {HTMLElement} */ (document.getElementById("offline"));
-const map = /** @type {SVGSVGElement} */ (document.querySelector("#map svg"));
+// A course that could not be stored has no map, and its timing goes on without one.
+const map = /** @type {SVGSVGElement} */ (document.querySelector("#map svg") ?? shape("svg"));
 /** @type {Map<string, Car>} */
 const cars = new Map();
 // The page's clock less the server's, from the report that came quickest.

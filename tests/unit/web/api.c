@@ -35,6 +35,22 @@ START_TEST(pages_of_a_list_follow_each_other_and_the_last_has_no_next)
 }
 END_TEST
 
+START_TEST(laps_are_paged_without_a_repeat_while_more_arrive)
+{
+    paddock *place = paddock_open();
+    const char *all = "select lap_id from lap_times where room <> 'hideout' order by 1 desc";
+    char expected[512], seen[512] = "", *end = seen;
+    snprintf(expected, sizeof expected, "%s", sim_sql_text(place->world, all));
+    for (const char *query = "?limit=3"; query; query = place->response.next) {
+        end = stpcpy(end, column_of(ask(200, "/api/laps%s", query), "lap_id"));
+        ck_assert_int_lt(end - seen, 400);
+        sim_run(place->world, 20000);
+    }
+    ck_assert_str_eq(seen, expected);
+    ck_assert_str_ne(sim_sql_text(place->world, all), expected);
+}
+END_TEST
+
 START_TEST(a_bad_parameter_is_refused_by_name)
 {
     assert_has(ask(400, "/api/laps?limit=1001"), "from 1 to 1000");
@@ -131,7 +147,8 @@ START_TEST(traces_reach_each_sector_line_when_the_timing_says)
 }
 END_TEST
 
-SUITE(api, the_leaderboard_is_the_view_without_the_private_room,
+SUITE(api, laps_are_paged_without_a_repeat_while_more_arrive,
+      the_leaderboard_is_the_view_without_the_private_room,
       pages_of_a_list_follow_each_other_and_the_last_has_no_next,
       a_bad_parameter_is_refused_by_name, a_misspelt_name_is_not_an_empty_list,
       live_timing_gives_the_order_and_places, figures_are_given_as_json_and_to_prometheus,
