@@ -63,13 +63,15 @@ static int32_t courses_apart(const cars_car *a, const cars_car *b)
         angle_turn((uint16_t)(a->course * COURSE_STEP), (uint16_t)(b->course * COURSE_STEP)));
 }
 
-static uint32_t solid_rivals(const rivals *self, unsigned own_seat)
+static uint32_t solid_rivals(const rivals *self)
 {
-    uint32_t solid = 0;
-    for (uint32_t seat = 0; has_car(self, own_seat) && seat < CARS_SEATS; seat++)
-        if ((self->frame->seats >> seat & 1) && !(self->frame->cars[seat].flags & CARS_GHOST))
+    uint32_t own = 1U << self->own_seat, solid = 0;
+    for (uint32_t left = self->frame->seats & own ? self->frame->seats ^ own : 0; left;) {
+        uint32_t seat = field_next_seat(&left);
+        if (!(self->frame->cars[seat].flags & CARS_GHOST))
             solid |= 1U << seat;
-    return solid & ~(1U << own_seat % CARS_SEATS);
+    }
+    return solid;
 }
 
 /* From the frame alone, a bound on how soon each rival could touch the own car. */
@@ -78,7 +80,7 @@ static void find_near(rivals *self, int32_t horizon_ticks)
     self->near = 0;
     self->near_ticks = horizon_ticks;
     int32_t swerve_m = horizon_ticks * horizon_ticks / TICKS_SQUARED_PER_SWERVE_M;
-    for (uint32_t left = solid_rivals(self, self->own_seat); left;) {
+    for (uint32_t left = solid_rivals(self); left;) {
         uint32_t seat = field_next_seat(&left);
         const cars_car *own = &self->frame->cars[self->own_seat], *car = &self->frame->cars[seat];
         int32_t closing_m_s_q2 = fixed_abs(car->speed_m_s_q2 - own->speed_m_s_q2) +
@@ -307,7 +309,9 @@ size_t rivals_around(rivals *self, const road *way, const racer *own, uint32_t t
                      pilot_rival around[CARS_SEATS])
 {
     size_t count = 0;
-    for (uint32_t left = self->contact ? solid_rivals(self, self->own_seat) : 0; left;) {
+    if (!self->frame || !self->contact)
+        return 0;
+    for (uint32_t left = solid_rivals(self); left;) {
         uint32_t seat = field_next_seat(&left);
         const cars_car *cars = self->frame->cars;
         if (!matters_to_pilot(&cars[self->own_seat], &way->samples[own->place.sample], &cars[seat]))

@@ -154,14 +154,20 @@ static void run_frame(uint32_t elapsed_us)
 
 static void act_as_game(uint8_t choice)
 {
-    if (choice % 4 == 0)
+    static chicane_aids aids;
+    aids = (chicane_aids){.enabled = ~0U, .input = {.left = true, .throttle = CHICANE_FULL_PEDAL}};
+    if (choice == 0) {
         chicane_client_link_opened(client);
-    else if (choice % 4 == 1)
+    } else if (choice == 1) {
         chicane_client_leave_room(client);
-    else if (choice % 4 == 2)
+    } else if (choice == 2) {
         chicane_client_join(client, &(chicane_join){.name = "red"});
-    else
+    } else if (choice == 3) {
         chicane_race_restart_lap(&client->race);
+    } else {
+        chicane_pilot_release(&client->race);
+        chicane_race_set_driver(&client->race, chicane_aids_drive, &aids);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -189,5 +195,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             run_frame(amount * (action == SHORT_WAIT ? 4000 : 600000));
     }
     run_frame(20000);
+    onlooker_draw_race(&client->race, (unsigned)size);
     return 0;
 }

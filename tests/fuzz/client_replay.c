@@ -56,6 +56,7 @@ static void play(const uint8_t *file, size_t file_bytes, const uint8_t seeks[2])
         onlooker_read_race(chicane_replay_race(replay));
         onlooker_require(chicane_replay_position_ms(replay) <= chicane_replay_length_ms(replay));
     }
+    onlooker_draw_race(chicane_replay_race(replay), seeks[0]);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

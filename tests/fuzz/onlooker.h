@@ -2,7 +2,9 @@
 #ifndef TESTS_FUZZ_ONLOOKER_H
 #define TESTS_FUZZ_ONLOOKER_H
 
-#include <chicane/race.h>
+#include <chicane/aids.h>
+#include <chicane/hud.h>
+#include <chicane/scene.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -54,6 +56,26 @@ static inline void onlooker_read_race(chicane_race *race)
         onlooker_read_text(event.name, sizeof event.name);
         onlooker_read_text(event.text, sizeof event.text);
     }
+}
+
+/* Builds the picture that a console would draw. `choice` picks the camera and the car. */
+static inline void onlooker_draw_race(chicane_race *race, unsigned choice)
+{
+    static chicane_scene *scene;
+    static chicane_canvas canvas;
+    size_t bytes = chicane_scene_bytes(CHICANE_DETAIL_LOW);
+    if (!scene)
+        onlooker_require(chicane_scene_init(malloc(bytes), bytes, CHICANE_DETAIL_LOW, &scene) ==
+                         CHICANE_OK);
+    const chicane_view view = {.camera = (chicane_camera)(choice % CHICANE_CAMERAS),
+                               .car = (int)(choice / CHICANE_CAMERAS % 4),
+                               .width = 320,
+                               .height = 240};
+    const chicane_frame *frame = chicane_scene_build(scene, race, &view);
+    chicane_hud hud = {0};
+    chicane_canvas_begin(&canvas, view.width, view.height, 1);
+    chicane_hud_draw(&hud, &canvas, race, &view, frame, 4);
+    chicane_hud_standings(&canvas, race, view.car);
 }
 
 #endif
