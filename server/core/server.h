@@ -78,6 +78,7 @@ void server_tick(server *self, server_time now);
 /* Ticks may stop while this holds. Ask again after server_receive and after using the league. */
 bool server_is_idle(const server *self);
 
+/* It may send datagrams. */
 void server_answer(server *self, const record_answer *answer, server_time now);
 
 /* Nobody is dropped. The server holds `fresh`. */

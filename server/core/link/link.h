@@ -83,6 +83,7 @@ struct server {
     league *league;
     settings *settings;
     bool busy;
+    bool answering; /* Events are what a client is waiting for, and need not wait for a tick. */
 
     link_slot *slots;
     uint32_t slots_used;  /* None from here on is taken. */

@@ -11,6 +11,7 @@
 #define PIECES_PER_S 50
 #define LEAST_PIECE_BYTES 64
 #define MOST_PIECE_BYTES 1080
+#define ANSWER_PIECES 8
 /* The most that all fields but `stream`, `cars` and `state` can take, with those three's tags. */
 #define FIELDS_BYTES 96
 #define SEALING_BYTES (SEAL_SERVER_HEADER_BYTES + NOISE_TAG_BYTES)
@@ -114,6 +115,8 @@ void send_event(server *self, connection *client, const uint8_t *event, size_t e
         return;
     }
     memcpy(place, event, event_bytes);
+    if (self->answering)
+        send_pieces(self, client, ANSWER_PIECES);
     if (!snapshot_will_do(client))
         connection_tend(self, client);
 }
@@ -121,7 +124,9 @@ void send_event(server *self, connection *client, const uint8_t *event, size_t e
 bool send_is_allowed(const server *self, connection *client)
 {
     uint32_t ticks = clamped(self->tick - client->credit_tick, 0, TICKS_PER_SECOND);
-    uint32_t most_bytes_q8 = client->tick_bytes_q8 * WIRE_SNAPSHOT_TICKS;
+    /* On a slow link a burst would hold up snapshots. A fast one may save up for a whole board. */
+    uint32_t most_bytes_q8 = client->tick_bytes_q8 * WIRE_SNAPSHOT_TICKS *
+                             (client->piece_bytes == MOST_PIECE_BYTES ? 2 : 1);
     client->credit_tick = self->tick;
     client->credit_bytes_q8 = fixed_min(
         client->credit_bytes_q8 + (int32_t)(ticks * client->tick_bytes_q8), (int32_t)most_bytes_q8);

@@ -200,7 +200,9 @@ bool server_is_idle(const server *self)
 
 void server_answer(server *self, const record_answer *answer, server_time now)
 {
+    self->answering = answer->kind == ANSWER_BOARD;
     league_answer(server_league(self, now), answer);
+    self->answering = false;
 }
 
 void server_reload(server *self, settings *fresh, server_time now)
