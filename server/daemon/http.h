@@ -14,7 +14,9 @@ typedef struct {
     web_site *site;
     web_server *server; /* NULL while the pages are off. */
     socket_address address;
-    uv_async_t copy_wanted;
+    /* Not a uv_async_t: the loop would spin until a sender that lost its processor ran again. */
+    int wish_fd;
+    uv_poll_t copy_wanted;
     uv_sem_t copy_made;
     site_live live; /* The loop's between those two, and otherwise the web thread's. */
     atomic_bool stopping;
@@ -22,7 +24,7 @@ typedef struct {
 
 /* Succeeds too if the pages are off, or if only their default port is taken. */
 bool http_start(http_service *self, race_daemon *daemon, char *why, size_t why_bytes);
-/* On the loop's thread, once the loop has stopped. The handle closes with the loop's. */
+/* On the loop's thread, once the loop has stopped. */
 void http_stop(http_service *self);
 
 #endif

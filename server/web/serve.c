@@ -7,10 +7,11 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/queue.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <uv.h>
 
-enum { REQUEST_BYTES = 32768, SMALL_RESPONSE_BYTES = 65536, STACK_BYTES = 1 << 20 };
+enum { REQUEST_BYTES = 32768, SMALL_RESPONSE_BYTES = 65536, STACK_BYTES = 1 << 20, NICENESS = 10 };
 
 /* libmicrohttpd times only silence, which a byte now and then defeats, so deadlines are kept here.
  */
@@ -206,6 +207,8 @@ static int enforce_deadlines(web_server *self)
 static void run(void *context)
 {
     web_server *self = context;
+    /* The game comes first. On Linux this lowers only the calling thread. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     struct pollfd waits[] = {
         {MHD_get_daemon_info(self->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
         {self->wake_fd, POLLIN, 0}};
