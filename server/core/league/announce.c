@@ -91,8 +91,9 @@ void announce_session(const league_room *room, const league_member *member)
     session.end_tick = room->timed ? room->end_tick : 0;
     session.laps = room->race_laps;
     session.contact = room->field.contact;
-    if (room->phase == ROOM_WAITING && room->scheduled_unix_s)
-        session.scheduled_unix_s = (uint64_t)(room->scheduled_unix_s + room->delay_s);
+    if (room->phase == ROOM_WAITING)
+        session.scheduled_unix_s =
+            (uint64_t)schedule_due_unix_s(room->place, room->scheduled_unix_s);
     if (room->event_open)
         session.event = (char *)room->rules->event;
     deliver(room->all, room, member, EVENT(SESSION, session, &session));

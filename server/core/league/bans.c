@@ -8,6 +8,7 @@
 
 #define IPV4_AT 12
 #define IPV4_MAPPED_BITS 96
+#define MUTE_MARK "mute of "
 
 static const uint8_t ipv4_prefix[IPV4_AT] = {[10] = 0xFF, 0xFF};
 
@@ -129,5 +130,23 @@ bool ban_aim_at_text(record_ban *ban, const char *text)
     if (*end || bits == 0 || bits > (ipv4 ? 32U : 128U))
         return false;
     aim_at_range(ban, &address, (unsigned)bits + (ipv4 ? IPV4_MAPPED_BITS : 0));
+    return true;
+}
+
+record_mark mute_as_mark(const record_ban *mute)
+{
+    record_mark mark = {.value = mute->until_unix_ms};
+    char key[2 * RECORD_KEY_BYTES + 1];
+    sodium_bin2hex(key, sizeof key, mute->target, sizeof mute->target);
+    snprintf(mark.name, sizeof mark.name, MUTE_MARK "%s", mute->by_address ? mute->label : key);
+    return mark;
+}
+
+bool mute_from_mark(record_ban *mute, const record_mark *mark)
+{
+    size_t prefix = strlen(MUTE_MARK);
+    if (strncmp(mark->name, MUTE_MARK, prefix) != 0 || !ban_aim_at_text(mute, mark->name + prefix))
+        return false;
+    mute->until_unix_ms = mark->value;
     return true;
 }

@@ -24,6 +24,11 @@ void ban_aim_at_address(record_ban *ban, const league_address *address);
 /* From 64 hex digits, or ADDRESS[/BITS]. */
 bool ban_aim_at_text(record_ban *ban, const char *text);
 
+/* A mute is stored as a mark: its target as the name, and its end as the value. */
+record_mark mute_as_mark(const record_ban *mute);
+/* False for any other mark. The label is the target as text. */
+bool mute_from_mark(record_ban *mute, const record_mark *mark);
+
 bool address_is_ipv4(const league_address *address);
 bool address_is_loopback(const league_address *address);
 void address_text(const league_address *address, char text[ADDRESS_TEXT_SIZE]);

@@ -7,6 +7,7 @@
 
 #define EXTENSION_S_MAX (24 * 3600)
 #define EXTENSION_LAPS_MAX 999
+#define AMOUNT_TEXT_SIZE 32
 
 typedef struct {
     venue *place;
@@ -100,6 +101,16 @@ bool command_restart(command *given)
            act_on_copies(given, choice, start_again, (amount){0});
 }
 
+static void describe_amount(amount by, char text[AMOUNT_TEXT_SIZE])
+{
+    if (by.laps)
+        snprintf(text, AMOUNT_TEXT_SIZE, "%u %s", by.laps, by.laps == 1 ? "lap" : "laps");
+    else if (by.seconds % 60 == 0)
+        snprintf(text, AMOUNT_TEXT_SIZE, "%u min", by.seconds / 60);
+    else
+        snprintf(text, AMOUNT_TEXT_SIZE, "%u s", by.seconds);
+}
+
 static bool lengthen(command *given, league_room *room, amount by)
 {
     bool by_laps = room->race_laps && room->phase == ROOM_RUNNING;
@@ -108,20 +119,11 @@ static bool lengthen(command *given, league_room *room, amount by)
                               by_laps ? "laps" : "a time");
     if (by_laps)
         room->race_laps += by.laps;
-    else if (room->timed)
-        room->end_tick += by.seconds * TICKS_PER_SECOND;
-    else if (room->phase == ROOM_WAITING && !room->rules->waits_for_admin)
-        room->delay_s += by.seconds;
-    else
+    else if (!session_extend(room, by.seconds))
         return command_answer(given, false, "%s is not running against the clock", room->label);
 
-    char amount_text[32];
-    bool in_minutes = by.seconds % 60 == 0;
-    snprintf(amount_text, sizeof amount_text, "%u %s",
-             by_laps ? by.laps : by.seconds / (in_minutes ? 60 : 1),
-             by_laps      ? (by.laps == 1 ? "lap" : "laps")
-             : in_minutes ? "min"
-                          : "s");
+    char amount_text[AMOUNT_TEXT_SIZE];
+    describe_amount(by, amount_text);
     const char *what = room->phase == ROOM_WAITING     ? "wait"
                        : room->phase == ROOM_FINISHING ? "time to finish"
                        : room->phase == ROOM_RESULTS   ? "break"
@@ -144,7 +146,15 @@ bool command_extend(command *given)
     if (!amount_parse(text, &by) || !by.laps == !by.seconds || by.seconds > EXTENSION_S_MAX ||
         by.laps > EXTENSION_LAPS_MAX)
         return command_misused(given);
-    return act_on_copies(given, choice, lengthen, by);
+    venue *place = choice.place;
+    size_t round;
+    int64_t start_s = schedule_next_start(given->all, place, &round);
+    if (!TAILQ_EMPTY(&place->copies) || !start_s || by.laps)
+        return act_on_copies(given, choice, lengthen, by);
+    schedule_put_off(given->all, place, start_s, by.seconds);
+    describe_amount(by, text);
+    league_note(given->all, 0, given->actor, "extend", place->name, text);
+    return command_answer(given, true, "%s: the wait is extended by %s", place->name, text);
 }
 
 static bool check_grid_names(command *given, const venue *place)

@@ -138,8 +138,7 @@ void race_finish_lap(league_room *room, uint32_t seat, const racer_report *repor
 {
     classify_entry *entry = &room->seats[seat].entry;
     entry->total_us = crossing_us(room, report);
-    /* From here on there is a result to keep, so a daemon that comes back must not run it again. */
-    schedule_use_start(room);
+    schedule_set_spent(room, true);
     if (room->phase == ROOM_RUNNING &&
         (room->race_laps ? entry->laps >= room->race_laps
                          : room->last_lap && leads_the_running(room, seat)))
@@ -271,6 +270,8 @@ void race_end(league_room *room, record_ending ending)
         return;
     if (room->lead_gate < ROAD_SECTORS)
         ending = RECORD_RACE_ABANDONED;
+    room->has_result |= ending != RECORD_RACE_ABANDONED;
+    schedule_set_spent(room, room->has_result);
     race_save_replay(room);
     settle_result(room);
     record item = {.kind = RECORD_RACE_END,

@@ -27,6 +27,8 @@ typedef struct venue {
     size_t round;                     /* Weekends run; it picks the track. */
     uint32_t sessions_begun;
     int64_t last_start_unix_s; /* The latest scheduled start that has been used. */
+    /* A scheduled start that an admin has put off, and until when. */
+    int64_t held_start_unix_s, held_until_unix_s;
     /* The admin's choice for the next race. */
     settings_words grid_names;
     bool has_grid_order;
@@ -88,7 +90,9 @@ struct league_room {
     const settings_room *rules; /* Those that the weekend began with. */
     circuit *track;
     size_t round, session_index;
-    int64_t scheduled_unix_s, delay_s;
+    int64_t scheduled_unix_s; /* As configured; see schedule_due_unix_s. */
+    bool has_result;          /* A race of this weekend has ended with one. */
+    bool is_spent;            /* The round is not to be run again. */
     uint32_t loading_wait_s;
     uint32_t random;
     TAILQ_HEAD(, league_member) members; /* In order of arrival. */
@@ -149,7 +153,7 @@ bool seats_is_bot_name(const char *name);
 /* session.c */
 void session_begin_weekend(league_room *room);
 void session_adopt_settings(league_room *room);
-/* The last member has left. */
+/* Nobody is left to drive. */
 void session_desert(league_room *room);
 /* Whether cars may come and go. */
 bool session_is_open(const league_room *room);
@@ -160,12 +164,18 @@ void session_time_is_up(league_room *room);
 void session_show_flag(league_room *room);
 void session_next(league_room *room);
 void session_restart(league_room *room);
+/* False if the room is not running against the clock. */
+bool session_extend(league_room *room, uint32_t seconds);
 const char *session_phase_name(const league_room *room);
 
 /* schedule.c */
 /* The round that the venue runs next, and its start; 0 if it has no schedule or none is left. */
 int64_t schedule_next_start(const league *all, const venue *place, size_t *round);
-void schedule_use_start(league_room *room);
+/* When a scheduled start falls, after any extension. */
+int64_t schedule_due_unix_s(const venue *place, int64_t start_unix_s);
+void schedule_put_off(const league *all, venue *place, int64_t start_unix_s, uint32_t seconds);
+/* A spent round has a result to keep, so a daemon that comes back does not run it again. */
+void schedule_set_spent(league_room *room, bool spent);
 void schedule_finish_round(league_room *room);
 void schedule_restore(league *all, const record_mark *mark);
 bool schedule_event_is_open(const league_room *room);

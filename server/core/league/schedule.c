@@ -13,6 +13,8 @@ int64_t schedule_next_start(const league *all, const venue *place, size_t *round
     if (!rules || rules->start_count == 0)
         return 0;
     int64_t earliest_s = all->unix_ms / 1000 - rules->late_start_s;
+    if (place->held_start_unix_s < earliest_s && place->held_until_unix_s >= earliest_s)
+        earliest_s = place->held_start_unix_s;
     if (earliest_s <= place->last_start_unix_s)
         earliest_s = place->last_start_unix_s + 1;
     size_t low = 0, high = rules->start_count;
@@ -27,6 +29,18 @@ int64_t schedule_next_start(const league *all, const venue *place, size_t *round
     return low < rules->start_count ? rules->starts_unix_s[low] : 0;
 }
 
+int64_t schedule_due_unix_s(const venue *place, int64_t start_unix_s)
+{
+    return start_unix_s == place->held_start_unix_s ? place->held_until_unix_s : start_unix_s;
+}
+
+void schedule_put_off(const league *all, venue *place, int64_t start_unix_s, uint32_t seconds)
+{
+    int64_t due_s = schedule_due_unix_s(place, start_unix_s), now_s = all->unix_ms / 1000;
+    place->held_start_unix_s = start_unix_s;
+    place->held_until_unix_s = (due_s > now_s ? due_s : now_s) + seconds;
+}
+
 static void save_mark(const league_room *room, const char *prefix, int64_t value)
 {
     record item = {.kind = RECORD_MARK, .mark = {.value = value}};
@@ -34,24 +48,25 @@ static void save_mark(const league_room *room, const char *prefix, int64_t value
     league_record(room->all, &item);
 }
 
-void schedule_use_start(league_room *room)
+void schedule_set_spent(league_room *room, bool spent)
 {
-    if (room->scheduled_unix_s <= room->place->last_start_unix_s)
+    if (room->is_spent == spent)
         return;
-    room->place->last_start_unix_s = room->scheduled_unix_s;
-    save_mark(room, START_MARK, room->scheduled_unix_s);
+    room->is_spent = spent;
+    if (room->scheduled_unix_s) {
+        room->place->last_start_unix_s = room->scheduled_unix_s - !spent;
+        save_mark(room, START_MARK, room->place->last_start_unix_s);
+    }
+    if (room->rules->championship[0])
+        save_mark(room, ROUND_MARK, (int64_t)room->round + spent);
 }
 
 void schedule_finish_round(league_room *room)
 {
-    schedule_use_start(room);
+    schedule_set_spent(room, true);
     room->round++;
-    room->delay_s = 0;
-    if (room != TAILQ_FIRST(&room->place->copies))
-        return;
-    room->place->round = room->round;
-    if (room->rules->championship[0])
-        save_mark(room, ROUND_MARK, (int64_t)room->round);
+    if (room == TAILQ_FIRST(&room->place->copies))
+        room->place->round = room->round;
 }
 
 void schedule_restore(league *all, const record_mark *mark)

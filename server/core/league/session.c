@@ -2,8 +2,8 @@
  */
 #include "server/core/league/inside.h"
 
-#define LOADING_WAIT_S                                                                             \
-    20 /* How much longer a weekend waits for a driver who is loading its track. */
+/* How much longer a weekend waits for a driver who is loading its track. */
+#define LOADING_WAIT_S 20
 #define STOPPED_TICKS (30 * TICKS_PER_SECOND)
 #define STALLED_RACE_TICKS (10 * 60 * TICKS_PER_SECOND)
 #define MOVED_M_Q16 FIXED_Q16(20, 1)
@@ -87,7 +87,6 @@ static circuit *track_due(league_room *room)
     int64_t start_s = schedule_next_start(room->all, room->place, &scheduled_round);
     if (room->rules->start_count > 0)
         room->round = scheduled_round;
-    room->delay_s = start_s == room->scheduled_unix_s ? room->delay_s : 0;
     room->scheduled_unix_s = start_s;
     return settings_track_of_round(room->rules, room->round);
 }
@@ -114,6 +113,7 @@ void session_begin_weekend(league_room *room)
         room->seats[seat].prior_place = 0;
     room->session_index = 0;
     room->loading_wait_s = 0;
+    room->has_result = room->is_spent = false;
     begin(room, settings_room_is_endless(room->rules) ? room->rules->sessions : NULL, false);
 }
 
@@ -135,7 +135,7 @@ void session_adopt_settings(league_room *room)
         room->field.contact != room->rules->contact ||
         was_endless != settings_room_is_endless(room->rules)) {
         session_begin_weekend(room);
-    } else if (room->phase == ROOM_WAITING) {
+    } else {
         room->timed &=
             room->rules->start_count == 0 && !room->rules->waits_for_admin && room->place->rules;
         announce_session(room, NULL);
@@ -186,9 +186,8 @@ void session_restart(league_room *room)
 
 void session_desert(league_room *room)
 {
-    bool raced = room_is_racing(room) && (room->lead_gate >= ROAD_SECTORS);
     race_end(room, RECORD_RACE_COMPLETED);
-    if (raced)
+    if (room->is_spent)
         schedule_finish_round(room);
 }
 
@@ -219,12 +218,23 @@ static bool is_anyone_loading(const league_room *room)
     return false;
 }
 
+/* A round of a championship or a calendar is run only once, so it is not left to bots. */
+static bool needs_people(const league_room *room)
+{
+    return room->rules->championship[0] || room->rules->start_count > 0;
+}
+
+static bool has_starters(const league_room *room)
+{
+    return (needs_people(room) ? room->taken & ~room->bots : room->taken) != 0;
+}
+
 static void end_waiting(league_room *room)
 {
     if (is_anyone_loading(room) && room->loading_wait_s++ < LOADING_WAIT_S) {
         set_end(room, room->all->tick + 1, 1);
         announce_session(room, NULL);
-    } else if (room->taken) {
+    } else if (has_starters(room)) {
         session_next(room);
     } else {
         room->timed = false;
@@ -250,24 +260,42 @@ void session_time_is_up(league_room *room)
     }
 }
 
+bool session_extend(league_room *room, uint32_t seconds)
+{
+    const settings_room *rules = room->rules;
+    bool waiting = room->phase == ROOM_WAITING && room->place->rules;
+    if (waiting && room->scheduled_unix_s) {
+        schedule_put_off(room->all, room->place, room->scheduled_unix_s, seconds);
+        room->timed = false;
+    } else if (room->timed) {
+        room->end_tick += seconds * TICKS_PER_SECOND;
+    } else if (waiting && !rules->waits_for_admin && rules->start_count == 0) {
+        set_end(room, room->all->tick + 1, rules->wait_s + seconds);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void review_waiting(league_room *room)
 {
     const settings_room *rules = room->rules;
     if (room->timed || !room->place->rules || rules->waits_for_admin)
         return;
     if (rules->start_count == 0) {
-        if (room->taken) {
-            set_end(room, room->all->tick + 1, rules->wait_s + (uint32_t)room->delay_s);
+        if (has_starters(room)) {
+            set_end(room, room->all->tick + 1, rules->wait_s);
             announce_session(room, NULL);
         }
         return;
     }
-    int64_t due_s = room->scheduled_unix_s + room->delay_s, now_s = room->all->unix_ms / 1000;
+    int64_t due_s = schedule_due_unix_s(room->place, room->scheduled_unix_s);
+    int64_t now_s = room->all->unix_ms / 1000;
     if (!room->scheduled_unix_s || now_s < due_s)
         return;
     if (now_s - due_s > rules->late_start_s)
         session_begin_weekend(room);
-    else if (room->taken)
+    else if (has_starters(room))
         set_end(room, room->all->tick + 1, now_s - due_s > 1 ? rules->wait_s : 0);
     if (room->timed)
         announce_session(room, NULL);
@@ -314,6 +342,11 @@ void session_review(league_room *room)
         seats_settle_bots(room);
     if (room->phase == ROOM_WAITING) {
         review_waiting(room);
+        return;
+    }
+    if (room->driver_count == 0 && needs_people(room)) {
+        session_desert(room);
+        session_begin_weekend(room);
         return;
     }
     if (room->kind == SETTINGS_PRACTICE)

@@ -90,7 +90,7 @@ static void describe_empty(const league *all, const venue *place, league_view_ro
 {
     const settings_room *rules = place->rules;
     size_t round;
-    shown->scheduled_unix_s = schedule_next_start(all, place, &round);
+    shown->scheduled_unix_s = schedule_due_unix_s(place, schedule_next_start(all, place, &round));
     describe_rules(place, rules, settings_track_of_round(rules, round), shown);
     shown->copy = 1;
     shown->session = settings_session_name(rules->sessions[0].kind);
@@ -109,7 +109,7 @@ static void describe_room(const league_room *room, league_view_room *shown)
         shown->seconds_left = (int32_t)(room->end_tick - room->all->tick) / TICKS_PER_SECOND;
     shown->laps = room->race_laps;
     if (room->phase == ROOM_WAITING && room->scheduled_unix_s)
-        shown->scheduled_unix_s = room->scheduled_unix_s + room->delay_s;
+        shown->scheduled_unix_s = schedule_due_unix_s(room->place, room->scheduled_unix_s);
     shown->people = room->driver_count;
     shown->spectators = room->spectator_count;
     shown->bots = (uint32_t)__builtin_popcount(room->bots);

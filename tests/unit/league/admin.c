@@ -61,6 +61,42 @@ START_TEST(bans_outlive_a_restart_and_end_on_time_or_when_lifted)
 }
 END_TEST
 
+static bool is_heard(rig *self, const char *name)
+{
+    rig_driver *driver = rig_join(self, name, "");
+    rig_say(driver, "hello");
+    return driver->chats > 0;
+}
+
+START_TEST(mutes_outlive_a_restart_and_end_on_time_or_when_lifted)
+{
+    rig *self = rig_open_lasting(ROOM, RIG_UNIX_S);
+    ck_assert(is_heard(self, "red") && is_heard(self, "blue"));
+    rig_admin(self, "mute red");
+    rig_admin(self, "mute blue 10min");
+    rig_restart(self, ROOM, true, 9 * 60);
+    ck_assert(!is_heard(self, "red") && !is_heard(self, "blue") && is_heard(self, "green"));
+    ck_assert_str_eq(rig_admin(self, "unmute red"), "unmuted red");
+    rig_restart(self, ROOM, true, 61);
+    ck_assert(is_heard(self, "red") && is_heard(self, "blue"));
+    rig_admin(self, "mute 127.0.0.0/8");
+    rig_restart(self, ROOM, true, 5);
+    ck_assert(!is_heard(self, "green"));
+    rig_close(self);
+}
+END_TEST
+
+START_TEST(drivers_hear_of_an_event_that_a_reload_puts_in_place_of_another)
+{
+    rig *self = rig_open(ROOM "event = one\n[event one]");
+    rig_driver *red = rig_join(self, "red", "");
+    rig_reload(self, ROOM "event = two\n[event two]");
+    rig_run(self, 1);
+    ck_assert_str_eq(red->event, "two");
+    rig_close(self);
+}
+END_TEST
+
 START_TEST(a_race_night_is_steered_by_grid_restart_extend_and_readmit)
 {
     rig *self = rig_open(ROOM "sessions = race 1lap\nrejoin = 5s");
@@ -177,6 +213,8 @@ END_TEST
 
 SUITE(admin, only_an_enrolled_admin_can_give_commands_in_chat,
       bans_outlive_a_restart_and_end_on_time_or_when_lifted,
+      mutes_outlive_a_restart_and_end_on_time_or_when_lifted,
+      drivers_hear_of_an_event_that_a_reload_puts_in_place_of_another,
       a_race_night_is_steered_by_grid_restart_extend_and_readmit,
       a_reload_drops_nobody_and_spoils_no_lap_or_race,
       seats_and_members_stay_consistent_through_anything)

@@ -98,6 +98,7 @@ END_TEST
 START_TEST(the_race_goes_on_when_its_leader_leaves)
 {
     rig *self = start_race(rig_open(ROOM "sessions = race 2laps"));
+    green->top_speed_m_s = 25;
     RIG_UNTIL(self, 120, red->laps == 1);
     rig_drop(red, true);
     expect_results(self, blue, "blue|2|finished;green|2|finished;red|1|retired");
@@ -108,6 +109,8 @@ END_TEST
 START_TEST(a_race_that_nobody_finishes_still_ends)
 {
     rig *self = start_race(rig_open(ROOM "sessions = race 5laps"));
+    blue->top_speed_m_s = 25;
+    green->top_speed_m_s = 20;
     RIG_UNTIL(self, 120, green->laps == 1);
     red->style = blue->style = RIG_PARKS;
     rig_drop(green, false);
@@ -219,7 +222,8 @@ END_TEST
 START_TEST(a_crash_keeps_a_classification_from_the_saved_laps)
 {
     rig *self = start_race(rig_open_lasting(ROOM "sessions = race 9laps", RIG_UNIX_S));
-    red->top_speed_m_s = 25;
+    red->top_speed_m_s = 20;
+    green->top_speed_m_s = 25;
     RIG_UNTIL(self, 200, green->laps == 2);
     rig_restart(self, ROOM "sessions = race 1lap", true, 5);
     ck_assert_str_eq(rig_sql(self, RESULTS " where interrupted"),
