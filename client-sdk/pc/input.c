@@ -246,7 +246,7 @@ static void poll_action(input *self, action which)
         tapped |= bound->keys[i] && self->tapped[bound->keys[i]];
         held |= bound->keys[i] && self->keys[bound->keys[i]];
     }
-    float amount = held || tapped;
+    float amount = held || tapped ? 1.0F : 0.0F;
     for (const input_device *device = self->devices; device < self->devices + INPUT_MAX_DEVICES;
          device++) {
         if (has_part(device, &bound->part))

@@ -11,7 +11,11 @@ void source_close(source *self)
     chicane_udp_close(self->udp);
     free(self->memory);
     free(self->file);
-    *self = (source){0};
+    self->udp = NULL;
+    self->practice = NULL;
+    self->replay = NULL;
+    self->race = NULL;
+    self->memory = self->file = NULL;
 }
 
 bool source_connect(source *self, const char *address, const char *name, char *why,

@@ -10,7 +10,7 @@ static inline char take_character(const char **text)
 {
     const uint8_t *at = (const uint8_t *)*text;
     unsigned lead = *at++;
-    char character = lead >= ' ' && lead <= '~' ? (char)lead : (char)'?';
+    char character = (char)(lead >= ' ' && lead <= '~' ? lead : '?');
     if (lead >= 0x80) {
         if (lead >= 0xC3 && lead <= 0xC5 && (*at & 0xC0) == 0x80)
             character = unaccented[(lead - 0xC3) * 64 + (*at & 63U)];

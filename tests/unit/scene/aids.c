@@ -138,12 +138,12 @@ START_TEST(by_hand_each_press_is_one_gear)
     outing drive = outing_start(circuit, 0, 0);
     chicane_aids aids = {.input.throttle = CHICANE_FULL_PEDAL / 2};
     chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
-    int first = outing_dials(&drive).gear;
+    chicane_dials before = outing_dials(&drive);
     for (int press = 0; press < 4; press++) {
         aids.input.shift_up = press % 2 == 0;
         outing_step(&drive, 120);
     }
-    ck_assert_int_eq(outing_dials(&drive).gear, first + 2);
+    ck_assert_int_eq(outing_dials(&drive).gear, before.gear + 2);
     ck_assert_int_gt(outing_dials(&drive).forward_m_s_q16, 5 * CHICANE_METRE);
     outing_end(&drive);
     test_course_free(circuit);

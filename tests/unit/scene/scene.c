@@ -1,6 +1,8 @@
 #include "client-sdk/scene/stage.h"
+#include "common/math/random.h"
 #include "tests/support/suite.h"
 #include "tests/unit/scene/outing.h"
+#include <chicane/aids.h>
 #include <chicane/pilot.h>
 #include <stdlib.h>
 
@@ -86,6 +88,41 @@ START_TEST(meshes_are_whole_and_in_range_from_every_camera)
 }
 END_TEST
 
+START_TEST(wild_driving_leaves_the_scene_sound)
+{
+    test_course *circuit = test_course_random(9, 600, TEST_COURSE_HILLS);
+    outing race = outing_start(circuit, 3, 0);
+    chicane_scene *scene = outing_scene(CHICANE_DETAIL_LOW);
+    chicane_aids aids = {0};
+    chicane_race_set_driver(race.race, chicane_aids_drive, &aids);
+    uint32_t seed = 1;
+    bool sound = true, left_the_road = false;
+    for (int shot = 0; shot < 1000; shot++, outing_step(&race, 20)) {
+        uint32_t dice = random_next(&seed);
+        aids.enabled = dice & CHICANE_ALL_AIDS;
+        aids.input = (chicane_input){.left = dice % 5 == 0,
+                                     .right = dice % 7 == 0,
+                                     .steer = (int16_t)(dice >> 16),
+                                     .throttle = dice % 11 ? CHICANE_FULL_PEDAL : 0,
+                                     .brake = dice % 11 ? 0 : CHICANE_FULL_PEDAL,
+                                     .shift_up = dice % 13 == 0,
+                                     .shift_down = dice % 17 == 0,
+                                     .reset = dice % 41 == 0};
+        chicane_view view = {(chicane_camera)(dice % (CHICANE_CAMERA_ORBIT + 1)),
+                             random_between(&seed, -1, 4), (uint16_t)random_next(&seed),
+                             (uint16_t)random_next(&seed), race.now_us};
+        const chicane_frame *frame = chicane_scene_build(scene, race.race, &view);
+        for (unsigned i = 0; i < frame->draw_count; i++)
+            sound &= mesh_is_sound(&frame->draws[i], CHICANE_LOW_MESH_VERTICES);
+        left_the_road |= outing_dials(&race).surface == CHICANE_GRASS;
+    }
+    ck_assert(sound && left_the_road);
+    free(scene);
+    outing_end(&race);
+    test_course_free(circuit);
+}
+END_TEST
+
 START_TEST(the_integer_transform_is_the_documented_one)
 {
     /* The camera looks east, and a car 10 m away faces north: its nose points to the left. */
@@ -123,5 +160,5 @@ START_TEST(a_scene_needs_its_memory_but_no_race)
 }
 END_TEST
 
-SUITE(scene, meshes_are_whole_and_in_range_from_every_camera,
+SUITE(scene, wild_driving_leaves_the_scene_sound, meshes_are_whole_and_in_range_from_every_camera,
       the_integer_transform_is_the_documented_one, a_scene_needs_its_memory_but_no_race)

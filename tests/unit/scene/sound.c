@@ -4,7 +4,7 @@
 #include <chicane/pilot.h>
 #include <math.h>
 
-#define PAIRS (SOUND_RATE_HZ / 4)
+enum { PAIRS = SOUND_RATE_HZ / 4 };
 
 static float samples[2 * PAIRS];
 
