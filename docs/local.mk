@@ -10,3 +10,4 @@ EXTRA_DIST += docs/game.md docs/images/race.png
 dist_man_MANS += docs/man/chicane.1
 EXTRA_DIST += docs/sdk.md
 dist_man_MANS += docs/man/chicane-bot.1
+EXTRA_DIST += docs/ps1.md docs/images/ps1.png

@@ -30,12 +30,12 @@ loudness_at() {
         awk '{ sum += $1 < 0 ? -$1 : $1 } END { print int(sum / NR) }'
 }
 
-start_mednafen "$built/chicane.ps-exe" -sound 1 -sound.driver dummy -sound.rate 22050 -soundrecord sound.wav
+start_mednafen "$built/chicane.ps-exe" -psx.input.port1 dualanalog -sound 1 -sound.driver dummy -sound.rate 22050 -soundrecord sound.wav
 await '^screen Home$'
 wait_until 120 has_recorded 13
 stop_emulator
 expect_equal "exceptions" "$(grep -i exception console.log)" ""
-expect_equal "pads seen" "$(console_log | grep '^pad')" "pad digital"
+expect_equal "pads seen" "$(console_log | grep '^pad')" "pad analogue"
 for second in 6 12; do
     (($(loudness_at $second) > 100)) || fail "no engine is heard after $second s"
 done

@@ -7,7 +7,6 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 /* Offline, the console drives every car itself. */
 #define MOST_RIVALS 11
-#define DEMONSTRATION_RIVALS 3
 
 static const struct {
     const char *name;
@@ -27,9 +26,10 @@ static void start_offline(game *self, chicane_practice_config *config, bool play
     game_show(self, chicane_practice_race(self->practice), playing);
 }
 
+/* Alone, since the circling camera would pass through other cars. */
 void home_start_demonstration(game *self)
 {
-    chicane_practice_config config = {.name = "Pilot", .rivals = DEMONSTRATION_RIVALS, .skill = 80};
+    chicane_practice_config config = {.name = "Pilot"};
     start_offline(self, &config, false);
     chicane_pilot_engage(self->race, CHICANE_MAX_SKILL, config.seed);
 }

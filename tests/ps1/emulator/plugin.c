@@ -58,6 +58,7 @@ void GPUupdateLace(void)
 long PADreadPort1(pad_report *pad)
 {
     *pad = scripted;
+    script_pad_was_read(&scripted);
     pad->released_buttons &= (uint16_t)~keyboard;
     return 0;
 }

@@ -34,6 +34,7 @@ void cable_delay(unsigned ms);
 void cable_plug(bool plugged);
 void cable_report(void);
 
+void script_pad_was_read(pad_report *pad);
 void script_run_frame(pad_report *pad);
 
 _Noreturn void plugin_fail(const char *what);

@@ -1,7 +1,7 @@
 /* Commands, one to a line, carried out at vertical blanks:
  *
  *     wait FRAMES
- *     press BUTTON...        holds them for some frames, then lets go for as long
+ *     press BUTTON...        down for one read of the pad, then up for one
  *     hold [BUTTON...]       until the next hold or press
  *     pad TYPE A B C D       pcsxr's type (4 digital, 7 analogue, 2 neGcon) and four axis bytes
  *     damage ONE_IN | delay MS | unplug | plug | report
@@ -13,11 +13,9 @@
 
 #include "tests/ps1/emulator/plugin.h"
 
-/* Longer than the game's slowest ordinary frame, and shorter than its key repeat. */
-#define PRESS_FRAMES 6
-
 static long frames_to_wait;
-static bool pressing;
+/* Counted in reads of the pad, so that no frame is slow enough to miss a press. */
+static int press_reads_left;
 
 static const char *next_word(void)
 {
@@ -49,8 +47,7 @@ static void run(const char *command, pad_report *pad)
         frames_to_wait = next_number();
     } else if (strcmp(command, "press") == 0 || strcmp(command, "hold") == 0) {
         pad->released_buttons = (uint16_t)~read_buttons();
-        pressing = command[0] == 'p';
-        frames_to_wait = pressing ? 2 * PRESS_FRAMES : 0;
+        press_reads_left = command[0] == 'p' ? 2 : 0;
     } else if (strcmp(command, "pad") == 0) {
         pad->type = (uint8_t)next_number();
         for (int i = 0; i < 4; i++)
@@ -76,6 +73,12 @@ static void run(const char *command, pad_report *pad)
     }
 }
 
+void script_pad_was_read(pad_report *pad)
+{
+    if (press_reads_left > 0 && --press_reads_left == 1)
+        pad->released_buttons = UINT16_MAX;
+}
+
 void script_run_frame(pad_report *pad)
 {
     static FILE *script;
@@ -85,12 +88,10 @@ void script_run_frame(pad_report *pad)
     if (!script && !(script = fopen(path, "r")))
         plugin_fail(path);
 
-    if (frames_to_wait > 0 && --frames_to_wait == PRESS_FRAMES && pressing) {
-        pad->released_buttons = UINT16_MAX;
-        pressing = false;
-    }
+    if (frames_to_wait > 0)
+        frames_to_wait--;
     char line[4200];
-    while (frames_to_wait == 0 && fgets(line, sizeof line, script)) {
+    while (frames_to_wait == 0 && press_reads_left == 0 && fgets(line, sizeof line, script)) {
         const char *command = strtok(line, " \n");
         if (command)
             run(command, pad);
