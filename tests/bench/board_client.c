@@ -25,7 +25,7 @@ static int by_size(const void *a, const void *b)
 
 int main(int argc, char **argv)
 {
-    bench_require(argc == 2, "usage: time-board HOST:PORT");
+    bench_require(argc == 3, "usage: time-board HOST:PORT LABEL");
     char why[256];
     udp = chicane_udp_open(&(chicane_udp_config){.pipe = {.address = argv[1], .name = "red"}}, why,
                            sizeof why);
@@ -46,7 +46,7 @@ int main(int argc, char **argv)
         bench_require(chicane_client_board(client)->row_count == 100, "the board is not whole");
     }
     qsort(taken_ms, REQUESTS, sizeof *taken_ms, by_size);
-    printf("%-52s %8.2f ms\n", "SDK: top 100 and own rank", taken_ms[REQUESTS / 2]);
+    printf("%-52s %8.2f ms\n", argv[2], taken_ms[REQUESTS / 2]);
     chicane_udp_close(udp);
     return EXIT_SUCCESS;
 }

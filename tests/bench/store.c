@@ -190,6 +190,8 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
     time_reading(argv[2]);
+    /* On a folder that is used again, the same laps would no longer be personal bests. */
+    seed = randombytes_random();
     time_saving(argv[2], 20, false);
     time_saving(argv[2], 80, false);
     time_saving(argv[2], 80, true);

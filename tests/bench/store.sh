@@ -42,9 +42,13 @@ measure "sqlite3: top 100 of the view" 100 sqlite3 -readonly "$state/chicane.db"
 began=${EPOCHREALTIME/./}
 start_daemon --track club --http 127.0.0.1:0
 echo $((${EPOCHREALTIME/./} - began)) | report "chicaned: start to ready (polled every 50 ms)"
-time-board "$server"
+time-board "$server" "SDK: top 100 and own rank, alone"
 measure_http "HTTP: top 100" '/api/leaderboard?track=club&limit=100'
 measure_http "HTTP: one driver's rank" '/api/leaderboard?track=club&driver=car%2031337'
+chicane-bot "$server" --cars 20 --seconds 6 --quiet &
+sleep 2
+time-board "$server" "SDK: the same among 20 cars"
+wait $!
 awk '/VmRSS/ { printf "%-52s %8.1f MB\n", "chicaned: resident", $2 / 1024 }' "/proc/$daemon_pid/status"
 stop_daemon
 du -m "$state/chicane.db" | awk '{ printf "%-52s %8d MB\n", "chicane.db", $1 }'

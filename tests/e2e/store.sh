@@ -61,7 +61,11 @@ chicane-bot "$server" --name '車車' --seconds 1 --quiet || fail "a driver cann
 HOME=$work/stranger expect_refusal 'name' chicane-bot "$server" --name '車車' --seconds 1 --quiet
 stop_daemon
 
-# With the server stopped: stewarding, hostile text, wrong calls, and the manual's queries.
+# With the server stopped: the manual's queries, stewarding, hostile text and wrong calls.
+# shellcheck disable=SC2016 # The fences are Markdown's.
+sed -n '/^```sql/,/^```$/{/^```/d;s/club/ring/;p}' "$CHICANE_SOURCE/docs/database.md" |
+    sql -bail >queries.txt || fail "the manual's queries do not run"
+grep -q '^1|.*|0:0' queries.txt || fail "the manual's first query gives no top ten"
 ctl void 1 $'cut\e[2J' >/dev/null
 sql "update drivers set name = 'a' || char(27) || '[2J' || char(10) where name = '車車'"
 for format in --json --csv --limit=9; do
@@ -72,7 +76,3 @@ expect_refusal 'no track named' chicanectl --state-dir "$state" leaderboard nowh
 expect_refusal 'no chicaned is running' chicanectl --state-dir "$state" status
 expect_refusal 'no database' chicanectl --state-dir missing laps
 expect_equal "status of a wrong call" "$(ctl laps --limit x 2>/dev/null || echo $?)" 2
-# shellcheck disable=SC2016 # The fences are Markdown's.
-sed -n '/^```sql/,/^```$/{/^```/d;s/club/ring/;p}' "$CHICANE_SOURCE/docs/database.md" |
-    sql -bail >queries.txt || fail "the manual's queries do not run"
-grep -q '^1|.*|0:0' queries.txt || fail "the manual's first query gives no top ten"
