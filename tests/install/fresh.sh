@@ -5,6 +5,7 @@
 # shellcheck source=tests/install/lib.sh
 source "$(dirname "$0")/lib.sh"
 
+in_root apt-get -qq install -y --no-install-recommends sudo >/dev/null 2>&1
 in_root useradd -m admin
 echo 'admin ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/admin"
 git -C "$1" archive --prefix=chicane/ HEAD | tar -x -C "$root/home/admin"

@@ -15,8 +15,13 @@ remove_root() {
 }
 trap remove_root EXIT
 
-echo "Fetching Debian 12"
-debootstrap --variant=minbase --include=systemd,dbus,sudo bookworm "$root" >/dev/null
+# BASE_SYSTEM may name a folder that this debootstrap command has already filled.
+if [[ ${BASE_SYSTEM:-} ]]; then
+    cp -a "$BASE_SYSTEM/." "$root"
+else
+    echo "Fetching Debian 12"
+    debootstrap --variant=minbase --include=systemd,dbus bookworm "$root" >/dev/null
+fi
 chmod 755 "$root"
 
 # Every mount is made in a namespace that ends with the command.

@@ -9,12 +9,14 @@ refused() { ! "$@"; }
 systemctl start chicaned
 unit=$(property FragmentPath)
 config=$(grep -o '/[^ ]*chicane.ini' "$unit")
-[[ -z $(systemd-analyze verify "$unit" 2>&1) ]]
+complaints=$(systemd-analyze verify "$unit" 2>&1 || echo failed)
+echo -n "$complaints"
+[[ -z $complaints ]]
 systemd-analyze security --offline=true --threshold=15 "$unit" | tail -n 1
 [[ $(property ActiveState) == active && $(stat -c %U "/proc/$(property MainPID)") == chicane ]]
 
 echo "-- a lap"
-chicane-bot localhost --name red --laps 1 --seconds 90
+chicane-bot 127.0.0.1 --name red --laps 1 --seconds 90
 chicanectl leaderboard | grep red
 chicanectl verify --all
 curl -fsS http://127.0.0.1:7450/api/leaderboard | grep red
@@ -62,7 +64,7 @@ as reader sqlite3 /var/lib/chicane/chicane.db 'select driver from leaderboard' |
 rm -r /var/lib/chicane/*
 chicanectl restore /root/league.backup
 systemctl start chicaned
-chicane-bot localhost --name red --laps 1 --seconds 90
+chicane-bot 127.0.0.1 --name red --laps 1 --seconds 90
 [[ $(sqlite3 /var/lib/chicane/chicane.db 'select count(*) from lap_times') == 2 ]]
 systemctl stop chicaned
 journalctl -u chicaned --no-pager -n 12
