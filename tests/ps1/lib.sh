@@ -60,7 +60,7 @@ console_log() {
 }
 
 console_fail() {
-    console_log | grep -v '^tape ' | tail -n 30 >&2
+    console_log | grep -Ev '^(tape|samples|frame) ' | tail -n 30 >&2
     if [[ -f bridge.log ]]; then tail -n 10 bridge.log >&2; fi
     fail "$@"
 }

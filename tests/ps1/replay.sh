@@ -5,10 +5,10 @@
 source "$(dirname "$0")/lib.sh"
 
 write_longest_track
-start_recording 'tracks = longest.csv' 'sessions = race 1laps' 'cars = 32' 'bots = 31'
+start_recording 'tracks = longest.csv' 'sessions = race 1laps' 'cars = 32' 'bots = 31' 'wait = 10s'
 start_from_the_back taped
 await '^lights 0'
-console 'press r3' 'damage 500' 'wait 60' unplug 'wait 20' plug \
+console 'press r3' 'damage 500' 'wait 60' unplug 'wait 80' plug \
     'press triangle' 'wait 30' 'press triangle' 'wait 30' 'press triangle' 'wait 30' \
     'press select' 'press l2' 'press start' 'press up' 'press up' 'press cross' 'wait 30'
 replay_recording
