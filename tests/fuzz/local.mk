@@ -15,7 +15,8 @@ fuzz/Makefile:
 check-fuzz: fuzz/Makefile
 	$(MAKE) $(AM_MAKEFLAGS) -C fuzz $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) -C fuzz $(FUZZ_TARGETS:%=fuzz-%)
-	cd fuzz && bash $(abs_srcdir)/tests/fuzz/run.sh $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+	cd fuzz && echo $(FUZZ_TARGETS) | \
+		xargs -n 1 -P "$$(nproc)" bash $(abs_srcdir)/tests/fuzz/run.sh $(FUZZ_SECONDS)
 
 check-fuzz-long:
 	$(MAKE) $(AM_MAKEFLAGS) check-fuzz FUZZ_SECONDS=300
