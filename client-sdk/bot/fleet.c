@@ -10,6 +10,7 @@
 #define LAUNCH_GAP_US 2000
 #define MOST_ARRIVING 32
 #define RECONNECT_US 10000000
+#define RESULT_US 600000 /* For the result to arrive, and be shown. */
 #define SAVE_WAIT_US 5000000
 #define UPDATES_PER_SPEED_SAMPLE 8
 
@@ -143,7 +144,7 @@ static void watch_session(fleet_car *car, uint64_t now_us)
     bool finished = session.kind == CHICANE_RACE && session.phase == CHICANE_PHASE_RESULTS;
     if (finished && !car->finished && chicane_race_own_car(race) != CHICANE_NO_CAR) {
         car->races++;
-        car->give_up_us = now_us + SAVE_WAIT_US;
+        car->finished_us = now_us;
     }
     car->finished = finished;
 }
@@ -185,7 +186,7 @@ static bool has_done_enough(const bot_options *options, const fleet_car *car, ui
 {
     return (options->laps && car->laps >= options->laps) ||
            (options->races && car->races >= options->races &&
-            (car->unsaved == 0 || now_us >= car->give_up_us));
+            now_us - car->finished_us >= (car->unsaved ? SAVE_WAIT_US : RESULT_US));
 }
 
 static void sample_speed(fleet_totals *totals, chicane_race *race)

@@ -14,7 +14,8 @@ typedef struct {
     unsigned unsaved; /* Laps driven that the server has yet to call saved. */
     unsigned laps, races;
     unsigned updates;
-    uint64_t give_up_us; /* While reconnecting, or waiting for a last lap to be saved. */
+    uint64_t finished_us;
+    uint64_t give_up_us; /* While reconnecting. */
     char name[CHICANE_NAME_BYTES];
     chicane_key key;
 } fleet_car;

@@ -66,8 +66,7 @@ drive restarted 1 &
 restarted=$!
 wait_until 200 has_laps 1
 sleep 8
-kill -KILL "$restarted"
-wait "$restarted" 2>/dev/null || true
+{ kill -KILL "$restarted" && wait "$restarted"; } 2>/dev/null || true
 drive restarted 1 &
 restarted=$!
 for signal in USR1 USR2; do
