@@ -107,7 +107,11 @@ void text_copy_printable(char *out, size_t out_size, const char *text)
     while (*text) {
         utf8proc_int32_t character;
         utf8proc_ssize_t step = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &character);
-        if (step < 0 || used + (size_t)step >= out_size)
+        if (step < 0) {
+            text++;
+            continue;
+        }
+        if (used + (size_t)step >= out_size)
             break;
         if (is_printable(character)) {
             memcpy(out + used, text, (size_t)step);

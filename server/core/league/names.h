@@ -22,7 +22,7 @@ bool name_equal(const char *a, const char *b);
 bool text_is_utf8(const char *text);
 
 /* Copies as many whole characters as fit, leaving out those that could steer a terminal or turn
- * the direction of text. Stops at a byte that is not UTF-8. */
+ * the direction of text. Bytes that are not UTF-8 are left out too. */
 void text_copy_printable(char *out, size_t out_size, const char *text);
 
 #endif

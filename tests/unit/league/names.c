@@ -53,6 +53,8 @@ START_TEST(text_is_cut_between_characters_and_cannot_steer_a_terminal)
     ck_assert_str_eq(text, "あい");
     text_copy_printable(text, sizeof text, "a\x1b\r\n\xc2\x9b\u200fb");
     ck_assert_str_eq(text, "ab");
+    text_copy_printable(text, sizeof text, "12\xb0 is\xe3\x81"); /* Latin-1, then a cut character. */
+    ck_assert_str_eq(text, "12 is");
 }
 END_TEST
 
