@@ -3,13 +3,14 @@
 /* A value is a Rice code of its difference from a prediction. Two longer runs of zeros escape. */
 #define RAW_ZEROS 8    /* Then a one, and the value itself. */
 #define EXTRAS_ZEROS 9 /* Then a change of gear or flags, or a push; only before the steering. */
-#define RAW_BITS 10
 #define GEAR_BITS 3
 #define FLAG_BITS 5
 #define PUSH_ORDER 8
 
-#define NEAR_STOP_Q4 64 /* A pedal that averages less than this from a stop is resting on it... */
-#define TIGHT_ON_STOP_Q4 28 /* ...and less than this, takes the shortest codes. */
+/* A pedal that averages less than this from a stop is resting on it... */
+#define NEAR_STOP_Q4 112
+/* ...and less than this, takes the shortest codes. */
+#define TIGHT_ON_STOP_Q4 64
 
 /* What both ends expect of a channel's next value. */
 typedef struct {
@@ -29,7 +30,7 @@ static inline forecast forecast_free(const tape_channel *channel)
 {
     int32_t error = fixed_min(channel->last_error, channel->smooth_error);
     return (forecast){error == channel->last_error ? channel->last : smooth_guess(channel),
-                      31 - (uint32_t)fixed_leading_zeros((uint32_t)(error + 10) >> 4 | 1), 0};
+                      31 - (uint32_t)fixed_leading_zeros((uint32_t)(error + 16) >> 4), 0};
 }
 
 static inline forecast forecast_pedal(const tape_channel *channel)
@@ -45,7 +46,7 @@ static inline forecast forecast_pedal(const tape_channel *channel)
 /* One stamp on a pedal must not make the codes after it long. */
 static inline uint16_t updated_error(int32_t error, int32_t difference, uint32_t order)
 {
-    int32_t code = fixed_min((int32_t)bits_zigzag(difference), 6 << order);
+    int32_t code = fixed_min((int32_t)bits_zigzag(difference), 24 << order);
     return (uint16_t)(error - ((error + 7) >> 3) + 2 * code);
 }
 
@@ -54,15 +55,20 @@ static inline void learn(tape_channel *channel, forecast expected, int32_t value
     int32_t surprise = value - smooth_guess(channel);
     int32_t lag_q4 = channel->smooth_q4 - value * 16;
     if (expected.away) {
-        lag_q4 = fixed_abs(surprise) > 12 ? 0 : lag_q4 * 7 / 8;
+        lag_q4 = fixed_abs(surprise) > 4 ? 0 : lag_q4 / 4;
     } else {
         channel->last_error =
             updated_error(channel->last_error, value - channel->last, expected.order);
         channel->smooth_error = updated_error(channel->smooth_error, surprise, expected.order);
-        lag_q4 = fixed_abs(surprise) > 6 << expected.order ? 0 : lag_q4 * 5 / 8;
+        lag_q4 = fixed_abs(surprise) > 12 << expected.order ? 0 : lag_q4 * 3 / 8;
     }
     channel->smooth_q4 = (int16_t)(value * 16 + lag_q4);
     channel->last = (int16_t)value;
+}
+
+static inline uint32_t raw_bits(int32_t low)
+{
+    return low < 0 ? 10 : 8; /* Steering, or a pedal. */
 }
 
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
@@ -77,7 +83,7 @@ static ALWAYS_INLINE void put_value(tape_channel *channel, forecast expected, bi
     learn(channel, expected, value);
     if (zeros >= RAW_ZEROS) {
         zeros = RAW_ZEROS;
-        order = RAW_BITS;
+        order = raw_bits(low);
         code = (uint32_t)(value - low);
     }
     bits_put_short(writer, 1U << order | (code & ((1U << order) - 1)), zeros + 1 + order);
@@ -95,7 +101,8 @@ static ALWAYS_INLINE int32_t get_value(tape_channel *channel, forecast expected,
         value =
             expected.guess + (expected.away ? (int32_t)code * expected.away : bits_unzigzag(code));
     } else if (zeros == RAW_ZEROS) {
-        value = low + (int32_t)bits_get_short(reader, RAW_ZEROS + 1 + RAW_BITS) - (1 << RAW_BITS);
+        value = low + (int32_t)bits_get_short(reader, RAW_ZEROS + 1 + raw_bits(low)) -
+                (1 << raw_bits(low));
     }
     if (value < low || value > high)
         return (int32_t)bits_fail(reader);

@@ -74,7 +74,7 @@ START_TEST(a_hundred_seconds_with_a_noisy_wheel_and_pedals_fit_in_8_kb)
     rig *self = rig_on(test_course_random(5, 4500, TEST_COURSE_HILLS), false);
     lap_result lap;
     lap_result again;
-    size_t size = rig_prove_lap(self, 1, 3, 3, proof, &lap);
+    size_t size = rig_prove_lap(self, 1, 4, 4, proof, &lap);
     ck_assert_int_eq(proof_verify(self->way, proof, size, &again), PROOF_OK);
     ck_assert_mem_eq(&lap, &again, sizeof lap);
     ck_assert_uint_le(size * 100000 / lap.lap_ms, 8000);

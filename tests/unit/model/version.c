@@ -47,7 +47,7 @@ START_TEST(the_model_and_its_formats_are_those_of_their_version)
     const uint32_t wanted = RACER_LAP_DONE | RACER_WAS_RESET | RACER_HIT_CAR | RACER_HIT_BARRIER;
     ck_assert_uint_eq(events & wanted, wanted);
     ck_assert_msg(
-        MODEL_VERSION == 1 && hash == 2547843193U,
+        MODEL_VERSION == 1 && hash == 4136855118U,
         "the car, the road or a format has changed: after a release, raise MODEL_VERSION; "
         "then note the new hash here, %u",
         hash);
