@@ -5,7 +5,7 @@
 /* Every car has the same mass, so an impulse is a change of velocity. */
 #define MASS_PER_INERTIA_Q16 FIXED_Q16(100, 163) /* Per square metre, as the tyres find it. */
 #define REBOUND_Q16 FIXED_Q16(12, 10)            /* One plus the restitution. */
-#define SLOWEST_IMPACT_M_S_Q16 FIXED_Q16(1, 4) /* Below this, rounding could add energy. */
+#define SLOWEST_IMPACT_M_S_Q16 FIXED_Q16(1, 4)   /* Below this, rounding could add energy. */
 #define BARRIER_FRICTION_Q16 FIXED_Q16(4, 10)
 #define MIN_EASING_M_Q16 FIXED_Q16(1, 512)
 #define MAX_EASING_M_Q16 FIXED_Q16(1, 8)

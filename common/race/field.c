@@ -78,14 +78,6 @@ static uint32_t find_touches(race_field *field, uint32_t solid)
 
 _Static_assert(2 * CONTACT_REACH_M_Q16 < 1 << 20, "find_touches must see every pair in reach");
 
-static int32_t count_seats(uint32_t mask)
-{
-    int32_t count = 0;
-    for (; mask; mask &= mask - 1)
-        count++;
-    return count;
-}
-
 /* Every push comes from where the cars were, and sums of integers have no order. */
 static void share_pushes(race_field *field, uint32_t touched)
 {
@@ -96,8 +88,8 @@ static void share_pushes(race_field *field, uint32_t touched)
             contact_push pushes[2];
             if (!pushes_between(field, seat, other, pushes))
                 continue;
-            int32_t shares =
-                fixed_max(count_seats(field->touching[seat]), count_seats(field->touching[other]));
+            int32_t shares = fixed_max((int32_t)field_count_seats(field->touching[seat]),
+                                       (int32_t)field_count_seats(field->touching[other]));
             contact_add(&field->inputs[seat].push, &pushes[0], shares);
             contact_add(&field->inputs[other].push, &pushes[1], shares);
         }

@@ -54,4 +54,12 @@ static inline uint32_t field_next_seat(uint32_t *mask)
     return (31 - (uint32_t)fixed_leading_zeros(lowest)) % FIELD_SEATS;
 }
 
+static inline uint32_t field_count_seats(uint32_t mask)
+{
+    uint32_t count = 0;
+    for (; mask; mask &= mask - 1)
+        count++;
+    return count;
+}
+
 #endif

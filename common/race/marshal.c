@@ -179,8 +179,7 @@ void marshal_judge(racer *self, const road *way, int32_t from_m_q16, uint32_t fa
     }
     if (at_line)
         start_lap(self, LAP_TICK_Q12 - crossing_q12, report);
-    if (self->start_ticks > 0 && self->start_ticks != RACER_START_UNKNOWN &&
-        --self->start_ticks == 0)
+    if (self->start_ticks > 0 && --self->start_ticks == 0)
         start_lap(self, 0, report);
     if (report->new_faults)
         report->events |= RACER_LAP_LOST;

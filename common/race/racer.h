@@ -7,8 +7,7 @@
 #include "common/race/contact.h"
 #include "common/race/lap.h"
 
-#define RACER_MAX_WIRE_BYTES 128      /* Usually about 60. */
-#define RACER_START_UNKNOWN INT32_MAX /* As `start_ticks`: waits, and does not count down. */
+#define RACER_MAX_WIRE_BYTES 128 /* Usually about 60. */
 
 enum {
     RACER_TIMING = 1,  /* A lap is in progress. */

@@ -51,7 +51,7 @@ static const word_range ranges[RACER_WORDS] = {
     EITHER_WAY(place.offset_m_q16, FIXED_Q16(255, 1)),
     [CELL_WORD] = {0, (ROAD_MAX_SAMPLES << 16) - 1},
     WORD(flags, 0, RACER_ALL_FLAGS),
-    WORD(start_ticks, 0, RACER_START_UNKNOWN),
+    WORD(start_ticks, 0, INT32_MAX),
     WORD(ghost_ticks, 0, MAX_WAIT_TICKS),
     WORD(reset_ticks, 0, MAX_WAIT_TICKS),
     WORD(backward_m_q16, 0, MARSHAL_WRONG_WAY_M_Q16),

@@ -99,12 +99,6 @@ static inline int32_t road_gap_m_q16(const road *way, int32_t from_m_q16, int32_
     return gap > half ? gap - way->length_m_q16 : gap < -half ? gap + way->length_m_q16 : gap;
 }
 
-static inline uint32_t road_sector(const road *way, int32_t distance_m_q16)
-{
-    return (uint32_t)(distance_m_q16 >= way->sector_end_m_q16[0]) +
-           (uint32_t)(distance_m_q16 >= way->sector_end_m_q16[1]);
-}
-
 /* A value part of the way through a cell. The two ends differ by less than 2^19. */
 static inline int32_t road_blend(const road_place *place, int32_t here, int32_t next)
 {

@@ -169,13 +169,18 @@ static bool read_row(table *self, const row *cells)
          row_cell_is_number(cell_of(self, cells, self->north))))
         return read_point(self, cells);
     const bool has_points = self->source->points.count > 0;
-    if (has_points && (is_comment || (!*cell_of(self, cells, self->east) && !*cell_of(self, cells, self->north))))
+    if (has_points &&
+        (is_comment || (!*cell_of(self, cells, self->east) && !*cell_of(self, cells, self->north))))
         return true; /* The latter is a logger's row between two fixes. */
     if (++self->other_rows > MAX_OTHER_ROWS)
-        return complain(self->to, cells->line, "more than %d rows that are not points: expected CSV (x_m,y_m or lat,lon), GeoJSON or GPX", MAX_OTHER_ROWS);
+        return complain(self->to, cells->line,
+                        "more than %d rows that are not points: expected CSV (x_m,y_m or lat,lon), "
+                        "GeoJSON or GPX",
+                        MAX_OTHER_ROWS);
     header columns = read_header(cells);
     if (has_points)
-        return memcmp(columns.cell, self->columns.cell, sizeof columns.cell) == 0 || read_point(self, cells);
+        return memcmp(columns.cell, self->columns.cell, sizeof columns.cell) == 0 ||
+               read_point(self, cells);
     if (names_a_position(&columns))
         return adopt_header(self, &columns, cells);
     if (is_comment)

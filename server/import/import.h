@@ -46,7 +46,6 @@ import_source *import_read_text(const char *path, const char *text, size_t text_
                                 const import_options *options, char *why, size_t why_bytes);
 void import_source_free(import_source *source);
 
-const char *import_source_name(const import_source *source);
 /* Of the parsed points and the options that shape the course, so not of the name or the file's
  * spelling. The store keeps the fitted course under it. */
 void import_source_digest(const import_source *source, uint8_t digest[COURSE_DIGEST_BYTES]);

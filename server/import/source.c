@@ -62,11 +62,6 @@ void import_source_free(import_source *source)
     free(source);
 }
 
-const char *import_source_name(const import_source *source)
-{
-    return source->options.name;
-}
-
 bool source_add(import_source *source, line_point point, const complaint *to)
 {
     const double x = point.at[LINE_X], z = point.at[LINE_Z];

@@ -103,7 +103,9 @@ void steward_rename(steward *self)
             TEXT(folded), INT(driver.driver_id));
     driver_announce(self->db, driver.driver_id, &driver);
     steward_log(self, driver.name, name, self->word_count, 0, 0);
-    steward_say(self, "%s is now named %s", driver.name, name);
+    steward_say(self,
+                "%s is now named %s: change any entry or admins setting that has the old name",
+                driver.name, name);
 }
 
 static void move_to_key(steward *self, const answer_driver *driver)

@@ -24,6 +24,11 @@ bool address_is_loopback(const league_address *address)
                                     : memcmp(address, &ipv6, sizeof ipv6) == 0;
 }
 
+size_t address_shared_bytes(const league_address *address)
+{
+    return address_is_ipv4(address) ? sizeof *address : sizeof *address / 2;
+}
+
 void address_text(const league_address *address, char text[ADDRESS_TEXT_SIZE])
 {
     bool ipv4 = address_is_ipv4(address);

@@ -31,6 +31,8 @@ bool mute_from_mark(record_ban *mute, const record_mark *mark);
 
 bool address_is_ipv4(const league_address *address);
 bool address_is_loopback(const league_address *address);
+/* How many of its bytes name one subscriber: an IPv4 address, or an IPv6 /64. */
+size_t address_shared_bytes(const league_address *address);
 void address_text(const league_address *address, char text[ADDRESS_TEXT_SIZE]);
 
 #endif

@@ -205,7 +205,7 @@ static int64_t *address_limits(league *all, const league_address *address)
     uint8_t key[crypto_shorthash_KEYBYTES] = {0};
     uint64_t hash;
     memcpy(key, &all->host.seed, sizeof all->host.seed);
-    crypto_shorthash((uint8_t *)&hash, address->bytes, address_is_ipv4(address) ? 16 : 8, key);
+    crypto_shorthash((uint8_t *)&hash, address->bytes, address_shared_bytes(address), key);
     return all->address_limits[hash % LEAGUE_ADDRESS_SLOTS];
 }
 

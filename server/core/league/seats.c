@@ -8,11 +8,6 @@
 #define BOT_SKILL_LEAST 40
 #define BOT_SKILL_MOST 90
 
-static uint32_t count_seats(uint32_t mask)
-{
-    return (uint32_t)__builtin_popcount(mask);
-}
-
 bool seats_is_bot_name(const char *name)
 {
     char folded[NAME_FOLDED_SIZE];
@@ -151,7 +146,7 @@ void seats_occupy(league_room *room, uint32_t seat, league_member *member)
 static bool find_seat(league_room *room, league_member *member)
 {
     int seat = seats_find_deserted(room, member->key);
-    if (seat == LEAGUE_NO_SEAT && count_seats(room->taken) >= room->rules->cars) {
+    if (seat == LEAGUE_NO_SEAT && field_count_seats(room->taken) >= room->rules->cars) {
         uint32_t spare = room->bots ? room->bots : deserted_seats(room);
         if (!spare)
             return false;
@@ -192,13 +187,14 @@ void seats_give_up(league_room *room, league_member *member)
 /* Returns the seats of the bots that it added. */
 static uint32_t balance_bots(league_room *room)
 {
-    uint32_t cars = room->rules->cars, people = count_seats(room->taken & ~room->bots), added = 0;
+    uint32_t cars = room->rules->cars, people = field_count_seats(room->taken & ~room->bots),
+             added = 0;
     people = people > room->driver_count ? people : room->driver_count;
     uint32_t space = cars > people ? cars - people : 0;
     uint32_t wanted = space < room->rules->bots ? space : room->rules->bots;
-    while (count_seats(room->bots) > wanted)
+    while (field_count_seats(room->bots) > wanted)
         seats_free(room, 31U - (uint32_t)__builtin_clz(room->bots));
-    while (count_seats(room->bots) < wanted) {
+    while (field_count_seats(room->bots) < wanted) {
         uint32_t seat = take_free_seat(room);
         room_seat *held = &room->seats[seat];
         held->driver.is_bot = true;

@@ -17,7 +17,7 @@
 
 static bool address_is_full(const server *self, const server_peer *peer, uint32_t most_clients)
 {
-    if (peer_is_loopback(peer))
+    if (address_is_loopback(&peer->address))
         return false;
     uint32_t count = 0, source = peer_source(self, peer);
     for (uint32_t slot = 0; slot < self->slots_used; slot++)

@@ -9,6 +9,7 @@
 
 #include "common/secure/seal.h"
 #include "common/wire/channel.h"
+#include "server/core/league/bans.h"
 #include "server/core/link/intake.h"
 #include "server/core/link/limiter.h"
 #include "server/core/server.h"
@@ -106,7 +107,6 @@ struct server {
 };
 
 /* peer.c */
-bool peer_is_loopback(const server_peer *peer);
 /* A keyed hash of who shares a limit: an IPv4 address, an IPv6 /64, or one port of loopback. */
 uint32_t peer_source(const server *self, const server_peer *peer);
 /* Only one who receives at `peer` can learn the cookie that goes with `subject`. */

@@ -1,6 +1,5 @@
 #include "server/core/link/link.h"
 
-#include <arpa/inet.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,29 +7,14 @@
 /* A cookie is good for one or two of these. */
 #define COOKIE_PERIOD_MS 16384
 
-static struct in6_addr address_of(const server_peer *peer)
-{
-    struct in6_addr address;
-    memcpy(&address, peer->address.bytes, sizeof address);
-    return address;
-}
-
-bool peer_is_loopback(const server_peer *peer)
-{
-    struct in6_addr address = address_of(peer);
-    return IN6_IS_ADDR_V4MAPPED(&address) ? address.s6_addr[12] == IN_LOOPBACKNET
-                                          : IN6_IS_ADDR_LOOPBACK(&address);
-}
-
 uint32_t peer_source(const server *self, const server_peer *peer)
 {
-    struct in6_addr address = address_of(peer);
-    uint8_t source[sizeof address + sizeof peer->port];
-    memcpy(source, &address, sizeof address);
-    memcpy(source + sizeof address, &peer->port, sizeof peer->port);
-    size_t source_bytes = IN6_IS_ADDR_V4MAPPED(&address) ? sizeof address : sizeof address / 2;
-    if (peer_is_loopback(peer))
-        source_bytes = sizeof source;
+    const league_address *address = &peer->address;
+    uint8_t source[sizeof *address + sizeof peer->port];
+    memcpy(source, address, sizeof *address);
+    memcpy(source + sizeof *address, &peer->port, sizeof peer->port);
+    size_t source_bytes =
+        address_is_loopback(address) ? sizeof source : address_shared_bytes(address);
 
     uint32_t hash[crypto_shorthash_BYTES / sizeof(uint32_t)];
     crypto_shorthash((uint8_t *)hash, source, source_bytes, self->source_key);
@@ -77,11 +61,9 @@ void peer_log(server *self, const server_peer *peer, const char *what, Chicane__
             : limiter_allow(&self->log_debt, (limiter_rate){1000, 100}, self->now_ms);
     if (!allowed || !self->hooks.log)
         return;
-    struct in6_addr address = address_of(peer);
-    bool is_v4 = IN6_IS_ADDR_V4MAPPED(&address);
-    char host[INET6_ADDRSTRLEN], line[160];
-    inet_ntop(is_v4 ? AF_INET : AF_INET6, address.s6_addr + (is_v4 ? 12 : 0), host, sizeof host);
-    snprintf(line, sizeof line, is_v4 ? "%s:%u %s: %s" : "[%s]:%u %s: %s", host, peer->port, what,
-             wire_closing_text(closing));
+    char host[ADDRESS_TEXT_SIZE], line[160];
+    address_text(&peer->address, host);
+    snprintf(line, sizeof line, address_is_ipv4(&peer->address) ? "%s:%u %s: %s" : "[%s]:%u %s: %s",
+             host, peer->port, what, wire_closing_text(closing));
     self->hooks.log(self->hooks.context, line);
 }

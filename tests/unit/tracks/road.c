@@ -70,13 +70,11 @@ END_TEST
 
 START_TEST(distances_wrap_on_the_longest_lap)
 {
-    const road way = {.length_m_q16 = Q16(30000), .sector_end_m_q16 = {Q16(10000), Q16(20000)}};
+    const road way = {.length_m_q16 = Q16(30000)};
     ck_assert_int_eq(road_advance(&way, Q16(29990), Q16(29000)), Q16(28990));
     ck_assert_int_eq(road_advance(&way, Q16(5), Q16(-10)), Q16(29995));
     ck_assert_int_eq(road_gap_m_q16(&way, Q16(29990), Q16(5)), Q16(15));
     ck_assert_int_eq(road_gap_m_q16(&way, Q16(5), Q16(29990)), Q16(-15));
-    ck_assert_uint_eq(road_sector(&way, Q16(10000) - 1), 0);
-    ck_assert_uint_eq(road_sector(&way, Q16(20000)), 2);
 }
 END_TEST
 
