@@ -38,12 +38,12 @@ static void pass_answer(void *context, const record_answer *answer)
 
 static void wake_for_store(void *context)
 {
-    uv_async_send(&((race_daemon *)context)->store_woke);
+    wakeup_send(&((race_daemon *)context)->store_woke);
 }
 
-static void on_store_woke(uv_async_t *handle)
+static void on_store_woke(void *context)
 {
-    race_daemon *self = handle->data;
+    race_daemon *self = context;
     writer_drain(self->writer, pass_answer, self);
     ticker_settle(&self->ticker);
 
@@ -85,8 +85,7 @@ static void on_signal(uv_signal_t *handle, int number)
 static int start_handles(race_daemon *self)
 {
     static const int numbers[] = {SIGTERM, SIGINT, SIGHUP};
-    self->store_woke.data = self;
-    int failure = uv_async_init(&self->loop, &self->store_woke, on_store_woke);
+    int failure = wakeup_start(&self->store_woke, &self->loop, on_store_woke, self);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers && !failure; i++) {
         self->signals[i].data = self;
         failure = uv_signal_init(&self->loop, &self->signals[i]);
@@ -183,6 +182,7 @@ static void stop(race_daemon *self)
     char why[DAEMON_WHY_BYTES];
     if (self->writer && !writer_stop(self->writer, FLUSH_LIMIT_MS, NULL, NULL, why, sizeof why))
         log_line(LOG_ERR, "%s", why);
+    wakeup_close(&self->store_woke);
     admin_close(&self->admin);
     uv_walk(&self->loop, close_handle, NULL);
     uv_run(&self->loop, UV_RUN_DEFAULT);

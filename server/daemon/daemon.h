@@ -21,7 +21,7 @@ struct race_daemon {
 
     uv_loop_t loop;
     uv_signal_t signals[3];
-    uv_async_t store_woke;
+    wakeup store_woke;
     uv_timer_t watchdog;
 
     server *core; /* NULL once it is stopping. */

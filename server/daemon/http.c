@@ -4,7 +4,6 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "server/daemon/daemon.h"
@@ -15,13 +14,9 @@ enum { COPY_LASTS_MS = 200, PER_ADDRESS = 32 };
 static const serve_limits usual_limits = {
     .connections = 256, .request_ms = 10000, .response_ms = 60000, .unsent_bytes = 8 << 20};
 
-static void make_copy(uv_poll_t *handle, int status, int events)
+static void make_copy(void *context)
 {
-    (void)status;
-    (void)events;
-    http_service *self = handle->data;
-    if (eventfd_read(self->wish_fd, &(eventfd_t){0}) != 0)
-        return;
+    http_service *self = context;
     free(self->live.view);
     server_time now = ticker_now();
     self->live.view = league_view_take(server_league(self->daemon->core, now), LEAGUE_VIEW_PUBLIC);
@@ -36,7 +31,7 @@ static const site_live *lend_copy(void *context)
     http_service *self = context;
     uint64_t now_ms = ticker_now().monotonic_ms - self->daemon->started_ms;
     if (!self->stopping && (!self->live.view || now_ms - self->live.taken_ms >= COPY_LASTS_MS)) {
-        eventfd_write(self->wish_fd, 1);
+        wakeup_send(&self->copy_wanted);
         uv_sem_wait(&self->copy_made);
     }
     return self->stopping ? NULL : &self->live;
@@ -86,14 +81,9 @@ static bool make_site(http_service *self, char *why, size_t why_bytes)
     self->site = site_create(&setup);
     sodium_memzero(seed, sizeof seed);
     sodium_memzero(&setup, sizeof setup);
-    self->wish_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (self->site && self->wish_fd >= 0 &&
-        uv_poll_init(&self->daemon->loop, &self->copy_wanted, self->wish_fd) == 0) {
-        self->copy_wanted.data = self;
-        if (uv_poll_start(&self->copy_wanted, UV_READABLE, make_copy) == 0 &&
-            uv_sem_init(&self->copy_made, 0) == 0)
-            return true;
-    }
+    if (self->site && wakeup_start(&self->copy_wanted, &self->daemon->loop, make_copy, self) == 0 &&
+        uv_sem_init(&self->copy_made, 0) == 0)
+        return true;
     snprintf(why, why_bytes, "cannot start the web pages: %s", strerror(errno));
     return false;
 }
@@ -131,10 +121,7 @@ void http_stop(http_service *self)
         serve_stop(self->server);
         uv_sem_destroy(&self->copy_made);
     }
-    if (self->copy_wanted.data) {
-        uv_close((uv_handle_t *)&self->copy_wanted, NULL);
-        close(self->wish_fd);
-    }
+    wakeup_close(&self->copy_wanted);
     site_destroy(self->site);
     free(self->live.view);
 }

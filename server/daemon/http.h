@@ -7,6 +7,7 @@
 #include <uv.h>
 
 #include "server/daemon/address.h"
+#include "server/daemon/wakeup.h"
 #include "server/web/serve.h"
 
 typedef struct {
@@ -14,9 +15,7 @@ typedef struct {
     web_site *site;
     web_server *server; /* NULL while the pages are off. */
     socket_address address;
-    /* Not a uv_async_t: the loop would spin until a sender that lost its processor ran again. */
-    int wish_fd;
-    uv_poll_t copy_wanted;
+    wakeup copy_wanted;
     uv_sem_t copy_made;
     site_live live; /* The loop's between those two, and otherwise the web thread's. */
     atomic_bool stopping;

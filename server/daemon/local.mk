@@ -13,5 +13,6 @@ chicaned_SOURCES = \
 	server/daemon/ports.c server/daemon/ports.h \
 	server/daemon/reload.c server/daemon/reload.h \
 	server/daemon/service.c server/daemon/service.h \
-	server/daemon/ticker.c server/daemon/ticker.h
+	server/daemon/ticker.c server/daemon/ticker.h \
+	server/daemon/wakeup.c server/daemon/wakeup.h
 chicaned_LDADD = $(SERVER_LINK) $(SYSTEMD_LIBS)

@@ -11,7 +11,7 @@ typedef struct writer writer;
 enum { WRITER_QUEUE_BYTES = 64 << 20 };
 
 typedef struct {
-    /* Called on any thread when answers wait or the fault changes: use uv_async_send, and then
+    /* Called on any thread when answers wait or the fault changes: wake the loop, and there
      * call writer_drain and look at the health. */
     void (*wake)(void *context);
     void *context;
