@@ -8,8 +8,9 @@ run_program mednafen "$built/gte-speed.ps-exe"
 console_log | awk '$2 == "gte" { gte = $3 }
     $2 == "c" { printf "%-22s %4.0f cycles, portable C %4.0f: %.2fx\n", $1, gte / 100, $3 / 100, $3 / gte }'
 
-track=${TRACK:-$CHICANE_DATA/tracks-csv/Spa.csv}
+track=$CHICANE_DATA/tracks-csv/Spa.csv
 [[ -f $track ]] || track=highlands
+track=${TRACK:-$track}
 
 # record SETTING...    Joins a room with these settings, 150 ms from the server.
 record() {

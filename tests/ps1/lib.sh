@@ -169,7 +169,7 @@ start_recording() {
     start_daemon --config chicane.ini
     plug_cable
     start_pcsxr "$built/tape.ps-exe"
-    start_bridge
+    start_bridge --baud 115200
     engage_autopilot
     go Rooms cross
     join_first_room

@@ -9,7 +9,7 @@ printf '%s\n' '[room ring]' 'tracks = ring.csv' 'sessions = race 40laps' 'cars =
 start_daemon --config chicane.ini
 plug_cable
 start_pcsxr "$built/chicane.ps-exe"
-start_bridge
+start_bridge --baud 115200
 engage_autopilot
 go Rooms cross
 join_first_room

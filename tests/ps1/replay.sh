@@ -10,7 +10,7 @@ start_from_the_back taped
 await '^lights 0'
 console 'press r3' 'damage 500' 'wait 60' unplug 'wait 80' plug \
     'press triangle' 'wait 30' 'press triangle' 'wait 30' 'press triangle' 'wait 30' \
-    'press select' 'press l2' 'press start' 'press up' 'press up' 'press cross' 'wait 30'
+    'hold select' 'wait 10' 'hold l2' 'wait 10' 'press start' 'press up' 'press up' 'press cross' 'wait 30'
 replay_recording
 
 journal='^(screen|link|lights|contact|track) '

@@ -138,10 +138,8 @@ void screen_driving(game *self)
     }
     chicane_session session;
     chicane_race_session(self->race, &session);
-    if (session.phase == CHICANE_PHASE_RESULTS || (self->pad.held & PAD_SELECT))
-        chicane_hud_standings(&self->canvas, self->race, self->view.car);
-    else
-        chicane_hud_draw(&self->hud, &self->canvas, self->race, &self->view, self->frame, quality);
+    self->hud.table = session.phase == CHICANE_PHASE_RESULTS || (self->pad.held & PAD_SELECT);
+    chicane_hud_draw(&self->hud, &self->canvas, self->race, &self->view, self->frame, quality);
 
     if (self->client && chicane_cable_report(self->cable)->state == CHICANE_CABLE_SILENT)
         show_warning(&self->canvas, "No cable");
