@@ -23,6 +23,16 @@ static inline double bench_wall_ns(void)
     return bench_clock_ns(CLOCK_MONOTONIC);
 }
 
+static inline int bench_by_size(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static inline void bench_sort(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, bench_by_size);
+}
+
 /* A benchmark of work that failed would measure nothing. */
 static inline void bench_require(int holds, const char *what)
 {

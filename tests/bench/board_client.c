@@ -18,11 +18,6 @@ static void wait_for(chicane_event_type wanted)
     }
 }
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 int main(int argc, char **argv)
 {
     bench_require(argc == 3, "usage: time-board HOST:PORT LABEL");
@@ -45,7 +40,7 @@ int main(int argc, char **argv)
         taken_ms[i] = (bench_wall_ns() - began_ns) / 1e6;
         bench_require(chicane_client_board(client)->row_count == 100, "the board is not whole");
     }
-    qsort(taken_ms, REQUESTS, sizeof *taken_ms, by_size);
+    bench_sort(taken_ms, REQUESTS);
     printf("%-52s %8.2f ms\n", argv[2], taken_ms[REQUESTS / 2]);
     chicane_udp_close(udp);
     return EXIT_SUCCESS;

@@ -6,11 +6,6 @@
 
 #define FRAMES 6000
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void measure(const char *name, test_course *made)
 {
     static chicane_canvas canvas;
@@ -48,7 +43,7 @@ static void measure(const char *name, test_course *made)
     }
     bench_require(chicane_race_standing_count(red->race) == 20, "not 20 cars");
     bench_require(sim_stats(red).snapshots > FRAMES / 4, "too few snapshots");
-    qsort(frames_us, FRAMES, sizeof *frames_us, by_size);
+    bench_sort(frames_us, FRAMES);
     printf("%-12s %8.1f %8.1f %8.1f %8.1f %8.1f\n", name, total_us / FRAMES, network_us / FRAMES,
            frames_us[FRAMES * 99 / 100], frames_us[FRAMES - 1], first_us);
     free(memory);

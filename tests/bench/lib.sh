@@ -19,3 +19,21 @@ figure() {
 has_clients() {
     (($(figure clients) >= $1))
 }
+
+# report WHAT < MICROSECONDS    Prints their median.
+report() {
+    sort -n | awk -v what="$1" '{ us[NR] = $1 }
+        END { printf "%-52s %8.2f ms\n", what, us[int((NR + 1) / 2)] / 1000 }'
+}
+
+repeats=21
+
+# measure WHAT COMMAND...
+measure() {
+    local began i
+    for ((i = 0; i < repeats; i++)); do
+        began=${EPOCHREALTIME/./}
+        "${@:2}" >/dev/null
+        echo $((${EPOCHREALTIME/./} - began))
+    done | report "$1"
+}

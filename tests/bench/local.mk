@@ -64,3 +64,15 @@ time_league_LDADD = $(SERVER_LINK)
 bench-league: time-league$(EXEEXT)
 	./time-league
 BENCHMARKS += bench-league
+
+if HAVE_CHECK
+EXTRA_PROGRAMS += time-join make-race
+time_join_SOURCES = tests/bench/join.c client-sdk/bot/tracks.c
+time_join_LDADD = $(CLIENT_LINK)
+make_race_SOURCES = tests/bench/make_race.c tests/sim/scenario.c
+make_race_LDADD = $(TEST_LINK)
+bench-interfaces: all time-join$(EXEEXT) make-race$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/interfaces.sh
+BENCHMARKS += bench-interfaces
+endif
+EXTRA_DIST += tests/bench/interfaces.sh

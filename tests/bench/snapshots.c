@@ -61,11 +61,6 @@ static void time_coding(uint32_t age)
            (bench_cpu_ns() - middle_ns) / count);
 }
 
-static int by_size(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double error_95_m(uint32_t ahead_frames)
 {
     static double errors_m[FRAMES * CARS];
@@ -79,7 +74,7 @@ static double error_95_m(uint32_t ahead_frames)
                                       motion.z_m_q16 / 65536.0 - north_m[i][seat]);
         }
     }
-    qsort(errors_m, count, sizeof *errors_m, by_size);
+    bench_sort(errors_m, count);
     return errors_m[count * 95 / 100];
 }
 

@@ -1,29 +1,17 @@
 #!/bin/bash
 # A million laps by 50,000 drivers, through each interface. Times are medians of elapsed time, and
 # include starting the program. An argument names a folder to fill once and keep.
-# shellcheck source=tests/e2e/lib.sh
-. "$(dirname "$0")/../e2e/lib.sh"
+# shellcheck source=tests/bench/lib.sh
+source "$(dirname "$0")/lib.sh"
 
 state=${1:-$state}
 [[ -f $state/chicane.db ]] || time-store fill "$state"
 time-store time "$state"
 
-# report WHAT < MICROSECONDS
-report() {
-    sort -n | awk -v what="$1" '{ us[NR] = $1 }
-        END { printf "%-52s %8.2f ms\n", what, us[int((NR + 1) / 2)] / 1000 }'
-}
-
-# measure WHAT LINES COMMAND...
-measure() {
-    local what=$1 lines=$2 began
-    shift 2
-    expect_equal "lines from $what" "$("$@" | wc -l)" "$lines"
-    for _ in {1..21}; do
-        began=${EPOCHREALTIME/./}
-        "$@" >/dev/null
-        echo $((${EPOCHREALTIME/./} - began))
-    done | report "$what"
+# measure_lines WHAT LINES COMMAND...
+measure_lines() {
+    expect_equal "lines from $1" "$("${@:3}" | wc -l)" "$2"
+    measure "$1" "${@:3}"
 }
 
 measure_http() {
@@ -32,11 +20,11 @@ measure_http() {
     done | report "$1"
 }
 
-measure "chicanectl --version" 1 chicanectl --version
-measure "chicanectl: top 100" 104 chicanectl --state-dir "$state" leaderboard club
-measure "chicanectl: top 100 as JSON" 102 chicanectl --state-dir "$state" --json leaderboard club --limit 100
-measure "chicanectl: one driver's rank" 2 chicanectl --state-dir "$state" --csv leaderboard club --driver 'car 31337' --limit 1
-measure "sqlite3: top 100 of the view" 100 sqlite3 -readonly "$state/chicane.db" \
+measure_lines "chicanectl --version" 1 chicanectl --version
+measure_lines "chicanectl: top 100" 104 chicanectl --state-dir "$state" leaderboard club
+measure_lines "chicanectl: top 100 as JSON" 102 chicanectl --state-dir "$state" --json leaderboard club --limit 100
+measure_lines "chicanectl: one driver's rank" 2 chicanectl --state-dir "$state" --csv leaderboard club --driver 'car 31337' --limit 1
+measure_lines "sqlite3: top 100 of the view" 100 sqlite3 -readonly "$state/chicane.db" \
     "select * from leaderboard where track = 'club' order by lap_ms limit 100"
 
 began=${EPOCHREALTIME/./}
@@ -49,6 +37,6 @@ chicane-bot "$server" --cars 20 --seconds 6 --quiet &
 sleep 2
 time-board "$server" "SDK: the same among 20 cars"
 wait $!
-awk '/VmRSS/ { printf "%-52s %8.1f MB\n", "chicaned: resident", $2 / 1024 }' "/proc/$daemon_pid/status"
+daemon_resident_kb | awk '{ printf "%-52s %8.1f MB\n", "chicaned: resident", $1 / 1024 }'
 stop_daemon
 du -m "$state/chicane.db" | awk '{ printf "%-52s %8d MB\n", "chicane.db", $1 }'

@@ -4,7 +4,6 @@
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
 large=${1:-$work/large}
-repeats=21
 
 cat >chicane.ini <<'END'
 [room league]
@@ -19,7 +18,7 @@ points = 25 18 15 12 10 8 6 4 2 1
 END
 
 # On one connection: the daemon's CPU time for each request, and the median time that curl waits.
-measure() {
+measure_path() {
     local requests=() before_ns i
     for ((i = 0; i < repeats; i++)); do requests+=(-o /dev/null "$web$1"); done
     before_ns=$(daemon_cpu_ns)
@@ -47,7 +46,7 @@ measure_all() {
         "/api/leaderboard?driver=$1" '/api/leaderboard?'{limit=1000,offset=49900} \
         '/api/drivers?'{limit=1000,offset=49900} "/api/laps?driver=$1" \
         '/api/laps?'{limit=1000,before=200,track=club,room=league,race=1}; do
-        measure "$path"
+        measure_path "$path"
     done
     echo "$(daemon_resident_kb) kB resident after"
     stop_daemon

@@ -13,3 +13,10 @@ test_sim_LDADD = $(TEST_LINK)
 check-sim-seeds: test-sim$(EXEEXT)
 	CHICANE_SIM_SEEDS=40 ./test-sim$(EXEEXT)
 LONG_CHECKS += check-sim-seeds
+
+EXTRA_PROGRAMS += test-server-day
+test_server_day_SOURCES = tests/sim/day.c
+test_server_day_LDADD = $(TEST_LINK)
+check-server-day: test-server-day$(EXEEXT)
+	CK_TIMEOUT_MULTIPLIER=100 ./test-server-day$(EXEEXT)
+LONG_CHECKS += check-server-day

@@ -1,7 +1,8 @@
 check_LIBRARIES = libtestsupport.a
-libtestsupport_a_SOURCES = tests/support/suite.c tests/support/suite.h
+libtestsupport_a_SOURCES = \
+	tests/support/courses.c tests/support/courses.h \
+	tests/support/gps_log.c tests/support/gps_log.h \
+	tests/support/scratch.c tests/support/scratch.h \
+	tests/support/suite.c tests/support/suite.h \
+	tests/support/wired.c tests/support/wired.h
 TEST_LINK = libtestsupport.a libsdk.la $(SERVER_LINK) $(CHECK_LIBS)
-
-libtestsupport_a_SOURCES += tests/support/courses.c tests/support/courses.h \
-	tests/support/gps_log.c tests/support/gps_log.h
-libtestsupport_a_SOURCES += tests/support/wired.c tests/support/wired.h
