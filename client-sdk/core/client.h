@@ -2,6 +2,7 @@
  *   client.c           memory, the connection, messages in and out
  *   client_requests.c  what it asks of the server
  *   client_events.c    what the server tells it
+ *   client_boards.c    leaderboards and ghosts, as they arrive
  *   client_drive.c     snapshots, the clock and the own car */
 #ifndef CLIENT_SDK_CORE_CLIENT_H
 #define CLIENT_SDK_CORE_CLIENT_H
@@ -108,6 +109,10 @@ void client_send_changes(chicane_client *client);
 
 /* client_events.c */
 void client_take_event(chicane_client *client, const uint8_t *event, size_t event_bytes);
+
+/* client_boards.c */
+void client_take_board(chicane_client *client, const Chicane__Board *sent);
+void client_take_ghost(chicane_client *client, const Chicane__Ghost *sent);
 /* An event was too long for the client's memory. */
 void client_miss_event(chicane_client *client);
 

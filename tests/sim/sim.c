@@ -119,10 +119,13 @@ static void open_store(sim *world)
     world->db = store_open(folder ? folder : STORE_IN_MEMORY, STORE_OWN, why, sizeof why);
     if (!world->db)
         sim_fail("database", why);
-    test_course *oval = world->setup.course ? NULL : test_course_oval(150, 40);
-    add_course(world->db, oval ? oval : world->setup.course);
-    if (oval)
-        test_course_free(oval);
+    if (world->setup.course) {
+        add_course(world->db, world->setup.course);
+        return;
+    }
+    test_course *oval = test_course_oval(150, 40);
+    add_course(world->db, oval);
+    test_course_free(oval);
 }
 
 void sim_start_server(sim *world)

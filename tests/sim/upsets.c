@@ -191,6 +191,48 @@ START_TEST(a_client_rejoins_a_server_that_crashed)
 }
 END_TEST
 
+/* Both before the old connection has timed out, and after. */
+START_TEST(a_restarted_client_gets_its_car_and_laps_back)
+{
+    for (uint32_t away_ms = 1000; away_ms <= 20000; away_ms += 19000) {
+        sim *world =
+            sim_create(&(sim_setup){.config = "[room race]\nsessions = race 3laps\nbots = 0\n"});
+        sim_client *red =
+            sim_add(world, &(sim_driver){.join.name = "red", .network = {75, 30, 50, 20, 20}});
+        ck_assert(sim_run_until_phase(world, red, CHICANE_RACE, CHICANE_PHASE_GRID, MINUTE_MS));
+        ck_assert_ptr_nonnull(sim_run_until_event(world, red, CHICANE_EVENT_LAP, MINUTE_MS));
+        sim_kill(red);
+        sim_run(world, away_ms);
+        sim_restart(red);
+        ck_assert(sim_run_until_settled(world, 10000));
+        ck_assert_uint_eq(sim_last_event(red, CHICANE_EVENT_JOINED)->code, 1);
+        ck_assert_uint_eq(chicane_race_standing(red->race, 0)->laps, 1);
+        ck_assert(
+            sim_run_until_phase(world, red, CHICANE_RACE, CHICANE_PHASE_RESULTS, 3 * MINUTE_MS));
+        ck_assert_str_eq(sim_sql_text(world, "select laps, status from race_results"),
+                         "3|finished\n");
+        ck_assert_uint_ge(sim_verify(world), 3);
+        sim_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_kick_and_a_changed_key_each_give_their_reason)
+{
+    sim *world = sim_create(NULL);
+    sim_client *red = scenario_start_lap(world, (sim_driver){.network = {75, 30, 50, 20, 20}});
+    sim_client *wary =
+        sim_add(world, &(sim_driver){.join.name = "wary", .pinned_key = red->identity.public_key});
+    ck_assert(sim_command(world, "kick red too rough").ok);
+    sim_run(world, 3000);
+    ck_assert_uint_eq(sim_count_events(red, CHICANE_EVENT_DISCONNECTED), 1);
+    ck_assert_int_eq(chicane_client_reason(red->sdk), CHICANE_REASON_KICKED);
+    ck_assert_ptr_nonnull(strstr(chicane_client_reason_text(red->sdk), "too rough"));
+    ck_assert_int_eq(chicane_client_reason(wary->sdk), CHICANE_REASON_SERVER_KEY_CHANGED);
+    sim_destroy(world);
+}
+END_TEST
+
 START_TEST(silence_and_shutdown_each_give_their_reason)
 {
     for (int crash = 0; crash < 2; crash++) {
@@ -249,5 +291,6 @@ END_TEST
 SUITE(upsets, a_client_that_stalls_carries_on, a_link_that_goes_dead_carries_on,
       a_server_that_misses_ticks_is_followed, a_new_route_with_another_delay_is_followed,
       clocks_one_percent_off_keep_step_for_an_hour, laps_are_the_same_across_every_wrap,
-      a_client_rejoins_a_server_that_crashed, silence_and_shutdown_each_give_their_reason,
+      a_client_rejoins_a_server_that_crashed, a_restarted_client_gets_its_car_and_laps_back,
+      a_kick_and_a_changed_key_each_give_their_reason, silence_and_shutdown_each_give_their_reason,
       a_low_rate_and_budget_are_kept_to, link_statistics_describe_the_link)

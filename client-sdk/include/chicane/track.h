@@ -28,7 +28,7 @@ int32_t chicane_track_sector_m_q16(const chicane_track *track, unsigned sector);
 /* Equal for equal courses, so it tells when to rebuild whatever you made from the road. */
 uint32_t chicane_track_id(const chicane_track *track);
 
-/* A course as servers send it, and as `chicanectl track` commands write it. */
+/* A course as servers send it. */
 typedef struct {
     const char *name;
     const uint8_t *bytes;
