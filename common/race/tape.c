@@ -30,7 +30,7 @@ static inline forecast forecast_free(const tape_channel *channel)
 {
     int32_t error = fixed_min(channel->last_error, channel->smooth_error);
     return (forecast){error == channel->last_error ? channel->last : smooth_guess(channel),
-                      31 - (uint32_t)fixed_leading_zeros((uint32_t)(error + 16) >> 4), 0};
+                      31 - (uint32_t)fixed_leading_zeros((uint32_t)(error + 16) >> 4 | 1), 0};
 }
 
 static inline forecast forecast_pedal(const tape_channel *channel)

@@ -93,11 +93,11 @@ struct league_room {
     int64_t scheduled_unix_s; /* As configured; see schedule_due_unix_s. */
     bool has_result;          /* A race of this weekend has ended with one. */
     bool is_spent;            /* The round is not to be run again. */
+    bool is_pinned;           /* Not to be closed just now, even if empty. */
     uint32_t loading_wait_s;
     uint32_t random;
     TAILQ_HEAD(, league_member) members; /* In order of arrival. */
     uint32_t driver_count, spectator_count, arrivals;
-    bool is_pinned; /* Not to be closed just now, even if empty. */
 
     room_seat seats[FIELD_SEATS];
     uint8_t order[FIELD_SEATS];
