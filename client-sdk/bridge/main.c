@@ -77,8 +77,7 @@ static void parse_arguments(bridge *self, int argc, char **argv)
         {"baud", required_argument, NULL, 'b'},     {"name", required_argument, NULL, 'n'},
         {"accept-new-key", no_argument, NULL, 'a'}, {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, 'v'},        {0}};
-    argv[0] = "chicane-bridge";
-    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         if (option == 'b') {
             self->baud = parse_baud(optarg);
         } else if (option == 'n') {
@@ -89,6 +88,8 @@ static void parse_arguments(bridge *self, int argc, char **argv)
             fputs(option == 'h' ? usage : "chicane-bridge " PACKAGE_VERSION "\n", stdout);
             exit(EXIT_SUCCESS);
         } else {
+            fprintf(stderr, "chicane-bridge: %s %s (see --help)\n",
+                    option == ':' ? "no value for" : "unknown option", argv[optind - 1]);
             exit(EXIT_WRONG_CALL);
         }
     }
