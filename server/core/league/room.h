@@ -71,12 +71,11 @@ struct league_room {
 
     room_phase phase;
     settings_session_kind kind;
-    bool timed;
+    bool timed, event_open;
     bool last_lap; /* A race by time has run out of it. */
     uint32_t ticks_run;
     uint32_t serial, lights_tick, release_tick, start_tick, end_tick;
     uint32_t race_laps;
-    bool event_open;
 
     void *connections[FIELD_SEATS]; /* Of the drivers who are there to drive. */
     car_controls controls[FIELD_SEATS];
@@ -96,8 +95,8 @@ struct league_room {
     bool is_pinned;           /* Not to be closed just now, even if empty. */
     uint32_t loading_wait_s;
     uint32_t random;
-    TAILQ_HEAD(, league_member) members; /* In order of arrival. */
     uint32_t driver_count, spectator_count, arrivals;
+    TAILQ_HEAD(, league_member) members; /* In order of arrival. */
 
     room_seat seats[FIELD_SEATS];
     uint8_t order[FIELD_SEATS];
