@@ -30,6 +30,22 @@ static int wrong_call(const char *complaint, const char *word)
     return EXIT_WRONG_CALL;
 }
 
+static bool are_addresses(const settings_words *places, char cause[CAUSE_BYTES])
+{
+    socket_address address;
+    for (size_t i = 0; i < places->count; i++)
+        if (!address_parse(places->items[i], &address, cause, CAUSE_BYTES))
+            return false;
+    return true;
+}
+
+static bool is_http_place(const char *place, char cause[CAUSE_BYTES])
+{
+    socket_address address;
+    return !place || strcasecmp(place, "off") == 0 ||
+           address_parse(place, &address, cause, CAUSE_BYTES);
+}
+
 int options_parse(daemon_options *options, int argc, char **argv)
 {
     static const struct option known[] = {{"config", required_argument, NULL, 'c'},
@@ -76,7 +92,12 @@ int options_parse(daemon_options *options, int argc, char **argv)
                               argv[optind - 1]);
         }
     }
-    return optind < argc ? wrong_call("unexpected argument", argv[optind]) : OPTIONS_RUN;
+    if (optind < argc)
+        return wrong_call("unexpected argument", argv[optind]);
+    char cause[CAUSE_BYTES];
+    if (!are_addresses(&options->listen, cause) || !is_http_place(options->http, cause))
+        return wrong_call("bad address:", cause);
+    return OPTIONS_RUN;
 }
 
 const settings_words *options_listen(const daemon_options *options, const settings *read)
@@ -92,36 +113,28 @@ const char *options_http(const daemon_options *options, const settings *read)
     return strcasecmp(http, "off") == 0 ? NULL : http;
 }
 
-/* Returns the line of the file to blame, 0 for the command line, or -1 if all is well. */
-static int find_fault(const daemon_options *options, const settings *read, char cause[CAUSE_BYTES])
+/* Returns the line of the file to blame, or 0 if all is well. */
+static int find_fault(const settings *read, char cause[CAUSE_BYTES])
 {
-    socket_address address;
-    const settings_words *listen = options_listen(options, read);
-    for (size_t i = 0; i < listen->count; i++)
-        if (!address_parse(listen->items[i], &address, cause, CAUSE_BYTES))
-            return options->listen.count ? 0 : read->listen_line;
-    const char *http = options_http(options, read);
-    if (http && !address_parse(http, &address, cause, CAUSE_BYTES))
-        return options->http ? 0 : read->http_line;
+    if (!are_addresses(&read->listen, cause))
+        return read->listen_line;
+    if (!is_http_place(read->http, cause))
+        return read->http_line;
     if (read->admin_group && !getgrnam(read->admin_group)) {
         snprintf(cause, CAUSE_BYTES, "this machine has no group \"%s\"", read->admin_group);
         return read->admin_group_line;
     }
-    return -1;
+    return 0;
 }
 
 settings *options_read_settings(const daemon_options *options, char *why, size_t why_bytes)
 {
-    settings *read = config_read(options->config, options->tracks.count ? &options->tracks : NULL,
-                                 why, why_bytes);
+    settings *read = config_read(options->config, &options->tracks, why, why_bytes);
     char cause[CAUSE_BYTES];
-    int line = read ? find_fault(options, read, cause) : -1;
-    if (line < 0)
+    int line = read ? find_fault(read, cause) : 0;
+    if (!line)
         return read;
-    if (line > 0)
-        snprintf(why, why_bytes, "%s:%d: %s", read->path, line, cause);
-    else
-        snprintf(why, why_bytes, "%s", cause);
+    snprintf(why, why_bytes, "%s:%d: %s", read->path, line, cause);
     settings_release(read);
     return NULL;
 }

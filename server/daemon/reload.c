@@ -16,19 +16,30 @@ struct reload_job {
     char why[DAEMON_WHY_BYTES];
 };
 
+static settings *read_with_tracks(reload_job *job, store_mode mode)
+{
+    settings *read = options_read_settings(job->daemon->options, job->why, sizeof job->why);
+    if (!read)
+        return NULL;
+    store *db = store_open(job->daemon->state_dir, mode, job->why, sizeof job->why);
+    bool loaded = db && config_load_tracks(read, db, job->why, sizeof job->why);
+    if (db)
+        store_close(db);
+    if (loaded)
+        return read;
+    settings_release(read);
+    return NULL;
+}
+
+/* Storing a track makes it the current board of its name, so all are tried before any is stored. */
 static void read_again(uv_work_t *work)
 {
     reload_job *job = work->data;
-    job->fresh = options_read_settings(job->daemon->options, job->why, sizeof job->why);
-    if (!job->fresh)
+    settings *trial = read_with_tracks(job, STORE_READ);
+    if (!trial)
         return;
-    store *db = store_open(job->daemon->state_dir, STORE_EDIT, job->why, sizeof job->why);
-    if (!db || !config_load_tracks(job->fresh, db, job->why, sizeof job->why)) {
-        settings_release(job->fresh);
-        job->fresh = NULL;
-    }
-    if (db)
-        store_close(db);
+    settings_release(trial);
+    job->fresh = read_with_tracks(job, STORE_EDIT);
 }
 
 static bool same_text(const char *a, const char *b)

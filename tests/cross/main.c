@@ -22,8 +22,8 @@ static long system_call(long number, long first, long second, long third)
     __asm__ volatile("syscall"
                      : "+r"(v0)
                      : "r"(a0), "r"(a1), "r"(a2)
-                     : "$1", "$3", "$7", "$8", "$9", "$10", "$11", "$12", "$13", "$14", "$15", "$24",
-                       "$25", "hi", "lo", "memory");
+                     : "$1", "$3", "$7", "$8", "$9", "$10", "$11", "$12", "$13", "$14", "$15",
+                       "$24", "$25", "hi", "lo", "memory");
     return v0;
 }
 

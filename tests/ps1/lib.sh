@@ -94,6 +94,7 @@ plug_cable() {
 }
 
 # start_bridge [OPTION...]    Joins the cable (or DEVICE) to $server as "red". Sets bridge_pid.
+# shellcheck disable=SC2120 # Not every caller has options for it.
 start_bridge() {
     wait_until 60 test -e "$CHICANE_CABLE"
     chicane-bridge "${DEVICE:-$CHICANE_CABLE}" "$server" --name red "$@" 2>>bridge.log &

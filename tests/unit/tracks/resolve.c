@@ -46,7 +46,8 @@ START_TEST(a_file_once_used_is_found_by_name)
 {
     store *db = open_store();
     import_track added, found;
-    resolve(db, test_source_path(CLUB_FILE), &(import_options){.name = "Home", .start_m = 50}, &added);
+    resolve(db, test_source_path(CLUB_FILE), &(import_options){.name = "Home", .start_m = 50},
+            &added);
     resolve(db, "home", NULL, &found);
     ck_assert_str_eq(found.name, "Home");
     ck_assert_uint_eq(found.wire_bytes, added.wire_bytes);

@@ -7,7 +7,8 @@ const char *ask(unsigned status, const char *format, ...)
     char address[1024];
     va_list values;
     va_start(values, format);
-    vsnprintf(address, sizeof address, format, values); /* NOLINT(clang-analyzer-valist.*): started. */
+    vsnprintf(address, sizeof address, format,
+              values); /* NOLINT(clang-analyzer-valist.*): started. */
     va_end(values);
     const char *body = paddock_visit(address);
     ck_assert_msg(paddock_open()->response.status == status, "%s gave %u: %.200s", address,
@@ -22,7 +23,8 @@ const char *column_of(const char *body, const char *key)
     ck_assert_msg(json_is_array(rows), "no list: %.200s", body);
     size_t index, bytes = 0;
     text[0] = '\0';
-    json_array_foreach (rows, index, row) {
+    json_array_foreach(rows, index, row)
+    {
         const json_t *value = json_object_get(row, key);
         ck_assert_msg(value && bytes < sizeof text - 100, "no room for %s", key);
         bytes += (size_t)(json_is_string(value)
