@@ -1,7 +1,7 @@
 #include "client-sdk/bot/options.h"
 
-#include <chicane/client.h>
 #include <chicane/pilot.h>
+#include <chicane/udp.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,7 +21,7 @@ static const char usage[] =
     "  --name PREFIX       their names: PREFIX for one car, else PREFIX-1, PREFIX-2... (bot)\n"
     "  --room ROOM         the room to join (the server's default)\n"
     "  --password TEXT     the room's password\n"
-    "  --code CODE         a one-time enrolment code, for one car\n"
+    "  --enrol CODE        a one-time enrolment code, for one car\n"
     "  --laps N            each car leaves once N of its laps are saved\n"
     "  --races N           each car leaves once N of its races are over\n"
     "  --seconds S         all leave after S seconds\n"
@@ -145,7 +145,7 @@ bot_options options_read(int argc, char **argv)
         {"name", required_argument, NULL, 'n'},
         {"room", required_argument, NULL, 'r'},
         {"password", required_argument, NULL, 'p'},
-        {"code", required_argument, NULL, 'e'},
+        {"enrol", required_argument, NULL, 'e'},
         {"laps", required_argument, NULL, 'l'},
         {"races", required_argument, NULL, 'R'},
         {"seconds", required_argument, NULL, 's'},
@@ -172,11 +172,14 @@ bot_options options_read(int argc, char **argv)
     if (optind + 1 < argc)
         refuse("unexpected argument \"%s\"", argv[optind + 1]);
     options.address = argv[optind];
+    char why[CHICANE_TEXT_BYTES];
+    if (!chicane_address_is_valid(options.address, why, sizeof why))
+        refuse("%s", why);
 
     size_t suffix_bytes = options.cars > 1 ? (size_t)snprintf(NULL, 0, "-%u", options.cars) : 0;
     if (!options.name[0] || strlen(options.name) + suffix_bytes >= CHICANE_NAME_BYTES)
         refuse("--name needs 1 to %zu bytes", CHICANE_NAME_BYTES - 1 - suffix_bytes);
     if (options.enrol_code && options.cars > 1)
-        refuse("a --code enrols one car only");
+        refuse("--enrol is for one car only");
     return options;
 }

@@ -210,7 +210,7 @@ static void take_row(chicane_client *client, const Chicane__Timing__Row *timed)
     row->status = LOOK_UP(statuses, timed->status);
     row->laps = short_count(timed->laps);
     row->laps_behind = short_count(timed->laps_down);
-    row->gap_ms = timed->gap_ms;
+    race->line_gaps_ms[timed->seat] = timed->gap_ms;
     row->last_lap_ms = timed->last_lap_ms;
     row->best_lap_ms = timed->best_lap_ms;
     row->total_ms = timed->total_ms;
@@ -232,7 +232,7 @@ static void take_timing(chicane_client *client, const Chicane__Timing *timing)
     for (size_t i = 0; i < timing->n_rows; i++)
         if (race_has_seat(race, timing->rows[i]->seat))
             take_row(client, timing->rows[i]);
-    race_measure_best_laps(race);
+    race_measure_gaps(race);
 }
 
 static chicane_event own_event(const chicane_client *client, chicane_event_type type, unsigned code,

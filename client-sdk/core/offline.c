@@ -48,7 +48,7 @@ static void take_gap(offline *self, const offline_split *split)
     uint32_t lines_behind = self->leading_line - line;
     row->laps_behind = (uint16_t)(lines_behind / ROAD_SECTORS);
     if (lines_behind < OFFLINE_LINES)
-        row->gap_ms = split->race_ms - self->first_ms[line % OFFLINE_LINES];
+        self->race.line_gaps_ms[split->car] = split->race_ms - self->first_ms[line % OFFLINE_LINES];
 }
 
 static void finish(offline *self, const offline_split *split, bool announce)
@@ -140,7 +140,7 @@ void offline_sort(offline *self)
     for (unsigned i = 0; i < race->order_count; i++)
         order[i] = race->order[order[i]];
     race_set_order(race, order, race->order_count);
-    race_measure_best_laps(race);
+    race_measure_gaps(race);
     if (all_done)
         race->schedule.phase = CHICANE_PHASE_RESULTS;
 }

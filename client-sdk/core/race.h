@@ -66,6 +66,8 @@ struct chicane_race {
     /* The queue's counts end what every update reads, and the times border on the source's own. */
     event_queue events;
     uint8_t order[CHICANE_MAX_CARS];
+    uint32_t
+        line_gaps_ms[CHICANE_MAX_CARS]; /* In a race: as each car last crossed a sector line. */
     chicane_standing standings[CHICANE_MAX_CARS + 1];
     race_times times;
 };
@@ -93,8 +95,8 @@ void race_unseat(chicane_race *race, unsigned car);
 void race_forget_times(chicane_race *race, unsigned car);
 /* Takes any bytes: what is not a seated car is skipped, and cars left out keep their order. */
 void race_set_order(chicane_race *race, const uint8_t *cars, size_t count);
-/* Outside a race, sets the gaps from the order and the best laps. */
-void race_measure_best_laps(chicane_race *race);
+/* Sets the gaps that are shown, once the order is known. */
+void race_measure_gaps(chicane_race *race);
 /* An event with the car's number and name. */
 chicane_event race_car_event(const chicane_race *race, chicane_event_type type, unsigned car,
                              unsigned code, uint32_t time_ms);

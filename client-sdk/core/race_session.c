@@ -95,10 +95,8 @@ void race_set_order(chicane_race *race, const uint8_t *cars, size_t count)
     }
 }
 
-void race_measure_best_laps(chicane_race *race)
+static void measure_best_laps(chicane_race *race)
 {
-    if (race->schedule.kind == CHICANE_RACE || race->order_count == 0)
-        return;
     uint32_t fastest_ms = race->standings[race->order[0]].best_lap_ms;
     for (unsigned i = 0; i < race->order_count; i++) {
         chicane_standing *row = &race->standings[race->order[i]];
@@ -106,10 +104,36 @@ void race_measure_best_laps(chicane_race *race)
     }
 }
 
+/* The order changes at once but gaps only at the next line, so after a pass they would disagree. */
+static void measure_road_gaps(chicane_race *race)
+{
+    const chicane_standing *above = NULL;
+    for (unsigned i = 0; i < race->order_count; i++) {
+        chicane_standing *row = &race->standings[race->order[i]];
+        row->gap_ms = race->line_gaps_ms[row->car];
+        if (row->status != CHICANE_RUNNING)
+            continue;
+        if (i == 0)
+            row->gap_ms = 0;
+        else if (above && above->laps_behind == row->laps_behind && above->gap_ms > row->gap_ms)
+            row->gap_ms = above->gap_ms;
+        above = row;
+    }
+}
+
+void race_measure_gaps(chicane_race *race)
+{
+    if (race->schedule.kind == CHICANE_RACE)
+        measure_road_gaps(race);
+    else
+        measure_best_laps(race);
+}
+
 void race_seat(chicane_race *race, unsigned car, const char *name)
 {
     race_unseat(race, car);
     race->seats |= 1U << car;
+    race->line_gaps_ms[car] = 0;
     race->order[race->order_count++] = (uint8_t)car;
     race->standings[car] =
         (chicane_standing){.car = (uint8_t)car, .position = (uint8_t)race->order_count};
@@ -125,6 +149,7 @@ void race_unseat(chicane_race *race, unsigned car)
 void race_forget_times(chicane_race *race, unsigned car)
 {
     chicane_standing *row = &race->standings[car];
+    race->line_gaps_ms[car] = 0;
     row->status = CHICANE_RUNNING;
     row->laps = row->laps_behind = 0;
     row->gap_ms = row->last_lap_ms = row->best_lap_ms = row->total_ms = row->penalty_ms = 0;

@@ -53,6 +53,23 @@ static bool split_address(const char *text, char host[HOST_BYTES], uint16_t *por
     return number >= 1 && number <= UINT16_MAX;
 }
 
+static bool read_address(const char *text, char host[HOST_BYTES], uint16_t *port, char *why,
+                         size_t why_bytes)
+{
+    if (text && split_address(text, host, port))
+        return true;
+    snprintf(why, why_bytes, "\"%s\" is not HOST or HOST:PORT, with a port from 1 to 65535",
+             text ? text : "");
+    return false;
+}
+
+bool chicane_address_is_valid(const char *address, char *why, size_t why_bytes)
+{
+    char host[HOST_BYTES];
+    uint16_t port;
+    return read_address(address, host, &port, why, why_bytes);
+}
+
 static void join_address(const char *host, unsigned port, char *text, size_t text_bytes)
 {
     snprintf(text, text_bytes, strchr(host, ':') ? "[%s]:%u" : "%s:%u", host, port);
@@ -72,11 +89,8 @@ bool socket_resolve(const udp_socket *from, const char *text, socket_host *host,
 {
     char name[HOST_BYTES];
     uint16_t port;
-    if (!text || !split_address(text, name, &port)) {
-        snprintf(why, why_bytes, "\"%s\" is not HOST or HOST:PORT, with a port from 1 to 65535",
-                 text ? text : "");
+    if (!read_address(text, name, &port, why, why_bytes))
         return false;
-    }
     struct addrinfo wanted = {.ai_family = from->family == AF_INET ? AF_INET : AF_UNSPEC,
                               .ai_socktype = SOCK_DGRAM};
     struct addrinfo *found;

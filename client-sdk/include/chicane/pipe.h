@@ -27,6 +27,9 @@ typedef struct {
 /* A steady clock to pass as `now_us`. */
 uint32_t chicane_now_us(void);
 
+/* Whether `address` has one of those forms; `why` says if not. It looks nothing up. */
+bool chicane_address_is_valid(const char *address, char *why, size_t why_bytes);
+
 /* Looks the host up, which may block, and starts the handshake. Nothing after it blocks.
  * Returns NULL, with the cause in `why`, on failure. */
 chicane_pipe *chicane_pipe_open(const chicane_pipe_config *config, char *why, size_t why_bytes);

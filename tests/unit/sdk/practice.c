@@ -59,7 +59,14 @@ START_TEST(a_race_runs_from_the_lights_to_a_result_in_order_of_time)
     ck_assert_uint_eq(chicane_race_car_standing(out.race, 0)->position, 8);
     ck_assert_int_eq(chicane_race_restart_lap(out.race), CHICANE_ERR_STATE);
 
-    run(&out, 90000, 20000);
+    for (int look = 0; look < 900; look++) {
+        run(&out, 100, 20000);
+        for (unsigned i = 1; i < 8; i++) {
+            const chicane_standing *above = chicane_race_standing(out.race, i - 1);
+            ck_assert(above->status != CHICANE_RUNNING ||
+                      above->gap_ms <= chicane_race_standing(out.race, i)->gap_ms);
+        }
+    }
     chicane_race_session(out.race, &session);
     ck_assert(session.phase == CHICANE_PHASE_RESULTS && session.flag == CHICANE_FLAG_CHEQUERED);
     ck_assert_uint_eq(out.counts[CHICANE_EVENT_LIGHTS], CHICANE_START_LIGHTS + 1);
