@@ -40,7 +40,10 @@ screen game_home(const game *self)
 
 void game_fail(game *self)
 {
-    fprintf(stderr, "chicane: %s\n", self->why);
+    chicane_client *client = source_client(&self->playing);
+    bool new_key = client && chicane_client_reason(client) == CHICANE_REASON_SERVER_KEY_CHANGED;
+    fprintf(stderr, "chicane: %s%s\n", self->why,
+            new_key ? " (if you expected that, use --accept-new-key)" : "");
     self->showing = SCREEN_FAILURE;
     self->failed = self->quitting = self->given.seconds > 0 || self->given.autopilot;
 }
@@ -235,6 +238,9 @@ static void draw_world(game *self)
     bool still = self->playing.replay ? chicane_replay_speed(self->playing.replay) == 0
                                       : self->playing.practice && !racing;
     float volume = (float)self->chosen.volume / SETTINGS_MAX_VOLUME;
+    /* Not before a server lets us in, so that a sound library's chatter cannot bury a refusal. */
+    if (self->showing != SCREEN_CONNECTING && !self->quitting)
+        sound_open(&self->audio);
     sound_follow(&self->audio, still ? NULL : race, view.car, frame,
                  volume * volume * (racing ? 1 : 0.3F));
     if (live && racing)

@@ -30,8 +30,11 @@ static void close_finder(lobby *online)
 void lobby_connect(game *self, bool join_at_once)
 {
     close_finder(&self->online);
-    if (!source_connect(&self->playing, self->online.address, self->name, self->why,
-                        sizeof self->why))
+    chicane_udp_config config = {.pipe = {.address = self->online.address,
+                                          .name = self->name,
+                                          .accept_new_server_key = self->given.accept_new_key}};
+    self->given.accept_new_key = false; /* It was meant for that one server. */
+    if (!source_connect(&self->playing, &config, self->why, sizeof self->why))
         game_fail(self);
     else if (join_at_once)
         join(self);

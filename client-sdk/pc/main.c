@@ -75,7 +75,6 @@ static int play(game *self)
         return fail("cannot open a window", SDL_GetError());
     size_t scene_bytes = chicane_scene_bytes(CHICANE_DETAIL_HIGH);
     chicane_scene_init(memory_zeroed(scene_bytes), scene_bytes, CHICANE_DETAIL_HIGH, &self->scene);
-    sound_open(&self->audio);
     self->controls.bindings = self->chosen.bindings;
     self->now_us = chicane_now_us();
     go_where_asked(self);

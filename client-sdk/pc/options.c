@@ -12,6 +12,7 @@ static const char usage[] =
     "  --password WORD      the room's password\n"
     "  --enrol CODE         the one-time code from a league's admin\n"
     "  --spectate           watch without a car\n"
+    "  --accept-new-key     trust the server even if its key has changed\n"
     "  --track NAME         race offline on a built-in circuit\n"
     "  --replay FILE        play an exported lap or race\n"
     "  --autopilot          let the computer drive; its laps rank apart\n"
@@ -88,22 +89,32 @@ static void take(options *given, int option, const char *value)
     else if (option == 's')
         given->seconds = read_seconds(value);
     given->autopilot |= option == 'a';
+    given->accept_new_key |= option == 'k';
     given->spectate |= option == 'w';
     given->fullscreen |= option == 'f';
 }
 
 options options_read(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"name", required_argument, NULL, 'n'},       {"room", required_argument, NULL, 'r'},
-        {"password", required_argument, NULL, 'p'},   {"enrol", required_argument, NULL, 'e'},
-        {"replay", required_argument, NULL, 'R'},     {"screenshot", required_argument, NULL, 'o'},
-        {"export-key", required_argument, NULL, 'x'}, {"import-key", required_argument, NULL, 'i'},
-        {"track", required_argument, NULL, 't'},      {"camera", required_argument, NULL, 'c'},
-        {"size", required_argument, NULL, 'z'},       {"seconds", required_argument, NULL, 's'},
-        {"autopilot", no_argument, NULL, 'a'},        {"spectate", no_argument, NULL, 'w'},
-        {"fullscreen", no_argument, NULL, 'f'},       {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},          {0}};
+    static const struct option known[] = {{"name", required_argument, NULL, 'n'},
+                                          {"room", required_argument, NULL, 'r'},
+                                          {"password", required_argument, NULL, 'p'},
+                                          {"enrol", required_argument, NULL, 'e'},
+                                          {"replay", required_argument, NULL, 'R'},
+                                          {"screenshot", required_argument, NULL, 'o'},
+                                          {"export-key", required_argument, NULL, 'x'},
+                                          {"import-key", required_argument, NULL, 'i'},
+                                          {"track", required_argument, NULL, 't'},
+                                          {"camera", required_argument, NULL, 'c'},
+                                          {"size", required_argument, NULL, 'z'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"autopilot", no_argument, NULL, 'a'},
+                                          {"spectate", no_argument, NULL, 'w'},
+                                          {"fullscreen", no_argument, NULL, 'f'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {"accept-new-key", no_argument, NULL, 'k'},
+                                          {0}};
     options given = {.circuit = -1, .camera = -1};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == 'v') {
@@ -124,6 +135,8 @@ options options_read(int argc, char **argv)
                                                    : given.password ? "--password"
                                                    : given.spectate ? "--spectate"
                                                                     : "--enrol");
+    if (!given.address && given.accept_new_key)
+        refuse("a server's address is needed for", "--accept-new-key");
     if (given.name && (!given.name[0] || strlen(given.name) >= CHICANE_NAME_BYTES))
         refuse("a name has 1 to 32 bytes, unlike", given.name);
     return given;

@@ -93,6 +93,9 @@ void sound_open(sound *self)
                           .samples = 1024,
                           .callback = on_device_empty,
                           .userdata = self};
+    if (self->tried)
+        return;
+    self->tried = true;
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) == 0)
         self->device = SDL_OpenAudioDevice(NULL, 0, &spec, NULL, 0);
     SDL_PauseAudioDevice(self->device, 0);

@@ -21,6 +21,7 @@ typedef struct {
 /* Zeroed, it is silent. */
 typedef struct {
     SDL_AudioDeviceID device;
+    bool tried;
     float volume;
     sound_mix wanted, playing;
     float knock, beep_s, beep_hz;
@@ -30,7 +31,7 @@ typedef struct {
     uint32_t noise;
 } sound;
 
-/* With no sound device, the game is silent. */
+/* Only the first call does anything. With no sound device, the game is silent. */
 void sound_open(sound *self);
 void sound_close(sound *self);
 /* Once a frame: what the camera hears of `car` and those round it. A null race is silence. */

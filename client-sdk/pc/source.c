@@ -18,12 +18,10 @@ void source_close(source *self)
     self->memory = self->file = NULL;
 }
 
-bool source_connect(source *self, const char *address, const char *name, char *why,
-                    size_t why_bytes)
+bool source_connect(source *self, const chicane_udp_config *config, char *why, size_t why_bytes)
 {
     source_close(self);
-    chicane_udp_config config = {.pipe = {.address = address, .name = name}};
-    self->udp = chicane_udp_open(&config, why, why_bytes);
+    self->udp = chicane_udp_open(config, why, why_bytes);
     self->race = self->udp ? chicane_udp_race(self->udp) : NULL;
     return self->race;
 }

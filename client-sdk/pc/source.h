@@ -16,8 +16,7 @@ typedef struct {
 } source;
 
 /* Each closes what was open. On failure the source is closed, with the cause in `why`. */
-bool source_connect(source *self, const char *address, const char *name, char *why,
-                    size_t why_bytes);
+bool source_connect(source *self, const chicane_udp_config *config, char *why, size_t why_bytes);
 bool source_practise(source *self, const chicane_practice_config *config, char *why,
                      size_t why_bytes);
 bool source_replay(source *self, const char *path, char *why, size_t why_bytes);

@@ -1,6 +1,7 @@
 /* The commands that list what is stored. JSON and CSV have every row and column; a table has what
  * fits a terminal, under a heading for each board, race or championship. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "server/core/league/names.h"
 #include "server/ctl/commands.h"
@@ -111,7 +112,12 @@ static bool parse_filter(const ctl *self, const listing_form *form, int argc, ch
         if (taken == form->filters)
             bare = &known[i];
     }
+    filter->race_id = filter->board_id = -1;
     int words = ctl_parse(self, argc, argv, options, 0, bare != NULL);
+    if (words >= 0 && (!filter->race_id || !filter->board_id))
+        return !ctl_usage(self, "races and boards are numbered from 1");
+    filter->race_id = MAX(filter->race_id, 0);
+    filter->board_id = MAX(filter->board_id, 0);
     if (words == 1 && bare && bare->text)
         *bare->text = argv[0];
     else if (words == 1 && bare && ctl_id(argv[0]))

@@ -8,28 +8,37 @@
 #include "server/ctl/table.h"
 #include "server/store/command.h"
 
+enum { MOST_WORDS = COMMAND_MAX_WORDS - 3 /* Room for `say --room ROOM`. */ };
+
 typedef struct {
     const char *words[COMMAND_MAX_WORDS];
     int count;
 } sentence;
 
-/* Options are the daemon's to read, so only a "--" is taken out. */
-static bool compose(const ctl *self, sentence *out, const char *name, int argc, char **argv)
+static void add_words(sentence *said, int argc, char **argv)
 {
-    if (argc >= COMMAND_MAX_WORDS) {
-        ctl_usage(self, "that is more than %d words", COMMAND_MAX_WORDS);
-        return false;
+    for (int i = 0; i < argc; i++)
+        said->words[said->count++] = argv[i];
+}
+
+/* Those of a usage line that are not in brackets. */
+static int required_words(const char *arguments)
+{
+    int count = 0, depth = 0;
+    for (const char *at = arguments; *at; at++) {
+        depth += (*at == '[') - (*at == ']');
+        count += !depth && (at == arguments || at[-1] == ' ');
     }
-    out->count = 0;
-    out->words[out->count++] = name;
-    bool literal = false;
-    for (int i = 0; i < argc; i++) {
-        if (literal || strcmp(argv[i], "--") != 0)
-            out->words[out->count++] = argv[i];
-        else
-            literal = true;
-    }
-    return true;
+    return count;
+}
+
+/* An unknown option must not pass for a reason: `ban red --time 1h` would ban for good. */
+static int take_words(const ctl *self, int argc, char **argv, const ctl_option *options, int most)
+{
+    const char *arguments = self->command->arguments;
+    if (argc > MOST_WORDS)
+        return ctl_usage(self, "that is more than %d words", MOST_WORDS), -1;
+    return ctl_parse(self, argc, argv, options, required_words(arguments), arguments[0] ? most : 0);
 }
 
 static json_t *ask(ctl *self, const sentence *said)
@@ -66,19 +75,47 @@ static int print_reply(const ctl *self, json_t *reply)
     return status;
 }
 
-int ctl_live(ctl *self, int argc, char **argv)
+/* The daemon acts at once and saves afterwards, but the next listing must show the effect. */
+static void wait_until_saved(ctl *self)
 {
-    sentence said;
-    return compose(self, &said, self->command->name, argc, argv)
-               ? print_reply(self, ask(self, &said))
-               : CTL_USAGE;
+    json_t *reply = ask(self, &(sentence){{"sync"}, 1});
+    const char *why = json_string_value(json_object_get(reply, "message"));
+    if (why && !is_ok(reply))
+        ctl_fail("that is in force, but not saved yet: %s", why);
+    json_decref(reply);
 }
 
-int ctl_who(ctl *self, int argc, char **argv)
+static int command_daemon(ctl *self, const sentence *said)
 {
-    sentence said;
-    return compose(self, &said, "drivers", argc, argv) ? print_reply(self, ask(self, &said))
-                                                       : CTL_USAGE;
+    json_t *reply = ask(self, said);
+    bool changed = is_ok(reply) && !json_is_array(json_object_get(reply, "data"));
+    int status = print_reply(self, reply);
+    if (changed)
+        wait_until_saved(self);
+    return status;
+}
+
+int ctl_live(ctl *self, int argc, char **argv)
+{
+    argc = take_words(self, argc, argv, NULL, MOST_WORDS);
+    if (argc < 0)
+        return CTL_USAGE;
+    const char *name = self->command->name;
+    sentence said = {{strcmp(name, "who") == 0 ? "drivers" : name}, 1};
+    add_words(&said, argc, argv);
+    return command_daemon(self, &said);
+}
+
+int ctl_say(ctl *self, int argc, char **argv)
+{
+    const char *room = NULL;
+    argc = take_words(self, argc, argv, (const ctl_option[]){{"room", .text = &room}, {0}},
+                      MOST_WORDS);
+    if (argc < 0)
+        return CTL_USAGE;
+    sentence said = {{"say", "--room", room}, room ? 3 : 1};
+    add_words(&said, argc, argv);
+    return command_daemon(self, &said);
 }
 
 static void print_section(const ctl *self, json_t *rows)
@@ -158,10 +195,11 @@ static json_t *run_here(ctl *self, const sentence *said)
 int ctl_steward(ctl *self, int argc, char **argv)
 {
     const command_form *form = command_form_of(self->command->name);
-    argc = ctl_parse(self, argc, argv, NULL, (int)form->least_words, (int)form->most_words);
-    sentence said;
-    if (argc < 0 || !compose(self, &said, form->name, argc, argv))
+    argc = take_words(self, argc, argv, NULL, (int)form->most_words);
+    if (argc < 0)
         return CTL_USAGE;
+    sentence said = {{form->name}, 1};
+    add_words(&said, argc, argv);
     int connection = ctl_folder(self) ? admin_connect(self->folder) : ADMIN_FAILED;
     if (connection == ADMIN_FAILED)
         return CTL_FAILED;

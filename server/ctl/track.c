@@ -1,4 +1,4 @@
-/* chicanectl track add | list | check | map */
+/* chicanectl track add | remove | list | check | map */
 #include "common/pilot/pilot.h"
 #include "server/ctl/commands.h"
 #include "server/import/import.h"
@@ -252,4 +252,17 @@ int ctl_track_check(ctl *self, int argc, char **argv)
 int ctl_track_map(ctl *self, int argc, char **argv)
 {
     return with_subject(map, self, argc, argv);
+}
+
+int ctl_track_remove(ctl *self, int argc, char **argv)
+{
+    if (ctl_parse(self, argc, argv, NULL, 1, 1) < 0)
+        return CTL_USAGE;
+    /* Reading first, so that a mistyped folder does not get a new database. */
+    if (!ctl_store(self, STORE_READ) || !ctl_store(self, STORE_EDIT))
+        return CTL_FAILED;
+    if (!store_remove_track(self->db, argv[0]))
+        return ctl_fail("%s", store_why(self->db));
+    return ctl_report(self, NULL, "Removed the name %s. Its times are kept: see `boards`.",
+                      argv[0]);
 }

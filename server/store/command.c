@@ -11,6 +11,12 @@
 
 #define ANY COMMAND_MAX_WORDS
 
+/* Commands wait their turn among the records, so any reply shows that those before it are saved. */
+static void say_saved(steward *self)
+{
+    steward_say(self, "everything so far is saved");
+}
+
 static const struct {
     command_form form;
     steward_action *run;
@@ -36,6 +42,7 @@ static const struct {
     {{"rekey", "NAME [KEY]", "revoke a driver's key, for KEY or a new code", 1, 2}, steward_rekey},
     {{"trust", "KEY [LABEL]", "let the laps that another server signed rank", 1, 2}, steward_trust},
     {{"distrust", "KEY", "make that server's laps ghosts again", 1, 1}, steward_distrust},
+    {{"sync", "", "wait until all that the server has taken is saved", 0, 0}, say_saved},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
@@ -112,9 +119,10 @@ void steward_log(steward *self, const char *subject, const char *what, size_t fi
         text_copy_printable(detail + used, sizeof detail - used, self->words[i]);
         used += strlen(detail + used);
     }
-    sql_run(self->db, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+    int64_t driver_id = driver_named(self->db, subject);
+    sql_run(self->db, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
             INT(self->by->at_unix_ms), TEXT(self->by->actor), TEXT(self->action), TEXT(subject),
-            TEXT(detail), INT_OR_NULL(race_id), INT_OR_NULL(lap_id));
+            TEXT(detail), INT_OR_NULL(race_id), INT_OR_NULL(lap_id), INT_OR_NULL(driver_id));
 }
 
 /* Returns 0 if there are too many. */

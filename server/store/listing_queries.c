@@ -167,7 +167,8 @@ const listing_query listing_queries[] = {
     [LISTING_LOG] = {
         "SELECT * FROM stewards_log WHERE NOT :public",
         {[BY_RACE] = "race_id = :race", [BY_LAP] = "lap_id = :lap",
-         [BY_DRIVER] = "subject = " DRIVER_NAME},
+         [BY_DRIVER] = "log_id IN (SELECT log_id FROM log WHERE "
+                       "coalesce(driver_id = :driver, subject = " DRIVER_NAME "))"},
         "ORDER BY log_id DESC" PAGED},
 
     [LISTING_BANS] = {

@@ -12,12 +12,13 @@ void ban_save(store *db, const record_ban *ban, bool banned)
 
 void log_save(store *db, const record_log *line)
 {
+    int64_t driver_id = driver_named(db, line->subject);
     sql_run(db,
-            "INSERT INTO log (at, actor, action, subject, detail, race_id) "
-            "SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM log "
+            "INSERT INTO log (at, actor, action, subject, detail, race_id, driver_id) "
+            "SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 WHERE NOT EXISTS (SELECT 1 FROM log "
             "WHERE (at, actor, action, subject, detail) = (?1, ?2, ?3, ?4, ?5) AND race_id IS ?6)",
             INT(line->at_unix_ms), TEXT(line->actor), TEXT(line->action), TEXT(line->subject),
-            TEXT(line->detail), INT_OR_NULL(line->race_id));
+            TEXT(line->detail), INT_OR_NULL(line->race_id), INT_OR_NULL(driver_id));
 }
 
 int64_t championship_for(store *db, const char *name)

@@ -19,10 +19,34 @@ static bool exists(const char *folder, const char *file)
     return access(path, F_OK) == 0;
 }
 
+/* Another program that closes last deletes the log's files, which a user who may only read cannot
+ * make again. With no log nobody is writing, and the one file holds everything. */
+static int open_without_log(store *db, const char *path)
+{
+    sqlite3_str *uri = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(uri, "file:");
+    for (const char *at = path; *at; at++)
+        sqlite3_str_appendf(uri, "%%%02X", (unsigned char)*at);
+    sqlite3_str_appendall(uri, "?immutable=1");
+    char *text = sqlite3_str_finish(uri);
+    int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    int result = text ? sqlite3_open_v2(text, &db->sqlite, flags, NULL) : SQLITE_NOMEM;
+    sqlite3_free(text);
+    return result;
+}
+
+static int open_file(store *db, const char *path, store_mode mode)
+{
+    if (mode == STORE_READ && !exists(db->folder, STATE_DATABASE "-wal") &&
+        access(db->folder, W_OK) != 0)
+        return open_without_log(db, path);
+    int flags = mode == STORE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    return sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL);
+}
+
 static bool connect_to(store *db, const char *path, store_mode mode)
 {
-    int flags = mode == STORE_READ ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
-    if (!sql_check(db, sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL)))
+    if (!sql_check(db, open_file(db, path, mode)))
         return false;
     sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
     /* If it turns out to be another program's, closing must not fold its log into it. */

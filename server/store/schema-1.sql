@@ -225,7 +225,8 @@ CREATE TABLE log (
     subject TEXT NOT NULL,
     detail TEXT NOT NULL,
     race_id INTEGER,
-    lap_id INTEGER
+    lap_id INTEGER,
+    driver_id INTEGER REFERENCES drivers -- Who had the subject's name then, if anyone.
 );
 CREATE INDEX log_by_time ON log (at);
 

@@ -97,12 +97,12 @@ void steward_rename(steward *self)
     int64_t holder_id = driver_named(self->db, name);
     if (holder_id && holder_id != driver.driver_id)
         sql_refuse(self->db, "another driver is already named %s", name);
+    steward_log(self, driver.name, name, self->word_count, 0, 0);
     char folded[NAME_FOLDED_SIZE];
     name_fold(name, folded);
     sql_run(self->db, "UPDATE drivers SET name = ?, folded = ? WHERE driver_id = ?", TEXT(name),
             TEXT(folded), INT(driver.driver_id));
     driver_announce(self->db, driver.driver_id, &driver);
-    steward_log(self, driver.name, name, self->word_count, 0, 0);
     steward_say(self,
                 "%s is now named %s: change any entry or admins setting that has the old name",
                 driver.name, name);

@@ -46,6 +46,9 @@ static race_entry named_entry(steward *self)
 {
     race_entry entry = {.race_id = named_race(self)};
     require_open(self->db, entry.race_id);
+    if (race_is(self->db, entry.race_id, "abandoned"))
+        sql_refuse(self->db, "race %lld was abandoned, so it has no results",
+                   (long long)entry.race_id);
     sqlite3_stmt *rows = sql_query(self->db,
                                    "SELECT grid, coalesce(name, bot_name) FROM entries "
                                    "LEFT JOIN drivers USING (driver_id) WHERE race_id = ? "
@@ -173,8 +176,13 @@ static void set_state(steward *self, const char *state, bool needs_provisional)
         sql_refuse(db, "race %lld is still running", (long long)race_id);
     if (race_is(db, race_id, state))
         sql_refuse(db, "race %lld is already %s", (long long)race_id, state);
+    /* A false start would count as a round in which nobody scored. */
+    if (race_is(db, race_id, "abandoned") &&
+        !sql_int(db, "SELECT max(laps) FROM entries WHERE race_id = ?", INT(race_id)))
+        sql_refuse(db, "nobody completed a lap in race %lld", (long long)race_id);
     if (needs_provisional && !race_is(db, race_id, "provisional"))
-        sql_refuse(db, "race %lld is not provisional: reopen it first", (long long)race_id);
+        sql_refuse(db, "race %lld is %s: reopen it first", (long long)race_id,
+                   race_is(db, race_id, "final") ? "final" : "abandoned");
     sql_run(db, "UPDATE races SET state = ? WHERE race_id = ?", TEXT(state), INT(race_id));
     steward_log(self, "", "", 1, race_id, 0);
     steward_say(self, "race %lld is %s", (long long)race_id, state);

@@ -59,8 +59,10 @@ store_result store_course_by_digest(store *db, const uint8_t digest[RECORD_DIGES
                                     store_course *course);
 store_result store_course_by_name(store *db, const char *track, store_course *course);
 /* Keeps the course, notes that `source` (may be NULL) fits to it, and makes it the current one of
- * its name. Writes nothing if all that is so already. */
+ * its name. Writes nothing if all that is so already, or with STORE_READ, which makes a dry run. */
 bool store_add_track(store *db, const store_course *course, const uint8_t *source);
+/* Forgets only the name: the course, its boards and its laps stay. */
+bool store_remove_track(store *db, const char *track);
 
 /* Laps with their proofs, and replays. What these point to lasts until the visitor returns. */
 

@@ -85,15 +85,17 @@ int64_t board_for(store *db, const uint8_t *digest, const char *event)
 static bool has_track(store *db, const store_course *made, const uint8_t *source)
 {
     sql_begin(db, SQL_READ);
-    bool has = sql_int(db, "SELECT 1 FROM tracks WHERE name = ? AND board_id = ?", TEXT(made->name),
-                       INT(board_find(db, made->digest, ""))) &&
+    bool has = sql_int(db,
+                       "SELECT 1 FROM tracks t JOIN boards USING (board_id) JOIN courses c "
+                       "USING (course_id) WHERE t.name = ?1 AND board_id = ?2 AND c.name = ?1",
+                       TEXT(made->name), INT(board_find(db, made->digest, ""))) &&
                (!source || sql_int(db, "SELECT 1 FROM fits WHERE source = ?", KEY(source)));
     return sql_end(db) && has;
 }
 
 bool store_add_track(store *db, const store_course *course, const uint8_t *source)
 {
-    if (has_track(db, course, source))
+    if (sqlite3_db_readonly(db->sqlite, "main") || has_track(db, course, source))
         return true;
     sql_begin(db, SQL_WRITE);
     int64_t course_id = course_add(db, course);
@@ -103,6 +105,22 @@ bool store_add_track(store *db, const store_course *course, const uint8_t *sourc
         sql_run(db, "INSERT OR IGNORE INTO fits VALUES (?, ?)", KEY(source), INT(course_id));
     int64_t board_id = board_for(db, course->digest, "");
     sql_run(db, "REPLACE INTO tracks VALUES (?, ?)", TEXT(course->name), INT(board_id));
+    return sql_end(db);
+}
+
+bool store_remove_track(store *db, const char *track)
+{
+    sql_begin(db, SQL_WRITE);
+    int64_t board_id =
+        sql_int(db, "DELETE FROM tracks WHERE name = ? RETURNING board_id", TEXT(track));
+    if (!board_id)
+        sql_refuse(db, "there is no stored track named \"%s\"", track);
+    sql_run(
+        db,
+        "UPDATE courses SET name = coalesce((SELECT name FROM tracks WHERE board_id = ?1), name) "
+        "WHERE course_id = (SELECT course_id FROM boards WHERE board_id = ?1) "
+        "AND name = ?2 COLLATE NOCASE",
+        INT(board_id), TEXT(track));
     return sql_end(db);
 }
 

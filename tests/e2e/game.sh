@@ -84,3 +84,12 @@ joined_twice() {
 }
 wait_until 60 joined_twice
 stop_daemon
+
+# A changed key is one line, even where the sound library has plenty to say, and can be accepted.
+rm "$state/server.key"
+start_daemon --track ring.csv --listen "$server"
+SDL_AUDIODRIVER=alsa expect_refusal 'key has changed.*--accept-new-key' \
+    chicane "$server" --name green --size 320x240 --seconds 50
+chicane "$server" --name green --size 320x240 --accept-new-key &
+wait_until 60 grep -q 'green joined' daemon.log
+stop_daemon

@@ -146,6 +146,9 @@ START_TEST(a_race_cut_short_is_classified_from_its_saved_laps)
                         "white|0|-|unfinished");
     assert_rows("SELECT DISTINCT interrupted, final FROM race_results", "1|0");
     ck_assert_str_eq(listed(LISTING_RACES, (listing_filter){0}, "state"), "abandoned provisional");
+    ck_assert_str_eq(command("penalty 2 red 5"),
+                     "refused: race 2 was abandoned, so it has no results");
+    ck_assert_str_eq(command("reopen 2"), "refused: nobody completed a lap in race 2");
     int64_t next_race_id = 0;
     ck_assert(store_load(db, 0, keep_next_race, &next_race_id));
     ck_assert_int_eq(next_race_id, 3);
