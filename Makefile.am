@@ -14,7 +14,6 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = README.md
-dist_man_MANS =
 LONG_CHECKS =
 BENCHMARKS =
 noinst_LTLIBRARIES = libproto.la libcommon.la libsdk.la

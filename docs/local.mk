@@ -1,13 +1,8 @@
-EXTRA_DIST += docs/tracks.md
-EXTRA_DIST += docs/protocol.md docs/security.md
-EXTRA_DIST += docs/driving-model.md docs/proofs.md
-EXTRA_DIST += docs/chicanectl.md docs/database.md
-dist_man_MANS += docs/man/chicanectl.1
-EXTRA_DIST += docs/configuration.md docs/league.md
-dist_man_MANS += docs/man/chicaned.8
-EXTRA_DIST += docs/web.md docs/images/web.png
-EXTRA_DIST += docs/game.md docs/images/race.png
-dist_man_MANS += docs/man/chicane.1
-EXTRA_DIST += docs/sdk.md
-dist_man_MANS += docs/man/chicane-bot.1
-EXTRA_DIST += docs/ps1.md docs/images/ps1.png
+dist_doc_DATA = docs/architecture.md docs/chicanectl.md docs/configuration.md docs/database.md \
+	docs/driving-model.md docs/game.md docs/league.md docs/performance.md docs/proofs.md \
+	docs/protocol.md docs/ps1.md docs/sdk.md docs/security.md docs/service.md docs/tracks.md \
+	docs/web.md
+imagedir = $(docdir)/images
+dist_image_DATA = docs/images/ps1.png docs/images/race.png docs/images/web.png
+dist_man_MANS = docs/man/chicane.1 docs/man/chicane-bot.1 docs/man/chicane-bridge.1 \
+	docs/man/chicanectl.1 docs/man/chicaned.8

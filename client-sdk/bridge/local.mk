@@ -10,4 +10,3 @@ chicane_bridge_SOURCES = client-sdk/bridge/main.c client-sdk/bridge/line.c clien
 	$(BRIDGE_RELAY)
 # It reads frames and messages, which the public SDK hides.
 chicane_bridge_LDADD = libsdk.la $(COMMON_LINK)
-dist_man_MANS += docs/man/chicane-bridge.1

@@ -84,7 +84,7 @@ PS1_ONLY_C = $(shell find $(addprefix $(srcdir)/,client-sdk/ps1 tests/ps1/consol
 CLANG_TIDY = clang-tidy
 tidy-ps1: $(BUILT_SOURCES)
 	printf "%s\n" $(PS1_ONLY_C) | xargs -P2 -I{} $(CLANG_TIDY) --quiet {} -- \
-		--target=mipsel-none-elf -msoft-float -std=gnu11 -ffreestanding -nostdlibinc $(PS1_INCLUDES)
+		-fno-caret-diagnostics --target=mipsel-none-elf -msoft-float -std=gnu11 -ffreestanding -nostdlibinc $(PS1_INCLUDES)
 endif
 
 clean-local: clean-ps1
