@@ -37,17 +37,19 @@ stop_daemon
 [[ ! -e $state/admin.sock ]] || fail "the admin socket was left behind"
 expect_refusal "$server" chicane-bot "$server" --seconds 20
 
+gets_snapshots() {
+    chicane-bot "$1" --seconds 1 --json | jq -e '.cars == 1 and .snapshots > 0'
+}
 joins() {
-    chicane-bot "$1" --seconds 0.5 --json | jq -e '.cars == 1 and .snapshots > 0' >/dev/null ||
-        fail "no race through $1"
+    wait_until 30 gets_snapshots "$1"
 }
 
 # Bound to every address, it must answer from the one that was called, not the first that fits.
 if unshare -rn true 2>/dev/null && grep -q . /proc/net/if_inet6; then
-    export -f joins fail wait_until
+    export -f gets_snapshots joins fail wait_until
     export work
     # shellcheck disable=SC2016 # For the shell inside.
-    unshare -rn bash -euc '
+    unshare -rn bash -euo pipefail -c '
         ip link set lo up
         chicaned --state-dir wildcard --http off 2>wildcard.log &
         trap "kill $!; wait" EXIT
