@@ -9,14 +9,6 @@
 #include "server/web/outline.h"
 #include "server/web/tables.h"
 
-enum { LABEL_SIZE = NAME_SIZE + 12 };
-
-static const char *label_of(const league_view_room *room, char label[LABEL_SIZE])
-{
-    snprintf(label, LABEL_SIZE, room->copy > 1 ? "%s#%u" : "%s", room->name, room->copy);
-    return label;
-}
-
 static json_t *number_if(bool known, json_int_t number)
 {
     return known ? json_integer(number) : json_null();
@@ -29,17 +21,16 @@ static json_t *tenths_if(bool known, double value)
 
 static json_t *describe_room(const league_view_room *room)
 {
-    char label[LABEL_SIZE], course_hex[2 * sizeof room->digest + 1], starts_at[32];
+    char course_hex[2 * sizeof room->digest + 1], starts_at[32];
     struct tm parts;
     bool scheduled = room->scheduled_unix_s &&
                      gmtime_r(&(time_t){room->scheduled_unix_s}, &parts) &&
                      strftime(starts_at, sizeof starts_at, "%FT%TZ", &parts);
     return json_pack(
-        "{ss ss ss ss? ss ss so so ss? sb si si si si}", "room", label_of(room, label), "track",
-        room->track, "course",
-        sodium_bin2hex(course_hex, sizeof course_hex, room->digest, sizeof room->digest), "event",
-        room->event[0] ? room->event : NULL, "session", room->session, "phase", room->phase,
-        "seconds_left", number_if(room->seconds_left >= 0, room->seconds_left), "laps",
+        "{ss ss ss ss? ss ss so so ss? sb si si si si}", "room", room->label, "track", room->track,
+        "course", sodium_bin2hex(course_hex, sizeof course_hex, room->digest, sizeof room->digest),
+        "event", room->event[0] ? room->event : NULL, "session", room->session, "phase",
+        room->phase, "seconds_left", number_if(room->seconds_left >= 0, room->seconds_left), "laps",
         number_if(room->laps, room->laps), "starts_at", scheduled ? starts_at : NULL, "locked",
         room->locked, "cars", room->capacity, "drivers", room->people, "bots", room->bots,
         "spectators", room->spectators);
@@ -83,8 +74,7 @@ static json_t *timed_room(web_visit *visit)
     const league_view_room *found = NULL;
     for (size_t i = 0; live && i < live->view->room_count; i++) {
         const league_view_room *room = &live->view->rooms[i];
-        char label[LABEL_SIZE];
-        if (wanted ? name_equal(label_of(room, label), wanted)
+        if (wanted ? name_equal(room->label, wanted)
                    : !found || interest_of(room) > interest_of(found))
             found = room;
     }

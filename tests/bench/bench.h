@@ -1,8 +1,9 @@
-/* Clocks for benchmarks. CPU time is the one to report: other load barely moves it. */
+/* Clocks and sorting for benchmarks. CPU time is the one to report: other load barely moves it. */
 #ifndef TESTS_BENCH_BENCH_H
 #define TESTS_BENCH_BENCH_H
 
-#include <stdio.h>
+#include "tests/support/require.h"
+
 #include <stdlib.h>
 #include <time.h>
 
@@ -31,15 +32,6 @@ static inline int bench_by_size(const void *a, const void *b)
 static inline void bench_sort(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, bench_by_size);
-}
-
-/* A benchmark of work that failed would measure nothing. */
-static inline void bench_require(int holds, const char *what)
-{
-    if (!holds) {
-        fprintf(stderr, "benchmark: %s\n", what);
-        exit(EXIT_FAILURE);
-    }
 }
 
 #endif

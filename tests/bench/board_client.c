@@ -10,7 +10,7 @@ static chicane_udp *udp;
 static void wait_for(chicane_event_type wanted)
 {
     for (;;) {
-        bench_require(chicane_udp_update(udp), "disconnected");
+        require(chicane_udp_update(udp), "disconnected");
         for (chicane_event event; chicane_race_next_event(chicane_udp_race(udp), &event);)
             if (event.type == wanted)
                 return;
@@ -20,11 +20,11 @@ static void wait_for(chicane_event_type wanted)
 
 int main(int argc, char **argv)
 {
-    bench_require(argc == 3, "usage: time-board HOST:PORT LABEL");
+    require(argc == 3, "usage: time-board HOST:PORT LABEL");
     char why[256];
     udp = chicane_udp_open(&(chicane_udp_config){.pipe = {.address = argv[1], .name = "red"}}, why,
                            sizeof why);
-    bench_require(udp != NULL, why);
+    require(udp != NULL, why);
     chicane_client *client = chicane_udp_client(udp);
     chicane_client_join(client, &(chicane_join){.name = "red"});
     wait_for(CHICANE_EVENT_TRACK);
@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         chicane_client_request_board_rows(client, 1, 100);
         wait_for(CHICANE_EVENT_BOARD);
         taken_ms[i] = (bench_wall_ns() - began_ns) / 1e6;
-        bench_require(chicane_client_board(client)->row_count == 100, "the board is not whole");
+        require(chicane_client_board(client)->row_count == 100, "the board is not whole");
     }
     bench_sort(taken_ms, REQUESTS);
     printf("%-52s %8.2f ms\n", argv[2], taken_ms[REQUESTS / 2]);

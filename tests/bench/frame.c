@@ -13,13 +13,12 @@ static void measure(const char *name, test_course *made)
     sim *world = sim_create(&(sim_setup){
         .config = "[room r]\nsessions = race 20laps\ncars = 20\nbots = 19\n", .course = made});
     sim_client *red = sim_add(world, &(sim_driver){.join.name = "red", .network.delay_ms = 75});
-    bench_require(sim_run_until_phase(world, red, CHICANE_RACE, CHICANE_PHASE_GRID, 300000),
-                  "no race");
+    require(sim_run_until_phase(world, red, CHICANE_RACE, CHICANE_PHASE_GRID, 300000), "no race");
     size_t bytes = chicane_scene_bytes(CHICANE_DETAIL_HIGH);
     void *memory = malloc(bytes);
     chicane_scene *scene;
-    bench_require(chicane_scene_init(memory, bytes, CHICANE_DETAIL_HIGH, &scene) == CHICANE_OK,
-                  "no scene");
+    require(chicane_scene_init(memory, bytes, CHICANE_DETAIL_HIGH, &scene) == CHICANE_OK,
+            "no scene");
     chicane_hud hud = {0};
     double network_us = 0, total_us = 0, first_us = 0;
     for (int frame = -1; frame < FRAMES; frame++) {
@@ -41,8 +40,8 @@ static void measure(const char *name, test_course *made)
         total_us += frames_us[frame] = took_us;
         network_us += (updated_ns - start_ns) / 1000;
     }
-    bench_require(chicane_race_standing_count(red->race) == 20, "not 20 cars");
-    bench_require(sim_stats(red).snapshots > FRAMES / 4, "too few snapshots");
+    require(chicane_race_standing_count(red->race) == 20, "not 20 cars");
+    require(sim_stats(red).snapshots > FRAMES / 4, "too few snapshots");
     bench_sort(frames_us, FRAMES);
     printf("%-12s %8.1f %8.1f %8.1f %8.1f %8.1f\n", name, total_us / FRAMES, network_us / FRAMES,
            frames_us[FRAMES * 99 / 100], frames_us[FRAMES - 1], first_us);

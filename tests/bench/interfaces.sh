@@ -32,7 +32,7 @@ time_joins club "join: club" club
 time_joins long "join: a 29 km course" long.csv
 chicane-bot "$server" --cars 20 --name racer --seconds 14 --json >racers.json &
 racers=$!
-wait_until 20 has_clients 20
+wait_until 20 figure_at_least clients 20
 sleep 8
 time_joins club "join: club, beside a race" club
 missed=$(figure missed_ticks) before_ns=$(daemon_cpu_ns)

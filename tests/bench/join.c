@@ -21,7 +21,7 @@ static chicane_udp *prepare(const char *address, const char *room, size_t number
     chicane_udp_config config = {.pipe = {.address = address, .name = name},
                                  .client = {.track_source = shelf_find, .track_context = &tracks}};
     chicane_udp *udp = chicane_udp_open(&config, why, sizeof why);
-    bench_require(udp != NULL, why);
+    require(udp != NULL, why);
     chicane_client_join(chicane_udp_client(udp), &(chicane_join){.name = name, .room = room});
     return udp;
 }
@@ -34,8 +34,8 @@ static bool has_just_joined(size_t i, double began_ns)
     if (now_ns < due_ns[i])
         return false;
     bool connected = chicane_udp_update(drivers[i]);
-    bench_require(connected && chicane_client_reason(client) == CHICANE_REASON_NONE,
-                  chicane_client_reason_text(client));
+    require(connected && chicane_client_reason(client) == CHICANE_REASON_NONE,
+            chicane_client_reason_text(client));
     if (chicane_client_state(client) != CHICANE_IN_ROOM)
         return false;
     bool is_first_time = due_ns[i] == 0;
@@ -48,12 +48,12 @@ static bool has_just_joined(size_t i, double began_ns)
 int main(int argc, char **argv)
 {
     size_t count = argc == 5 ? strtoul(argv[3], NULL, 10) : 0;
-    bench_require(count > 0 && count <= MAX_DRIVERS, "usage: time-join HOST:PORT ROOM COUNT LABEL");
+    require(count > 0 && count <= MAX_DRIVERS, "usage: time-join HOST:PORT ROOM COUNT LABEL");
     for (size_t i = 0; i < count; i++)
         drivers[i] = prepare(argv[1], argv[2], i + 1);
     double began_ns = bench_wall_ns();
     for (size_t joined = 0; joined < count; usleep(NAP_US)) {
-        bench_require(bench_wall_ns() - began_ns < GIVE_UP_MS * 1e6, "a driver never got in");
+        require(bench_wall_ns() - began_ns < GIVE_UP_MS * 1e6, "a driver never got in");
         for (size_t i = 0; i < count; i++)
             joined += has_just_joined(i, began_ns);
     }

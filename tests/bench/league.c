@@ -84,7 +84,7 @@ static void join(league *all, driver *self, unsigned number, circuit *track)
     pilot_init(&self->brain, 80, number);
     ask(all, self, (Chicane__Request){.kind_case = CHICANE__REQUEST__KIND_JOIN, .join = &asked});
     ask(all, self, (Chicane__Request){.kind_case = CHICANE__REQUEST__KIND_READY, .ready = &ready});
-    bench_require(self->room != NULL, "a driver got no car");
+    require(self->room != NULL, "a driver got no car");
 }
 
 static void time_a_race(league *all, driver *drivers)
@@ -101,7 +101,7 @@ static void time_a_race(league *all, driver *drivers)
         spent_ns += took_ns;
         worst_ns = took_ns > worst_ns ? took_ns : worst_ns;
     }
-    bench_require(laps >= CARS, "the cars did not get round");
+    require(laps >= CARS, "the cars did not get round");
     printf("racing: %.1f us and %.0f bytes of events per car-second; worst tick %.2f ms\n",
            spent_ns / 1e3 / CARS / SECONDS, (double)event_bytes / CARS / SECONDS, worst_ns / 1e6);
 }
@@ -112,8 +112,7 @@ int main(void)
     static driver drivers[CARS];
     char why[256] = "no libsodium";
     settings *read = config_parse(config, sizeof config - 1, "bench", NULL, why, sizeof why);
-    bench_require(sodium_init() >= 0 && read && config_load_tracks(read, NULL, why, sizeof why),
-                  why);
+    require(sodium_init() >= 0 && read && config_load_tracks(read, NULL, why, sizeof why), why);
     league_link link = {.send = count_event,
                         .place = place,
                         .pace = ignore_pace,

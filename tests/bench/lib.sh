@@ -8,18 +8,6 @@ daemon_cpu_ns() {
     cat /proc/"$daemon_pid"/task/*/schedstat | awk '{ sum += $1 } END { printf "%.0f", sum }'
 }
 
-daemon_resident_kb() {
-    awk '/^VmRSS/ { print $2 }' /proc/"$daemon_pid"/status
-}
-
-figure() {
-    ctl --json status | jq ".$1"
-}
-
-has_clients() {
-    (($(figure clients) >= $1))
-}
-
 # report WHAT < MICROSECONDS    Prints their median.
 report() {
     sort -n | awk -v what="$1" '{ us[NR] = $1 }
@@ -28,12 +16,14 @@ report() {
 
 repeats=21
 
-# measure WHAT COMMAND...
+# measure WHAT COMMAND...    The median wait, and the mean CPU time, which other load barely moves.
 measure() {
-    local began i
-    for ((i = 0; i < repeats; i++)); do
+    local began i TIMEFORMAT='%3U %3S'
+    { time for ((i = 0; i < repeats; i++)); do
         began=${EPOCHREALTIME/./}
-        "${@:2}" >/dev/null
+        "${@:2}" >/dev/null 2>&3
         echo $((${EPOCHREALTIME/./} - began))
-    done | report "$1"
+    done >"$work/waits"; } 3>&2 2>"$work/cpu"
+    awk -v waited="$(report "$1" <"$work/waits")" -v repeats="$repeats" \
+        '{ printf "%s %8.1f ms CPU\n", waited, ($1 + $2) * 1000 / repeats }' "$work/cpu"
 }

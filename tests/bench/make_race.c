@@ -14,15 +14,15 @@ int main(int argc, char **argv)
         free(text);
         return EXIT_SUCCESS;
     }
-    bench_require(argc == 5, "usage: make-race [FOLDER TRACK CARS LAPS]");
+    require(argc == 5, "usage: make-race [FOLDER TRACK CARS LAPS]");
     char config[1024];
     snprintf(config, sizeof config, "[room race]\ntracks = %s\nsessions = race %slaps\n", argv[2],
              argv[4]);
     sim *world = sim_create(&(sim_setup){.config = config, .state_dir = argv[1]});
     scenario_add_cars(world, (unsigned)strtoul(argv[3], NULL, 10), (sim_driver){.frame_us = 33333});
-    bench_require(sim_run_until_phase(world, world->clients[0], CHICANE_RACE, CHICANE_PHASE_RESULTS,
-                                      LONGEST_RACE_MS),
-                  "the race did not end");
+    require(sim_run_until_phase(world, world->clients[0], CHICANE_RACE, CHICANE_PHASE_RESULTS,
+                                LONGEST_RACE_MS),
+            "the race did not end");
     sim_run(world, 1000);
     sim_destroy(world);
     return EXIT_SUCCESS;

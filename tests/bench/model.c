@@ -53,7 +53,7 @@ static void measure_proof(const rig *self, int noise)
     const racer start = player.racer;
     while (proof_step(&player))
         inputs[player.tick - 1] = player.input;
-    bench_require(player.status == PROOF_OK, "the proof does not verify");
+    require(player.status == PROOF_OK, "the proof does not verify");
 
     double verify_ns, record_ns, step_ns;
     BEST_NS(verify_ns, sink = proof_verify(self->way, proof, size, &lap));

@@ -19,7 +19,7 @@ static void record_race(const road *way)
 {
     pilot_line line;
     void *memory = malloc(pilot_line_bytes(way));
-    bench_require(memory && pilot_line_build(&line, way, memory, pilot_line_bytes(way)), "no line");
+    require(memory && pilot_line_build(&line, way, memory, pilot_line_bytes(way)), "no line");
     static race_field field;
     field_init(&field, way, true);
     pilot pilots[CARS];
@@ -54,7 +54,7 @@ static void time_coding(uint32_t age)
     double middle_ns = bench_cpu_ns();
     cars_frame read;
     for (uint32_t i = age; i < FRAMES; i++)
-        bench_require(cars_decode(coded[i], bytes[i], &frames[i - age], &read), "a frame is bad");
+        require(cars_decode(coded[i], bytes[i], &frames[i - age], &read), "a frame is bad");
     double count = FRAMES - age;
     printf("  baseline %3u ms old: %5.1f bytes, encode %4.0f ns, decode %4.0f ns\n", age * 50,
            (double)total_bytes / count, (middle_ns - start_ns) / count,

@@ -31,7 +31,7 @@ static void wake(void *context)
 static void count(void *context, const record_answer *answer)
 {
     (void)context;
-    bench_require(answer->ok, answer->message);
+    require(answer->ok, answer->message);
     answered += answer->kind == ANSWER_LAP;
 }
 
@@ -61,14 +61,14 @@ static record lap_by(uint32_t driver, int64_t set_unix_ms)
 static store *open_folder(const char *folder)
 {
     store *db = store_open(folder, STORE_OWN, why, sizeof why);
-    bench_require(db && import_resolve(db, "club", NULL, &track, why, sizeof why), why);
+    require(db && import_resolve(db, "club", NULL, &track, why, sizeof why), why);
     return db;
 }
 
 static writer *start(store *db)
 {
     writer *saver = writer_start(db, &(writer_options){.wake = wake}, why, sizeof why);
-    bench_require(saver != NULL, why);
+    require(saver != NULL, why);
     answered = 0;
     return saver;
 }
@@ -92,7 +92,7 @@ static void fill(const char *folder)
         wait_for(saver, lap > 2000 ? lap - 2000 : 0);
     }
     wait_for(saver, LAPS);
-    bench_require(writer_stop(saver, 5000, NULL, NULL, why, sizeof why), why);
+    require(writer_stop(saver, 5000, NULL, NULL, why, sizeof why), why);
     printf("%-52s %8.1f us CPU a lap\n", "filling, without proofs",
            (bench_cpu_ns() - began_ns) / LAPS / 1e3);
 }
@@ -134,7 +134,7 @@ static void time_saving(const char *folder, uint32_t laps_a_second, bool autopil
     double spent_ns = bench_cpu_ns() - bench_clock_ns(CLOCK_THREAD_CPUTIME_ID) - began_ns;
     printf("saving %2u laps a second with proofs, by %-12s %8.1f us CPU a lap\n", laps_a_second,
            autopilot ? "the pilot" : "people", spent_ns / laps / 1e3);
-    bench_require(writer_stop(saver, 5000, NULL, NULL, why, sizeof why), why);
+    require(writer_stop(saver, 5000, NULL, NULL, why, sizeof why), why);
     test_course_free(club);
 }
 
@@ -145,7 +145,7 @@ static void time_listing(store *db, const char *what, listing_kind kind, listing
     double began_ns = bench_cpu_ns();
     for (int i = 0; i < REPEATS; i++) {
         json_t *rows = listing_rows(db, kind, &filter);
-        bench_require(json_array_size(rows) > 0, what);
+        require(json_array_size(rows) > 0, what);
         json_decref(rows);
     }
     printf("%-52s %8.2f ms CPU\n", what, (bench_cpu_ns() - began_ns) / REPEATS / 1e6);
@@ -183,7 +183,7 @@ static void time_reading(const char *folder)
 
 int main(int argc, char **argv)
 {
-    bench_require(argc == 3 && sodium_init() >= 0, "usage: time-store fill|time FOLDER");
+    require(argc == 3 && sodium_init() >= 0, "usage: time-store fill|time FOLDER");
     sem_init(&woken, 0, 0);
     if (strcmp(argv[1], "fill") == 0) {
         fill(argv[2]);

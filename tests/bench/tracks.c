@@ -17,7 +17,7 @@ static char *drawing(const road *way, drawing_format format, int points)
     char *text = NULL;
     size_t bytes;
     FILE *out = open_memstream(&text, &bytes);
-    bench_require(out != NULL, "out of memory");
+    require(out != NULL, "out of memory");
     fputs(format == CSV ? "x_m,y_m,w_tr_right_m,w_tr_left_m\n"
                         : "{\"type\":\"LineString\",\"coordinates\":[",
           out);
@@ -48,10 +48,9 @@ static double time_import_ms(const char *what, char *text, double smaller_ms)
     for (int run = 0; run <= RUNS; run++) {
         double start_ns = bench_cpu_ns();
         import_source *source = import_read_text(what, text, strlen(text), NULL, why, sizeof why);
-        bench_require(source != NULL, why);
+        require(source != NULL, why);
         import_source_digest(source, track.digest);
-        bench_require(import_fit_and_report(source, &track, run ? NULL : &report, why, sizeof why),
-                      why);
+        require(import_fit_and_report(source, &track, run ? NULL : &report, why, sizeof why), why);
         import_source_free(source);
         best_ms = fmin(best_ms, (bench_cpu_ns() - start_ns) / 1e6);
     }
@@ -73,15 +72,15 @@ static void time_road(const test_course *made)
     const char *why = "";
     double start_ns = bench_cpu_ns();
     for (int run = 0; run < RUNS; run++)
-        bench_require(course_decode(&decoded, made->course.wire, made->course.wire_bytes, &why) &&
-                          road_build(&built, &decoded, memory, ROAD_MAX_BYTES),
-                      why);
+        require(course_decode(&decoded, made->course.wire, made->course.wire_bytes, &why) &&
+                    road_build(&built, &decoded, memory, ROAD_MAX_BYTES),
+                why);
     const double build_ms = (bench_cpu_ns() - start_ns) / 1e6 / RUNS;
     free(memory);
 
     const int steps = way->length_m_q16 / 54000; /* A tick at 50 m/s. */
     road_point *path = malloc((size_t)steps * sizeof *path);
-    bench_require(path != NULL, "out of memory");
+    require(path != NULL, "out of memory");
     for (int step = 0; step < steps; step++)
         path[step] = road_point_at(way, step * 54000, (int32_t)(300000 * sin(step / 70.0)));
     road_place place = {0};
@@ -91,7 +90,7 @@ static void time_road(const test_course *made)
         for (int step = 0; step < steps; step++)
             place = road_follow(way, place.sample, path[step].x_m_q16, path[step].z_m_q16);
     const double follow_ns = (bench_cpu_ns() - start_ns) / laps / steps;
-    bench_require(abs(place.distance_m_q16 - (steps - 1) * 54000) < 65536, "lost the road");
+    require(abs(place.distance_m_q16 - (steps - 1) * 54000) < 65536, "lost the road");
     printf("%4.1f km road: %3zu kB, decoded and built in %.2f ms, followed in %.1f ns\n",
            way->length_m_q16 / 65536e3, road_bytes(&decoded) / 1000, build_ms, follow_ns);
     free(path);

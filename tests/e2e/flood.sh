@@ -21,51 +21,42 @@ if ((EUID == 0)); then
 fi
 start_daemon --config chicane.ini
 
-figure() {
-    sed -n "s/.*\"$1\": *\([0-9]*\).*/\1/p" | head -n 1
-}
-status() {
-    ctl --json status | figure "$1"
-}
-resident_kb() {
-    awk '/^VmRSS/ { print $2 }' "/proc/$daemon_pid/status"
-}
 all_are_racing() {
-    (($(status clients) == 20 && $(status controls) > 20 * 120))
+    (($(figure clients) == 20 && $(figure controls) > 20 * 120))
 }
 
 chicane-bot "$server" --cars 20 --seconds 18 --json >racers.json &
 racers=$!
 wait_until 10 all_are_racing
-missed=$(status missed_ticks)
-calm_kb=$(resident_kb)
+missed=$(figure missed_ticks)
+calm_kb=$(daemon_resident_kb)
 
 read -r ran_ns waited_ns _ <"/proc/$daemon_pid/schedstat"
 started_ms=$(date +%s%3N)
 test-flood "${server##*:}" 20000 10 >flood.txt &
 flood=$!
 sleep 4
-early_kb=$(resident_kb)
+early_kb=$(daemon_resident_kb)
 chicane-bot "$server" --name newcomer --seconds 3 --json >newcomer.json
 kill -0 "$flood" || fail "the flood ended before the newcomer did"
 wait "$flood"
 flood_ms=$(($(date +%s%3N) - started_ms))
 read -r ran_after_ns waited_after_ns _ <"/proc/$daemon_pid/schedstat"
-late_kb=$(resident_kb)
-missed=$(($(status missed_ticks) - missed))
+late_kb=$(daemon_resident_kb)
+missed=$(($(figure missed_ticks) - missed))
 
-echo "flood: $(<flood.txt) in $flood_ms ms; $(status overflowed) lost to the buffer"
+echo "flood: $(<flood.txt) in $flood_ms ms; $(figure overflowed) lost to the buffer"
 echo "daemon: ran $(((ran_after_ns - ran_ns) / 1000000)) ms," \
     "waited $(((waited_after_ns - waited_ns) / 1000000)) ms for a processor"
 echo "missed ticks: $missed; resident: $calm_kb kB before, $early_kb at 4 s, $late_kb at 10 s"
-echo "newcomer: $(figure snapshots <newcomer.json) snapshots in its 3 s"
+echo "newcomer: $(jq .snapshots newcomer.json) snapshots in its 3 s"
 ((flood_ms < 10500)) || fail "the flood was too slow"
 expect_equal "missed ticks" "$missed" 0
-expect_equal "newcomers" "$(figure cars <newcomer.json)" 1
+expect_equal "newcomers" "$(jq .cars newcomer.json)" 1
 # The handshake table, whose size is fixed, is first touched by the flood.
 ((late_kb - early_kb < 256 && late_kb - calm_kb < 1536)) || fail "memory grew"
 wait "$racers"
-echo "racers: $(figure late_inputs <racers.json) late controls in $(figure ticks <racers.json)"
-expect_equal "cars" "$(figure cars <racers.json)" 20
-expect_equal "disconnections" "$(figure disconnects <racers.json)" 0
+echo "racers: $(jq .late_inputs racers.json) late controls in $(jq .ticks racers.json)"
+expect_equal "cars" "$(jq .cars racers.json)" 20
+expect_equal "disconnections" "$(jq .disconnects racers.json)" 0
 stop_daemon

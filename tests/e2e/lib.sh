@@ -95,3 +95,23 @@ ctl() {
 sql() {
     sqlite3 -cmd '.timeout 5000' "$state/chicane.db" "$@"
 }
+
+# figure NAME    One of the running daemon's numbers.
+figure() {
+    ctl --json status | jq ".$1"
+}
+
+# figure_at_least NAME NUMBER
+figure_at_least() {
+    (($(figure "$1") >= $2))
+}
+
+daemon_resident_kb() {
+    awk '/^VmRSS/ { print $2 }' /proc/"$daemon_pid"/status
+}
+
+# write_ring FILE [RADIUS_M]    By default a circle of 220 m, which the pilot laps in about 10 s.
+write_ring() {
+    awk -v radius="${2:-35}" 'BEGIN { for (i = 0; i < 72; i++)
+        printf "%.3f,%.3f,7,7\n", radius * cos(i / 11.459), radius * sin(i / 11.459) }' >"$1"
+}

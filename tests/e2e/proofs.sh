@@ -7,8 +7,7 @@ other() {
     chicanectl --state-dir "$work/other" "$@"
 }
 
-awk 'BEGIN { for (i = 0; i < 60; i++) printf "%.2f,%.2f,6,6\n", 36 * cos(i / 9.5493), 36 * sin(i / 9.5493) }' \
-    >ring.csv
+write_ring ring.csv
 cat >league.ini <<INI
 [room sprint]
 tracks = ring.csv

@@ -1,12 +1,7 @@
 # shellcheck shell=bash
-# What the tests of real clients share: a short track and the bad-network relay.
+# What the tests of real clients share: the bad-network relay.
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
-
-# write_ring FILE    A circle of 220 m, which the pilot laps in about 10 s.
-write_ring() {
-    awk 'BEGIN { for (i = 0; i < 72; i++) printf "%.3f,%.3f,7,7\n", 35 * cos(i / 11.459), 35 * sin(i / 11.459) }' >"$1"
-}
 
 # start_relay DELAY_MS JITTER_MS LOSS_PERMILLE    Sets relay_pid, and relay (HOST:PORT).
 start_relay() {

@@ -3,19 +3,7 @@
 # shellcheck source=tests/e2e/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-# The shortest track there can be: a lap takes nine seconds.
-awk 'BEGIN {
-    print "x_m,y_m,w_tr_right_m,w_tr_left_m"
-    for (i = 0; i < 48; i++) printf "%.2f,%.2f,6,6\n", 34 * cos(i * 0.1309), 34 * sin(i * 0.1309)
-}' >ring.csv
-
-figure() {
-    ctl --json status | sed -n "s/^  \"$1\": \([0-9]*\).*/\1/p"
-}
-
-figure_at_least() {
-    (($(figure "$1") >= $2))
-}
+write_ring ring.csv 34 # The shortest track there can be.
 
 # Fails unless each lap that the bots' summaries call saved is stored once, as they were told.
 expect_laps_stored() {

@@ -3,9 +3,7 @@
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-# A ring of 250 m keeps the laps short.
-awk 'BEGIN { for (a = 0; a < 64; a++)
-    printf "%.2f,%.2f,7,7\n", 40 * cos(a * 0.0981748), 40 * sin(a * 0.0981748) }' >ring.csv
+write_ring ring.csv 40
 cat >league.ini <<END
 [room league]
 tracks = ring.csv

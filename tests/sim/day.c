@@ -9,7 +9,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { REGULARS = 5, STEP_MS = 10000, STEPS_AN_HOUR = 360, SLACK_BYTES = 16384 };
+enum {
+    HOURS = 24,
+    REGULARS = 5,
+    STEP_MS = 10000,
+    STEPS_AN_HOUR = 360,
+    QUIET_STEPS = 18,
+    SLACK_BYTES = 16384
+};
 
 static const char config[] =
     "[server]\nkeep_proofs_mb = 1\nkeep_replays_mb = 1\n"
@@ -24,12 +31,16 @@ typedef struct {
     size_t joins, resumes, time_outs;
 } league_day;
 
-/* SQLite's page cache is bounded, but takes hours to fill. */
+/* Leaves out SQLite's page cache, which is bounded but takes hours to fill, and the harness's own
+ * lists of events and log lines. */
 static size_t heap_bytes(sim *world)
 {
     sqlite3_db_release_memory(store_sqlite(world->db));
     struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd - world->log_capacity;
+    size_t bytes = heap.uordblks + heap.hblkhd - world->log_capacity;
+    for (size_t i = 0; i < world->client_count; i++)
+        bytes -= world->clients[i]->event_capacity * sizeof(chicane_event);
+    return bytes;
 }
 
 static bool is_gone(const sim_client *client)
@@ -85,7 +96,6 @@ static void send_stranger(league_day *day)
     sim_kill(client);
 }
 
-/* The harness keeps every event and log line, which is not the server's doing. */
 static void count_and_forget(league_day *day)
 {
     sim *world = day->world;
@@ -104,40 +114,31 @@ static void count_and_forget(league_day *day)
     world->log[0] = '\0';
 }
 
-/* Returns the least that the heap held while the server was busy: what grows until the last driver
- * leaves would be a leak on a server that is never empty. */
-static size_t come_and_go(league_day *day, int hours)
+static void pass_time(league_day *day, uint32_t steps)
 {
-    size_t least_bytes = SIZE_MAX;
-    for (int step = 0; step < hours * STEPS_AN_HOUR; step++) {
+    for (uint32_t step = 0; step < steps; step++) {
+        sim_run(day->world, STEP_MS);
+        count_and_forget(day);
+    }
+}
+
+/* Ends with all gone but the resident, and their cars given up. */
+static size_t heap_bytes_after_an_hour(league_day *day)
+{
+    for (int step = 0; step < STEPS_AN_HOUR - QUIET_STEPS; step++) {
         sim_client *client = day->regulars[random_below(&day->random, REGULARS)];
         if (is_gone(client))
             come_back(day, client);
         else
             upset(day, client);
+        if (step == STEPS_AN_HOUR / 2)
+            sim_reload(day->world, config);
         send_stranger(day);
-        sim_run(day->world, STEP_MS);
-        count_and_forget(day);
-        ck_assert(!server_is_idle(day->world->core));
-        size_t bytes = heap_bytes(day->world);
-        least_bytes = bytes < least_bytes ? bytes : least_bytes;
+        pass_time(day, 1);
     }
-    return least_bytes;
-}
-
-static bool is_idle(sim *world, void *unused)
-{
-    (void)unused;
-    return server_is_idle(world->core);
-}
-
-static size_t heap_bytes_when_empty(league_day *day)
-{
     for (size_t i = 0; i < REGULARS; i++)
         sim_kill(day->regulars[i]);
-    ck_assert(sim_run_until(day->world, is_idle, NULL, 300000));
-    sim_run(day->world, 1000);
-    count_and_forget(day);
+    pass_time(day, QUIET_STEPS);
     return heap_bytes(day->world);
 }
 
@@ -152,25 +153,28 @@ START_TEST(memory_is_flat_over_a_day_of_connections_opening_failing_and_resuming
 {
     league_day day = {.random = 1, .stranger_name = "stranger"};
     day.world = sim_create(&(sim_setup){.config = config, .state_dir = test_scratch_folder()});
+    /* What is freed only when a room or the server empties would be a leak on a busy one. */
+    const sim_client *resident = add_driver(day.world, "resident");
     for (size_t i = 0; i < REGULARS; i++) {
         snprintf(day.names[i], sizeof day.names[i], "car %zu", i + 1);
         day.regulars[i] = add_driver(day.world, day.names[i]);
     }
     day.stranger = add_driver(day.world, day.stranger_name);
 
-    size_t busy_early = come_and_go(&day, 2), empty_early = heap_bytes_when_empty(&day);
-    come_and_go(&day, 16);
-    size_t busy_late = come_and_go(&day, 6), empty_late = heap_bytes_when_empty(&day);
+    size_t bytes[HOURS];
+    printf("heap each hour, in kB:");
+    for (int hour = 0; hour < HOURS; hour++) {
+        bytes[hour] = heap_bytes_after_an_hour(&day);
+        printf(" %zu", bytes[hour] / 1000);
+    }
     int64_t laps = sim_sql_number(day.world, "select count(*) from lap_times");
     int64_t races = sim_sql_number(day.world, "select count(distinct race_id) from race_results");
-    printf("%zu joins, %zu resumed, %zu timed out, %lld laps, %lld races\n"
-           "heap when empty: %zu bytes after 2 hours, %zu after 24\n"
-           "least while busy: %zu bytes in the first 2 hours, %zu in the last 6\n",
-           day.joins, day.resumes, day.time_outs, (long long)laps, (long long)races, empty_early,
-           empty_late, busy_early, busy_late);
+    printf("\n%zu joins, %zu resumed, %zu timed out, %lld laps, %lld races\n", day.joins,
+           day.resumes, day.time_outs, (long long)laps, (long long)races);
+    fflush(stdout);
     ck_assert(day.resumes > 100 && day.time_outs > 1000 && laps > 1000 && races > 100);
-    ck_assert_uint_le(empty_late, empty_early + SLACK_BYTES);
-    ck_assert_uint_le(busy_late, busy_early + SLACK_BYTES);
+    ck_assert_uint_eq(chicane_client_state(resident->sdk), CHICANE_IN_ROOM);
+    ck_assert_uint_le(bytes[HOURS - 1], bytes[0] + SLACK_BYTES);
     sim_destroy(day.world);
 }
 END_TEST

@@ -17,6 +17,7 @@ LONG_CHECKS += check-sim-seeds
 EXTRA_PROGRAMS += test-server-day
 test_server_day_SOURCES = tests/sim/day.c
 test_server_day_LDADD = $(TEST_LINK)
+# glibc would count the freed blocks in its thread cache as in use.
 check-server-day: test-server-day$(EXEEXT)
-	CK_TIMEOUT_MULTIPLIER=100 ./test-server-day$(EXEEXT)
+	GLIBC_TUNABLES=glibc.malloc.tcache_count=0 CK_TIMEOUT_MULTIPLIER=100 ./test-server-day$(EXEEXT)
 LONG_CHECKS += check-server-day

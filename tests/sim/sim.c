@@ -192,12 +192,6 @@ void sim_destroy(sim *world)
     free(world);
 }
 
-void sim_inject(sim *world, const server_peer *from, const uint8_t *datagram, size_t bytes)
-{
-    if (world->core)
-        server_receive(world->core, datagram, bytes, from, sim_now(world));
-}
-
 void sim_stall_server(sim *world, uint32_t ms)
 {
     world->ticks_from_us += ms * 1000ULL;
@@ -207,7 +201,9 @@ void sim_stall_server(sim *world, uint32_t ms)
 static void run_tick(sim *world)
 {
     for (sim_datagram *arrived; (arrived = sim_queue_take(&world->inbox, world->now_us));) {
-        sim_inject(world, &arrived->peer, arrived->data, arrived->bytes);
+        if (world->core)
+            server_receive(world->core, arrived->data, arrived->bytes, &arrived->peer,
+                           sim_now(world));
         free(arrived);
     }
     world->ticks_due++;

@@ -137,8 +137,6 @@ void sim_stop_server(sim *world, bool crash);
 void sim_start_server(sim *world);
 /* It misses the ticks of that time. */
 void sim_stall_server(sim *world, uint32_t ms);
-/* Hands the server a datagram now. */
-void sim_inject(sim *world, const server_peer *from, const uint8_t *datagram, size_t bytes);
 
 /* Clients. Each has an address of its own, and lasts as long as the simulation. */
 sim_client *sim_add(sim *world, const sim_driver *driver);
@@ -151,6 +149,7 @@ void sim_restart(sim_client *client);
 size_t sim_count_events(const sim_client *client, chicane_event_type type);
 /* NULL if there has been none. */
 const chicane_event *sim_last_event(const sim_client *client, chicane_event_type type);
+chicane_session sim_session(const sim_client *client);
 chicane_link_stats sim_stats(const sim_client *client);
 
 /* The database. The first column of the first row; 0 or "" if there is none. */

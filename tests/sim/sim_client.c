@@ -203,6 +203,13 @@ chicane_link_stats sim_stats(const sim_client *client)
     return stats;
 }
 
+chicane_session sim_session(const sim_client *client)
+{
+    chicane_session session;
+    chicane_race_session(client->race, &session);
+    return session;
+}
+
 typedef struct {
     const sim_client *client;
     size_t next_event;
@@ -233,8 +240,7 @@ static bool has_phase(sim *world, void *context)
 {
     (void)world;
     const wish *wanted = context;
-    chicane_session session;
-    chicane_race_session(wanted->client->race, &session);
+    chicane_session session = sim_session(wanted->client);
     return chicane_client_state(wanted->client->sdk) == CHICANE_IN_ROOM &&
            session.kind == wanted->kind && session.phase == wanted->phase;
 }

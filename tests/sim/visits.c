@@ -14,13 +14,6 @@
 
 static const sim_network lossy = {60, 30, 100, 100, 50};
 
-static chicane_session session_of(const sim_client *client)
-{
-    chicane_session session;
-    chicane_race_session(client->race, &session);
-    return session;
-}
-
 START_TEST(a_visit_goes_from_the_room_list_through_a_refusal_to_a_room)
 {
     sim *world = sim_create(&(sim_setup){.config = TWO_ROOMS});
@@ -47,7 +40,7 @@ START_TEST(a_visit_goes_from_the_room_list_through_a_refusal_to_a_room)
     ck_assert(sim_run_until_settled(world, 10000));
     ck_assert_int_eq(chicane_client_state(red->sdk), CHICANE_IN_ROOM);
     ck_assert_int_eq(chicane_client_reason(red->sdk), CHICANE_REASON_NONE);
-    ck_assert_str_eq(session_of(red).track, "club");
+    ck_assert_str_eq(sim_session(red).track, "club");
 
     chicane_client_join(red->sdk, &(chicane_join){.name = "red", .room = "nowhere"});
     refused = sim_run_until_event(world, red, CHICANE_EVENT_REFUSED, 10000);
@@ -104,7 +97,7 @@ START_TEST(each_event_of_a_race_comes_once_over_a_lossy_link)
         ck_assert_uint_eq(sim_count_events(first, CHICANE_EVENT_LAP), 9);
         ck_assert_uint_eq(sim_count_events(first, CHICANE_EVENT_LAP_SAVED), 3);
         ck_assert_uint_eq(sim_count_events(first, CHICANE_EVENT_FINISHED), 3);
-        ck_assert_int_eq(session_of(first).flag, CHICANE_FLAG_CHEQUERED);
+        ck_assert_int_eq(sim_session(first).flag, CHICANE_FLAG_CHEQUERED);
 
         char shown[256] = "";
         for (unsigned i = 0; i < chicane_race_standing_count(first->race); i++) {
@@ -127,7 +120,7 @@ START_TEST(a_rotation_brings_each_track_in_turn)
         world, &(sim_driver){.join.name = "red", .network = lossy, .config.max_course_m = 8000});
     for (int race = 0; race < 3; race++) {
         ck_assert(sim_run_until_phase(world, red, CHICANE_RACE, CHICANE_PHASE_GRID, 3 * MINUTE_MS));
-        ck_assert_str_eq(session_of(red).track, race % 2 ? "club" : SIM_TRACK);
+        ck_assert_str_eq(sim_session(red).track, race % 2 ? "club" : SIM_TRACK);
         ck_assert(
             sim_run_until_phase(world, red, CHICANE_RACE, CHICANE_PHASE_RESULTS, 3 * MINUTE_MS));
     }

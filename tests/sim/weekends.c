@@ -2,17 +2,10 @@
 #include "tests/sim/sim.h"
 #include "tests/support/suite.h"
 
-static chicane_session session_of(const sim_client *client)
-{
-    chicane_session session;
-    chicane_race_session(client->race, &session);
-    return session;
-}
-
 static void note_the_start(sim_client *client)
 {
     uint32_t *start_tick = client->context;
-    chicane_session session = session_of(client);
+    chicane_session session = sim_session(client);
     if (!*start_tick && session.kind == CHICANE_RACE && session.phase == CHICANE_PHASE_RUNNING)
         *start_tick = chicane_race_tick(client->race);
 }
@@ -32,7 +25,7 @@ START_TEST(a_driver_who_misses_the_announcement_starts_on_the_same_tick)
     far->down.loss_permille = 1000;
     ck_assert(sim_command(world, "next").ok);
     sim_run(world, 1500);
-    ck_assert(session_of(near).kind == CHICANE_RACE && session_of(far).kind == CHICANE_PRACTICE);
+    ck_assert(sim_session(near).kind == CHICANE_RACE && sim_session(far).kind == CHICANE_PRACTICE);
     far->down.loss_permille = 0;
     ck_assert(sim_run_until_phase(world, far, CHICANE_RACE, CHICANE_PHASE_RESULTS, 90000));
     ck_assert_uint_ne(start_ticks[0], 0);

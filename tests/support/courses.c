@@ -3,6 +3,7 @@
 #include "common/math/random.h"
 #include "common/track/digest.h"
 #include "server/import/import.h"
+#include "tests/support/require.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,14 +13,6 @@
 #define WAVES 6
 #define POINT_STEP_M 4
 #define TIGHTEST_M 11
-
-static void require(bool holds, const char *why)
-{
-    if (!holds) {
-        fprintf(stderr, "cannot make a test course: %s\n", why);
-        abort();
-    }
-}
 
 test_course *test_course_from_wire(const uint8_t *wire, size_t wire_bytes)
 {

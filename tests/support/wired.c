@@ -1,6 +1,7 @@
 #include "tests/support/wired.h"
 
 #include "server/daemon/config.h"
+#include "tests/support/require.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>
@@ -8,14 +9,6 @@
 #include <string.h>
 
 #define LEAD_TICKS 4
-
-static void require(bool holds, const char *what)
-{
-    if (!holds) {
-        fprintf(stderr, "wired: %s\n", what);
-        abort();
-    }
-}
 
 settings *wired_settings(const char *text)
 {

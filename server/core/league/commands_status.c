@@ -5,11 +5,6 @@
 
 #include "server/core/league/commands.h"
 
-static json_t *room_label(const league_view_room *room)
-{
-    return json_sprintf(room->copy > 1 ? "%s#%u" : "%s", room->name, room->copy);
-}
-
 static json_t *number_if(bool known, json_int_t number)
 {
     return known ? json_integer(number) : json_null();
@@ -30,8 +25,8 @@ static json_t *list_rooms(const league_view *view)
     json_t *rows = json_array();
     for (const league_view_room *room = view->rooms; room < view->rooms + view->room_count; room++)
         json_array_append_new(
-            rows, json_pack("{so ss ss ss so so si si si si so}", "room", room_label(room), "track",
-                            room->track, "session", room->session, "phase", room->phase,
+            rows, json_pack("{so ss ss ss so so si si si si so}", "room", json_string(room->label),
+                            "track", room->track, "session", room->session, "phase", room->phase,
                             "seconds_left", number_if(room->seconds_left >= 0, room->seconds_left),
                             "laps", number_if(room->laps, room->laps), "drivers", room->people,
                             "cars", room->capacity, "bots", room->bots, "spectators",
@@ -47,7 +42,7 @@ static json_t *describe_driver(const league_view_room *room, const league_view_d
     char address[ADDRESS_TEXT_SIZE], key[2 * LEAGUE_KEY_BYTES + 1];
     address_text(&link->address, address);
     json_t *row =
-        json_pack("{so so ss ss si so so so so ss?}", "room", room_label(room), "position",
+        json_pack("{so so ss ss si so so so so ss?}", "room", json_string(room->label), "position",
                   number_if(driver->position, driver->position), "driver", driver->name, "status",
                   driver->status, "laps", driver->laps, "best_lap_ms",
                   number_if(driver->best_lap_ms, driver->best_lap_ms), "delay_ms",

@@ -7,6 +7,7 @@
 
 #define NAME_BYTES_MAX 32
 #define NAME_SIZE (NAME_BYTES_MAX + 1)
+#define ROOM_LABEL_SIZE (NAME_SIZE + 12) /* With the number of its copy: "hotlap#2". */
 #define NAME_FOLDED_SIZE 128
 #define CHAT_BYTES_MAX 160
 

@@ -14,7 +14,6 @@
 
 #define ROOM_GATES 64               /* Sector lines whose first crossing is remembered, for gaps. */
 #define RACE_PENALTY_MS_MAX 3600000 /* The server adds no more past this. */
-#define ROOM_LABEL_SIZE (NAME_SIZE + 12)
 
 typedef struct league_room league_room;
 

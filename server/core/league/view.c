@@ -93,6 +93,7 @@ static void describe_empty(const league *all, const venue *place, league_view_ro
     shown->scheduled_unix_s = schedule_due_unix_s(place, schedule_next_start(all, place, &round));
     describe_rules(place, rules, settings_track_of_round(rules, round), shown);
     shown->copy = 1;
+    memcpy(shown->label, place->name, sizeof shown->name);
     shown->session = settings_session_name(rules->sessions[0].kind);
     shown->phase = "empty";
 }
@@ -103,6 +104,7 @@ static void describe_room(const league_room *room, league_view_room *shown)
     if (room->event_open)
         memcpy(shown->event, room->rules->event, sizeof shown->event);
     shown->copy = room->copy;
+    memcpy(shown->label, room->label, sizeof shown->label);
     shown->session = settings_session_name(room->kind);
     shown->phase = session_phase_name(room);
     if (room->timed)

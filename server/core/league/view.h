@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     char name[NAME_SIZE], track[NAME_SIZE], event[NAME_SIZE];
+    char label[ROOM_LABEL_SIZE];
     uint8_t digest[32];
     uint32_t copy;       /* From 1. */
     const char *session; /* "practice", "qualifying" or "race" */

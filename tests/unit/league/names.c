@@ -12,7 +12,7 @@ START_TEST(control_and_invisible_characters_are_refused)
         "r\xc0\xaf", "r\xed\xa0\x80", "r\xe3\x81", ELEVEN_KANA, "\ufdfa\ufdfa\ufdfa\ufdfa"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         ck_assert_msg(name_fault(bad[i]), "name %zu passed", i);
-    const char *good[] = {"red", "car 7", "=1+1", "<script>", "Zoë", "أحمر", "लाल", "🚗", LONGEST};
+    const char *good[] = {"red", "car 7", "=1+1", "<script>", "café", "أحمر", "लाल", "🚗", LONGEST};
     for (size_t i = 0; i < sizeof good / sizeof *good; i++)
         ck_assert_msg(!name_fault(good[i]), "%s %s", good[i], name_fault(good[i]));
 }
@@ -21,13 +21,13 @@ END_TEST
 START_TEST(a_name_cannot_be_copied_by_case_or_by_form)
 {
     rig *self = rig_open("[room a]");
-    rig_join(self, "Große Zoë", "");
-    const char *copies[] = {"GROSSE ZOË", "Große Zoe\u0308", "Ｇroße Zoë"};
+    rig_join(self, "Großes Café", "");
+    const char *copies[] = {"GROSSES CAFÉ", "Großes Cafe\u0301", "Ｇroßes Café"};
     for (size_t i = 0; i < 3; i++)
         ck_assert_int_eq(rig_join(self, copies[i], "")->refusal, REFUSAL(NAME_TAKEN));
-    ck_assert_int_eq(rig_join(self, "Große Zoë\u200f", "")->refusal, REFUSAL(BAD_NAME));
+    ck_assert_int_eq(rig_join(self, "Großes Café\u200f", "")->refusal, REFUSAL(BAD_NAME));
     ck_assert_int_eq(rig_join(self, "Robot 3", "")->refusal, REFUSAL(NAME_TAKEN));
-    ck_assert_str_eq(rig_join(self, "Große Zoe", "")->name, "Große Zoe");
+    ck_assert_str_eq(rig_join(self, "Großes Cafe", "")->name, "Großes Cafe");
     rig_close(self);
 }
 END_TEST
@@ -53,7 +53,8 @@ START_TEST(text_is_cut_between_characters_and_cannot_steer_a_terminal)
     ck_assert_str_eq(text, "あい");
     text_copy_printable(text, sizeof text, "a\x1b\r\n\xc2\x9b\u200fb");
     ck_assert_str_eq(text, "ab");
-    text_copy_printable(text, sizeof text, "12\xb0 is\xe3\x81"); /* Latin-1, then a cut character. */
+    text_copy_printable(text, sizeof text,
+                        "12\xb0 is\xe3\x81"); /* Latin-1, then a cut character. */
     ck_assert_str_eq(text, "12 is");
 }
 END_TEST

@@ -1,12 +1,12 @@
 #include "tests/unit/league/rig.h"
 
-#include <ftw.h>
 #include <sodium.h>
 #include <sqlite3.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "server/daemon/config.h"
+#include "tests/support/scratch.h"
 
 static void keep_record(void *context, const record *item)
 {
@@ -64,7 +64,7 @@ static rig *open_in(const char *folder, const char *ini, int64_t unix_s)
 {
     ck_assert_int_ge(sodium_init(), 0);
     rig *self = memory_zeroed(sizeof *self);
-    snprintf(self->folder, sizeof self->folder, "%s", folder);
+    self->folder = folder;
     self->tick = UINT32_MAX - 20 * TICKS_PER_SECOND; /* Every test crosses the wrap. */
     self->unix_ms = unix_s * 1000;
     start_server(self, ini);
@@ -78,8 +78,7 @@ rig *rig_open(const char *ini)
 
 rig *rig_open_lasting(const char *ini, int64_t unix_s)
 {
-    char folder[] = "/tmp/chicane-league-XXXXXX";
-    return open_in(memory_or_abort(mkdtemp(folder)), ini, unix_s);
+    return open_in(test_scratch_folder(), ini, unix_s);
 }
 
 void rig_restart(rig *self, const char *ini, bool crash, int64_t downtime_s)
@@ -99,19 +98,11 @@ void rig_reload(rig *self, const char *ini)
     settings_release(read);
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk)
-{
-    (void)facts, (void)kind, (void)walk;
-    return remove(path);
-}
-
 void rig_close(rig *self)
 {
     stop_server(self);
     for (size_t i = 0; i < self->driver_count; i++)
         chicane__event__free_unpacked(self->drivers[i].answer, NULL);
-    if (self->folder[0] == '/')
-        nftw(self->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     json_decref(self->data);
     free(self);
 }

@@ -52,7 +52,7 @@ struct rig_driver {
 struct rig {
     league *all;
     store *db;
-    char folder[64];
+    const char *folder;
     uint32_t tick;
     int64_t unix_ms, ticks_run;
     bool loses_records;

@@ -1,37 +1,25 @@
 /* Drivers' keys on disk. */
+#include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
 #include <chicane/keys.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char folder[] = "/tmp/chicane-keys-XXXXXX", why[512];
+static const char *folder;
+static char why[512];
 
 static void use_machine(const char *name)
 {
     char path[128];
-    if (strstr(folder, "XXXXXX"))
-        ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+    if (!folder)
+        folder = test_scratch_folder();
+    ck_assert_int_eq(chdir(folder), 0);
     snprintf(path, sizeof path, "%s/%s", folder, name);
     setenv("XDG_DATA_HOME", path, 1);
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk)
-{
-    (void)facts;
-    (void)kind;
-    (void)walk;
-    return remove(path);
-}
-
-static void remove_machines(void)
-{
-    ck_assert(chdir("/") == 0 && nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0);
-    memset(folder + sizeof folder - sizeof "XXXXXX", 'X', strlen("XXXXXX"));
 }
 
 static chicane_key key_of(const char *name)
@@ -61,7 +49,6 @@ START_TEST(a_name_keeps_one_private_key_inside_the_folder)
     ck_assert_uint_eq(mode_of("home/chicane/drivers"), 0700);
     ck_assert_uint_eq(mode_of("home/chicane/drivers/red.key"), 0600);
     ck_assert_uint_eq(mode_of("home/chicane/drivers/%2e.%2fred.key"), 0600);
-    remove_machines();
 }
 END_TEST
 
@@ -88,7 +75,6 @@ START_TEST(a_key_moves_to_another_machine_and_none_is_ever_lost)
         chicane_key_import("red", "second/chicane/drivers/red.key.1.old", why, sizeof why),
         CHICANE_OK);
     ck_assert(same(key_of("red"), displaced));
-    remove_machines();
 }
 END_TEST
 

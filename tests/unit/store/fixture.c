@@ -1,6 +1,5 @@
 #include "tests/unit/store/fixture.h"
 
-#include <ftw.h>
 #include <sodium.h>
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -8,6 +7,7 @@
 #include "common/math/random.h"
 #include "common/race/proof.h"
 #include "server/store/command.h"
+#include "tests/support/scratch.h"
 
 store *db;
 test_course *oval;
@@ -17,25 +17,12 @@ char last_payload[32768];
 
 static char text[65536];
 
-static int remove_one(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    return remove(path);
-}
-
-static void remove_folder(void)
-{
-    close_store();
-    nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 void make_folder(void)
 {
     if (folder[0])
         return;
-    snprintf(folder, sizeof folder, "/tmp/chicane-test-XXXXXX");
-    ck_assert_ptr_nonnull(mkdtemp(folder));
-    atexit(remove_folder);
+    snprintf(folder, sizeof folder, "%s", test_scratch_folder());
+    atexit(close_store);
 }
 
 static void open_at(const char *place)

@@ -1,6 +1,6 @@
 #include "tests/unit/web/paddock.h"
+#include "tests/support/scratch.h"
 
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,17 +36,6 @@ static void keep_line(void *context, const char *line)
     snprintf(self.logged, sizeof self.logged, "%s", line);
 }
 
-static int remove_one(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    return remove(path);
-}
-
-static void remove_folder(void)
-{
-    nftw(self.folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 static bool all_is_driven(sim *world, void *unused)
 {
     (void)unused;
@@ -59,9 +48,7 @@ paddock *paddock_open(void)
 {
     if (self.world)
         return &self;
-    snprintf(self.folder, sizeof self.folder, "/tmp/chicane-test-XXXXXX");
-    if (!mkdtemp(self.folder) || atexit(remove_folder))
-        sim_fail("making a folder", "refused");
+    self.folder = test_scratch_folder();
     sim *world = self.world = sim_create(&(sim_setup){.config = config, .state_dir = self.folder});
     sim_add(world, &(sim_driver){.join = {.name = "red", .room = "open"}});
     sim_add(world, &(sim_driver){.join = {.name = MARKUP_NAME, .room = "open"}, .skill = 50});

@@ -17,7 +17,8 @@ typedef struct {
     web_site *site;
     site_live live;
     site_response response; /* To the latest visit. */
-    char folder[32], logged[512];
+    const char *folder;
+    char logged[512];
 } paddock;
 
 /* Made on the first call, and removed when the process ends. */
