@@ -17,9 +17,16 @@ lint: lint-format lint-shell lint-tidy tidy-ps1
 
 SANITIZE_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-sanitize/Makefile:
-	$(MKDIR_P) sanitize && cd sanitize && $(abs_srcdir)/configure -q CFLAGS='$(SANITIZE_CFLAGS)'
-check-sanitize: sanitize/Makefile
-	$(MAKE) $(AM_MAKEFLAGS) -C sanitize check VERBOSE=1
+# $(call configure_beside,FOLDER,SETTINGS) prepares a second build with other flags. It works from
+# a copy of the distributed files, since configure refuses a tree that is configured in place.
+configure_beside = $(MKDIR_P) $(1) && $(MAKE) $(AM_MAKEFLAGS) distdir distdir=$(1)/source && cd $(1) && \
+	{ test -f Makefile || source/configure -q $(2); }
+
+check-sanitize:
+	+$(call configure_beside,sanitize,CFLAGS='$(SANITIZE_CFLAGS)')
+	$(AM_TESTS_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C sanitize check VERBOSE=1
+
+distclean-local:
+	rm -rf sanitize fuzz packages
 
 .PHONY: lint lint-format lint-shell lint-tidy check-sanitize

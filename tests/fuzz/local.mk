@@ -9,10 +9,8 @@ fuzz-%: tests/fuzz/%.c libtestsupport.a libsdk.la libserver.a libcommon.la libpr
 	$(AM_V_CCLD)$(LIBTOOL) --silent --tag=CC --mode=link $(COMPILE) -fsanitize=fuzzer -o $@ \
 		$(filter %.c,$^) $(TEST_LINK)
 
-fuzz/Makefile:
-	$(MKDIR_P) fuzz && cd fuzz && $(abs_srcdir)/configure -q CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)'
-
-check-fuzz: fuzz/Makefile
+check-fuzz:
+	+$(call configure_beside,fuzz,CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)')
 	$(MAKE) $(AM_MAKEFLAGS) -C fuzz $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) -C fuzz $(FUZZ_TARGETS:%=fuzz-%)
 	cd fuzz && echo $(FUZZ_TARGETS) | \
