@@ -1,6 +1,7 @@
 #include "client-sdk/pc/options.h"
 
 #include <SDL.h>
+#include <chicane/pipe.h>
 #include <chicane/scene.h>
 #include <getopt.h>
 
@@ -128,6 +129,9 @@ options options_read(int argc, char **argv)
     given.address = argv[optind];
     if (optind + 1 < argc)
         refuse("unexpected argument", argv[optind + 1]);
+    char why[CHICANE_TEXT_BYTES];
+    if (given.address && !chicane_address_is_valid(given.address, why, sizeof why))
+        refuse("a server is HOST or HOST:PORT, with a port from 1 to 65535, not", given.address);
     if ((given.address != NULL) + (given.replay != NULL) + (given.circuit >= 0) > 1)
         refuse("give only one of a server, --track and", "--replay");
     if (!given.address && (given.room || given.password || given.enrol_code || given.spectate))

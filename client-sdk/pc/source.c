@@ -2,6 +2,7 @@
 
 #include "client-sdk/pc/memory.h"
 #include <SDL.h>
+#include <chicane/secure.h>
 #include <errno.h>
 
 #define MAX_REPLAY_BYTES ((size_t)256 << 20)
@@ -68,6 +69,8 @@ bool source_replay(source *self, const char *path, char *why, size_t why_bytes)
     if (!cause && chicane_replay_init(self->memory, chicane_replay_bytes(), self->file, file_bytes,
                                       &self->replay, fault, sizeof fault) != CHICANE_OK)
         cause = fault;
+    if (!cause && !chicane_recording_is_intact(self->file, file_bytes))
+        cause = "it was changed after it was exported";
     if (cause) {
         SDL_snprintf(why, why_bytes, "cannot play %s: %s", path, cause);
         source_close(self);

@@ -106,3 +106,8 @@ bool chicane_secure_server_key(const chicane_secure *secure, chicane_key *key)
         memcpy(key->bytes, secure->line.server_key, sizeof key->bytes);
     return proved;
 }
+
+bool chicane_recording_is_intact(const uint8_t *file, size_t file_bytes)
+{
+    return file && identity_is_signed(file, file_bytes);
+}

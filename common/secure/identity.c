@@ -122,3 +122,12 @@ bool identity_store(const char *path, const uint8_t seed[IDENTITY_SEED_BYTES], c
     sodium_memzero(stored, sizeof stored);
     return same;
 }
+
+bool identity_is_signed(const uint8_t *bytes, size_t byte_count)
+{
+    if (byte_count < crypto_sign_PUBLICKEYBYTES + crypto_sign_BYTES || sodium_init() < 0)
+        return false;
+    const uint8_t *signature = bytes + byte_count - crypto_sign_BYTES;
+    return crypto_sign_verify_detached(signature, bytes, byte_count - crypto_sign_BYTES,
+                                       signature - crypto_sign_PUBLICKEYBYTES) == 0;
+}

@@ -23,6 +23,8 @@ typedef struct {
 
 void identity_noise_pair(const uint8_t seed[IDENTITY_SEED_BYTES], identity_pair *pair);
 void identity_lap_signer(const uint8_t seed[IDENTITY_SEED_BYTES], identity_signer *signer);
+/* Whether `bytes` end with a signer's public key and its signature of all before that signature. */
+bool identity_is_signed(const uint8_t *bytes, size_t byte_count);
 
 /* A key file is one line of 64 hexadecimal digits. These three also start libsodium. */
 bool identity_load(const char *path, uint8_t seed[IDENTITY_SEED_BYTES], char *why,

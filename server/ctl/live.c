@@ -8,7 +8,7 @@
 #include "server/ctl/table.h"
 #include "server/store/command.h"
 
-enum { MOST_WORDS = COMMAND_MAX_WORDS - 3 /* Room for `say --room ROOM`. */ };
+enum { MOST_WORDS = 125 }; /* The socket takes 128, and `say --room ROOM` is three. */
 
 typedef struct {
     const char *words[COMMAND_MAX_WORDS];

@@ -47,20 +47,12 @@ static void sign(const export_file *file, const identity_signer *signer)
                          signer->secret_key);
 }
 
-static bool is_signed(const uint8_t *bytes, size_t size)
-{
-    size_t signed_bytes = size - RECORDING_SIGNATURE_BYTES;
-    return sodium_init() >= 0 &&
-           crypto_sign_verify_detached(bytes + signed_bytes, bytes, signed_bytes,
-                                       bytes + size - TRAILER_BYTES) == 0;
-}
-
 static bool restore_signature(export_file *file, const store_lap *lap, const char **why)
 {
     uint8_t *trailer = file->bytes + file->size - TRAILER_BYTES;
     memcpy(trailer, lap->origin, RECORDING_KEY_BYTES);
     memcpy(trailer + RECORDING_KEY_BYTES, lap->signature, RECORDING_SIGNATURE_BYTES);
-    if (is_signed(file->bytes, file->size))
+    if (identity_is_signed(file->bytes, file->size))
         return true;
     free(file->bytes);
     *file = (export_file){0};
@@ -229,7 +221,7 @@ static bool take_race(store_race *race, const recording *parts)
 bool export_open(export_contents *out, const uint8_t *bytes, size_t size, const char **why)
 {
     /* The signature comes first, so that damage is not mistaken for another version. */
-    if (recording_size(bytes, size, why) == size && size > 0 && !is_signed(bytes, size))
+    if (recording_size(bytes, size, why) == size && size > 0 && !identity_is_signed(bytes, size))
         return refuse(why, "its signature does not match: it was changed after it was exported");
     if (!recording_open(&out->parts, bytes, size, why))
         return false;

@@ -69,6 +69,8 @@ export SDL_VIDEODRIVER=dummy
 ctl lap export "$lap" lap.chicane >/dev/null
 chicane --replay lap.chicane --size 320x240 --seconds 0.5 --screenshot replay.bmp
 [[ -s replay.bmp ]] || fail "the replay gave no picture"
+LC_ALL=C sed 's/blue/glue/' lap.chicane >altered.chicane
+expect_refusal 'changed after it was exported' chicane --replay altered.chicane --seconds 1
 expect_refusal 'cannot play ring.csv' chicane --replay ring.csv
 expect_refusal 'room' chicane "$server" --room nowhere --size 320x240 --seconds 50
 expect_refusal 'built-in circuits are' chicane --track nowhere

@@ -13,7 +13,7 @@ typedef struct chicane_replay chicane_replay;
 /* Enough for any file. */
 size_t chicane_replay_bytes(void);
 /* `file` is not copied: keep it for as long as the replay. Playing starts at the first update.
- * `why` gets the cause of a failure. The file's signature is left to `chicanectl verify`. */
+ * `why` gets the cause of a failure. The signature is left to chicane_recording_is_intact. */
 chicane_status chicane_replay_init(void *memory, size_t memory_bytes, const uint8_t *file,
                                    size_t file_bytes, chicane_replay **replay, char *why,
                                    size_t why_bytes);

@@ -51,6 +51,9 @@ chicane_reason chicane_secure_reason(const chicane_secure *secure);
 /* The key that the server proved, for you to pin; false before it has. */
 bool chicane_secure_server_key(const chicane_secure *secure, chicane_key *key);
 
+/* Whether an exported lap or race is still as it was signed. It does not say by whom. */
+bool chicane_recording_is_intact(const uint8_t *file, size_t file_bytes);
+
 #ifdef __cplusplus
 }
 #endif
