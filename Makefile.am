@@ -28,7 +28,7 @@ SERVER_LINK = libserver.a $(COMMON_LINK) $(SERVER_LIBS) -lm -lpthread
 CLIENT_LINK = libchicane.a $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
 
 TEST_EXTENSIONS = .sh
-SH_LOG_COMPILER = bash
+SH_LOG_COMPILER = timeout -k 5 400 bash
 AM_TESTS_ENVIRONMENT = \
 	export CHICANE_SOURCE='$(abs_srcdir)' CHICANE_BUILD='$(abs_builddir)' \
 	CHICANE_DATA="$${CHICANE_DATA:-$(abs_srcdir)/../shared/data}";

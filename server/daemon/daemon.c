@@ -8,7 +8,7 @@
 #include "server/daemon/log.h"
 #include "server/daemon/service.h"
 
-enum { FLUSH_LIMIT_MS = 2000 };
+enum { FLUSH_LIMIT_MS = 1200 };
 
 static uint8_t *give_buffer(void *context)
 {

@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/bench/bench.h
+EXTRA_DIST += tests/bench/bench.h $(wildcard $(srcdir)/tests/bench/*.sh)
 
 if HAVE_CHECK
 EXTRA_PROGRAMS += time-tracks
@@ -37,7 +37,6 @@ bench-store: all time-store$(EXEEXT) time-board$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/store.sh
 BENCHMARKS += bench-store
 endif
-EXTRA_DIST += tests/bench/store.sh
 
 if HAVE_CHECK
 bench-web: all time-store$(EXEEXT)
@@ -51,7 +50,6 @@ bench-frame: time-frame$(EXEEXT)
 BENCHMARKS += bench-frame
 endif
 
-EXTRA_DIST += tests/bench/lib.sh tests/bench/load.sh tests/bench/idle.sh
 bench-load: all
 	$(AM_TESTS_ENVIRONMENT) set -e; \
 	bash $(srcdir)/tests/bench/load.sh 20 60 highlands; \
@@ -75,4 +73,3 @@ bench-interfaces: all time-join$(EXEEXT) make-race$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/interfaces.sh
 BENCHMARKS += bench-interfaces
 endif
-EXTRA_DIST += tests/bench/interfaces.sh

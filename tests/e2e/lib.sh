@@ -16,8 +16,7 @@ cd "$work"
 
 end_test() {
     local pid
-    for pid in $(jobs -p); do kill -KILL "$pid" 2>/dev/null || true; done
-    wait 2>/dev/null
+    for pid in $(jobs -p); do { kill -KILL "$pid" && wait "$pid"; } 2>/dev/null || true; done
     rm -rf "$work"
 }
 trap end_test EXIT

@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/e2e
+EXTRA_DIST += $(wildcard $(srcdir)/tests/e2e/*.sh $(srcdir)/tests/e2e/*.py)
 TESTS += tests/e2e/tracks.sh
 
 TESTS += tests/e2e/protocol.sh tests/e2e/binding.sh
