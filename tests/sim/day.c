@@ -48,10 +48,9 @@ static bool is_gone(const sim_client *client)
     return !client->running || chicane_client_state(client->sdk) == CHICANE_DISCONNECTED;
 }
 
-static void come_back(league_day *day, sim_client *client)
+static void come_back(league_day *day, sim_client *client, const char *room)
 {
-    client->up = client->down = client->driver.network;
-    client->driver.join.room = random_below(&day->random, 2) ? "hotlap" : "race";
+    client->driver.join.room = room;
     client->driver.join.spectate = random_below(&day->random, 8) == 0;
     sim_restart(client);
 }
@@ -82,7 +81,8 @@ static void upset(league_day *day, sim_client *client)
 }
 
 /* A key, name and address never seen before, which vanishes during the handshake, the download or
- * its first metres. It saves no lap, so the server has no cause to remember it. */
+ * its first metres. It saves no lap and starts no race, either of which would claim its name, and
+ * the server keeps every claimed name in about 200 bytes. */
 static void send_stranger(league_day *day)
 {
     sim_client *client = day->stranger;
@@ -91,7 +91,7 @@ static void send_stranger(league_day *day)
     identity_noise_pair(seed, &client->identity);
     sim_fill_random(&day->random, &client->peer.address.bytes[14], 2);
     snprintf(day->stranger_name, sizeof day->stranger_name, "stranger %u", ++day->strangers);
-    come_back(day, client);
+    come_back(day, client, "hotlap");
     sim_run(day->world, random_below(&day->random, 700));
     sim_kill(client);
 }
@@ -128,7 +128,7 @@ static size_t heap_bytes_after_an_hour(league_day *day)
     for (int step = 0; step < STEPS_AN_HOUR - QUIET_STEPS; step++) {
         sim_client *client = day->regulars[random_below(&day->random, REGULARS)];
         if (is_gone(client))
-            come_back(day, client);
+            come_back(day, client, random_below(&day->random, 2) ? "hotlap" : "race");
         else
             upset(day, client);
         if (step == STEPS_AN_HOUR / 2)
