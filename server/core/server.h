@@ -68,12 +68,17 @@ void server_destroy(server *self);
 /* A hint that this datagram is next but one, so that what it needs is in the cache by then. */
 void server_prefetch(const server *self, const uint8_t *datagram, size_t datagram_bytes);
 
-/* It does no costly work. The clocks may be as old as the start of the batch. */
+/* It does no costly work. The monotonic time is that of the datagram's arrival, if known. */
 void server_receive(server *self, const uint8_t *datagram, size_t datagram_bytes,
                     const server_peer *from, server_time now);
 
 /* Runs the next tick. Call it 60 times a second unless the server is idle. */
 void server_tick(server *self, server_time now);
+
+/* How many of the next ticks, 0 to 2, have no snapshot or download to send. They may be put off and
+ * run just before the tick that has, which saves waking for them. Ask again as for server_is_idle.
+ */
+uint32_t server_quiet_ticks(const server *self);
 
 /* Ticks may stop while this holds. Ask again after server_receive and after using the league. */
 bool server_is_idle(const server *self);

@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "common/secure/seal.h"
+
 enum {
     MAPPED_PREFIX_BYTES = 12,
+    LONGEST_WAIT_MS = 1000,
     MOST_PER_READING = 4096 /* From one socket, so that a flood cannot hold up the tick. */
 };
 
@@ -74,36 +77,42 @@ static server_peer sender_of(struct msghdr *header, size_t port)
     return peer;
 }
 
-static size_t read_socket(batches *self, size_t port, int fd, server *core, server_time now)
+/* So that a client's round trip does not include the wait for a tick. The kernel's stamp is the
+ * first control message, and is on the wall clock, which may have been set since. */
+static server_time arrival_of(struct msghdr *header, server_time now)
 {
+    const struct cmsghdr *item = CMSG_FIRSTHDR(header);
+    if (item && item->cmsg_level == SOL_SOCKET && item->cmsg_type == SCM_TIMESTAMP) {
+        struct timeval stamp;
+        memcpy(&stamp, CMSG_DATA(item), sizeof stamp);
+        int64_t waited_ms = now.unix_ms - (stamp.tv_sec * 1000 + stamp.tv_usec / 1000);
+        if (waited_ms > 0 && waited_ms < LONGEST_WAIT_MS)
+            now.monotonic_ms -= (uint64_t)waited_ms;
+    }
+    return now;
+}
+
+bool batches_receive(batches *self, size_t port, size_t socket, server *core, server_time now)
+{
+    const game_port *source = &self->ports->items[port];
+    /* A broadcast reaches every socket of the group, and must be answered only once. */
+    bool only_sealed = source->steered && socket > 0;
     size_t total = 0;
     int count;
     do {
-        count = recvmmsg(fd, self->in, BATCH_DATAGRAMS, 0, NULL);
+        count = recvmmsg(source->sockets[socket], self->in, BATCH_DATAGRAMS, 0, NULL);
         for (size_t i = 0; (int)i < count; i++, total++) {
             if ((int)i + 1 < count)
                 server_prefetch(core, self->in_bytes[i + 1], self->in[i + 1].msg_len);
             struct msghdr *header = &self->in[i].msg_hdr;
             server_peer from = sender_of(header, port);
             size_t bytes = header->msg_flags & MSG_TRUNC ? 0 : self->in[i].msg_len;
-            server_receive(core, self->in_bytes[i], bytes, &from, now);
+            if (!only_sealed || self->in_bytes[i][0] & SEAL_BIT)
+                server_receive(core, self->in_bytes[i], bytes, &from, arrival_of(header, now));
             rearm(self, i);
         }
     } while (count == BATCH_DATAGRAMS && total < MOST_PER_READING);
-    return total;
-}
-
-bool batches_receive(batches *self, server *core, server_time now)
-{
-    bool filling = false;
-    for (size_t p = 0; p < self->ports->count; p++) {
-        const game_port *port = &self->ports->items[p];
-        for (size_t i = 0; i < port->socket_count; i++) {
-            size_t count = read_socket(self, p, port->sockets[i], core, now);
-            filling |= count > port->socket_holds / 3 || count >= MOST_PER_READING;
-        }
-    }
-    return filling;
+    return total > source->socket_holds / 3 || total >= MOST_PER_READING;
 }
 
 uint8_t *batches_buffer(batches *self)

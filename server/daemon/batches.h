@@ -13,7 +13,8 @@ enum { BATCH_DATAGRAMS = 64 };
 typedef struct {
     struct iovec part;
     socket_address peer;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct in6_pktinfo)) +
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct timeval)) +
+                                          CMSG_SPACE(sizeof(struct in6_pktinfo)) +
                                           CMSG_SPACE(sizeof(struct in_pktinfo))];
 } batch_slot;
 
@@ -28,8 +29,8 @@ typedef struct {
 } batches;
 
 void batches_init(batches *self, const game_ports *ports);
-/* Gives the server what waits on every socket. True if one of them was filling up. */
-bool batches_receive(batches *self, server *core, server_time now);
+/* Gives the server what waits on one socket of a port. True if the socket was filling up. */
+bool batches_receive(batches *self, size_t port, size_t socket, server *core, server_time now);
 
 /* The server's `buffer` and `send` hooks. */
 uint8_t *batches_buffer(batches *self);

@@ -1,11 +1,14 @@
 #include "server/daemon/ports.h"
 
 #include <errno.h>
+#include <linux/filter.h>
 #include <linux/sock_diag.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+#include "common/secure/seal.h"
 
 enum {
     DATAGRAM_COST_BYTES = 1024, /* What the kernel charges a buffer for a small one. */
@@ -28,6 +31,7 @@ static int bind_socket(game_port *port, bool ipv6_only, bool shared)
         return -1;
     /* A host with several addresses must answer from the one that it was sent to. */
     if (set_option(fd, SOL_SOCKET, SO_REUSEPORT, shared) ||
+        set_option(fd, SOL_SOCKET, SO_TIMESTAMP, 1) ||
         set_option(fd, IPPROTO_IP, IP_PKTINFO, port->wildcard) ||
         (ipv6 && (set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, ipv6_only) ||
                   set_option(fd, IPPROTO_IPV6, IPV6_RECVPKTINFO, port->wildcard))) ||
@@ -51,6 +55,24 @@ static size_t enlarge_buffers(int fd, int asked_bytes)
     return (size_t)granted_bytes / DATAGRAM_COST_BYTES;
 }
 
+/* Sends what is not sealed to the first socket, and shares the rest by connection id. Were the
+ * kernel to refuse this, it would share everything by sender, and pings would wait for a tick. */
+static bool steer(const game_port *port)
+{
+    struct sock_filter program[] = {
+        BPF_STMT(BPF_LD | BPF_B | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, SEAL_BIT, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, 0),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, SEAL_SERVER_HEADER_BYTES),
+        BPF_STMT(BPF_ALU | BPF_MOD | BPF_K, (uint32_t)port->socket_count - 1),
+        BPF_STMT(BPF_ALU | BPF_ADD, 1),
+        BPF_STMT(BPF_RET | BPF_A, 0),
+    };
+    struct sock_fprog filter = {sizeof program / sizeof *program, program};
+    return !setsockopt(port->sockets[0], SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, &filter,
+                       sizeof filter);
+}
+
 static bool open_port(game_port *port, bool ipv6_only, const settings *limits)
 {
     size_t wanted = (size_t)limits->max_clients * DATAGRAMS_PER_CLIENT / 2 + LEAST_DATAGRAMS;
@@ -68,8 +90,9 @@ static bool open_port(game_port *port, bool ipv6_only, const settings *limits)
             return false;
         port->sockets[port->socket_count++] = fd;
         port->socket_holds = enlarge_buffers(fd, (int)asked_bytes);
-    } while (port->socket_count * port->socket_holds < wanted &&
+    } while ((port->socket_count - 1) * port->socket_holds < wanted &&
              port->socket_count < PORT_MAX_SOCKETS);
+    port->steered = steer(port);
     return true;
 }
 

@@ -1,8 +1,9 @@
 /* The game's UDP ports.
  *
- * Sockets are read once a tick, which halves the cost of receiving but needs buffers that hold a
- * few ticks' datagrams. Where the system caps a socket's buffer below that, a port is a group of
- * SO_REUSEPORT sockets, among which the kernel shares the senders. */
+ * A port is a group of SO_REUSEPORT sockets. The first gets handshakes and pings, and is read at
+ * once. The rest get clients' traffic and are read only before a tick, which halves the cost of
+ * receiving; there are as many as it takes to hold a few ticks' datagrams in the largest buffers
+ * that the system allows. */
 #ifndef SERVER_DAEMON_PORTS_H
 #define SERVER_DAEMON_PORTS_H
 
@@ -13,7 +14,7 @@ enum { PORTS_MAX = 16, PORT_MAX_SOCKETS = 32 };
 
 typedef struct {
     socket_address address;
-    bool wildcard;
+    bool wildcard, steered;
     int sockets[PORT_MAX_SOCKETS];
     size_t socket_count;
     size_t socket_holds; /* Small datagrams. */

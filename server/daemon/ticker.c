@@ -7,7 +7,8 @@
 #include "server/daemon/log.h"
 
 enum {
-    TICK_NS = (1000000000 + TICKS_PER_SECOND / 2) / TICKS_PER_SECOND,
+    NS_PER_S = 1000000000,
+    TICK_NS = (NS_PER_S + TICKS_PER_SECOND / 2) / TICKS_PER_SECOND,
     /* After a longer stall the race loses the time, and clients set their clocks again. */
     MOST_CATCH_UP_TICKS = TICKS_PER_SECOND / 2,
     EAGER_TICKS = 5 * TICKS_PER_SECOND,
@@ -32,32 +33,57 @@ static void on_readable(uv_poll_t *handle, int status, int events)
     (void)status, (void)events;
     ticker *self = handle->data;
     uint64_t began_ns = uv_hrtime();
-    batches_receive(self->datagrams, self->core, ticker_now());
+    const ticker_socket *source = (ticker_socket *)handle;
+    batches_receive(self->datagrams, source->port, source->index, self->core, ticker_now());
     ticker_settle(self);
     self->work_ns += self->ticking ? uv_hrtime() - began_ns : 0;
 }
 
-/* A periodic timerfd keeps to absolute deadlines, which libuv's own timers do not. */
-static void set_ticking(ticker *self, bool ticking)
+static struct timespec timespec_of(uint64_t ns)
 {
-    struct timespec period = {.tv_nsec = ticking ? TICK_NS : 0};
-    timerfd_settime(self->timer_fd, 0, &(struct itimerspec){period, period}, NULL);
-    self->ticking = ticking;
-    self->load_per_mille = 0;
+    return (struct timespec){(time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S)};
+}
+
+/* A timerfd keeps to absolute deadlines, which libuv's own timers do not. Zeros stop it. */
+static void set_timer(ticker *self, uint64_t wake_ns, uint64_t period_ns)
+{
+    struct itimerspec times = {timespec_of(period_ns), timespec_of(wake_ns)};
+    timerfd_settime(self->timer_fd, TFD_TIMER_ABSTIME, &times, NULL);
+    self->wake_ns = wake_ns;
+    self->wake_period_ns = period_ns;
+}
+
+static void plan_waking(ticker *self)
+{
+    if (server_is_idle(self->core)) {
+        if (self->ticking)
+            set_timer(self, 0, 0);
+        self->ticking = false;
+        self->load_per_mille = 0;
+        return;
+    }
+    if (!self->ticking)
+        self->next_tick_ns = uv_hrtime() + TICK_NS;
+    self->ticking = true;
+    uint32_t quiet_ticks = server_quiet_ticks(self->core);
+    if (quiet_ticks > self->quiet_ticks)
+        self->quiet_ticks = quiet_ticks;
+    uint64_t quiet_ns = (uint64_t)quiet_ticks * TICK_NS;
+    if (self->next_tick_ns + quiet_ns != self->wake_ns)
+        set_timer(self, self->next_tick_ns + quiet_ns, quiet_ns + TICK_NS);
 }
 
 static void set_watching(ticker *self, bool watching)
 {
-    for (size_t i = 0; i < self->socket_count; i++)
-        uv_poll_start(&self->sockets[i], watching ? UV_READABLE : 0, on_readable);
+    for (ticker_socket *one = self->sockets; one < self->sockets + self->socket_count; one++)
+        uv_poll_start(&one->poll, watching || one->index == 0 ? UV_READABLE : 0, on_readable);
     self->watching = watching;
 }
 
 void ticker_settle(ticker *self)
 {
     batches_flush(self->datagrams);
-    if (server_is_idle(self->core) == self->ticking)
-        set_ticking(self, !self->ticking);
+    plan_waking(self);
     bool watching = !self->ticking || self->eager_ticks > 0 ||
                     server_counted(self->core)->clients <= PROMPT_MOST_CLIENTS;
     if (watching != self->watching)
@@ -82,23 +108,39 @@ static void weigh_load(ticker *self, uint64_t ticks)
              busy ? "refusing" : "again admitting", self->load_per_mille / 10, clients);
 }
 
+/* Those that are always watched need no reading here. True if one was filling up. */
+static bool read_sockets(ticker *self, server_time now)
+{
+    bool filling = false;
+    for (ticker_socket *one = self->sockets; one < self->sockets + self->socket_count; one++)
+        if (one->index > 0)
+            filling |= batches_receive(self->datagrams, one->port, one->index, self->core, now);
+    return filling;
+}
+
 static void on_timer(uv_poll_t *handle, int status, int events)
 {
     (void)status, (void)events;
     ticker *self = handle->data;
-    uint64_t due;
-    if (read(self->timer_fd, &due, sizeof due) != sizeof due || due == 0)
+    uint64_t expiries;
+    if (read(self->timer_fd, &expiries, sizeof expiries) != sizeof expiries)
         return;
     uint64_t began_ns = uv_hrtime();
-    self->missed_ticks += due - 1;
-    self->eager_ticks -= self->eager_ticks > 0;
+    uint64_t due = (began_ns - self->next_tick_ns) / TICK_NS + 1;
+    uint64_t planned = self->quiet_ticks + 1;
+    self->missed_ticks += due > planned ? due - planned : 0;
+    self->next_tick_ns += due * TICK_NS;
+    self->wake_ns += expiries * self->wake_period_ns;
+    self->eager_ticks -= due < self->eager_ticks ? (uint32_t)due : self->eager_ticks;
     for (uint64_t tick = 0; tick < due && tick < MOST_CATCH_UP_TICKS; tick++) {
         server_time now = ticker_now();
+        bool filling = (tick == 0 || tick >= planned) && read_sockets(self, now);
         /* A late tick finds fuller buffers, which says nothing about the usual load. */
-        if (batches_receive(self->datagrams, self->core, now) && due == 1)
+        if (filling && due <= planned)
             self->eager_ticks = EAGER_TICKS;
         server_tick(self->core, now);
     }
+    self->quiet_ticks = 0;
     ticker_settle(self);
     self->work_ns += uv_hrtime() - began_ns;
     weigh_load(self, due);
@@ -117,11 +159,16 @@ int ticker_start(ticker *self, uv_loop_t *loop, server *core, batches *datagrams
     self->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     int failure = self->timer_fd < 0 ? -errno : watch(self, loop, &self->timer, self->timer_fd);
     const game_ports *ports = datagrams->ports;
-    for (const game_port *port = ports->items; port < ports->items + ports->count; port++)
-        for (size_t i = 0; i < port->socket_count && !failure; i++)
-            failure = watch(self, loop, &self->sockets[self->socket_count++], port->sockets[i]);
+    for (size_t port = 0; port < ports->count; port++) {
+        for (size_t i = 0; i < ports->items[port].socket_count && !failure; i++) {
+            ticker_socket *one = &self->sockets[self->socket_count++];
+            *one = (ticker_socket){.port = port, .index = i};
+            failure = watch(self, loop, &one->poll, ports->items[port].sockets[i]);
+        }
+    }
     if (failure)
         return failure;
+    set_watching(self, true);
     ticker_settle(self);
     return uv_poll_start(&self->timer, UV_READABLE, on_timer);
 }

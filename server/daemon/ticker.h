@@ -1,6 +1,8 @@
-/* The 60 Hz beat: reads the ports, runs the ticks that are due and sends what they made. While the
- * server is nearly empty, or a buffer is filling, the ports are read as datagrams arrive instead.
- */
+/* The 60 Hz beat: reads the ports, runs the ticks that are due and sends what they made.
+ *
+ * On a small server waking costs more than the work, so ticks that send nothing wait for the next
+ * one that does. While the server is nearly empty, or a buffer is filling, every socket is read as
+ * datagrams arrive. */
 #ifndef SERVER_DAEMON_TICKER_H
 #define SERVER_DAEMON_TICKER_H
 
@@ -9,15 +11,23 @@
 #include "server/daemon/batches.h"
 
 typedef struct {
+    uv_poll_t poll;
+    size_t port, index;
+} ticker_socket;
+
+typedef struct {
     server *core;
     batches *datagrams;
     int timer_fd;
     uv_poll_t timer;
-    uv_poll_t sockets[PORTS_MAX * PORT_MAX_SOCKETS];
+    ticker_socket sockets[PORTS_MAX * PORT_MAX_SOCKETS];
     size_t socket_count;
+    uint64_t next_tick_ns;            /* When the next tick is due. */
+    uint64_t wake_ns, wake_period_ns; /* As the timer is set. */
+    uint32_t quiet_ticks;             /* The most that have been put off since the last wake-up. */
     bool ticking, watching, busy;
     uint32_t eager_ticks;    /* Left until the ports are again read only once a tick. */
-    uint64_t missed_ticks;   /* Begun after the next was due. */
+    uint64_t missed_ticks;   /* Whole ticks by which wake-ups were late. */
     uint32_t load_per_mille; /* The share of the time spent working, smoothed. */
     uint64_t work_ns;
 } ticker;

@@ -18,6 +18,7 @@ copies = $(((cars + 19) / 20))
 contact = on
 wait = 3s
 END
+run_daemon_unprivileged
 start_daemon --config chicane.ini
 empty_kb=$(daemon_resident_kb)
 warm_s=$((cars / 150 + 12))

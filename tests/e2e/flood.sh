@@ -13,12 +13,7 @@ sessions = practice
 contact = on
 cars = 24
 END
-if ((EUID == 0)); then
-    mkdir "$state"
-    chown nobody "$state"
-    chmod 755 "$work"
-    DAEMON_PREFIX="setpriv --reuid nobody --regid nogroup --clear-groups"
-fi
+run_daemon_unprivileged
 start_daemon --config chicane.ini
 
 all_are_racing() {

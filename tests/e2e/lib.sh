@@ -82,6 +82,15 @@ start_daemon() {
     [[ $server ]] || fail "the daemon did not start"
 }
 
+# Call before start_daemon.
+run_daemon_unprivileged() {
+    ((EUID == 0)) || return 0
+    mkdir "$state"
+    chown nobody "$state"
+    chmod 755 "$work"
+    DAEMON_PREFIX="setpriv --reuid nobody --regid nogroup --clear-groups"
+}
+
 stop_daemon() {
     kill -TERM "$daemon_pid"
     wait "$daemon_pid" || fail "the daemon exited with status $?"

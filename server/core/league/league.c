@@ -181,6 +181,8 @@ void league_tick(league *all, uint32_t tick, int64_t unix_ms)
     league_set_time(all, tick, unix_ms);
     for (league_room *room = TAILQ_FIRST(&all->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_league);
+        if (next && all->link.prefetch)
+            all->link.prefetch(next->connections, tick);
         room_step(room);
     }
 }

@@ -56,6 +56,8 @@ typedef struct {
     /* Asked once a tick for each connection with a seat: its control, or failing that the last
      * one. Returns false once the client has been silent for a second. */
     bool (*control)(void *context, void *connection, uint32_t tick, car_controls *controls);
+    /* `control` is about to be asked for each of these; some are NULL. A hint that may be unset. */
+    void (*prefetch)(void *const connections[FIELD_SEATS], uint32_t tick);
     /* The room has just run `tick` and is still in the cache: the time to snapshot it. */
     void (*room_stepped)(void *context, league_stage *stage, uint32_t tick);
     /* The last connection has been placed elsewhere, and the stage is going. Free link_data. */

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#define ROOMS_TOGETHER 4
+
 /* The connections that watch one room, and the frames that they may hold as baselines. */
 struct audience {
     struct connection_list clients;
@@ -18,14 +20,16 @@ typedef struct {
     uint8_t data[CARS_HISTORY][CARS_MAX_BYTES];
 } codings;
 
-/* Rooms take turns, so that each tick sends about a third of the snapshots. */
+/* Rooms take turns, so that each tick sends about a third of the snapshots. The first few go
+ * together, which leaves a small server two quiet ticks in three. */
 static audience *open_audience(server *self)
 {
     audience *room = calloc(1, sizeof *room);
     if (!room)
         return NULL;
     for (uint32_t phase = 1; phase < WIRE_SNAPSHOT_TICKS; phase++) {
-        if (self->rooms_in_phase[phase] < self->rooms_in_phase[room->phase])
+        if (self->rooms_in_phase[phase] / ROOMS_TOGETHER <
+            self->rooms_in_phase[room->phase] / ROOMS_TOGETHER)
             room->phase = phase;
     }
     self->rooms_in_phase[room->phase]++;

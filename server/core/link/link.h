@@ -80,6 +80,7 @@ struct server {
     server_counters counted;
     uint32_t tick; /* The last one run, or the one being run. */
     uint32_t now_ms, tick_ms;
+    uint32_t arrived_ms; /* Of the datagram in hand, which may be before now_ms. */
     server_time now;
     league *league;
     settings *settings;

@@ -8,8 +8,9 @@
 
 static void time_round_trip(const server *self, connection *client, uint32_t acked_tick)
 {
-    uint32_t sample_ms_q4 = (self->tick - acked_tick) * (16000 / TICKS_PER_SECOND) +
-                            (self->now_ms - self->tick_ms) % 1024 * 16;
+    uint32_t sample_ms_q4 =
+        (self->tick - acked_tick) * (16000 / TICKS_PER_SECOND) +
+        (uint32_t)fixed_clamp(wire_after(self->arrived_ms, self->tick_ms), 0, 1024) * 16;
     /* An acknowledgement waits for the client's next message, so low samples are the truer. */
     int32_t error_ms_q4 = wire_after(sample_ms_q4, client->round_trip_ms_q4);
     client->round_trip_ms_q4 += (uint32_t)(error_ms_q4 / (error_ms_q4 < 0 ? 2 : 32));

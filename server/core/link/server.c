@@ -49,6 +49,18 @@ static bool on_control(void *context, void *driver, uint32_t tick, car_controls 
     return result != INTAKE_SILENT;
 }
 
+static void on_prefetch(void *const drivers[FIELD_SEATS], uint32_t tick)
+{
+    for (size_t seat = 0; seat < FIELD_SEATS; seat++) {
+        const connection *client = drivers[seat];
+        if (client) {
+            __builtin_prefetch(&client->controls);
+            __builtin_prefetch(&client->controls.guess);
+            __builtin_prefetch(&client->controls.controls[tick % INTAKE_TICKS]);
+        }
+    }
+}
+
 static void on_room_stepped(void *context, league_stage *stage, uint32_t tick)
 {
     (void)tick;
@@ -112,6 +124,7 @@ server *server_create(const server_setup *setup, server_time now)
                         .place = on_place,
                         .pace = on_pace,
                         .control = on_control,
+                        .prefetch = on_prefetch,
                         .room_stepped = on_room_stepped,
                         .room_closed = on_room_closed,
                         .facts = on_facts};
@@ -166,6 +179,7 @@ void server_receive(server *self, const uint8_t *datagram, size_t datagram_bytes
                     const server_peer *from, server_time now)
 {
     set_time(self, now);
+    self->arrived_ms = (uint32_t)now.monotonic_ms;
     self->counted.datagrams_in++;
     self->counted.bytes_in += datagram_bytes;
     bool accepted;
@@ -191,6 +205,17 @@ void server_tick(server *self, server_time now)
     league_tick(self->league, self->tick, now.unix_ms);
     door_work(self);
     connections_tick(self);
+}
+
+uint32_t server_quiet_ticks(const server *self)
+{
+    if (!door_is_idle(self->door) || !TAILQ_EMPTY(&self->tended))
+        return 0;
+    uint32_t quiet = 0;
+    while (quiet < WIRE_SNAPSHOT_TICKS - 1 &&
+           self->rooms_in_phase[(self->phase + 1 + quiet) % WIRE_SNAPSHOT_TICKS] == 0)
+        quiet++;
+    return quiet;
 }
 
 bool server_is_idle(const server *self)

@@ -164,7 +164,33 @@ START_TEST(a_spectator_changes_rooms_on_a_lossy_link_and_sees_what_drivers_see)
         }
     }
     ck_assert(watcher->malformed == 0 && watcher->states == 0);
-    ck_assert_uint_ne((drivers[0]->frame.tick - drivers[1]->frame.tick + 300) % 3, 0);
+    wired_close(net);
+}
+END_TEST
+
+/* How many ticks in three send nothing, as promised beforehand. */
+static uint32_t count_quiet_ticks(wired *net)
+{
+    uint32_t quiet = 0;
+    for (int tick = 0; tick < 3; tick++) {
+        bool promised = server_quiet_ticks(net->server) > 0;
+        uint64_t sent = server_counted(net->server)->datagrams_out;
+        wired_run(net, 1);
+        ck_assert_int_eq(server_counted(net->server)->datagrams_out == sent, promised);
+        quiet += promised;
+    }
+    return quiet;
+}
+
+START_TEST(four_rooms_share_a_snapshot_tick_and_more_take_turns)
+{
+    wired *net = wired_open(
+        wired_settings("[room a]\ntracks = club\nsessions = practice\ncars = 1\ncopies = 9\n"));
+    for (uint32_t rooms = 1; rooms <= 9; rooms++) {
+        add_driver(net, "a", 0, 0);
+        wired_run(net, 120);
+        ck_assert_uint_eq(count_quiet_ticks(net), 2 - (rooms - 1) / 4);
+    }
     wired_close(net);
 }
 END_TEST
@@ -318,6 +344,7 @@ END_TEST
 SUITE(connection, a_driver_changes_port_address_family_and_socket_and_loses_no_control,
       a_copied_datagram_does_not_move_the_connection_even_if_it_comes_first,
       replayed_forged_and_cut_datagrams_change_nothing,
+      four_rooms_share_a_snapshot_tick_and_more_take_turns,
       a_spectator_changes_rooms_on_a_lossy_link_and_sees_what_drivers_see,
       each_client_gets_its_rate_and_keeps_within_its_budget,
       a_course_crosses_a_noisy_serial_line_at_near_its_rate,
