@@ -31,7 +31,6 @@ static int bind_socket(game_port *port, bool ipv6_only, bool shared)
         return -1;
     /* A host with several addresses must answer from the one that it was sent to. */
     if (set_option(fd, SOL_SOCKET, SO_REUSEPORT, shared) ||
-        set_option(fd, SOL_SOCKET, SO_TIMESTAMP, 1) ||
         set_option(fd, IPPROTO_IP, IP_PKTINFO, port->wildcard) ||
         (ipv6 && (set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, ipv6_only) ||
                   set_option(fd, IPPROTO_IPV6, IPV6_RECVPKTINFO, port->wildcard))) ||
@@ -137,6 +136,13 @@ void ports_close(game_ports *ports)
     for (game_port *port = ports->items; port < ports->items + ports->count; port++)
         while (port->socket_count)
             close(port->sockets[--port->socket_count]);
+}
+
+void ports_stamp_arrivals(const game_ports *ports, bool stamp)
+{
+    for (const game_port *port = ports->items; port < ports->items + ports->count; port++)
+        for (size_t i = 0; i < port->socket_count; i++)
+            set_option(port->sockets[i], SOL_SOCKET, SO_TIMESTAMP, stamp);
 }
 
 uint64_t ports_overflowed(const game_ports *ports)

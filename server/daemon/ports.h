@@ -29,6 +29,8 @@ typedef struct {
 bool ports_open(game_ports *ports, const settings_words *addresses, const settings *limits,
                 char *why, size_t why_bytes);
 void ports_close(game_ports *ports);
+/* Whether the kernel notes when each datagram came. */
+void ports_stamp_arrivals(const game_ports *ports, bool stamp);
 /* Datagrams that the kernel has dropped because a buffer was full. */
 uint64_t ports_overflowed(const game_ports *ports);
 

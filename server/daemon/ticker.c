@@ -14,6 +14,8 @@ enum {
     EAGER_TICKS = 5 * TICKS_PER_SECOND,
     /* So few cost next to nothing, however they are read, and get their answers sooner. */
     PROMPT_MOST_CLIENTS = 4,
+    /* More fill so many rooms that no tick is put off, and stamps would only cost time. */
+    STAMPED_MOST_CLIENTS = 256,
     LOAD_SMOOTHING_TICKS = 32,
     BUSY_ABOVE_PER_MILLE = 700,
     BUSY_UNTIL_PER_MILLE = 600,
@@ -88,6 +90,10 @@ void ticker_settle(ticker *self)
                     server_counted(self->core)->clients <= PROMPT_MOST_CLIENTS;
     if (watching != self->watching)
         set_watching(self, watching);
+    bool stamping = server_counted(self->core)->clients <= STAMPED_MOST_CLIENTS;
+    if (stamping != self->stamping)
+        ports_stamp_arrivals(self->datagrams->ports, stamping);
+    self->stamping = stamping;
 }
 
 static void weigh_load(ticker *self, uint64_t ticks)

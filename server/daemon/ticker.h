@@ -25,7 +25,7 @@ typedef struct {
     uint64_t next_tick_ns;            /* When the next tick is due. */
     uint64_t wake_ns, wake_period_ns; /* As the timer is set. */
     uint32_t quiet_ticks;             /* The most that have been put off since the last wake-up. */
-    bool ticking, watching, busy;
+    bool ticking, watching, stamping, busy;
     uint32_t eager_ticks;    /* Left until the ports are again read only once a tick. */
     uint64_t missed_ticks;   /* Whole ticks by which wake-ups were late. */
     uint32_t load_per_mille; /* The share of the time spent working, smoothed. */
