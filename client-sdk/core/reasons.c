@@ -44,11 +44,3 @@ chicane_reason reason_of_refusal(Chicane__Refusal__Reason refusal)
 {
     return (unsigned)refusal < COUNT_OF(refusals) ? refusals[refusal] : CHICANE_REASON_OTHER;
 }
-
-Chicane__Closing reason_as_closing(chicane_reason reason)
-{
-    for (unsigned closing = 0; closing < COUNT_OF(closings); closing++)
-        if (closings[closing] == reason)
-            return (Chicane__Closing)closing;
-    return CHICANE__CLOSING__CLOSING_REFUSED;
-}

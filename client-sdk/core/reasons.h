@@ -9,6 +9,5 @@
 
 chicane_reason reason_of_closing(Chicane__Closing closing);
 chicane_reason reason_of_refusal(Chicane__Refusal__Reason refusal);
-Chicane__Closing reason_as_closing(chicane_reason reason);
 
 #endif

@@ -260,12 +260,6 @@ const char *chicane_pipe_reason_text(const chicane_pipe *pipe)
     return pipe->reason_text;
 }
 
-size_t chicane_pipe_closing_message(const chicane_pipe *pipe,
-                                    uint8_t message[CHICANE_MESSAGE_BYTES])
-{
-    return wire_write_closing(reason_as_closing(pipe->reason), message);
-}
-
 bool chicane_pipe_server_key(const chicane_pipe *pipe, chicane_key *key)
 {
     return chicane_secure_server_key(pipe->secure, key);

@@ -12,7 +12,7 @@ static int32_t axle_grip(car_setup setup, car_axle axle, int32_t speed_m_s_q16)
     return force_tarmac_grip(wing, force_speed_of(speed_m_s_q16));
 }
 
-int32_t car_axle_grip_m_s2_q16(car_setup setup, car_axle axle, int32_t speed_m_s_q16)
+static int32_t axle_grip_m_s2_q16(car_setup setup, car_axle axle, int32_t speed_m_s_q16)
 {
     return force_to_m_s2_q16(axle_grip(setup, axle, speed_m_s_q16));
 }
@@ -20,7 +20,7 @@ int32_t car_axle_grip_m_s2_q16(car_setup setup, car_axle axle, int32_t speed_m_s
 int32_t car_grip_m_s2_q16(car_setup setup, int32_t speed_m_s_q16)
 {
     car_axle weaker = setup.front_wing < setup.rear_wing ? CAR_FRONT : CAR_REAR;
-    return car_axle_grip_m_s2_q16(setup, weaker, speed_m_s_q16);
+    return axle_grip_m_s2_q16(setup, weaker, speed_m_s_q16);
 }
 
 int32_t car_drag_m_s2_q16(car_setup setup, int32_t speed_m_s_q16)

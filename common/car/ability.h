@@ -6,12 +6,11 @@
 
 #include "common/car/car.h"
 
-/* An axle slides once max(a, b) + min(a, b) / 2 passes its grip, where a is the car's sideways
+/* The weaker axle's grip, which is the limit in a steady bend.
+ * An axle slides once max(a, b) + min(a, b) / 2 passes its grip, where a is the car's sideways
  * acceleration and b the axle's own forward load: drive / 0.6 at the rear under power, and
  * brake / 256 of the grip at the rear (three quarters of that at the front) under braking.
  * Braking also moves an eighth of the deceleration from the rear's grip to the front's. */
-int32_t car_axle_grip_m_s2_q16(car_setup setup, car_axle axle, int32_t speed_m_s_q16);
-/* The weaker axle's: the limit in a steady bend. */
 int32_t car_grip_m_s2_q16(car_setup setup, int32_t speed_m_s_q16);
 int32_t car_drag_m_s2_q16(car_setup setup, int32_t speed_m_s_q16);
 /* At full throttle, before drag and wheelspin. It is proportional to the pedal. */

@@ -50,7 +50,7 @@ static inline car_controls controls_clamped(car_controls controls)
 }
 
 /* The front wheels' angle, 0.566 rad at full lock, and the nearest `steer` to an angle. Below the
- * limit of grip, the car follows a curvature of angle / CAR_WHEELBASE. */
+ * limit of grip, the car follows a curvature of angle / wheelbase. */
 int32_t controls_wheel_angle_rad_q16(int32_t steer);
 int16_t controls_steer_for(int32_t wheel_angle_rad_q16);
 

@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Clients predict with the driving model, so this must also rise whenever MODEL_VERSION does. */
 #define WIRE_VERSION 1
 #define WIRE_DATAGRAM_BYTES 1200
 #define WIRE_MESSAGE_BYTES 1176

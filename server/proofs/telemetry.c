@@ -2,8 +2,13 @@
 
 #include "common/race/pose.h"
 
+#include <math.h>
+#include <string.h>
+
 #define G_M_S2 9.80665
 #define DEGREES_PER_ANGLE (360.0 / 65536)
+
+enum { NUMBER_SIZE = 24, CELL_SIZE = NUMBER_SIZE + sizeof "\"distance_m\": ," };
 
 static const struct {
     const char *name;
@@ -58,22 +63,45 @@ bool telemetry_next(telemetry *self, double row[TELEMETRY_COLUMNS])
     return true;
 }
 
+/* As "%.*f", which would take nine tenths of an export's time. Returns the end of the text. */
+static char *put_number(char *out, double value, int decimals)
+{
+    static const double scales[] = {1, 10, 100, 1000};
+    char text[NUMBER_SIZE], *first = text + sizeof text;
+    unsigned long long left = (unsigned long long)llrint(fabs(value) * scales[decimals]);
+    for (int place = 0; left > 0 || place <= decimals; place++, left /= 10) {
+        if (place == decimals && place > 0)
+            *--first = '.';
+        *--first = (char)('0' + left % 10);
+    }
+    if (signbit(value))
+        *--first = '-';
+    return mempcpy(out, first, (size_t)(text + sizeof text - first));
+}
+
+static void write_row(FILE *out, const double row[TELEMETRY_COLUMNS], bool as_json)
+{
+    char line[TELEMETRY_COLUMNS * CELL_SIZE], *end = line;
+    for (size_t i = 0; i < TELEMETRY_COLUMNS; i++) {
+        if (as_json)
+            end = stpcpy(stpcpy(stpcpy(end, "\""), columns[i].name), "\": ");
+        end = put_number(end, row[i], columns[i].decimals);
+        *end++ = ',';
+    }
+    end[-1] = as_json ? '}' : '\n';
+    fwrite(line, 1, (size_t)(end - line), out);
+}
+
 void telemetry_write(FILE *out, const road *way, const store_lap *lap, bool as_json)
 {
-    const size_t last = TELEMETRY_COLUMNS - 1;
-    for (size_t i = 0; !as_json && i <= last; i++)
-        fprintf(out, "%s%c", columns[i].name, i < last ? ',' : '\n');
+    for (size_t i = 0; !as_json && i < TELEMETRY_COLUMNS; i++)
+        fprintf(out, "%s%c", columns[i].name, i + 1 < TELEMETRY_COLUMNS ? ',' : '\n');
     telemetry ticks;
     telemetry_open(&ticks, way, lap);
     for (double row[TELEMETRY_COLUMNS]; telemetry_next(&ticks, row);) {
         if (as_json)
             fputs(ticks.player.tick == 1 ? "[\n{" : ",\n{", out);
-        for (size_t i = 0; i <= last; i++) {
-            if (as_json)
-                fprintf(out, "\"%s\": ", columns[i].name);
-            fprintf(out, "%.*f", columns[i].decimals, row[i]);
-            fputc(i < last ? ',' : as_json ? '}' : '\n', out);
-        }
+        write_row(out, row, as_json);
     }
     if (as_json)
         fputs("\n]\n", out);

@@ -51,7 +51,6 @@ typedef struct {
     int64_t driver_id, board_id, event_board_id, room_id;
 } lap_place;
 void lap_save(store *db, const record *item);
-int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap);
 int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place);
 bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms);
 void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes);

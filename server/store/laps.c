@@ -20,7 +20,7 @@ bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms)
 
 /* Nobody ends two laps of one length in one millisecond, so this is what makes saving idempotent.
  */
-int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap)
+static int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap)
 {
     return sql_int(db, "SELECT lap_id FROM laps WHERE driver_id = ? AND set_at = ? AND lap_ms = ?",
                    INT(driver_id), INT(lap->set_unix_ms), INT(lap->lap_ms));

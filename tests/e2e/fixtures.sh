@@ -25,7 +25,7 @@ for fixture in "$CHICANE_SOURCE"/tests/fixtures/*/; do
     start_daemon --config "$fixture/chicane.ini"
     expect_views
     expect_all_verified
-    expect_refusal 'name' chicane-bot "$server" --name red --seconds 5 --quiet
+    expect_refusal 'belongs to another driver' chicane-bot "$server" --name red --seconds 5 --quiet
     stop_daemon
 
     lap_ms=$(awk -F, '$3 == "red" { print $4 }' "$fixture/lap_times.csv")

@@ -130,7 +130,7 @@ static void receive_all(sim_client *client, uint64_t now_us)
     }
 }
 
-/* As a bridge does, it passes a failed handshake on as a message. */
+/* A failed handshake is passed on as a message, as if the server had sent it. */
 static void mind_link(sim_client *client, uint32_t now_us)
 {
     chicane_state state = chicane_client_state(client->sdk);

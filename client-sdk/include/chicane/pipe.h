@@ -50,9 +50,6 @@ chicane_link_state chicane_pipe_state(const chicane_pipe *pipe);
 chicane_reason chicane_pipe_reason(const chicane_pipe *pipe);
 /* One line, such as "no answer from example.org:7450". */
 const char *chicane_pipe_reason_text(const chicane_pipe *pipe);
-/* Once closed: a plain message that tells the client at the far end why. Returns its size. */
-size_t chicane_pipe_closing_message(const chicane_pipe *pipe,
-                                    uint8_t message[CHICANE_MESSAGE_BYTES]);
 /* The key that the server proved; false before it has. */
 bool chicane_pipe_server_key(const chicane_pipe *pipe, chicane_key *key);
 /* After CHICANE_REASON_SERVER_KEY_CHANGED: pins the new key and reopens. */
