@@ -3,7 +3,7 @@
 # are medians of elapsed time, and a command's includes starting the program.
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
-repeats=5
+repeats=3
 ulimit -n "$(ulimit -Hn)"
 
 make-race >long.csv
