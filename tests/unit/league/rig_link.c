@@ -155,6 +155,13 @@ static void give_facts(void *context, void *connection, league_link_facts *facts
 
 league_link rig_link(rig *self)
 {
-    return (league_link){self,  hear,           close_connection, place,     set_pace,
-                         steer, watch_the_line, forget_stage,     give_facts};
+    return (league_link){.context = self,
+                         .send = hear,
+                         .close = close_connection,
+                         .place = place,
+                         .pace = set_pace,
+                         .control = steer,
+                         .room_stepped = watch_the_line,
+                         .room_closed = forget_stage,
+                         .facts = give_facts};
 }
