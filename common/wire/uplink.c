@@ -157,6 +157,9 @@ size_t uplink_write(uplink *self, uint32_t now_ms, uint8_t message[WIRE_MESSAGE_
     written.has_stream = written.has_stream_offset = piece.bytes > 0;
     written.stream = (ProtobufCBinaryData){piece.bytes, (uint8_t *)piece.data};
     written.stream_offset = piece.offset;
+    static const uint8_t zeros[WIRE_PROMPT_MESSAGE_BYTES];
+    written.has_padding = piece.bytes > 0 && piece.bytes < sizeof zeros;
+    written.padding = (ProtobufCBinaryData){sizeof zeros - piece.bytes, (uint8_t *)zeros};
     uint32_t received[CHANNEL_ACK_VALUES];
     written.received = received;
     written.n_received = channel_ack(&self->events, received);

@@ -9,11 +9,13 @@
 #include <unistd.h>
 
 #include "common/secure/seal.h"
+#include "common/wire/wire.h"
 
 enum {
     DATAGRAM_COST_BYTES = 1024, /* What the kernel charges a buffer for a small one. */
     DATAGRAMS_PER_CLIENT = 3,   /* A tenth of a second of controls. */
-    LEAST_DATAGRAMS = 2048
+    LEAST_DATAGRAMS = 2048,
+    PROMPT_DATAGRAM_BYTES = SEAL_CLIENT_HEADER_BYTES + WIRE_PROMPT_MESSAGE_BYTES + NOISE_TAG_BYTES
 };
 
 static int set_option(int fd, int level, int name, int value)
@@ -54,11 +56,14 @@ static size_t enlarge_buffers(int fd, int asked_bytes)
     return (size_t)granted_bytes / DATAGRAM_COST_BYTES;
 }
 
-/* Sends what is not sealed to the first socket, and shares the rest by connection id. Were the
- * kernel to refuse this, it would share everything by sender, and pings would wait for a tick. */
+/* Sends what is long or not sealed to the first socket, and shares the rest by connection id. Were
+ * the kernel to refuse this, it would share everything by sender, and pings would wait for a tick.
+ */
 static bool steer(const game_port *port)
 {
     struct sock_filter program[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
+        BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, PROMPT_DATAGRAM_BYTES, 2, 0),
         BPF_STMT(BPF_LD | BPF_B | BPF_ABS, 0),
         BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, SEAL_BIT, 1, 0),
         BPF_STMT(BPF_RET | BPF_K, 0),

@@ -1,9 +1,9 @@
 /* The game's UDP ports.
  *
- * A port is a group of SO_REUSEPORT sockets. The first gets handshakes and pings, and is read at
- * once. The rest get clients' traffic and are read only before a tick, which halves the cost of
- * receiving; there are as many as it takes to hold a few ticks' datagrams in the largest buffers
- * that the system allows. */
+ * A port is a group of SO_REUSEPORT sockets. The first gets handshakes, pings and requests, and is
+ * read at once. The rest get clients' controls and are read only before a tick, which halves the
+ * cost of receiving; there are as many as it takes to hold a few ticks' datagrams in the largest
+ * buffers that the system allows. */
 #ifndef SERVER_DAEMON_PORTS_H
 #define SERVER_DAEMON_PORTS_H
 

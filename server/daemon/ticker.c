@@ -12,8 +12,6 @@ enum {
     /* After a longer stall the race loses the time, and clients set their clocks again. */
     MOST_CATCH_UP_TICKS = TICKS_PER_SECOND / 2,
     EAGER_TICKS = 5 * TICKS_PER_SECOND,
-    /* So few cost next to nothing, however they are read, and get their answers sooner. */
-    PROMPT_MOST_CLIENTS = 4,
     /* More fill so many rooms that no tick is put off, and stamps would only cost time. */
     STAMPED_MOST_CLIENTS = 256,
     LOAD_SMOOTHING_TICKS = 32,
@@ -86,8 +84,7 @@ void ticker_settle(ticker *self)
 {
     batches_flush(self->datagrams);
     plan_waking(self);
-    bool watching = !self->ticking || self->eager_ticks > 0 ||
-                    server_counted(self->core)->clients <= PROMPT_MOST_CLIENTS;
+    bool watching = !self->ticking || self->eager_ticks > 0;
     if (watching != self->watching)
         set_watching(self, watching);
     bool stamping = server_counted(self->core)->clients <= STAMPED_MOST_CLIENTS;

@@ -1,7 +1,7 @@
 /* The 60 Hz beat: reads the ports, runs the ticks that are due and sends what they made.
  *
  * On a small server waking costs more than the work, so ticks that send nothing wait for the next
- * one that does. While the server is nearly empty, or a buffer is filling, every socket is read as
+ * one that does. While the server is idle, or a buffer is filling, every socket is read as
  * datagrams arrive. */
 #ifndef SERVER_DAEMON_TICKER_H
 #define SERVER_DAEMON_TICKER_H
