@@ -135,14 +135,15 @@ static void on_timer(uv_poll_t *handle, int status, int events)
     self->next_tick_ns += due * TICK_NS;
     self->wake_ns += expiries * self->wake_period_ns;
     self->eager_ticks -= due < self->eager_ticks ? (uint32_t)due : self->eager_ticks;
-    for (uint64_t tick = 0; tick < due && tick < MOST_CATCH_UP_TICKS; tick++) {
+    uint64_t tick = 0;
+    do {
         server_time now = ticker_now();
         bool filling = (tick == 0 || tick >= planned) && read_sockets(self, now);
         /* A late tick finds fuller buffers, which says nothing about the usual load. */
         if (filling && due <= planned)
             self->eager_ticks = EAGER_TICKS;
         server_tick(self->core, now);
-    }
+    } while (++tick < due && tick < MOST_CATCH_UP_TICKS);
     self->quiet_ticks = 0;
     ticker_settle(self);
     self->work_ns += uv_hrtime() - began_ns;

@@ -10,8 +10,11 @@ source "$(dirname "$0")/lib.sh"
 ip link set lo up
 grep -q . /proc/net/if_inet6 || skip "needs IPv6"
 
-printf '::1 localhost\n127.0.0.1 localhost\n' >hosts
-mount --bind hosts /etc/hosts
+# A name with both families. A bare system may have no hosts file to cover, so all of /etc is.
+mkdir etc
+printf '::1 localhost\n127.0.0.1 localhost\n' >etc/hosts
+cp -a /etc/alternatives /etc/ld.so.cache etc
+mount --bind etc /etc
 
 answers() {
     chicanectl ping "$1" >/dev/null || fail "no answer from $1"

@@ -37,8 +37,7 @@ read -ra private <<<"$(sdk --static --libs | sed 's/-lchicane/-l:libchicane.a/')
 
 write_ring ring.csv
 start_daemon --track ring.csv
-port=${server##*:}
-LD_LIBRARY_PATH=$lib timeout 120 ./drive "localhost:$port" >drive.out &
+LD_LIBRARY_PATH=$lib timeout 120 ./drive "$server" >drive.out &
 example=$!
 
 expect_refusal 'no room called nowhere' chicane-bot "$server" --room nowhere --cars 3
