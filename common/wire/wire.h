@@ -12,9 +12,8 @@
 #define WIRE_VERSION 1
 #define WIRE_DATAGRAM_BYTES 1200
 #define WIRE_MESSAGE_BYTES 1176
-#define WIRE_PROMPT_MESSAGE_BYTES                                                                  \
-    80 /* A server reads one this long without waiting for a tick.                                 \
-        */
+/* A server reads a message this long without waiting for a tick. */
+#define WIRE_PROMPT_MESSAGE_BYTES 80
 #define WIRE_REQUEST_BYTES 512
 #define WIRE_EVENT_BYTES 131072
 /* Either end gives up after this long without a message. */
