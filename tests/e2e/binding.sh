@@ -13,7 +13,7 @@ grep -q . /proc/net/if_inet6 || skip "needs IPv6"
 # A name with both families. A bare system may have no hosts file to cover, so all of /etc is.
 mkdir etc
 printf '::1 localhost\n127.0.0.1 localhost\n' >etc/hosts
-cp -a /etc/alternatives /etc/ld.so.cache etc
+cp -RP /etc/alternatives /etc/ld.so.cache etc
 mount --bind etc /etc
 
 answers() {
