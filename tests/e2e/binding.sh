@@ -43,7 +43,7 @@ expect_refusal 'already in use' chicaned --state-dir other --http off --listen 1
 stop_daemon
 
 # An IPv4 server must start on a host that has no IPv6 addresses at all.
-echo 1 >/proc/sys/net/ipv6/conf/all/disable_ipv6
+ip -6 address flush dev lo
 start_daemon --listen 127.0.0.1:7450
 answers 127.0.0.1
 stop_daemon
