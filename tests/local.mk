@@ -1,5 +1,5 @@
 # `make lint` and `make check-sanitize`.
-EXTRA_DIST += .clang-format .clang-tidy .ci/run
+EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 .ci/run
 
 SOURCE_FOLDERS = common server client-sdk tests deploy .ci
 FIND_FILES = cd $(srcdir) && find $(SOURCE_FOLDERS) -type f
@@ -13,7 +13,18 @@ lint-tidy: $(BUILT_SOURCES)
 	$(FIND_FILES) -name '*.c' | grep -vE '$(CONSOLE_ONLY)' | \
 		xargs -P "$$(nproc)" -I{} nice clang-tidy --quiet {} -- -fno-caret-diagnostics \
 		-std=gnu11 $(DEFS) -I. -Iclient-sdk/include -I$(abs_builddir) $(AM_CPPFLAGS)
-lint: lint-format lint-shell lint-tidy tidy-ps1
+
+# $(call scripts,SUFFIX) lists those that are linted. Tests need no types.
+UNLINTED = ^server/web/assets/(dates|lap|live)\.js$$|^tests/e2e/(chromium|protocol_client|web_browser)\.py$$
+scripts = $(FIND_FILES) -name '*.$(1)' | grep -vE '$(UNLINTED)'
+lint-javascript:
+	$(call scripts,js) | NODE_PATH=/usr/share/nodejs xargs -r eslint -f unix --max-warnings 0
+	$(call scripts,js) | grep -v ^tests/ | xargs -r tsc --allowJs --checkJs --strict --noEmit \
+		--target es2020 --moduleResolution node --lib es2020,dom,dom.iterable --types ''
+lint-python:
+	$(call scripts,py) | xargs -r flake8
+	$(call scripts,py) | grep -v ^tests/ | xargs -r mypy --strict --cache-dir /dev/null
+lint: lint-format lint-shell lint-javascript lint-python lint-tidy tidy-ps1
 
 SANITIZE_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -29,4 +40,4 @@ check-sanitize:
 distclean-local:
 	rm -rf sanitize fuzz packages
 
-.PHONY: lint lint-format lint-shell lint-tidy check-sanitize
+.PHONY: lint lint-format lint-shell lint-javascript lint-python lint-tidy check-sanitize
