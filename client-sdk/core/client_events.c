@@ -101,6 +101,7 @@ static void take_track(chicane_client *client, const Chicane__Track *track)
     client_forget_cars(client);
     client->state = CHICANE_JOINING;
     WORDS_COPY(race->schedule.track, track->name);
+    race->scenery = scenery_of(track->scenery);
     if (race->track && memcmp(client->digest, track->digest.data, sizeof client->digest) == 0) {
         say_ready(client);
         return;

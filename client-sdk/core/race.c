@@ -36,6 +36,16 @@ const chicane_track *chicane_race_track(const chicane_race *race)
     return race->track;
 }
 
+chicane_scenery chicane_race_scenery(const chicane_race *race)
+{
+    return (chicane_scenery)race->scenery;
+}
+
+void chicane_race_set_scenery(chicane_race *race, chicane_scenery scenery)
+{
+    race->scenery = scenery_of(scenery);
+}
+
 int chicane_race_own_car(const chicane_race *race)
 {
     return race->own_car;

@@ -6,6 +6,7 @@
 #include "client-sdk/core/lap_trace.h"
 #include "client-sdk/core/track.h"
 #include "common/pilot/pilot.h"
+#include "common/track/scenery.h"
 
 #define RACE_LIGHT_TICKS 30
 
@@ -41,6 +42,7 @@ typedef struct {
 struct chicane_race {
     const race_source *source;
     chicane_track *track;
+    scenery_id scenery;
     int own_car;
     uint32_t tick;
     int32_t lag_q8; /* Poses are for this long before `tick`. */

@@ -174,6 +174,7 @@ chicane_status chicane_replay_init(void *memory, size_t memory_bytes, const uint
     race_init(race, &replay_source);
     race->schedule = (race_schedule){.room = "replay", .phase = CHICANE_PHASE_RUNNING};
     WORDS_COPY(race->schedule.track, self->file.about->track);
+    race->scenery = scenery_of(self->file.about->scenery);
     race_set_track(race, track);
     self->view.field = &self->player.field;
     self->speed_percent = 100;

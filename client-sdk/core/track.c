@@ -3,9 +3,14 @@
 #include "client-sdk/core/memory.h"
 #include "common/math/angle.h"
 #include "common/math/random.h"
+#include "common/track/course_file.h"
 
 _Static_assert(CHICANE_MAX_COURSE_M == COURSE_MAX_LENGTH_M, "the limits agree");
 _Static_assert(CHICANE_SECTORS == ROAD_SECTORS, "the limits agree");
+_Static_assert(CHICANE_MAX_COURSE_FILE_BYTES == COURSE_FILE_MAX_BYTES, "the limits agree");
+_Static_assert(CHICANE_SCENERY_CITY == (int)SCENERY_CITY &&
+                   CHICANE_SCENERY_DESERT == (int)SCENERY_DESERT,
+               "the sceneries agree");
 
 #define SAMPLE_SPACING_M 2
 
@@ -87,4 +92,23 @@ int32_t chicane_track_sector_m_q16(const chicane_track *track, unsigned sector)
 uint32_t chicane_track_id(const chicane_track *track)
 {
     return track->id;
+}
+
+chicane_status chicane_course_read(const uint8_t *file, size_t file_bytes, chicane_course *out,
+                                   chicane_scenery *scenery)
+{
+    course_file parts;
+    if (!file || !course_file_read(&parts, file, file_bytes))
+        return CHICANE_ERR_MALFORMED;
+    *out = (chicane_course){parts.name, parts.wire, parts.wire_bytes};
+    *scenery = (chicane_scenery)parts.scenery;
+    return CHICANE_OK;
+}
+
+size_t chicane_course_write(const chicane_course *given, chicane_scenery scenery, uint8_t *file,
+                            size_t room_bytes)
+{
+    const course_file parts = {given->name ? given->name : "", scenery_of(scenery), given->bytes,
+                               given->byte_count};
+    return course_file_write(&parts, file, room_bytes);
 }

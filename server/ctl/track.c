@@ -1,5 +1,6 @@
-/* chicanectl track add | remove | list | check | map */
+/* chicanectl track add | remove | list | check | map | export */
 #include "common/pilot/pilot.h"
+#include "common/track/course_file.h"
 #include "server/ctl/commands.h"
 #include "server/import/import.h"
 #include "server/import/map.h"
@@ -184,6 +185,24 @@ static int map(ctl *self, int argc, char **argv, subject *it)
     return CTL_OK;
 }
 
+static int export(ctl *self, int argc, char **argv, subject *it)
+{
+    const char *output = NULL;
+    int status = read_arguments(self, argc, argv, &it->options, &output);
+    if (status == CTL_OK)
+        status = look_up(self, argv[0], it);
+    if (status != CTL_OK)
+        return status;
+    uint8_t file[COURSE_FILE_MAX_BYTES];
+    const course_file parts = {it->track.name, SCENERY_COUNTRY, it->track.wire,
+                               it->track.wire_bytes};
+    FILE *out = output ? fopen(output, "we") : stdout;
+    if (!out)
+        return ctl_fail("cannot write %s: %s", output, strerror(errno));
+    fwrite(file, 1, course_file_write(&parts, file, sizeof file), out);
+    return fclose(out) == 0 ? CTL_OK : ctl_fail("cannot write the course: %s", strerror(errno));
+}
+
 static bool is_listed(const json_t *rows, const char *name)
 {
     for (size_t index = 0; index < json_array_size(rows); index++) {
@@ -252,6 +271,11 @@ int ctl_track_check(ctl *self, int argc, char **argv)
 int ctl_track_map(ctl *self, int argc, char **argv)
 {
     return with_subject(map, self, argc, argv);
+}
+
+int ctl_track_export(ctl *self, int argc, char **argv)
+{
+    return with_subject(export, self, argc, argv);
 }
 
 int ctl_track_remove(ctl *self, int argc, char **argv)

@@ -18,6 +18,9 @@ typedef struct chicane_race chicane_race;
 
 /* NULL until a course has arrived. */
 const chicane_track *chicane_race_track(const chicane_race *race);
+/* A server or a race file says which; practice starts in the country. The scene follows it. */
+chicane_scenery chicane_race_scenery(const chicane_race *race);
+void chicane_race_set_scenery(chicane_race *race, chicane_scenery scenery);
 /* The car that the controls drive; CHICANE_NO_CAR for a spectator and in a replay. */
 int chicane_race_own_car(const chicane_race *race);
 /* The latest tick stepped. It wraps. */

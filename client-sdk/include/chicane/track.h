@@ -38,6 +38,23 @@ typedef struct {
 /* The circuits built into the library, from 0. Returns false past the last. */
 bool chicane_builtin_course(unsigned index, chicane_course *course);
 
+/* What stands round a track. It changes only the picture. */
+typedef enum {
+    CHICANE_SCENERY_COUNTRY,
+    CHICANE_SCENERY_CITY,
+    CHICANE_SCENERY_DESERT
+} chicane_scenery;
+
+/* Course files, as `chicanectl track export` writes them: a course, its name and its scenery. */
+#define CHICANE_MAX_COURSE_FILE_BYTES 32832
+/* Takes bytes from anywhere; CHICANE_ERR_MALFORMED unless they are a whole course file. The course
+ * points into `file`. Its name is whatever the file says, so do not use it as a path. */
+chicane_status chicane_course_read(const uint8_t *file, size_t file_bytes, chicane_course *course,
+                                   chicane_scenery *scenery);
+/* Returns the size written, or 0 if the name is over 32 bytes or there is too little room. */
+size_t chicane_course_write(const chicane_course *course, chicane_scenery scenery, uint8_t *file,
+                            size_t room_bytes);
+
 /* Clients, practice and replays build their own track. Build one yourself to preview a course, or
  * to share it between clients (see chicane_client_config). The course's bytes are not kept. */
 size_t chicane_track_bytes(uint32_t max_course_m);
