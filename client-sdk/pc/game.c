@@ -1,7 +1,6 @@
 /* One frame: input, the race, the picture, the screen on top of it, and sound. */
 #include "client-sdk/pc/game.h"
 
-#include "client-sdk/pc/render.h"
 #include <chicane/pilot.h>
 
 #define DEMO_RIVALS 11
@@ -184,26 +183,14 @@ static chicane_view race_view(game *self)
                           .car = self->followed};
 }
 
-static const chicane_frame *shoot(game *self, chicane_race *race, chicane_view *view,
-                                  const picture *target, bool mirrored)
-{
-    view->width = (uint16_t)target->width;
-    view->height = (uint16_t)target->height;
-    view->now_us = self->now_us;
-    const chicane_frame *frame = chicane_scene_build(self->scene, race, view);
-    render_frame(self->view.filler, frame, target, mirrored);
-    return frame;
-}
-
 static void draw_mirror(game *self)
 {
     display *window = &self->view;
     int left = (window->canvas.width - MIRROR_WIDTH) / 2;
-    picture glass = picture_part(
-        &window->screen, (int)((float)left * window->zoom), (int)(MIRROR_TOP * window->zoom),
-        (int)(MIRROR_WIDTH * window->zoom) + 1, (int)(MIRROR_HEIGHT * window->zoom) + 1);
-    chicane_view view = {.camera = CHICANE_CAMERA_REAR, .car = self->followed};
-    shoot(self, self->playing.race, &view, &glass, true);
+    chicane_view view = {
+        .camera = CHICANE_CAMERA_REAR, .car = self->followed, .now_us = self->now_us};
+    display_scene(window, self->scene, self->playing.race, &view,
+                  &(SDL_Rect){left, MIRROR_TOP, MIRROR_WIDTH, MIRROR_HEIGHT});
     for (int side = 0; side < 2; side++) {
         chicane_canvas_box(&window->canvas, left - 1 + side * MIRROR_WIDTH, MIRROR_TOP, 2,
                            MIRROR_HEIGHT, CHICANE_INK);
@@ -233,7 +220,8 @@ static void draw_world(game *self)
     bool racing = self->showing == SCREEN_RACE || self->showing == SCREEN_CHAT;
     chicane_view view = live ? race_view(self) : run_demo(self);
     chicane_race *race = live ? self->playing.race : self->demo.race;
-    const chicane_frame *frame = shoot(self, race, &view, &self->view.screen, false);
+    view.now_us = self->now_us;
+    const chicane_frame *frame = display_scene(&self->view, self->scene, race, &view, NULL);
 
     bool still = self->playing.replay ? chicane_replay_speed(self->playing.replay) == 0
                                       : self->playing.practice && !racing;

@@ -2,7 +2,7 @@
 #ifndef CLIENT_SDK_PC_GAME_H
 #define CLIENT_SDK_PC_GAME_H
 
-#include "client-sdk/pc/display.h"
+#include "client-sdk/pc/display/display.h"
 #include "client-sdk/pc/menu.h"
 #include "client-sdk/pc/options.h"
 #include "client-sdk/pc/settings.h"

@@ -1,4 +1,4 @@
-#include "client-sdk/pc/render.h"
+#include "client-sdk/pc/display/render.h"
 #include "common/math/random.h"
 #include "tests/support/suite.h"
 #include "tests/unit/scene/outing.h"

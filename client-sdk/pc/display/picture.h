@@ -1,6 +1,7 @@
-#ifndef CLIENT_SDK_PC_PICTURE_H
-#define CLIENT_SDK_PC_PICTURE_H
+#ifndef CLIENT_SDK_PC_DISPLAY_PICTURE_H
+#define CLIENT_SDK_PC_DISPLAY_PICTURE_H
 
+#include "client-sdk/pc/memory.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,6 +11,13 @@ typedef struct {
     int width, height;
     ptrdiff_t stride; /* In pixels. */
 } picture;
+
+/* The caller frees its pixels. */
+static inline picture picture_create(int width, int height)
+{
+    return (picture){memory_zeroed((size_t)width * (size_t)height * sizeof(uint32_t)), width,
+                     height, width};
+}
 
 static inline picture picture_part(const picture *whole, int x, int y, int width, int height)
 {

@@ -1,4 +1,4 @@
-#include "client-sdk/pc/paint.h"
+#include "client-sdk/pc/display/paint.h"
 
 #include "client-sdk/pc/memory.h"
 #include <SDL.h>

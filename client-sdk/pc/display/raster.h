@@ -1,9 +1,9 @@
 /* Fills flat polygons with a depth buffer and four samples a pixel, on every processor core. With
  * no textures this is fast enough to need no graphics driver, and looks the same everywhere. */
-#ifndef CLIENT_SDK_PC_RASTER_H
-#define CLIENT_SDK_PC_RASTER_H
+#ifndef CLIENT_SDK_PC_DISPLAY_RASTER_H
+#define CLIENT_SDK_PC_DISPLAY_RASTER_H
 
-#include "client-sdk/pc/picture.h"
+#include "client-sdk/pc/display/picture.h"
 #include <stdbool.h>
 
 #define RASTER_MAX_CORNERS 5

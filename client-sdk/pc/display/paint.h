@@ -1,8 +1,8 @@
 /* Paints a canvas onto a picture, with smooth edges at any size. */
-#ifndef CLIENT_SDK_PC_PAINT_H
-#define CLIENT_SDK_PC_PAINT_H
+#ifndef CLIENT_SDK_PC_DISPLAY_PAINT_H
+#define CLIENT_SDK_PC_DISPLAY_PAINT_H
 
-#include "client-sdk/pc/picture.h"
+#include "client-sdk/pc/display/picture.h"
 #include <chicane/canvas.h>
 
 #define PAINT_TEXT_SIZES 8

@@ -1,4 +1,4 @@
-#include "client-sdk/pc/render.h"
+#include "client-sdk/pc/display/render.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-#ifndef CLIENT_SDK_PC_RENDER_H
-#define CLIENT_SDK_PC_RENDER_H
+#ifndef CLIENT_SDK_PC_DISPLAY_RENDER_H
+#define CLIENT_SDK_PC_DISPLAY_RENDER_H
 
-#include "client-sdk/pc/raster.h"
+#include "client-sdk/pc/display/raster.h"
 #include <chicane/scene.h>
 
 /* Projects a frame's draws and fills every pixel of the picture. */

@@ -1,20 +1,15 @@
 /* The window, and all that it takes to get a scene and a canvas into it. */
-#ifndef CLIENT_SDK_PC_DISPLAY_H
-#define CLIENT_SDK_PC_DISPLAY_H
+#ifndef CLIENT_SDK_PC_DISPLAY_DISPLAY_H
+#define CLIENT_SDK_PC_DISPLAY_DISPLAY_H
 
-#include "client-sdk/pc/paint.h"
-#include "client-sdk/pc/raster.h"
-#include <SDL.h>
+#include "client-sdk/pc/display/renderer.h"
 
 typedef struct {
     SDL_Window *window;
-    SDL_Renderer *renderer;
-    SDL_Texture *texture;
-    picture screen;
-    float zoom; /* The picture's pixels to each of the canvas's. */
+    renderer *drawing;
+    int width, height; /* Of the picture. */
+    float zoom;        /* The picture's pixels to each of the canvas's. */
     uint64_t due_ticks;
-    raster *filler;
-    painter paint;
     chicane_canvas canvas;
 } display;
 
@@ -23,6 +18,10 @@ bool display_open(display *self, int width, int height);
 void display_close(display *self);
 /* Fits the picture to the window, or to half its size, and empties the canvas. */
 bool display_begin(display *self, bool half_size);
+/* Builds and draws a view of a race, whose size it fills in. It takes the whole picture or, given a
+ * `mirror`, is flipped into that part of the canvas. */
+const chicane_frame *display_scene(display *self, chicane_scene *scene, chicane_race *race,
+                                   chicane_view *view, const SDL_Rect *mirror);
 /* Paints the canvas, shows the picture and waits for the next to be due. */
 void display_finish(display *self);
 /* From a mouse event's place to the canvas's. */

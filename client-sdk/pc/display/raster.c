@@ -1,4 +1,4 @@
-#include "client-sdk/pc/raster.h"
+#include "client-sdk/pc/display/raster.h"
 
 #include "client-sdk/pc/memory.h"
 #include <SDL.h>
@@ -199,10 +199,12 @@ static int help(void *context)
 raster *raster_create(void)
 {
     raster *self = memory_zeroed(sizeof *self);
-    self->start = memory_checked(SDL_CreateSemaphore(0));
-    self->done = memory_checked(SDL_CreateSemaphore(0));
+    self->start = SDL_CreateSemaphore(0);
+    self->done = SDL_CreateSemaphore(0);
     self->workers[0].owner = self;
-    while (self->helper_count < SDL_min(SDL_GetCPUCount() - 1, MAX_HELPERS)) {
+    /* A browser has no threads, and so no semaphores. */
+    int wanted = self->start && self->done ? SDL_min(SDL_GetCPUCount() - 1, MAX_HELPERS) : 0;
+    while (self->helper_count < wanted) {
         worker *hand = &self->workers[self->helper_count + 1];
         hand->owner = self;
         hand->thread = SDL_CreateThread(help, "raster", hand);
