@@ -13,7 +13,7 @@ EXTRA_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = README.md
+EXTRA_DIST = README.md NEWS
 LONG_CHECKS =
 BENCHMARKS =
 noinst_LTLIBRARIES = libproto.la libcommon.la libsdk.la
@@ -41,8 +41,14 @@ include common/race/local.mk
 include common/pilot/local.mk
 include common/wire/local.mk
 include common/secure/local.mk
+include server/core/local.mk
+include server/core/base/local.mk
 include server/core/link/local.mk
+include server/core/access/local.mk
+include server/core/room/local.mk
 include server/core/league/local.mk
+include server/core/commands/local.mk
+include server/config/local.mk
 include server/import/local.mk
 include server/store/local.mk
 include server/proofs/local.mk

@@ -1,20 +1,26 @@
 libsdk_la_SOURCES += \
-	client-sdk/core/client.c client-sdk/core/client.h \
-	client-sdk/core/client_boards.c client-sdk/core/client_drive.c \
-	client-sdk/core/client_events.c client-sdk/core/client_requests.c \
-	client-sdk/core/events.c client-sdk/core/events.h \
-	client-sdk/core/ghost.c client-sdk/core/ghost.h \
-	client-sdk/core/inside.h client-sdk/core/lap_trace.c \
-	client-sdk/core/lap_trace.h client-sdk/core/memory.h \
-	client-sdk/core/offline.c client-sdk/core/offline.h \
-	client-sdk/core/pacer.c client-sdk/core/pacer.h \
-	client-sdk/core/poses.c client-sdk/core/poses.h \
-	client-sdk/core/practice.c client-sdk/core/prediction.c \
-	client-sdk/core/prediction.h client-sdk/core/race.c \
-	client-sdk/core/race.h client-sdk/core/race_session.c \
+	client-sdk/core/memory.h \
 	client-sdk/core/reasons.c client-sdk/core/reasons.h \
-	client-sdk/core/replay.c client-sdk/core/rivals.c \
-	client-sdk/core/rivals.h client-sdk/core/stopwatch.h \
-	client-sdk/core/text.c client-sdk/core/track.c \
-	client-sdk/core/track.h client-sdk/core/version.c \
-	client-sdk/core/words.c client-sdk/core/words.h
+	client-sdk/core/stopwatch.h \
+	client-sdk/core/text.c \
+	client-sdk/core/track.c client-sdk/core/track.h \
+	client-sdk/core/version.c \
+	client-sdk/core/words.c client-sdk/core/words.h \
+	client-sdk/core/offline/offline.c client-sdk/core/offline/offline.h \
+	client-sdk/core/offline/practice.c \
+	client-sdk/core/offline/replay.c \
+	client-sdk/core/online/client.c client-sdk/core/online/client.h \
+	client-sdk/core/online/client_boards.c \
+	client-sdk/core/online/client_drive.c \
+	client-sdk/core/online/client_events.c \
+	client-sdk/core/online/client_requests.c \
+	client-sdk/core/online/ghost.c client-sdk/core/online/ghost.h \
+	client-sdk/core/online/pacer.c client-sdk/core/online/pacer.h \
+	client-sdk/core/online/prediction.c client-sdk/core/online/prediction.h \
+	client-sdk/core/online/rivals.c client-sdk/core/online/rivals.h \
+	client-sdk/core/view/events.c client-sdk/core/view/events.h \
+	client-sdk/core/view/inside.h \
+	client-sdk/core/view/lap_trace.c client-sdk/core/view/lap_trace.h \
+	client-sdk/core/view/poses.c client-sdk/core/view/poses.h \
+	client-sdk/core/view/race.c client-sdk/core/view/race.h \
+	client-sdk/core/view/race_session.c

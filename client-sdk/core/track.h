@@ -2,7 +2,7 @@
 #ifndef CLIENT_SDK_CORE_TRACK_H
 #define CLIENT_SDK_CORE_TRACK_H
 
-#include "client-sdk/core/inside.h"
+#include "client-sdk/core/view/inside.h"
 #include "common/pilot/line.h"
 
 struct chicane_track {

@@ -1,4 +1,4 @@
-#include "client-sdk/core/inside.h"
+#include "client-sdk/core/view/inside.h"
 #include "common/car/ability.h"
 #include "common/math/angle.h"
 #include "common/pilot/speeds.h"

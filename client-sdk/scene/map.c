@@ -1,4 +1,4 @@
-#include "client-sdk/core/inside.h"
+#include "client-sdk/core/view/inside.h"
 #include "common/math/fixed.h"
 #include <chicane/hud.h>
 

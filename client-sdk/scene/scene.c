@@ -1,4 +1,4 @@
-#include "client-sdk/core/inside.h"
+#include "client-sdk/core/view/inside.h"
 #include "client-sdk/scene/palette.h"
 #include "client-sdk/scene/stage.h"
 #include "common/math/angle.h"

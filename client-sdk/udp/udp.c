@@ -1,4 +1,4 @@
-#include "client-sdk/core/client.h"
+#include "client-sdk/core/online/client.h"
 
 #include <chicane/udp.h>
 #include <poll.h>

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "server/core/league/circuit.h"
-#include "server/core/league/memory.h"
+#include "server/core/base/memory.h"
+#include "server/core/base/named_track.h"
 #include "server/store/store.h"
 
 settings *settings_create(void)

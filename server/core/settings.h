@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 #include "server/import/import.h"
 
 #define SETTINGS_SESSIONS_MAX 8

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/store/command.h"
+#include "server/store/steward/command.h"
 
 /* A row with no name is a heading. The stewarding commands, which the store lists, come last. */
 static const ctl_command commands[] = {

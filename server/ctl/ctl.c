@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 
 enum { LINE_SIZE = PATH_MAX + 512 };
 

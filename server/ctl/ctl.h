@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
-#include "server/store/listing.h"
-#include "server/store/state.h"
+#include "server/store/files/state.h"
+#include "server/store/read/listing.h"
 
 enum { CTL_OK, CTL_FAILED, CTL_USAGE };
 

@@ -3,7 +3,7 @@
 
 #include "common/secure/identity.h"
 #include "server/ctl/commands.h"
-#include "server/store/backup.h"
+#include "server/store/files/backup.h"
 
 enum { WHY_SIZE = PATH_MAX + 512 };
 

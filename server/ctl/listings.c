@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 #include "server/ctl/commands.h"
 #include "server/ctl/table.h"
 

@@ -6,7 +6,7 @@
 #include "server/ctl/admin_client.h"
 #include "server/ctl/commands.h"
 #include "server/ctl/table.h"
-#include "server/store/command.h"
+#include "server/store/steward/command.h"
 
 enum { MOST_WORDS = 125 }; /* The socket takes 128, and `say --room ROOM` is three. */
 

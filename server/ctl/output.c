@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 #include "server/ctl/ctl.h"
 #include "server/ctl/table.h"
 

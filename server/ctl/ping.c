@@ -1,8 +1,8 @@
 /* chicanectl ping: the connectionless query. */
 #include "common/secure/query.h"
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 #include "server/ctl/commands.h"
-#include "server/daemon/address.h"
+#include "server/daemon/net/address.h"
 
 #include <errno.h>
 #include <netdb.h>

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 
 enum { CELL_SIZE = 1024, MAX_COLUMNS = 64, GAP = 2 };
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/daemon/config.h"
-#include "server/daemon/log.h"
-#include "server/daemon/service.h"
+#include "server/config/config.h"
+#include "server/daemon/report/log.h"
+#include "server/daemon/report/service.h"
 
 enum { FLUSH_LIMIT_MS = 1200 };
 

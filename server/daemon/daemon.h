@@ -3,13 +3,13 @@
 #ifndef SERVER_DAEMON_DAEMON_H
 #define SERVER_DAEMON_DAEMON_H
 
-#include "server/daemon/admin.h"
-#include "server/daemon/http.h"
+#include "server/daemon/control/admin.h"
+#include "server/daemon/control/reload.h"
+#include "server/daemon/net/http.h"
 #include "server/daemon/options.h"
-#include "server/daemon/reload.h"
 #include "server/daemon/ticker.h"
-#include "server/store/state.h"
-#include "server/store/writer.h"
+#include "server/store/files/state.h"
+#include "server/store/write/writer.h"
 
 enum { DAEMON_WHY_BYTES = 1024 };
 

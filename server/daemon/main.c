@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/daemon/config.h"
+#include "server/config/config.h"
 #include "server/daemon/daemon.h"
-#include "server/daemon/log.h"
+#include "server/daemon/report/log.h"
 
 /* Changes nothing. The database, if there is one, knows the tracks added with chicanectl. */
 static bool check(settings *read, const char *state_dir, char *why, size_t why_bytes)

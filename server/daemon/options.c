@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "server/daemon/address.h"
-#include "server/daemon/config.h"
+#include "server/config/config.h"
+#include "server/daemon/net/address.h"
 
 enum { EXIT_WRONG_CALL = 2, MAX_REPEATS = 64, CAUSE_BYTES = 400 };
 

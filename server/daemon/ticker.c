@@ -4,7 +4,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "server/daemon/log.h"
+#include "server/daemon/report/log.h"
 
 enum {
     NS_PER_S = 1000000000,

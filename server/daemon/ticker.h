@@ -8,7 +8,7 @@
 
 #include <uv.h>
 
-#include "server/daemon/batches.h"
+#include "server/daemon/net/batches.h"
 
 typedef struct {
     uv_poll_t poll;

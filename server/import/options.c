@@ -1,6 +1,6 @@
 #include "server/import/source.h"
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 
 #include <stdio.h>
 #include <string.h>

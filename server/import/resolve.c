@@ -1,5 +1,5 @@
 /* From what a user typed to a course, by way of the store. */
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 #include "server/import/measure.h"
 #include "server/import/source.h"
 #include "server/store/store.h"

@@ -1,7 +1,7 @@
 /* Reads a track file into points, whatever its format. */
 #include "server/import/source.h"
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 
 #include <errno.h>
 #include <iconv.h>

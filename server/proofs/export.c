@@ -2,7 +2,7 @@
 
 #include "common/math/bits.h"
 #include "common/track/digest.h"
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>

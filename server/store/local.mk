@@ -1,36 +1,40 @@
-libserver_a_SOURCES += server/core/records.c server/core/records.h \
-	server/store/answers.c server/store/answers.h \
-	server/store/apply.c \
-	server/store/backup.c server/store/backup.h \
-	server/store/boards.c \
-	server/store/command.c server/store/command.h \
-	server/store/drivers.c \
-	server/store/imports.c \
+libserver_a_SOURCES += \
 	server/store/internal.h \
-	server/store/laps.c \
-	server/store/listing.c server/store/listing.h \
-	server/store/listing_queries.c server/store/listing_queries.h \
-	server/store/notes.c \
 	server/store/open.c \
-	server/store/page.h \
-	server/store/queries.c \
-	server/store/queue.c server/store/queue.h \
-	server/store/races.c \
-	server/store/schema.c server/store/schema.h \
-	server/store/spool.c server/store/spool.h \
 	server/store/sql.c server/store/sql.h \
-	server/store/state.c server/store/state.h \
-	server/store/steward.h server/store/steward_drivers.c server/store/steward_races.c \
 	server/store/store.h \
-	server/store/tracks.c \
-	server/store/visit.c \
-	server/store/writer.c server/store/writer.h \
-	server/store/writer_threads.c server/store/writer_threads.h
+	server/store/files/backup.c server/store/files/backup.h \
+	server/store/files/spool.c server/store/files/spool.h \
+	server/store/files/state.c server/store/files/state.h \
+	server/store/read/listing.c server/store/read/listing.h \
+	server/store/read/listing_queries.c server/store/read/listing_queries.h \
+	server/store/read/page.h \
+	server/store/read/queries.c \
+	server/store/read/visit.c \
+	server/store/schema/schema.c server/store/schema/schema.h \
+	server/store/steward/command.c server/store/steward/command.h \
+	server/store/steward/drivers.c \
+	server/store/steward/races.c \
+	server/store/steward/steward.h \
+	server/store/write/answers.c server/store/write/answers.h \
+	server/store/write/apply.c \
+	server/store/write/boards.c \
+	server/store/write/drivers.c \
+	server/store/write/imports.c \
+	server/store/write/laps.c \
+	server/store/write/notes.c \
+	server/store/write/queue.c server/store/write/queue.h \
+	server/store/write/races.c \
+	server/store/write/tracks.c \
+	server/store/write/writer.c server/store/write/writer.h \
+	server/store/write/writer_threads.c server/store/write/writer_threads.h
 
-EXTRA_DIST += server/store/schema-1.sql
-BUILT_SOURCES += server/store/schema-1.inc
-CLEANFILES += server/store/schema-1.inc
-server/store/schema-1.inc: server/store/schema-1.sql
+SCHEMA_STEPS = server/store/schema/schema-1.sql server/store/schema/schema-2.sql
+SCHEMA_STRINGS = $(SCHEMA_STEPS:.sql=.inc)
+EXTRA_DIST += $(SCHEMA_STEPS)
+BUILT_SOURCES += $(SCHEMA_STRINGS)
+CLEANFILES += $(SCHEMA_STRINGS)
+.sql.inc:
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $< >$@
 # Also when one program is asked for by name, which skips BUILT_SOURCES.
-$(srcdir)/server/store/schema.c: | server/store/schema-1.inc
+$(srcdir)/server/store/schema/schema.c: | $(SCHEMA_STRINGS)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/core/league/names.h"
+#include "server/core/base/names.h"
 
 bool sql_check(store *db, int result)
 {

@@ -6,8 +6,8 @@
 #include <limits.h>
 #include <sqlite3.h>
 
-#include "server/store/answers.h"
 #include "server/store/store.h"
+#include "server/store/write/answers.h"
 
 enum { SQL_CACHE_SLOTS = 251 };
 

@@ -5,7 +5,7 @@
 
 #include "common/secure/identity.h"
 #include "server/core/league/view.h"
-#include "server/daemon/figures.h"
+#include "server/daemon/report/figures.h"
 
 enum {
     SITE_MAX_ARGUMENTS = 16,

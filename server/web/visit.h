@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/store/listing.h"
+#include "server/store/read/listing.h"
 #include "server/web/site.h"
 
 #define TYPE_JSON "application/json"

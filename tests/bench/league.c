@@ -2,10 +2,10 @@
  * proofs and replays, and the admin's listings. The drivers' own thinking is left out. */
 #include <sodium.h>
 
-#include "server/core/league/admin.h"
+#include "server/config/config.h"
+#include "server/core/commands/admin.h"
 #include "server/core/league/inside.h"
 #include "server/core/league/view.h"
-#include "server/daemon/config.h"
 #include "tests/bench/bench.h"
 
 enum { CARS = 2000, SECONDS = 70 };

@@ -10,8 +10,8 @@
 #include "common/math/random.h"
 #include "common/race/proof.h"
 #include "server/import/import.h"
-#include "server/store/listing.h"
-#include "server/store/writer.h"
+#include "server/store/read/listing.h"
+#include "server/store/write/writer.h"
 #include "tests/bench/bench.h"
 #include "tests/support/courses.h"
 

@@ -2,7 +2,7 @@
  *
  * Random bytes seldom make a snapshot or a ghost that is accepted, so some steps use them as edits
  * (a byte of place, and one to flip there) to real ones. */
-#include "client-sdk/core/client.h"
+#include "client-sdk/core/online/client.h"
 #include "server/core/link/capture.h"
 #include "tests/fuzz/onlooker.h"
 #include "tests/fuzz/script.h"

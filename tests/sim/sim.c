@@ -2,7 +2,7 @@
 #include "tests/sim/sim.h"
 
 #include "common/math/random.h"
-#include "server/daemon/config.h"
+#include "server/config/config.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -12,7 +12,7 @@
 
 #include "client-sdk/bot/tracks.h"
 #include "common/secure/dialer.h"
-#include "server/core/league/admin.h"
+#include "server/core/commands/admin.h"
 #include "server/store/store.h"
 #include "tests/sim/network.h"
 #include "tests/support/courses.h"

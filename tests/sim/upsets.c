@@ -1,5 +1,5 @@
 /* Stalls, drifting clocks, new routes, restarts and counters that wrap. */
-#include "client-sdk/core/client.h"
+#include "client-sdk/core/online/client.h"
 #include "tests/sim/scenario.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/wired.h"
 
-#include "server/daemon/config.h"
+#include "server/config/config.h"
 #include "tests/support/require.h"
 
 #include <arpa/inet.h>

@@ -1,5 +1,5 @@
 /* What drivers say to their room, and the commands that admins give the same way. */
-#include "server/core/league/commands.h"
+#include "server/core/commands/commands.h"
 
 #define COMMAND_WORDS_MAX 40
 

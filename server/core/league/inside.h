@@ -2,11 +2,11 @@
 #ifndef SERVER_CORE_LEAGUE_INSIDE_H
 #define SERVER_CORE_LEAGUE_INSIDE_H
 
-#include "server/core/league/bans.h"
-#include "server/core/league/directory.h"
-#include "server/core/league/memory.h"
-#include "server/core/league/rate.h"
-#include "server/core/league/room.h"
+#include "server/core/access/bans.h"
+#include "server/core/access/directory.h"
+#include "server/core/base/memory.h"
+#include "server/core/base/rate.h"
+#include "server/core/room/room.h"
 
 #define LEAGUE_ADDRESS_SLOTS 4096
 

@@ -9,7 +9,7 @@
 
 #include "common/secure/seal.h"
 #include "common/wire/channel.h"
-#include "server/core/league/bans.h"
+#include "server/core/access/bans.h"
 #include "server/core/link/intake.h"
 #include "server/core/link/limiter.h"
 #include "server/core/server.h"

@@ -1,4 +1,4 @@
-#include "server/daemon/config.h"
+#include "server/config/config.h"
 
 #include <stdio.h>
 

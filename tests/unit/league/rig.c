@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "server/daemon/config.h"
+#include "server/config/config.h"
 #include "tests/support/scratch.h"
 
 static void keep_record(void *context, const record *item)

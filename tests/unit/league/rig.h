@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_LEAGUE_RIG_H
 #define TESTS_UNIT_LEAGUE_RIG_H
 
-#include "server/core/league/admin.h"
+#include "server/core/commands/admin.h"
 #include "server/core/league/inside.h"
 #include "server/store/store.h"
 #include "tests/support/suite.h"

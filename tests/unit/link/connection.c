@@ -1,6 +1,6 @@
 /* An open connection: moves, forgeries, budgets and endings. */
 #include "common/math/random.h"
-#include "server/core/league/admin.h"
+#include "server/core/commands/admin.h"
 #include "tests/support/suite.h"
 #include "tests/support/wired.h"
 

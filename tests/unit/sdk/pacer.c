@@ -1,5 +1,5 @@
 /* The client's clock, against a server that is no more than a count of ticks. */
-#include "client-sdk/core/pacer.h"
+#include "client-sdk/core/online/pacer.h"
 
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 /* Text, time and the event queue. */
-#include "client-sdk/core/events.h"
 #include "client-sdk/core/stopwatch.h"
+#include "client-sdk/core/view/events.h"
 #include "client-sdk/core/words.h"
 #include "tests/support/suite.h"
 

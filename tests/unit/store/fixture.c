@@ -6,7 +6,7 @@
 
 #include "common/math/random.h"
 #include "common/race/proof.h"
-#include "server/store/command.h"
+#include "server/store/steward/command.h"
 #include "tests/support/scratch.h"
 
 store *db;

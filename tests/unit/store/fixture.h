@@ -2,8 +2,8 @@
 #ifndef TESTS_UNIT_STORE_FIXTURE_H
 #define TESTS_UNIT_STORE_FIXTURE_H
 
-#include "server/store/listing.h"
-#include "server/store/state.h"
+#include "server/store/files/state.h"
+#include "server/store/read/listing.h"
 #include "tests/support/courses.h"
 #include "tests/support/suite.h"
 

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/store/backup.h"
-#include "server/store/schema.h"
+#include "server/store/files/backup.h"
+#include "server/store/schema/schema.h"
 #include "tests/unit/store/fixture.h"
 
 static char why[PATH_MAX + 512];

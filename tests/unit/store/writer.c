@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "common/math/random.h"
-#include "server/store/writer.h"
+#include "server/store/write/writer.h"
 #include "tests/unit/store/fixture.h"
 
 static writer *saver;

@@ -1,0 +1,388 @@
+#include "client-sdk/core/online/client.h"
+#include "client-sdk/core/reasons.h"
+#include "client-sdk/core/words.h"
+#include "common/wire/arena.h"
+
+#include <string.h>
+
+/* A code from a newer server counts as the table's first. */
+#define LOOK_UP(table, code)                                                                       \
+    ((table)[(unsigned)(code) < sizeof(table) / sizeof *(table) ? (code) : 0])
+
+static uint16_t short_count(uint32_t count)
+{
+    return count < UINT16_MAX ? (uint16_t)count : UINT16_MAX;
+}
+
+static chicane_session_kind kind_of(Chicane__Session__Kind kind)
+{
+    static const uint8_t kinds[] = {CHICANE_PRACTICE, CHICANE_QUALIFYING, CHICANE_RACE};
+    return LOOK_UP(kinds, kind);
+}
+
+static void take_welcome(chicane_client *client, const Chicane__Welcome *welcome)
+{
+    if (!client->join.wanted)
+        return;
+    client_time_answer(client);
+    client_forget_room(client);
+    client->state = CHICANE_JOINING;
+    client->welcomed = true;
+    client->session_serial = 0;
+    client->join.code[0] = '\0'; /* It is spent. */
+    WORDS_COPY(client->server_name, welcome->server);
+    WORDS_COPY(client->driver_name, welcome->name);
+    WORDS_COPY(client->race.schedule.room, welcome->room);
+    client->settled_join = client->join;
+    events_say(&client->race.events, CHICANE_EVENT_JOINED, welcome->resumed != 0, welcome->room);
+}
+
+static void take_refusal(chicane_client *client, const Chicane__Refusal *refusal)
+{
+    chicane_reason reason = reason_of_refusal(refusal->reason);
+    if (refusal->closing) {
+        chicane_client_link_closed(client, reason, refusal->text, false);
+        return;
+    }
+    client_set_reason(client, reason, refusal->text);
+    if (client->welcomed) {
+        client->join = client->settled_join;
+    } else {
+        client->join.wanted = false;
+        client->state = CHICANE_LOBBY;
+    }
+    events_say(&client->race.events, CHICANE_EVENT_REFUSED, reason, client->reason_text);
+}
+
+static void take_rooms(chicane_client *client, const Chicane__RoomList *list)
+{
+    WORDS_COPY(client->server_name, list->server);
+    client->rooms_wanted = false;
+    client->room_count = 0;
+    for (size_t i = 0; i < list->n_rooms && i < CHICANE_MAX_ROOMS; i++) {
+        const Chicane__RoomList__Room *listed = list->rooms[i];
+        chicane_room *room = &client->rooms[client->room_count++];
+        *room = (chicane_room){.kind = kind_of(listed->kind),
+                               .drivers = short_count(listed->drivers),
+                               .seats = short_count(listed->capacity),
+                               .locked = listed->password || listed->entry_list,
+                               .contact = listed->contact,
+                               .races = listed->races};
+        WORDS_COPY(room->name, listed->name);
+        WORDS_COPY(room->track, listed->track);
+    }
+    events_say(&client->race.events, CHICANE_EVENT_ROOMS, 0, NULL);
+}
+
+static void require(chicane_client *client, chicane_status queued)
+{
+    if (queued != CHICANE_OK)
+        client_give_up(client, CHICANE_REASON_TOO_SLOW);
+}
+
+static void say_ready(chicane_client *client)
+{
+    Chicane__Ready ready = CHICANE__READY__INIT;
+    ready.digest = (ProtobufCBinaryData){sizeof client->digest, client->digest};
+    Chicane__Request request = CHICANE__REQUEST__INIT;
+    request.kind_case = CHICANE__REQUEST__KIND_READY;
+    request.ready = &ready;
+    client->meter.asking = true;
+    require(client, client_request(client, &request));
+}
+
+static void take_track(chicane_client *client, const Chicane__Track *track)
+{
+    chicane_race *race = &client->race;
+    if (track->digest.len != sizeof client->digest) {
+        client_give_up(client, CHICANE_REASON_PROTOCOL);
+        return;
+    }
+    client_forget_cars(client);
+    client->state = CHICANE_JOINING;
+    WORDS_COPY(race->schedule.track, track->name);
+    race->scenery = scenery_of(track->scenery);
+    if (race->track && memcmp(client->digest, track->digest.data, sizeof client->digest) == 0) {
+        say_ready(client);
+        return;
+    }
+    memcpy(client->digest, track->digest.data, sizeof client->digest);
+    race_set_track(race, NULL);
+    client->course_awaited = true;
+    require(client, client_request_nothing(client, CHICANE__REQUEST__KIND_FETCH_COURSE));
+}
+
+/* The stream is in order, so a course is always that of the Track before it. */
+static void take_course(chicane_client *client, ProtobufCBinaryData wire)
+{
+    if (!client->course_awaited)
+        return;
+    chicane_track *track = NULL;
+    chicane_status status = CHICANE_ERR_MALFORMED;
+    if (client->track_source)
+        track = client->track_source(client->track_context, wire.data, wire.len);
+    else
+        status = chicane_track_init(client->track_memory.at, client->track_memory.bytes, wire.data,
+                                    wire.len, &track);
+    client->course_awaited = false;
+    if (!track) {
+        client_give_up(client, status == CHICANE_ERR_MEMORY ? CHICANE_REASON_COURSE_TOO_LONG
+                                                            : CHICANE_REASON_PROTOCOL);
+        return;
+    }
+    race_set_track(&client->race, track);
+    say_ready(client);
+}
+
+static void take_session(chicane_client *client, const Chicane__Session *session)
+{
+    static const uint8_t phases[] = {CHICANE_PHASE_RUNNING, CHICANE_PHASE_WAITING,
+                                     CHICANE_PHASE_FINISHING, CHICANE_PHASE_RESULTS};
+    chicane_race *race = &client->race;
+    race_schedule *schedule = &race->schedule;
+    if (session->serial != client->session_serial) {
+        for (unsigned car = 0; car < CHICANE_MAX_CARS; car++)
+            race_forget_times(race, car);
+        race->was_on_grid = false;
+        race_show_flag(race, CHICANE_FLAG_NONE);
+    }
+    client->session_serial = session->serial;
+    WORDS_COPY(schedule->event, session->event);
+    schedule->kind = kind_of(session->kind);
+    schedule->phase = LOOK_UP(phases, session->phase);
+    schedule->contact = session->contact;
+    schedule->timed = session->timed;
+    schedule->laps = short_count(session->laps);
+    schedule->lights_tick = session->lights_tick;
+    schedule->start_tick = session->start_tick;
+    schedule->end_tick = session->end_tick;
+    schedule->scheduled_unix_s = session->scheduled_unix_s;
+    events_say(&race->events, CHICANE_EVENT_SESSION, 0, NULL);
+}
+
+static void free_seat(chicane_race *race, unsigned car)
+{
+    if (race_has_seat(race, car))
+        race_say_car(race, CHICANE_EVENT_CAR_LEFT, car, 0, 0);
+    race_unseat(race, car);
+}
+
+static void take_roster(chicane_race *race, const Chicane__Roster *roster)
+{
+    uint32_t unlisted = roster->whole ? race->seats : 0;
+    for (size_t i = 0; i < roster->n_drivers; i++) {
+        const Chicane__Roster__Driver *driver = roster->drivers[i];
+        if (driver->seat >= CHICANE_MAX_CARS)
+            continue;
+        chicane_standing *row = &race->standings[driver->seat];
+        char name[CHICANE_NAME_BYTES];
+        WORDS_COPY(name, driver->name);
+        unlisted &= ~(1U << driver->seat);
+        if (!race_has_seat(race, driver->seat) || strcmp(name, row->name) != 0) {
+            free_seat(race, driver->seat);
+            if (!name[0])
+                continue;
+            race_seat(race, driver->seat, name);
+            race_say_car(race, CHICANE_EVENT_CAR_JOINED, driver->seat, 0, 0);
+        }
+        row->autopilot = driver->bot || driver->pilot;
+        row->away = driver->away;
+    }
+    while (unlisted)
+        free_seat(race, field_next_seat(&unlisted));
+}
+
+static void take_seat(chicane_client *client, const Chicane__Seat *seat)
+{
+    static const uint8_t roles[] = {CHICANE_DRIVING, CHICANE_SPECTATING,
+                                    CHICANE_WAITING_FOR_SESSION, CHICANE_WAITING_FOR_SEAT};
+    bool known = (unsigned)seat->role < sizeof roles && seat->seat < CHICANE_MAX_CARS;
+    client_time_answer(client);
+    client_take_seat(client, known ? roles[seat->role] : CHICANE_SPECTATING, seat->seat);
+}
+
+static void take_row(chicane_client *client, const Chicane__Timing__Row *timed)
+{
+    static const uint8_t statuses[] = {CHICANE_RUNNING, CHICANE_FINISHED, CHICANE_UNFINISHED,
+                                       CHICANE_RETIRED, CHICANE_DISQUALIFIED};
+    chicane_race *race = &client->race;
+    chicane_standing *row = &race->standings[timed->seat];
+    const chicane_standing before = *row;
+    row->status = LOOK_UP(statuses, timed->status);
+    row->laps = short_count(timed->laps);
+    row->laps_behind = short_count(timed->laps_down);
+    race->line_gaps_ms[timed->seat] = timed->gap_ms;
+    row->last_lap_ms = timed->last_lap_ms;
+    row->best_lap_ms = timed->best_lap_ms;
+    row->total_ms = timed->total_ms;
+    row->penalty_ms = timed->penalty_ms;
+    if (!client->seated) /* What comes before the Seat is the story so far, not news. */
+        return;
+    bool own = client->role == CHICANE_DRIVING && client->seat == timed->seat;
+    if (row->laps > before.laps && !own)
+        race_say_car(race, CHICANE_EVENT_LAP, timed->seat, row->laps, row->last_lap_ms);
+    if (row->status == CHICANE_FINISHED && before.status != CHICANE_FINISHED)
+        race_say_car(race, CHICANE_EVENT_FINISHED, timed->seat, row->position, row->total_ms);
+}
+
+static void take_timing(chicane_client *client, const Chicane__Timing *timing)
+{
+    chicane_race *race = &client->race;
+    if (timing->order.len > 0)
+        race_set_order(race, timing->order.data, timing->order.len);
+    for (size_t i = 0; i < timing->n_rows; i++)
+        if (race_has_seat(race, timing->rows[i]->seat))
+            take_row(client, timing->rows[i]);
+    race_measure_gaps(race);
+}
+
+static chicane_event own_event(const chicane_client *client, chicane_event_type type, unsigned code,
+                               uint32_t time_ms)
+{
+    chicane_event event = {
+        .type = type, .car = (int)client->seat, .code = code, .time_ms = time_ms};
+    memcpy(event.name, client->driver_name, sizeof event.name);
+    return event;
+}
+
+static void say_sector(chicane_client *client, uint32_t sector, uint32_t sector_ms)
+{
+    chicane_event event = own_event(client, CHICANE_EVENT_SECTOR, sector, sector_ms);
+    if (sector < CHICANE_SECTORS)
+        events_push(&client->race.events, &event);
+}
+
+static void take_lap(chicane_client *client, const Chicane__LapDone *lap)
+{
+    if (lap->n_sector_ms == CHICANE_SECTORS)
+        say_sector(client, CHICANE_SECTORS - 1, lap->sector_ms[CHICANE_SECTORS - 1]);
+    race_confirm_lap(&client->race, lap->lap_ms, lap->valid);
+    chicane_event event = own_event(client, CHICANE_EVENT_LAP, lap->number, lap->lap_ms);
+    event.valid = lap->valid;
+    events_push(&client->race.events, &event);
+}
+
+static void take_saved(chicane_client *client, const Chicane__LapSaved *saved)
+{
+    chicane_event event = own_event(client, CHICANE_EVENT_LAP_SAVED, 0, saved->lap_ms);
+    event.lap_id = saved->lap_id;
+    event.rank = saved->rank;
+    event.valid = saved->valid;
+    event.best = saved->personal_best;
+    event.record = saved->record;
+    events_push(&client->race.events, &event);
+}
+
+static void take_spoiled(chicane_client *client, const Chicane__LapSpoiled *spoiled)
+{
+    static const uint8_t faults[] = {CHICANE_LAP_OFF_TRACK, CHICANE_LAP_CUT, CHICANE_LAP_CONTACT,
+                                     CHICANE_LAP_RESET};
+    /* The server does not tell the rarer faults apart, but the predicted car does. */
+    uint32_t rare = client->own.now.lap.faults & (LAP_JUMP_START | LAP_TOO_LONG);
+    race_say_fault(&client->race, (unsigned)spoiled->reason < sizeof faults
+                                      ? faults[spoiled->reason]
+                                      : race_fault_of(rare | LAP_RUN_UP));
+}
+
+static void take_penalty(chicane_race *race, const Chicane__Penalty *penalty)
+{
+    static const uint8_t faults[] = {CHICANE_LAP_JUMP_START, CHICANE_LAP_CUT,
+                                     CHICANE_LAP_WRONG_WAY};
+    if (!race_has_seat(race, penalty->seat))
+        return;
+    chicane_lap_fault fault = LOOK_UP(faults, penalty->reason);
+    chicane_event event =
+        race_car_event(race, CHICANE_EVENT_PENALTY, penalty->seat, fault, penalty->penalty_ms);
+    WORDS_COPY(event.text, chicane_lap_fault_text(fault));
+    events_push(&race->events, &event);
+}
+
+static void take_chat(chicane_race *race, const Chicane__Chat *chat)
+{
+    chicane_event event = event_of(chat->from[0] ? CHICANE_EVENT_CHAT : CHICANE_EVENT_NOTICE, 0);
+    WORDS_COPY(event.name, chat->from);
+    WORDS_COPY(event.text, chat->text);
+    events_push(&race->events, &event);
+}
+
+static void take_room_event(chicane_client *client, const Chicane__Event *event)
+{
+    static const uint8_t flags[] = {CHICANE_FLAG_NONE, CHICANE_FLAG_BLUE, CHICANE_FLAG_CHEQUERED,
+                                    CHICANE_FLAG_BLACK};
+    chicane_race *race = &client->race;
+    switch (event->kind_case) {
+    case CHICANE__EVENT__KIND_TRACK:
+        take_track(client, event->track);
+        break;
+    case CHICANE__EVENT__KIND_COURSE:
+        take_course(client, event->course->course);
+        break;
+    case CHICANE__EVENT__KIND_SESSION:
+        take_session(client, event->session);
+        break;
+    case CHICANE__EVENT__KIND_ROSTER:
+        take_roster(race, event->roster);
+        break;
+    case CHICANE__EVENT__KIND_SEAT:
+        take_seat(client, event->seat);
+        break;
+    case CHICANE__EVENT__KIND_TIMING:
+        take_timing(client, event->timing);
+        break;
+    case CHICANE__EVENT__KIND_SPLIT:
+        say_sector(client, event->split->sector - 1, event->split->sector_ms);
+        break;
+    case CHICANE__EVENT__KIND_LAP:
+        take_lap(client, event->lap);
+        break;
+    case CHICANE__EVENT__KIND_SPOILED:
+        take_spoiled(client, event->spoiled);
+        break;
+    case CHICANE__EVENT__KIND_FLAG:
+        race_show_flag(race, LOOK_UP(flags, event->flag));
+        break;
+    case CHICANE__EVENT__KIND_PENALTY:
+        take_penalty(race, event->penalty);
+        break;
+    default: /* From a newer server. */
+        break;
+    }
+}
+
+void client_take_event(chicane_client *client, const uint8_t *bytes, size_t byte_count)
+{
+    arena memory;
+    const Chicane__Event *event = chicane__event__unpack(
+        arena_start(&memory, client->arena_memory.at, client->arena_memory.bytes), byte_count,
+        bytes);
+    if (!event) {
+        client_give_up(client, CHICANE_REASON_PROTOCOL);
+        return;
+    }
+    switch (event->kind_case) {
+    case CHICANE__EVENT__KIND_WELCOME:
+        take_welcome(client, event->welcome);
+        break;
+    case CHICANE__EVENT__KIND_REFUSAL:
+        take_refusal(client, event->refusal);
+        break;
+    case CHICANE__EVENT__KIND_ROOMS:
+        take_rooms(client, event->rooms);
+        break;
+    case CHICANE__EVENT__KIND_CHAT:
+        take_chat(&client->race, event->chat);
+        break;
+    case CHICANE__EVENT__KIND_SAVED:
+        take_saved(client, event->saved);
+        break;
+    case CHICANE__EVENT__KIND_BOARD:
+        client_take_board(client, event->board);
+        break;
+    case CHICANE__EVENT__KIND_GHOST:
+        client_take_ghost(client, event->ghost);
+        break;
+    default:
+        if (client->welcomed)
+            take_room_event(client, event);
+    }
+}

@@ -1,0 +1,289 @@
+/* The race's cars: driving the own one, and its poses and dials. */
+#include "client-sdk/core/view/race.h"
+
+#include "common/car/ability.h"
+#include "common/math/angle.h"
+
+#include <chicane/pilot.h>
+#include <string.h>
+
+_Static_assert(CHICANE_TICKS_PER_S == TICKS_PER_SECOND && CHICANE_MAX_CARS == FIELD_SEATS &&
+                   CHICANE_MAX_WING == CAR_MAX_WING && CHICANE_FULL_LOCK == CONTROL_MAX_STEER &&
+                   CHICANE_TOP_GEAR == CONTROL_TOP_GEAR && CHICANE_MAX_SKILL == PILOT_MAX_SKILL,
+               "the public limits are the model's");
+
+#define HARDEST_CONTACT_M_S 16
+#define RUBBING_TICKS 12
+
+void race_init(chicane_race *race, const race_source *source)
+{
+    race->source = source;
+    race->own_car = CHICANE_NO_CAR;
+    race->setup = CAR_DEFAULT_SETUP;
+}
+
+void race_set_track(chicane_race *race, chicane_track *track)
+{
+    race->track = track;
+    race->has_ghost = false;
+    memset(&race->times, 0, sizeof race->times);
+    if (track)
+        events_say(&race->events, CHICANE_EVENT_TRACK, 0, race->schedule.track);
+}
+
+const chicane_track *chicane_race_track(const chicane_race *race)
+{
+    return race->track;
+}
+
+chicane_scenery chicane_race_scenery(const chicane_race *race)
+{
+    return (chicane_scenery)race->scenery;
+}
+
+void chicane_race_set_scenery(chicane_race *race, chicane_scenery scenery)
+{
+    race->scenery = scenery_of(scenery);
+}
+
+int chicane_race_own_car(const chicane_race *race)
+{
+    return race->own_car;
+}
+
+uint32_t chicane_race_tick(const chicane_race *race)
+{
+    return race->tick;
+}
+
+uint32_t chicane_race_frame_lag_q8(const chicane_race *race)
+{
+    return (uint32_t)race->lag_q8;
+}
+
+bool chicane_race_next_event(chicane_race *race, chicane_event *event)
+{
+    return events_pop(&race->events, event);
+}
+
+void chicane_race_set_controls(chicane_race *race, const chicane_controls *controls)
+{
+    race->controls = *controls;
+}
+
+void chicane_race_set_driver(chicane_race *race, chicane_driver *driver, void *context)
+{
+    race->driver = driver;
+    race->driver_context = context;
+}
+
+chicane_status chicane_race_set_wings(chicane_race *race, unsigned front, unsigned rear)
+{
+    if (front > CHICANE_MAX_WING || rear > CHICANE_MAX_WING)
+        return CHICANE_ERR_ARGUMENT;
+    car_setup setup = {(int32_t)front, (int32_t)rear};
+    race->setup_changed |= memcmp(&setup, &race->setup, sizeof setup) != 0;
+    race->setup = setup;
+    return CHICANE_OK;
+}
+
+chicane_status chicane_race_restart_lap(chicane_race *race)
+{
+    if (race->own_car == CHICANE_NO_CAR || race->schedule.kind == CHICANE_RACE)
+        return CHICANE_ERR_STATE;
+    race->restart_wanted = true;
+    return CHICANE_OK;
+}
+
+void chicane_pilot_engage(chicane_race *race, unsigned skill, uint32_t seed)
+{
+    pilot_init(&race->own_pilot, skill < PILOT_MAX_SKILL ? skill : PILOT_MAX_SKILL, seed);
+    race->pilot_engaged = true;
+}
+
+void chicane_pilot_release(chicane_race *race)
+{
+    race->pilot_engaged = false;
+}
+
+bool chicane_pilot_engaged(const chicane_race *race)
+{
+    return race->pilot_engaged;
+}
+
+car_controls race_next_controls(chicane_race *race)
+{
+    if (race->pilot_engaged)
+        return controls_clamped(
+            race->source->pilot_drive(race, &race->own_pilot, track_line(race->track)));
+    if (race->driver) {
+        race->lag_q8 = 0;
+        race->driving = true;
+        race->driver(race->driver_context, race, &race->controls);
+        race->driving = false;
+    }
+    const chicane_controls *wanted = &race->controls;
+    return controls_clamped((car_controls){
+        .steer = wanted->steer,
+        .throttle = wanted->throttle,
+        .brake = wanted->brake,
+        .gear = wanted->gear,
+        .flags = (uint8_t)((wanted->clutch ? CONTROL_CLUTCH : 0) |
+                           (wanted->starter ? CONTROL_STARTER : 0) |
+                           (wanted->reset ? CONTROL_RESET : 0)),
+    });
+}
+
+void race_note_step(chicane_race *race, const racer *own, const racer_report *report)
+{
+    race_times *times = &race->times;
+    const road *way = &race->track->way;
+    if (report->events & RACER_LAP_DONE) {
+        const lap_result *lap = &report->lap;
+        times->last_lap_ms = lap->lap_ms;
+        if (lap_is_valid(lap->faults) &&
+            (!times->best_lap_ms || lap->lap_ms < times->best_lap_ms)) {
+            times->best_lap_ms = lap->lap_ms;
+            memcpy(times->best_sector_ms, lap->sector_ms, sizeof times->best_sector_ms);
+            times->best_trace ^= 1;
+            lap_trace_finish(&times->traces[times->best_trace], way, lap->lap_ms);
+        }
+    }
+    lap_trace *current = &times->traces[times->best_trace ^ 1];
+    /* The second test catches a lap whose start came by a correction. */
+    if ((report->events & RACER_LAP_STARTED) || racer_lap_ms(own) < current->last_ms)
+        lap_trace_begin(current);
+    lap_trace_note(current, own, way);
+}
+
+void race_confirm_lap(chicane_race *race, uint32_t lap_ms, bool valid)
+{
+    race_times *times = &race->times;
+    times->last_lap_ms = lap_ms;
+    if (valid && (!times->confirmed_best_ms || lap_ms < times->confirmed_best_ms))
+        times->confirmed_best_ms = lap_ms;
+    times->best_lap_ms = times->confirmed_best_ms;
+}
+
+void race_note_contact(chicane_race *race, int car, int32_t impact_m_s_q16, uint32_t quiet_ticks)
+{
+    if (race->tick - race->contact_tick < quiet_ticks + RUBBING_TICKS)
+        return;
+    race->contact_tick = race->tick;
+    int32_t force = fixed_clamp((impact_m_s_q16 >> 8) / HARDEST_CONTACT_M_S, 1, UINT8_MAX);
+    chicane_event event = event_of(CHICANE_EVENT_CONTACT, (unsigned)force);
+    event.car = car;
+    events_push(&race->events, &event);
+}
+
+chicane_lap_fault race_fault_of(uint32_t faults)
+{
+    if (faults & LAP_CUT)
+        return CHICANE_LAP_CUT;
+    if (faults & LAP_RESET)
+        return CHICANE_LAP_RESET;
+    if (faults & LAP_OFF_TRACK)
+        return CHICANE_LAP_OFF_TRACK;
+    if (faults & (LAP_CONTACT | LAP_BARRIER))
+        return CHICANE_LAP_CONTACT;
+    if (faults & LAP_JUMP_START)
+        return CHICANE_LAP_JUMP_START;
+    if (faults & LAP_TOO_LONG)
+        return CHICANE_LAP_TOO_LONG;
+    return faults ? CHICANE_LAP_RUN_UP : CHICANE_LAP_CLEAN;
+}
+
+void race_say_fault(chicane_race *race, chicane_lap_fault fault)
+{
+    events_say(&race->events, CHICANE_EVENT_LAP_FAULT, fault, chicane_lap_fault_text(fault));
+}
+
+bool chicane_race_pose(chicane_race *race, int car, chicane_pose *pose)
+{
+    return race->track && car >= 0 && car <= CHICANE_GHOST &&
+           race->source->pose(race, (unsigned)car, pose);
+}
+
+static const racer *racer_of(const chicane_race *race, int car, car_controls *applied)
+{
+    if (!race->track || car < 0 || car >= CHICANE_MAX_CARS)
+        return NULL;
+    return race->source->racer_of(race, (unsigned)car, applied);
+}
+
+const racer *race_own_racer(const chicane_race *race)
+{
+    car_controls applied;
+    return racer_of(race, race->own_car, &applied);
+}
+
+static chicane_surface surface_of(const car_state *car)
+{
+    if (car->surface == CAR_ON_TARMAC)
+        return CHICANE_TARMAC;
+    return car->surface == CAR_ON_KERB ? CHICANE_KERB : CHICANE_GRASS;
+}
+
+static void read_car(const racer *driven, const car_controls *applied, chicane_dials *dials)
+{
+    const car_state *car = &driven->car;
+    int32_t sin_q16 = angle_sin_q16(car_yaw(car)), cos_q16 = angle_cos_q16(car_yaw(car));
+    int32_t east = car->velocity_x_m_s_q16, north = car->velocity_z_m_s_q16;
+    int32_t forward_m_s_q16 = fixed_dot(east, north, sin_q16, cos_q16, 16);
+    int32_t revs_q8 = fixed_clamp(car->revs_q8, 0, CAR_RED_LINE_REVS * 256);
+    *dials = (chicane_dials){
+        .forward_m_s_q16 = forward_m_s_q16,
+        .sideways_m_s_q16 = fixed_dot(east, north, cos_q16, -sin_q16, 16),
+        .yaw_per_s = fixed_mul_q16(car->yaw_rate_rad_s_q16, ANGLE_PER_RADIAN),
+        .rpm = (uint16_t)(revs_q8 * CHICANE_MAX_RPM / (CAR_RED_LINE_REVS * 256)),
+        .gear = (int8_t)car->gear,
+        .best_gear = (int8_t)car_best_gear(fixed_clamp(forward_m_s_q16, 0, CAR_MAX_SPEED_M_S_Q16)),
+        .engine_on = car->engine != CAR_ENGINE_OFF,
+        .held = driven->start_ticks > 0 && (driven->flags & RACER_HELD),
+        .front_skidding = car->skid_ticks[CAR_FRONT] > 0,
+        .rear_skidding = car->skid_ticks[CAR_REAR] > 0,
+        .wrong_way = driven->flags & RACER_GOING_WRONG_WAY,
+        .surface = surface_of(car),
+        .front_wing = (uint8_t)car->setup.front_wing,
+        .rear_wing = (uint8_t)car->setup.rear_wing,
+        .controls = {applied->steer, applied->throttle, applied->brake, applied->gear,
+                     applied->flags & CONTROL_CLUTCH, applied->flags & CONTROL_STARTER,
+                     applied->flags & CONTROL_RESET},
+    };
+}
+
+static void read_lap(const racer *driven, chicane_dials *dials)
+{
+    const racer_lap *lap = &driven->lap;
+    dials->timing = driven->flags & RACER_TIMING;
+    if (!dials->timing)
+        return;
+    dials->fault = race_fault_of(lap->faults);
+    dials->sector = (uint8_t)lap->sector;
+    dials->lap_ms = racer_lap_ms(driven);
+    for (int32_t sector = 0; sector < lap->sector && sector < ROAD_SECTORS - 1; sector++)
+        dials->sector_ms[sector] = (uint32_t)lap->split_ms[sector] -
+                                   (sector > 0 ? (uint32_t)lap->split_ms[sector - 1] : 0);
+}
+
+bool chicane_race_dials(const chicane_race *race, int car, chicane_dials *dials)
+{
+    car_controls applied;
+    const racer *driven = racer_of(race, car, &applied);
+    if (!driven)
+        return false;
+    read_car(driven, &applied, dials);
+    read_lap(driven, dials);
+    if (car != race->own_car) {
+        dials->last_lap_ms = race->standings[car].last_lap_ms;
+        dials->best_lap_ms = race->standings[car].best_lap_ms;
+        return true;
+    }
+    const race_times *times = &race->times;
+    dials->last_lap_ms = times->last_lap_ms;
+    dials->best_lap_ms = times->best_lap_ms;
+    memcpy(dials->best_sector_ms, times->best_sector_ms, sizeof dials->best_sector_ms);
+    dials->has_gap = lap_trace_gap(times->rival ? times->rival : &times->traces[times->best_trace],
+                                   driven, &race->track->way, &dials->gap_ms);
+    return true;
+}

@@ -1,0 +1,116 @@
+/* What lies behind <chicane/race.h>. A source (client, practice or replay) keeps it up to date. */
+#ifndef CLIENT_SDK_CORE_VIEW_RACE_H
+#define CLIENT_SDK_CORE_VIEW_RACE_H
+
+#include "client-sdk/core/track.h"
+#include "client-sdk/core/view/events.h"
+#include "client-sdk/core/view/lap_trace.h"
+#include "common/pilot/pilot.h"
+#include "common/track/scenery.h"
+
+#define RACE_LIGHT_TICKS 30
+
+/* Only `pose` is ever asked about the ghost. None is called without a track. */
+typedef struct {
+    bool (*pose)(chicane_race *race, unsigned car, chicane_pose *pose);
+    /* NULL if the exact state is not known. */
+    const racer *(*racer_of)(const chicane_race *race, unsigned car, car_controls *applied);
+    car_controls (*pilot_drive)(chicane_race *race, pilot *driver, const pilot_line *line);
+} race_source;
+
+typedef struct {
+    char room[CHICANE_TITLE_BYTES], track[CHICANE_TITLE_BYTES], event[CHICANE_TITLE_BYTES];
+    chicane_session_kind kind;
+    chicane_phase phase; /* Never CHICANE_PHASE_GRID: that follows from the tick. */
+    bool contact, timed;
+    uint16_t laps;
+    uint32_t lights_tick, start_tick, end_tick;
+    chicane_flag flag;
+    uint64_t scheduled_unix_s;
+} race_schedule;
+
+/* The own car's times. */
+typedef struct {
+    uint32_t last_lap_ms, best_lap_ms, best_sector_ms[CHICANE_SECTORS];
+    uint32_t confirmed_best_ms;
+    const lap_trace *rival; /* A ghost's, which the gap is to instead; or NULL. */
+    unsigned best_trace;    /* The other is that of the lap under way. */
+    lap_trace traces[2];
+} race_times;
+
+/* It is the first member of its source, which finds itself by a cast. */
+struct chicane_race {
+    const race_source *source;
+    chicane_track *track;
+    scenery_id scenery;
+    int own_car;
+    uint32_t tick;
+    int32_t lag_q8; /* Poses are for this long before `tick`. */
+    bool driving;   /* The game's driver is being asked, and sees no lag or smoothing. */
+
+    chicane_controls controls;
+    chicane_driver *driver;
+    void *driver_context;
+    bool pilot_engaged;
+    pilot own_pilot;
+
+    /* Asked for by the game; the source acts on them at its next update. */
+    car_setup setup;
+    bool setup_changed, restart_wanted;
+
+    uint8_t lights_shown;
+    bool was_on_grid;
+    uint32_t contact_tick;
+    race_schedule schedule;
+    uint32_t seats;
+    bool has_ghost;
+    unsigned order_count;
+    /* The queue's counts end what every update reads, and the times border on the source's own. */
+    event_queue events;
+    uint8_t order[CHICANE_MAX_CARS];
+    uint32_t
+        line_gaps_ms[CHICANE_MAX_CARS]; /* In a race: as each car last crossed a sector line. */
+    chicane_standing standings[CHICANE_MAX_CARS + 1];
+    race_times times;
+};
+
+/* `race` is zeroed already. */
+void race_init(chicane_race *race, const race_source *source);
+/* NULL forgets the track. */
+void race_set_track(chicane_race *race, chicane_track *track);
+
+/* The own car's controls for the tick after `tick`. */
+car_controls race_next_controls(chicane_race *race);
+/* After each step of the own car, the first time that its tick is driven. */
+void race_note_step(chicane_race *race, const racer *own, const racer_report *report);
+/* The server's word on the lap last driven, which replaces a prediction that was wrong. */
+void race_confirm_lap(chicane_race *race, uint32_t lap_ms, bool valid);
+/* Tells of a bump, unless it is part of one told of in the last `quiet_ticks`. */
+void race_note_contact(chicane_race *race, int car, int32_t impact_m_s_q16, uint32_t quiet_ticks);
+/* Once an update: the events that the passing of ticks brings. */
+void race_watch_lights(chicane_race *race);
+void race_show_flag(chicane_race *race, chicane_flag flag);
+
+/* A new driver, with no times; last in the order. */
+void race_seat(chicane_race *race, unsigned car, const char *name);
+void race_unseat(chicane_race *race, unsigned car);
+void race_forget_times(chicane_race *race, unsigned car);
+/* Takes any bytes: what is not a seated car is skipped, and cars left out keep their order. */
+void race_set_order(chicane_race *race, const uint8_t *cars, size_t count);
+/* Sets the gaps that are shown, once the order is known. */
+void race_measure_gaps(chicane_race *race);
+/* An event with the car's number and name. */
+chicane_event race_car_event(const chicane_race *race, chicane_event_type type, unsigned car,
+                             unsigned code, uint32_t time_ms);
+void race_say_car(chicane_race *race, chicane_event_type type, unsigned car, unsigned code,
+                  uint32_t time_ms);
+void race_say_fault(chicane_race *race, chicane_lap_fault fault);
+
+chicane_lap_fault race_fault_of(uint32_t faults);
+
+static inline bool race_has_seat(const chicane_race *race, uint32_t car)
+{
+    return car < CHICANE_MAX_CARS && (race->seats >> car & 1);
+}
+
+#endif

@@ -1,0 +1,7 @@
+libserver_a_SOURCES += \
+	server/config/config.c server/config/config.h \
+	server/config/reader.h \
+	server/config/rooms.c \
+	server/config/sections.c \
+	server/config/times.c server/config/times.h \
+	server/config/values.c

@@ -1,0 +1,65 @@
+/* What the parts of the configuration reader share. */
+#ifndef SERVER_CONFIG_READER_H
+#define SERVER_CONFIG_READER_H
+
+#include "server/config/config.h"
+#include "server/config/times.h"
+
+#define CONFIG_KEYS_MAX 32
+
+typedef struct config_reader config_reader;
+typedef struct config_key config_key;
+
+/* Reads one value, or one item of a list, into `field`. */
+typedef bool config_setter(config_reader *reader, const config_key *key, void *field, char *value);
+
+struct config_key {
+    const char *name;
+    config_setter *set;
+    size_t offset; /* Of its field, within the section's structure. */
+    uint32_t least, most;
+    bool is_list; /* Its items are set one by one, and it may be given again to add more. */
+};
+
+typedef struct {
+    const char *name;
+    const config_key *keys; /* Ended by one with no name. */
+    /* Returns the structure that the keys fill, or NULL if the name is in use. */
+    void *(*open)(config_reader *reader, const char *name);
+    bool (*close)(config_reader *reader); /* Checks its keys against each other; may be NULL. */
+} config_section;
+
+struct config_reader {
+    settings *all;
+    const settings_words *default_tracks;
+    int line;
+    const config_section *section;
+    void *target;
+    int key_lines[CONFIG_KEYS_MAX]; /* Where each of the section's keys was given, or 0. */
+    bool seen_server;
+    config_time *starts; /* Of the room being read. */
+    size_t start_count;
+    int repeat_days;
+    bool failed;
+    char *why;
+    size_t why_bytes;
+};
+
+extern const config_section config_sections[]; /* Ended by one with no name. */
+
+/* Keeps the first failure only, and returns false. */
+bool config_fail(config_reader *reader, int line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Checks between sections, once all are read. */
+bool config_finish(config_reader *reader);
+
+config_setter config_set_number, config_set_size, config_set_seconds, config_set_switch,
+    config_set_name, config_set_text, config_set_path, config_set_time, config_add_word,
+    config_add_name;
+/* Refuses the value, saying what was `wanted` instead. */
+bool config_refuse(config_reader *reader, const config_key *key, const char *value,
+                   const char *wanted);
+/* A new string: `path` as seen from the configuration's folder. */
+char *config_path(const settings *all, const char *path);
+
+#endif

@@ -1,0 +1,128 @@
+/* Completes the rooms once the whole file is read: defaults, what they refer to, and tracks. */
+#include <stdio.h>
+
+#include "server/config/reader.h"
+#include "server/core/base/memory.h"
+#include "server/core/base/named_track.h"
+
+static void add_default_rooms(settings *all)
+{
+    settings_room *hotlap = settings_add_room(all, "hotlap");
+    hotlap->contact = false;
+    hotlap->copies = 4096;
+
+    settings_room *race = settings_add_room(all, "race");
+    race->sessions[0] = (settings_session){.kind = SETTINGS_RACE, .laps = 2};
+    race->copies = 4096;
+    race->bots = race->cars;
+    race->hold_on_grid = true;
+    race->wait_s = 3;
+}
+
+/* References take the spelling of the section, since that is the name that is stored. */
+static bool check_references(config_reader *reader, settings_room *room)
+{
+    if (room->championship[0]) {
+        const settings_championship *series =
+            settings_find_championship(reader->all, room->championship);
+        if (!series)
+            return config_fail(reader, room->championship_line,
+                               "there is no section [championship %s]", room->championship);
+        memcpy(room->championship, series->name, NAME_SIZE);
+    }
+    if (!room->event[0])
+        return true;
+    const settings_event *event = settings_find_event(reader->all, room->event);
+    if (!event)
+        return config_fail(reader, room->event_line, "there is no section [event %s]", room->event);
+    memcpy(room->event, event->name, NAME_SIZE);
+    for (const settings_room *other = reader->all->rooms; other < room; other++)
+        if (strcmp(other->event, room->event) == 0 &&
+            strcmp(other->tracks.items[0], room->tracks.items[0]) != 0)
+            return config_fail(reader, room->event_line,
+                               "room %s holds this event on another track", other->name);
+    return true;
+}
+
+/* A file is told from a track's name by its folder or extension. */
+static void place_track_files(const settings *all, settings_words *tracks)
+{
+    for (size_t i = 0; i < tracks->count; i++) {
+        char *typed = tracks->items[i];
+        if (strpbrk(typed, "./") && !settings_find_track(all, typed)) {
+            tracks->items[i] = config_path(all, typed);
+            free(typed);
+        }
+    }
+}
+
+bool config_finish(config_reader *reader)
+{
+    settings *all = reader->all;
+    if (all->room_count == 0)
+        add_default_rooms(all);
+    for (settings_room *room = all->rooms; room < all->rooms + all->room_count; room++) {
+        place_track_files(all, &room->tracks);
+        if (room->tracks.count == 0) {
+            const settings_words *given = reader->default_tracks;
+            for (size_t i = 0; given && i < given->count; i++)
+                settings_words_add(&room->tracks, given->items[i]);
+            for (size_t i = 0; !(given && given->count) && i < import_shipped_count(); i++)
+                settings_words_add(&room->tracks, import_shipped_name(i));
+        }
+        if (!check_references(reader, room))
+            return false;
+    }
+    return true;
+}
+
+/* A circuit loaded before: for the same word, or else under the same name. */
+static circuit *find_loaded(const settings *all, const char *word, const char *name)
+{
+    for (const settings_room *room = all->rooms; room < all->rooms + all->room_count; room++)
+        for (size_t i = 0; room->circuits && i < room->tracks.count && room->circuits[i]; i++)
+            if (word ? strcmp(room->tracks.items[i], word) == 0
+                     : name_equal(room->circuits[i]->name, name))
+                return room->circuits[i];
+    return NULL;
+}
+
+static circuit *load_track(config_reader *reader, struct store *db, const char *word, int line)
+{
+    circuit *found = find_loaded(reader->all, word, NULL);
+    if (found)
+        return circuit_hold(found);
+
+    const settings_track *section = settings_find_track(reader->all, word);
+    import_track *track = memory_zeroed(sizeof *track);
+    char cause[512];
+    circuit *made = NULL;
+    if (!import_resolve(db, section ? section->file : word, section ? &section->options : NULL,
+                        track, cause, sizeof cause))
+        config_fail(reader, section ? section->line : line, "%s", cause);
+    else if (!(found = find_loaded(reader->all, NULL, track->name)))
+        made = circuit_create(track->name, track->wire, track->wire_bytes);
+    else if (memcmp(found->digest, track->digest, sizeof track->digest) == 0)
+        made = circuit_hold(found);
+    else
+        config_fail(reader, line,
+                    "two different tracks are both called %s: name one in a [track] section",
+                    track->name);
+    free(track);
+    return made;
+}
+
+bool config_load_tracks(settings *all, struct store *db, char *why, size_t why_bytes)
+{
+    config_reader reader = {.all = all, .why = why, .why_bytes = why_bytes};
+    for (settings_room *room = all->rooms; room < all->rooms + all->room_count; room++) {
+        room->circuits = memory_zeroed(room->tracks.count * sizeof(circuit *));
+        for (size_t i = 0; i < room->tracks.count; i++) {
+            room->circuits[i] = load_track(&reader, db, room->tracks.items[i], room->tracks_line);
+            if (!room->circuits[i])
+                return config_fail(&reader, room->tracks_line, "%s is not a course",
+                                   room->tracks.items[i]);
+        }
+    }
+    return true;
+}

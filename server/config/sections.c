@@ -1,0 +1,373 @@
+/* Every section and key, and the combinations that are refused. */
+#include <stddef.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "server/config/reader.h"
+#include "server/core/base/amounts.h"
+#include "server/core/base/memory.h"
+
+#define HOUR_S 3600
+#define SESSION_S_MAX (24 * HOUR_S)
+#define RACE_LAPS_MAX 999
+#define STARTS_MAX 366
+#define REPEAT_DAYS 3653 /* A repeating start is laid out for ten years. */
+
+static int line_of(const config_reader *reader, const char *key)
+{
+    for (size_t i = 0; reader->section->keys[i].name; i++)
+        if (strcmp(reader->section->keys[i].name, key) == 0)
+            return reader->key_lines[i];
+    return 0;
+}
+
+/* ---- [server] ---- */
+
+static void *open_server(config_reader *reader, const char *name)
+{
+    (void)name;
+    bool again = reader->seen_server;
+    reader->seen_server = true;
+    return again ? NULL : reader->all;
+}
+
+static bool close_server(config_reader *reader)
+{
+    reader->all->listen_line = line_of(reader, "listen");
+    reader->all->http_line = line_of(reader, "http");
+    reader->all->admin_group_line = line_of(reader, "admin_group");
+    return true;
+}
+
+static bool set_http(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    bool off = !strcasecmp(value, "off") || !strcasecmp(value, "no") || !strcasecmp(value, "false");
+    return config_set_text(reader, key, field, off ? "off" : value);
+}
+
+#define AT(field) offsetof(settings, field)
+static const config_key server_keys[] = {
+    {"name", config_set_name, AT(name), 0, 0, false},
+    {"motd", config_set_text, AT(motd), 0, CHAT_BYTES_MAX, false},
+    {"listen", config_add_word, AT(listen), 0, 16, true},
+    {"http", set_http, AT(http), 0, 255, false},
+    {"state_dir", config_set_path, AT(state_dir), 0, 0, false},
+    {"max_clients", config_set_number, AT(max_clients), 1, 65535, false},
+    {"max_per_address", config_set_number, AT(max_per_address), 1, 65535, false},
+    {"receive_buffer", config_set_size, AT(receive_buffer_bytes), 16 << 10, 1 << 30, false},
+    {"admin_group", config_set_text, AT(admin_group), 0, 255, false},
+    {"admins", config_add_name, AT(admins), 0, 256, true},
+    {"keep_proofs_mb", config_set_number, AT(keep_proofs_mb), 1, 1 << 24, false},
+    {"keep_replays_mb", config_set_number, AT(keep_replays_mb), 1, 1 << 24, false},
+    {0},
+};
+#undef AT
+
+/* ---- [room NAME] ---- */
+
+static void *open_room(config_reader *reader, const char *name)
+{
+    if (strchr(name, '#'))
+        config_fail(reader, reader->line, "a room's name cannot hold \"#\", which numbers copies");
+    if (settings_find_room(reader->all, name))
+        return NULL;
+    settings_room *room = settings_add_room(reader->all, name);
+    room->line = reader->line;
+    room->session_count = 0;
+    reader->start_count = 0;
+    reader->repeat_days = 0;
+    return room;
+}
+
+static bool add_session(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    settings_room *room = field;
+    size_t word = strcspn(value, " \t:0123456789");
+    const char *length_text = value + word + strspn(value + word, " \t:");
+    settings_session_kind kind = SETTINGS_PRACTICE;
+    while (kind <= SETTINGS_RACE && (strlen(settings_session_name(kind)) != word ||
+                                     strncasecmp(settings_session_name(kind), value, word) != 0))
+        kind++;
+    amount length = {0};
+    if (kind > SETTINGS_RACE || (*length_text && !amount_parse(length_text, &length)))
+        return config_refuse(reader, key, value,
+                             "like \"practice 10min, qualifying 90s, race 12laps\"");
+
+    bool endless = !length.laps && !length.seconds;
+    const char *fault =
+        length.laps && length.seconds          ? "has both laps and a time: choose one"
+        : length.laps && kind != SETTINGS_RACE ? "needs a time; only a race runs for laps"
+        : endless && (*length_text || kind != SETTINGS_PRACTICE) ? "needs a length"
+        : length.seconds > SESSION_S_MAX                         ? "is longer than 24 hours"
+        : length.laps > RACE_LAPS_MAX                            ? "is longer than 999 laps"
+        : room->session_count == SETTINGS_SESSIONS_MAX           ? "is more than the limit of 8"
+        : room->session_count > 0 && (endless || settings_room_is_endless(room))
+            ? "cannot share a weekend with another session unless practice has a length"
+            : NULL;
+    if (fault)
+        return config_fail(reader, reader->line, "the session \"%.80s\" %s", value, fault);
+    room->sessions[room->session_count++] = (settings_session){kind, length.seconds, length.laps};
+    return true;
+}
+
+static bool set_grid(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    bool reversed = !strcasecmp(value, "reversed") || !strcasecmp(value, "reverse");
+    *(settings_grid *)field = reversed ? SETTINGS_GRID_REVERSED : SETTINGS_GRID_QUALIFYING;
+    return reversed || !strcasecmp(value, "qualifying") ||
+           config_refuse(reader, key, value, "qualifying or reversed");
+}
+
+static bool set_jump_start(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    settings_room *room = field;
+    amount penalty;
+    room->hold_on_grid = strcasecmp(value, "hold") == 0;
+    if (room->hold_on_grid)
+        return true;
+    if (!amount_parse(value, &penalty) || penalty.laps || penalty.seconds < key->least ||
+        penalty.seconds > key->most)
+        return config_refuse(reader, key, value, "\"hold\" or a penalty from 1s to 10min");
+    room->jump_start_penalty_s = penalty.seconds;
+    return true;
+}
+
+static bool set_wait(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    settings_room *room = field;
+    room->waits_for_admin = strcasecmp(value, "admin") == 0;
+    return room->waits_for_admin || config_set_seconds(reader, key, &room->wait_s, value);
+}
+
+static bool add_start(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    (void)field;
+    if (reader->start_count == STARTS_MAX)
+        return config_fail(reader, reader->line, "start takes at most %d times", STARTS_MAX);
+    const char *fault =
+        config_time_parse(value, MEMORY_APPEND(reader->starts, reader->start_count));
+    return !fault || config_fail(reader, reader->line, "%s: \"%.80s\" %s", key->name, value, fault);
+}
+
+static bool set_repeat(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    (void)field;
+    reader->repeat_days = !strcasecmp(value, "daily")         ? 1
+                          : !strcasecmp(value, "weekly")      ? 7
+                          : !strcasecmp(value, "fortnightly") ? 14
+                                                              : 0;
+    return reader->repeat_days || config_refuse(reader, key, value, "daily, weekly or fortnightly");
+}
+
+static int compare_instants(const void *a, const void *b)
+{
+    int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool lay_out_starts(config_reader *reader, settings_room *room)
+{
+    if (reader->start_count == 0)
+        return true;
+    if (reader->repeat_days && reader->start_count > 24)
+        return config_fail(reader, line_of(reader, "repeat"), "repeat takes at most 24 starts");
+    size_t each = reader->repeat_days ? REPEAT_DAYS / (size_t)reader->repeat_days : 1;
+    room->start_count = each * reader->start_count;
+    room->starts_unix_s = memory_zeroed(room->start_count * sizeof(int64_t));
+    for (size_t i = 0; i < reader->start_count; i++)
+        config_time_repeat(&reader->starts[i], reader->repeat_days, room->starts_unix_s + i * each,
+                           each);
+    qsort(room->starts_unix_s, room->start_count, sizeof(int64_t), compare_instants);
+    for (size_t i = 1; i < room->start_count; i++)
+        if (room->starts_unix_s[i] == room->starts_unix_s[i - 1])
+            return config_fail(reader, line_of(reader, "start"), "two starts fall at one time");
+    return true;
+}
+
+static bool close_room(config_reader *reader)
+{
+    settings_room *room = reader->target;
+    room->session_count += room->session_count == 0;
+    room->tracks_line = line_of(reader, "tracks");
+    room->championship_line = line_of(reader, "championship");
+    room->event_line = line_of(reader, "event");
+    if (!line_of(reader, "public"))
+        room->is_public = !room->password;
+    bool has_race = false, race_follows = false;
+    for (size_t i = 0; i < room->session_count; i++) {
+        has_race |= room->sessions[i].kind == SETTINGS_RACE;
+        race_follows |= room->sessions[i].kind == SETTINGS_RACE && i > 0;
+    }
+
+    const struct {
+        const char *key;
+        bool conflicts;
+        const char *cause;
+    } rules[] = {
+        {"bots", room->bots > room->cars, "is more than cars"},
+        {"start", settings_room_is_endless(room), "needs sessions that end"},
+        {"start", room->copies > 1, "needs copies = 1"},
+        {"repeat", reader->start_count == 0, "needs a start"},
+        {"late_start", reader->start_count == 0, "needs a start"},
+        {"wait", reader->start_count > 0, "cannot go with start, which says when weekends begin"},
+        {"championship", !has_race, "needs a race among the sessions"},
+        {"championship", room->copies > 1, "needs copies = 1"},
+        {"grid", !has_race, "needs a race among the sessions"},
+        {"grid", !race_follows, "needs a session before the race"},
+        {"event", room->tracks.count != 1, "needs exactly one track in tracks"},
+    };
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
+        if (rules[i].conflicts && line_of(reader, rules[i].key))
+            return config_fail(reader, line_of(reader, rules[i].key), "%s %s", rules[i].key,
+                               rules[i].cause);
+    return lay_out_starts(reader, room);
+}
+
+#define AT(field) offsetof(settings_room, field)
+static const config_key room_keys[] = {
+    {"tracks", config_add_word, AT(tracks), 0, 256, true},
+    {"sessions", add_session, 0, 0, 0, true},
+    {"cars", config_set_number, AT(cars), 1, 32, false},
+    {"copies", config_set_number, AT(copies), 1, 4096, false},
+    {"bots", config_set_number, AT(bots), 0, 32, false},
+    {"spectators", config_set_number, AT(spectators), 0, 1000, false},
+    {"contact", config_set_switch, AT(contact), 0, 0, false},
+    {"password", config_set_text, AT(password), 0, 64, false},
+    {"entry", config_add_name, AT(entry), 0, 1000, true},
+    {"public", config_set_switch, AT(is_public), 0, 0, false},
+    {"grid", set_grid, AT(grid), 0, 0, false},
+    {"jump_start", set_jump_start, 0, 1, 600, false},
+    {"cut_penalty", config_set_seconds, AT(cut_penalty_s), 0, 600, false},
+    {"wrong_way_penalty", config_set_seconds, AT(wrong_way_penalty_s), 0, 600, false},
+    {"wait", set_wait, 0, 0, HOUR_S, false},
+    {"grace", config_set_seconds, AT(grace_s), 1, HOUR_S, false},
+    {"results", config_set_seconds, AT(results_s), 1, HOUR_S, false},
+    {"rejoin", config_set_seconds, AT(rejoin_s), 0, HOUR_S, false},
+    {"start", add_start, 0, 0, 0, true},
+    {"repeat", set_repeat, 0, 0, 0, false},
+    {"late_start", config_set_seconds, AT(late_start_s), 60, 24 * HOUR_S, false},
+    {"championship", config_set_name, AT(championship), 0, 0, false},
+    {"event", config_set_name, AT(event), 0, 0, false},
+    {0},
+};
+#undef AT
+
+/* ---- [championship NAME] ---- */
+
+static void *open_championship(config_reader *reader, const char *name)
+{
+    settings *all = reader->all;
+    if (settings_find_championship(all, name))
+        return NULL;
+    settings_championship *series = MEMORY_APPEND(all->championships, all->championship_count);
+    snprintf(series->name, sizeof series->name, "%s", name);
+    series->line = reader->line;
+    return series;
+}
+
+static bool add_points(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    settings_championship *series = field;
+    char *rest;
+    for (char *word = strtok_r(value, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
+        uint32_t points;
+        if (!config_set_number(reader, key, &points, word))
+            return false;
+        if (series->point_count == SETTINGS_POINTS_MAX)
+            return config_fail(reader, reader->line, "points are for at most 32 places");
+        if (series->point_count > 0 && points > series->points[series->point_count - 1])
+            return config_fail(reader, reader->line,
+                               "points must not rise: give the winner's first");
+        series->points[series->point_count++] = (uint16_t)points;
+    }
+    return true;
+}
+
+static bool close_championship(config_reader *reader)
+{
+    static const uint16_t usual[] = {25, 18, 15, 12, 10, 8, 6, 4, 2, 1};
+    settings_championship *series = reader->target;
+    if (series->point_count == 0) {
+        memcpy(series->points, usual, sizeof usual);
+        series->point_count = sizeof usual / sizeof *usual;
+    }
+    return true;
+}
+
+#define AT(field) offsetof(settings_championship, field)
+static const config_key championship_keys[] = {
+    {"points", add_points, 0, 0, 10000, true},
+    {"fastest_lap", config_set_number, AT(fastest_lap_points), 0, 10000, false},
+    {"drop", config_set_number, AT(drop), 0, 1000, false},
+    {0},
+};
+#undef AT
+
+/* ---- [event NAME] ---- */
+
+static void *open_event(config_reader *reader, const char *name)
+{
+    if (settings_find_event(reader->all, name))
+        return NULL;
+    settings_event *event = MEMORY_APPEND(reader->all->events, reader->all->event_count);
+    snprintf(event->name, sizeof event->name, "%s", name);
+    event->line = reader->line;
+    return event;
+}
+
+static bool close_event(config_reader *reader)
+{
+    const settings_event *event = reader->target;
+    return !event->closes_unix_s || event->closes_unix_s > event->opens_unix_s ||
+           config_fail(reader, line_of(reader, "closes"), "closes must come after opens");
+}
+
+static const config_key event_keys[] = {
+    {"opens", config_set_time, offsetof(settings_event, opens_unix_s), 0, 0, false},
+    {"closes", config_set_time, offsetof(settings_event, closes_unix_s), 0, 0, false},
+    {0},
+};
+
+/* ---- [track NAME] ---- */
+
+static void *open_track(config_reader *reader, const char *name)
+{
+    if (settings_find_track(reader->all, name))
+        return NULL;
+    settings_track *track = MEMORY_APPEND(reader->all->tracks, reader->all->track_count);
+    snprintf(track->name, sizeof track->name, "%s", name);
+    snprintf(track->options.name, sizeof track->options.name, "%s", name);
+    track->line = reader->line;
+    return track;
+}
+
+static bool set_import_option(config_reader *reader, const config_key *key, void *field,
+                              char *value)
+{
+    char cause[256];
+    return import_option_set(field, key->name, value, cause, sizeof cause) ||
+           config_fail(reader, reader->line, "%s", cause);
+}
+
+static bool close_track(config_reader *reader)
+{
+    const settings_track *track = reader->target;
+    return track->file || config_fail(reader, track->line, "[track %s] needs a file", track->name);
+}
+
+static const config_key track_keys[] = {
+    {"file", config_set_path, offsetof(settings_track, file), 0, 0, false},
+    {"width", set_import_option, offsetof(settings_track, options), 0, 0, false},
+    {"direction", set_import_option, offsetof(settings_track, options), 0, 0, false},
+    {"start", set_import_option, offsetof(settings_track, options), 0, 0, false},
+    {0},
+};
+
+const config_section config_sections[] = {
+    {"server", server_keys, open_server, close_server},
+    {"room", room_keys, open_room, close_room},
+    {"championship", championship_keys, open_championship, close_championship},
+    {"event", event_keys, open_event, close_event},
+    {"track", track_keys, open_track, close_track},
+    {0},
+};

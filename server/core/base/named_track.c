@@ -1,0 +1,40 @@
+#include "server/core/base/named_track.h"
+
+#include "common/track/digest.h"
+#include "server/core/base/memory.h"
+
+circuit *circuit_create(const char *name, const uint8_t *wire, size_t wire_bytes)
+{
+    circuit *made = circuit_hold(memory_zeroed(sizeof *made));
+    const char *why;
+    text_copy_printable(made->name, sizeof made->name, name);
+    course_digest(wire, wire_bytes, made->digest);
+    made->wire_memory = memcpy(memory_zeroed(wire_bytes), wire, wire_bytes);
+    if (!course_decode(&made->course, made->wire_memory, wire_bytes, &why)) {
+        circuit_release(made);
+        return NULL;
+    }
+    size_t bytes = road_bytes(&made->course);
+    made->road_memory = memory_zeroed(bytes);
+    road_build(&made->way, &made->course, made->road_memory, bytes);
+    bytes = pilot_line_bytes(&made->way);
+    made->line_memory = memory_zeroed(bytes);
+    pilot_line_build(&made->line, &made->way, made->line_memory, bytes);
+    return made;
+}
+
+circuit *circuit_hold(circuit *held)
+{
+    held->holders++;
+    return held;
+}
+
+void circuit_release(circuit *held)
+{
+    if (!held || --held->holders > 0)
+        return;
+    free(held->line_memory);
+    free(held->road_memory);
+    free(held->wire_memory);
+    free(held);
+}

@@ -1,0 +1,165 @@
+#include "server/daemon/net/ports.h"
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/sock_diag.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/secure/seal.h"
+#include "common/wire/wire.h"
+
+enum {
+    DATAGRAM_COST_BYTES = 1024, /* What the kernel charges a buffer for a small one. */
+    DATAGRAMS_PER_CLIENT = 3,   /* A tenth of a second of controls. */
+    LEAST_DATAGRAMS = 2048,
+    PROMPT_DATAGRAM_BYTES = SEAL_CLIENT_HEADER_BYTES + WIRE_PROMPT_MESSAGE_BYTES + NOISE_TAG_BYTES
+};
+
+static int set_option(int fd, int level, int name, int value)
+{
+    return setsockopt(fd, level, name, &value, sizeof value);
+}
+
+/* Returns the socket, or -1 with errno. Port 0 in the address becomes the port given. */
+static int bind_socket(game_port *port, bool ipv6_only, bool shared)
+{
+    bool ipv6 = port->address.any.sa_family == AF_INET6;
+    socklen_t bytes = address_bytes(&port->address);
+    int fd = socket(port->address.any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (fd < 0)
+        return -1;
+    /* A host with several addresses must answer from the one that it was sent to. */
+    if (set_option(fd, SOL_SOCKET, SO_REUSEPORT, shared) ||
+        set_option(fd, IPPROTO_IP, IP_PKTINFO, port->wildcard) ||
+        (ipv6 && (set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, ipv6_only) ||
+                  set_option(fd, IPPROTO_IPV6, IPV6_RECVPKTINFO, port->wildcard))) ||
+        bind(fd, &port->address.any, bytes) || getsockname(fd, &port->address.any, &bytes)) {
+        int cause = errno;
+        close(fd);
+        errno = cause;
+        return -1;
+    }
+    return fd;
+}
+
+/* The kernel grants twice what is asked for, up to twice net.core.rmem_max. */
+static size_t enlarge_buffers(int fd, int asked_bytes)
+{
+    int granted_bytes = 0;
+    socklen_t size = sizeof granted_bytes;
+    set_option(fd, SOL_SOCKET, SO_SNDBUF, asked_bytes);
+    set_option(fd, SOL_SOCKET, SO_RCVBUF, asked_bytes);
+    getsockopt(fd, SOL_SOCKET, SO_RCVBUF, &granted_bytes, &size);
+    return (size_t)granted_bytes / DATAGRAM_COST_BYTES;
+}
+
+/* Sends what is long or not sealed to the first socket, and shares the rest by connection id. Were
+ * the kernel to refuse this, it would share everything by sender, and pings would wait for a tick.
+ */
+static bool steer(const game_port *port)
+{
+    struct sock_filter program[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
+        BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, PROMPT_DATAGRAM_BYTES, 2, 0),
+        BPF_STMT(BPF_LD | BPF_B | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, SEAL_BIT, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, 0),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, SEAL_SERVER_HEADER_BYTES),
+        BPF_STMT(BPF_ALU | BPF_MOD | BPF_K, (uint32_t)port->socket_count - 1),
+        BPF_STMT(BPF_ALU | BPF_ADD, 1),
+        BPF_STMT(BPF_RET | BPF_A, 0),
+    };
+    struct sock_fprog filter = {sizeof program / sizeof *program, program};
+    return !setsockopt(port->sockets[0], SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, &filter,
+                       sizeof filter);
+}
+
+static bool open_port(game_port *port, bool ipv6_only, const settings *limits)
+{
+    size_t wanted = (size_t)limits->max_clients * DATAGRAMS_PER_CLIENT / 2 + LEAST_DATAGRAMS;
+    size_t asked_bytes = limits->receive_buffer_bytes ? limits->receive_buffer_bytes
+                                                      : wanted * DATAGRAM_COST_BYTES / 2;
+    port->wildcard = address_is_wildcard(&port->address);
+    /* Without this trial, a second server run by the same user would join the group unnoticed. */
+    int trial = bind_socket(port, ipv6_only, false);
+    if (trial < 0)
+        return false;
+    close(trial);
+    do {
+        int fd = bind_socket(port, ipv6_only, true);
+        if (fd < 0)
+            return false;
+        port->sockets[port->socket_count++] = fd;
+        port->socket_holds = enlarge_buffers(fd, (int)asked_bytes);
+    } while ((port->socket_count - 1) * port->socket_holds < wanted &&
+             port->socket_count < PORT_MAX_SOCKETS);
+    port->steered = steer(port);
+    return true;
+}
+
+static bool host_has_ipv6(void)
+{
+    int fd = socket(AF_INET6, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    return fd >= 0 && close(fd) == 0;
+}
+
+bool ports_open(game_ports *ports, const settings_words *addresses, const settings *limits,
+                char *why, size_t why_bytes)
+{
+    memset(ports, 0, sizeof *ports);
+    if (addresses->count > PORTS_MAX) {
+        snprintf(why, why_bytes, "cannot listen on more than %d addresses", PORTS_MAX);
+        return false;
+    }
+    ports->count = addresses->count ? addresses->count : 1;
+    bool any_ipv4 = false;
+    for (size_t i = 0; i < ports->count; i++) {
+        const char *text = addresses->count  ? addresses->items[i]
+                           : host_has_ipv6() ? "::"
+                                             : "0.0.0.0";
+        if (!address_parse(text, &ports->items[i].address, why, why_bytes))
+            return false;
+        any_ipv4 |= ports->items[i].address.any.sa_family == AF_INET;
+    }
+    for (game_port *port = ports->items; port < ports->items + ports->count; port++) {
+        if (!open_port(port, any_ipv4, limits)) {
+            const char *cause = strerror(errno);
+            char text[ADDRESS_TEXT_SIZE];
+            address_format(&port->address, text);
+            snprintf(why, why_bytes, "cannot listen on UDP %s: %s", text, cause);
+            return false;
+        }
+    }
+    return true;
+}
+
+void ports_close(game_ports *ports)
+{
+    for (game_port *port = ports->items; port < ports->items + ports->count; port++)
+        while (port->socket_count)
+            close(port->sockets[--port->socket_count]);
+}
+
+void ports_stamp_arrivals(const game_ports *ports, bool stamp)
+{
+    for (const game_port *port = ports->items; port < ports->items + ports->count; port++)
+        for (size_t i = 0; i < port->socket_count; i++)
+            set_option(port->sockets[i], SOL_SOCKET, SO_TIMESTAMP, stamp);
+}
+
+uint64_t ports_overflowed(const game_ports *ports)
+{
+    uint64_t dropped = 0;
+    for (const game_port *port = ports->items; port < ports->items + ports->count; port++) {
+        for (size_t i = 0; i < port->socket_count; i++) {
+            uint32_t facts[SK_MEMINFO_VARS] = {0};
+            socklen_t size = sizeof facts;
+            getsockopt(port->sockets[i], SOL_SOCKET, SO_MEMINFO, facts, &size);
+            dropped += facts[SK_MEMINFO_DROPS];
+        }
+    }
+    return dropped;
+}

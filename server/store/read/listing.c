@@ -1,0 +1,229 @@
+/* Runs the listings' queries and turns their rows into objects. */
+#include "server/store/read/listing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "server/core/base/names.h"
+#include "server/store/internal.h"
+#include "server/store/read/listing_queries.h"
+
+typedef struct {
+    store *db;
+    const listing_filter *filter;
+    int64_t driver_id; /* -1 for a name that nobody has. */
+    int64_t board_id;
+    listing_visitor *visit;
+    void *context;
+    bool stopped;
+} listing_run;
+
+static bool is_given(const listing_run *run, listing_key key)
+{
+    const listing_filter *filter = run->filter;
+    const bool given[] = {
+        [BY_TRACK] = filter->track,
+        [BY_EVENT] = filter->event,
+        [BY_DRIVER] = filter->driver,
+        [BY_ROOM] = filter->room,
+        [BY_CHAMPIONSHIP] = filter->championship,
+        [BY_BOARD] = filter->board_id,
+        [BY_RACE] = filter->race_id,
+        [BY_LAP] = filter->lap_id,
+        [BY_BEFORE] = filter->before_lap_id,
+        [BY_PUBLIC] = filter->public_only,
+    };
+    return given[key];
+}
+
+/* Only the conditions in use go into the text, so that the planner can pick their indexes. */
+static sqlite3_stmt *prepare(const listing_run *run, const listing_query *query)
+{
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(text, query->head);
+    for (listing_key key = 0; key < LISTING_KEY_COUNT; key++)
+        if (query->conditions[key] && is_given(run, key))
+            sqlite3_str_appendf(text, " AND (%s)", query->conditions[key]);
+    sqlite3_str_appendf(text, " %s", query->tail);
+    char *sql = sqlite3_str_finish(text);
+    sqlite3_stmt *statement = NULL;
+    sql_check(run->db,
+              sql ? sqlite3_prepare_v2(run->db->sqlite, sql, -1, &statement, NULL) : SQLITE_NOMEM);
+    sqlite3_free(sql);
+    return statement;
+}
+
+static void bind(const listing_run *run, sqlite3_stmt *statement)
+{
+    const listing_filter *filter = run->filter;
+    const struct {
+        const char *name, *text;
+        int64_t number;
+    } values[] = {
+        {":track", filter->track, 0},
+        {":event", filter->event, 0},
+        {":room", filter->room, 0},
+        {":championship", filter->championship, 0},
+        {":driver", NULL, run->driver_id},
+        {":board", NULL, run->board_id},
+        {":race", NULL, filter->race_id},
+        {":lap", NULL, filter->lap_id},
+        {":before", NULL, filter->before_lap_id},
+        {":public", NULL, filter->public_only},
+        {":offset", NULL, filter->offset},
+        {":limit", NULL, filter->limit ? filter->limit : -1},
+    };
+    sqlite3_reset(statement);
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        int index = sqlite3_bind_parameter_index(statement, values[i].name);
+        if (index && values[i].text)
+            sqlite3_bind_text(statement, index, values[i].text, -1, SQLITE_STATIC);
+        else if (index)
+            sqlite3_bind_int64(statement, index, values[i].number);
+    }
+}
+
+static json_t *cell(sqlite3_stmt *statement, int column)
+{
+    int type = sqlite3_column_type(statement, column);
+    if (type == SQLITE_INTEGER)
+        return json_integer(sqlite3_column_int64(statement, column));
+    const char *text = (const char *)sqlite3_column_text(statement, column);
+    json_t *string = text ? json_string(text) : NULL;
+    return string ? string : json_null();
+}
+
+static void visit_rows(listing_run *run, sqlite3_stmt *statement)
+{
+    if (!statement)
+        return;
+    bind(run, statement);
+    int columns = sqlite3_column_count(statement);
+    while (!run->stopped && sql_next(run->db, statement)) {
+        json_t *row = json_object();
+        for (int column = 0; column < columns; column++)
+            if (json_object_set_new_nocheck(row, sqlite3_column_name(statement, column),
+                                            cell(statement, column)))
+                sql_check(run->db, SQLITE_NOMEM);
+        run->stopped = run->db->failure || !run->visit(run->context, row);
+        json_decref(row);
+    }
+}
+
+/* A page of each board in turn: one query for them all would have to rank every row. */
+static void visit_boards(listing_run *run, sqlite3_stmt *page)
+{
+    const listing_filter *filter = run->filter;
+    sqlite3_stmt *boards = prepare(run, filter->event || filter->board_id ? &listing_any_boards
+                                                                          : &listing_track_boards);
+    if (boards)
+        bind(run, boards);
+    listing_filter named = *filter;
+    run->filter = &named;
+    while (!run->stopped && sql_next(run->db, boards)) {
+        run->board_id = sqlite3_column_int64(boards, 0);
+        named.track = (const char *)sqlite3_column_text(boards, 1);
+        visit_rows(run, page);
+    }
+    run->filter = filter;
+    sqlite3_finalize(boards);
+}
+
+bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, json_t *columns,
+                   listing_visitor *visit, void *context)
+{
+    listing_run run = {db, filter, 0, filter->board_id, visit, context, false};
+    sql_begin(db, SQL_READ);
+    if (filter->driver) {
+        int64_t driver_id = driver_named(db, filter->driver);
+        run.driver_id = driver_id ? driver_id : -1;
+    }
+    bool is_board = kind == LISTING_LEADERBOARD;
+    sqlite3_stmt *statement =
+        prepare(&run, is_board && filter->driver ? &listing_driver_rank : &listing_queries[kind]);
+    for (int column = 0; columns && column < sqlite3_column_count(statement); column++)
+        json_array_append_new(columns, json_string(sqlite3_column_name(statement, column)));
+    if (is_board)
+        visit_boards(&run, statement);
+    else
+        visit_rows(&run, statement);
+    sqlite3_finalize(statement);
+    return sql_end(db);
+}
+
+static bool collect(void *rows, json_t *row)
+{
+    return json_array_append(rows, row) == 0;
+}
+
+json_t *listing_rows(store *db, listing_kind kind, const listing_filter *filter)
+{
+    json_t *rows = json_array();
+    if (listing_visit(db, kind, filter, NULL, collect, rows))
+        return rows;
+    json_decref(rows);
+    return NULL;
+}
+
+static bool note_row(void *found, json_t *row)
+{
+    (void)row;
+    *(bool *)found = true;
+    return false;
+}
+
+bool listing_has_rows(store *db, listing_kind kind, listing_filter filter)
+{
+    bool found = false;
+    filter.limit = 1;
+    listing_visit(db, kind, &filter, NULL, note_row, &found);
+    return found;
+}
+
+static bool has_room(store *db, const listing_filter *asked)
+{
+    sql_begin(db, SQL_READ);
+    bool has = sql_int(db, "SELECT 1 FROM rooms WHERE name = ? AND NOT (? AND private)",
+                       TEXT(asked->room), INT(asked->public_only));
+    return sql_end(db) && has;
+}
+
+static bool say_missing(const char *what, const char *name, int64_t id, char *why, size_t why_bytes)
+{
+    char clean[2 * RECORD_LABEL_SIZE];
+    text_copy_printable(clean, sizeof clean, name ? name : "");
+    if (name)
+        snprintf(why, why_bytes, "there is no %s named \"%s\"", what, clean);
+    else
+        snprintf(why, why_bytes, "there is no %s %lld", what, (long long)id);
+    return false;
+}
+
+bool listing_names_exist(store *db, const listing_filter *filter, char *why, size_t why_bytes)
+{
+    struct {
+        const char *what, *name;
+        int64_t id;
+        listing_kind kind;
+        listing_filter alone;
+    } named[] = {
+        {"track", filter->track, 0, LISTING_BOARDS, {.track = filter->track}},
+        {"event", filter->event, 0, LISTING_BOARDS, {.event = filter->event}},
+        {"driver", filter->driver, 0, LISTING_DRIVERS, {.driver = filter->driver}},
+        {"championship",
+         filter->championship,
+         0,
+         LISTING_CHAMPIONSHIPS,
+         {.championship = filter->championship}},
+        {"board", NULL, filter->board_id, LISTING_BOARDS, {.board_id = filter->board_id}},
+        {"race", NULL, filter->race_id, LISTING_RACES, {.race_id = filter->race_id}},
+        {"lap", NULL, filter->lap_id, LISTING_LAPS, {.lap_id = filter->lap_id}},
+    };
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
+        named[i].alone.public_only = filter->public_only;
+        if ((named[i].name || named[i].id) && !listing_has_rows(db, named[i].kind, named[i].alone))
+            return say_missing(named[i].what, named[i].name, named[i].id, why, why_bytes);
+    }
+    return !filter->room || has_room(db, filter) ||
+           say_missing("room", filter->room, 0, why, why_bytes);
+}

@@ -1,0 +1,50 @@
+/* Every listing, written once as a query with named columns, for chicanectl and the web. */
+#ifndef SERVER_STORE_READ_LISTING_H
+#define SERVER_STORE_READ_LISTING_H
+
+#include <jansson.h>
+
+#include "server/store/store.h"
+
+typedef enum {
+    LISTING_LEADERBOARD,   /* track, event, driver, board_id. Limit and offset apply per board. */
+    LISTING_BOARDS,        /* track, event: every board, past and present. */
+    LISTING_TRACKS,        /* track */
+    LISTING_DRIVERS,       /* driver */
+    LISTING_LAPS,          /* track, driver, room, race_id, lap_id; newest first. */
+    LISTING_RACES,         /* track, driver, room, championship, race_id; newest first. */
+    LISTING_RESULTS,       /* The same filters. Limit and offset count races. */
+    LISTING_CHAMPIONSHIPS, /* championship */
+    LISTING_STANDINGS,     /* championship, driver */
+    LISTING_SCORES,        /* championship, driver: each race's points. */
+    /* These are empty if public_only. */
+    LISTING_LOG, /* race_id, lap_id; newest first. */
+    LISTING_BANS,
+    LISTING_KEYS, /* driver: keys and enrolment. */
+    LISTING_TRUSTED,
+} listing_kind;
+
+/* NULL and 0 match everything. Names match in any letter case. */
+typedef struct {
+    const char *track, *event, *driver, *room, *championship;
+    int64_t board_id, race_id, lap_id;
+    int64_t before_lap_id; /* Pages through laps at a steady cost, while new ones arrive. */
+    int64_t offset, limit;
+    bool public_only; /* Leaves out all that was driven in private rooms. */
+} listing_filter;
+
+/* Gets a flat object, to keep only with json_incref. Return false to stop. */
+typedef bool listing_visitor(void *context, json_t *row);
+
+/* `columns`, unless NULL, is an array that gets the columns' names before the first row. */
+bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, json_t *columns,
+                   listing_visitor *visit, void *context);
+/* The rows as a new array, or NULL. */
+json_t *listing_rows(store *db, listing_kind kind, const listing_filter *filter);
+bool listing_has_rows(store *db, listing_kind kind, listing_filter filter);
+
+/* For when a listing is empty, which would hide a misspelt name. False, with which it is, if the
+ * filter names something that is not stored or, with public_only, may not be shown. */
+bool listing_names_exist(store *db, const listing_filter *filter, char *why, size_t why_bytes);
+
+#endif

@@ -1,0 +1,195 @@
+#include "server/store/read/listing_queries.h"
+
+#include "server/store/internal.h"
+#include "server/store/read/listing.h"
+#include "server/store/read/page.h"
+
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): each query is joined from pieces. */
+/* clang-format off */
+#define PAGED " LIMIT :limit OFFSET :offset"
+#define CLASSIFIED "('finished', 'unfinished')"
+#define UTC(column) "strftime('%Y-%m-%dT%H:%M:%SZ', " column " / 1000, 'unixepoch')"
+#define DRIVER_NAME "(SELECT name FROM drivers WHERE driver_id = :driver)"
+
+/* Of boards `o`. */
+#define SHOWN_BOARD "iif(:public AND o.has_private, -o.board_id, o.board_id)"
+#define BOARD_SIZE "(SELECT coalesce(sum(size), 0) FROM bands WHERE board_id = " SHOWN_BOARD ")"
+#define LEADER(column) \
+    "(SELECT " column " FROM bests b JOIN drivers d USING (driver_id) " \
+    "WHERE b.board_id = " SHOWN_BOARD " " BOARD_ORDER " LIMIT 1)"
+#define BOARD_SUMMARY \
+    BOARD_SIZE " AS drivers, " LEADER("lap_ms") " AS record_ms, " LEADER("d.name") " AS holder, " \
+    LEADER("lap_id") " AS lap_id"
+#define BOARD_IS_PUBLIC "NOT " IN_PRIVATE("o.room_id") " AND (o.event = '' OR o.room_id)"
+
+/* Of courses `c`: by its latest name, or by any other that stands for it now. */
+#define COURSE_IS_TRACK \
+    "c.name = :track COLLATE NOCASE OR c.course_id = " \
+    "(SELECT course_id FROM tracks JOIN boards USING (board_id) WHERE name = :track)"
+#define TRACKS_BOARDS \
+    "(SELECT board_id FROM boards JOIN courses c USING (course_id) WHERE " COURSE_IS_TRACK ")"
+
+/* The gap is to the first row of the same kind: people's laps and the pilot's rank apart. */
+#define BOARD_ROW \
+    "SELECT :track AS track, b.rank, d.name AS driver, l.lap_ms, l.lap_ms - (SELECT min(lap_ms) " \
+    "FROM bests WHERE board_id = :board AND autopilot = l.autopilot) AS gap_ms, " \
+    "sector1_ms, sector2_ms, sector3_ms, l.lap_id, " UTC("l.set_at") " AS set_at, l.autopilot FROM "
+#define BOARD_JOINS \
+    " b CROSS JOIN laps l USING (lap_id) CROSS JOIN drivers d ON d.driver_id = l.driver_id"
+
+/* Of races `a`. */
+#define RACE_CONDITIONS { \
+    [BY_TRACK] = "a.board_id IN " TRACKS_BOARDS, \
+    [BY_ROOM] = "a.room_id = (SELECT room_id FROM rooms WHERE name = :room)", \
+    [BY_DRIVER] = "a.race_id IN (SELECT race_id FROM entries WHERE driver_id = :driver)", \
+    [BY_CHAMPIONSHIP] = \
+        "a.championship_id = (SELECT championship_id FROM championships WHERE name = :championship)", \
+    [BY_RACE] = "a.race_id = :race", \
+    [BY_PUBLIC] = "NOT " IN_PRIVATE("a.room_id")}
+
+/* Standings would give a private race away, so one such race hides its whole championship. */
+#define PUBLIC_CHAMPIONSHIPS \
+    "(SELECT h.name FROM championships h JOIN races USING (championship_id) " \
+    "JOIN rooms USING (room_id) GROUP BY h.name HAVING NOT max(private))"
+#define SEASON_CONDITIONS { \
+    [BY_CHAMPIONSHIP] = "championship = :championship COLLATE NOCASE", \
+    [BY_DRIVER] = "driver = " DRIVER_NAME, \
+    [BY_PUBLIC] = "championship IN " PUBLIC_CHAMPIONSHIPS}
+
+/* Of drivers `d`. */
+#define DRIVERS_LAPS \
+    "FROM laps l WHERE l.driver_id = d.driver_id AND NOT (:public AND " \
+    "EXISTS (SELECT 1 FROM rooms WHERE private) AND " IN_PRIVATE("l.room_id") ")"
+#define DRIVERS_RACES \
+    "FROM entries e CROSS JOIN races a USING (race_id) WHERE e.driver_id = d.driver_id " \
+    "AND a.state IN ('provisional', 'final') AND NOT (:public AND " IN_PRIVATE("a.room_id") ")"
+
+const listing_query listing_track_boards = {
+    "SELECT " SHOWN_BOARD ", t.name FROM tracks t JOIN boards o USING (board_id) WHERE 1",
+    {[BY_TRACK] = "t.name = :track"},
+    "ORDER BY t.name"};
+
+const listing_query listing_any_boards = {
+    "SELECT " SHOWN_BOARD ", c.name FROM boards o JOIN courses c USING (course_id) WHERE 1",
+    {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event",
+     [BY_BOARD] = "o.board_id = :board", [BY_PUBLIC] = BOARD_IS_PUBLIC},
+    "ORDER BY c.name, o.board_id"};
+
+const listing_query listing_driver_rank = {
+    BOARD_ROW "ranked_bests" BOARD_JOINS " WHERE b.driver_id = :driver AND b.board_id = :board",
+    {0},
+    "ORDER BY b.autopilot" PAGED};
+
+const listing_query listing_queries[] = {
+    [LISTING_LEADERBOARD] = {
+        BOARD_ROW BOARD_PAGE(":board", ":offset", ":limit") BOARD_JOINS, {0}, "ORDER BY b.rank"},
+
+    [LISTING_BOARDS] = {
+        "SELECT o.board_id, c.name AS track, nullif(o.event, '') AS event, "
+        UTC("o.opens_at") " AS opens_at, " UTC("o.closes_at") " AS closes_at, o.model, "
+        "o.board_id IN (SELECT board_id FROM tracks) AS current, " BOARD_SUMMARY ", "
+        "lower(hex(c.digest)) AS course FROM boards o JOIN courses c USING (course_id) WHERE 1",
+        {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event",
+         [BY_BOARD] = "o.board_id = :board", [BY_PUBLIC] = BOARD_IS_PUBLIC},
+        "ORDER BY o.board_id DESC" PAGED},
+
+    [LISTING_TRACKS] = {
+        "SELECT t.name AS track, c.length_m, " BOARD_SUMMARY ", o.board_id, "
+        "lower(hex(c.digest)) AS course FROM tracks t JOIN boards o USING (board_id) "
+        "JOIN courses c USING (course_id) WHERE 1",
+        {[BY_TRACK] = "t.name = :track"},
+        "ORDER BY t.name" PAGED},
+
+    [LISTING_DRIVERS] = {
+        "SELECT d.name AS driver, (SELECT count(*) " DRIVERS_LAPS ") AS laps, "
+        "(SELECT count(*) " DRIVERS_RACES ") AS races, "
+        "(SELECT count(*) " DRIVERS_RACES " AND position = 1 AND status IN " CLASSIFIED ") AS wins, "
+        "(SELECT count(*) " DRIVERS_RACES " AND position <= 3 AND status IN " CLASSIFIED ") AS podiums, "
+        "(SELECT " UTC("max(set_at)") " " DRIVERS_LAPS ") AS last_lap_at FROM drivers d WHERE 1",
+        {[BY_DRIVER] = "d.driver_id = :driver",
+         [BY_PUBLIC] = "EXISTS (SELECT 1 " DRIVERS_LAPS ") OR EXISTS (SELECT 1 " DRIVERS_RACES ")"},
+        "ORDER BY d.folded" PAGED},
+
+    [LISTING_LAPS] = {
+        "SELECT v.* FROM (SELECT lap_id FROM laps l WHERE 1",
+        {[BY_TRACK] = "l.board_id IN " TRACKS_BOARDS,
+         [BY_EVENT] = "l.event_board_id IN (SELECT board_id FROM boards WHERE event = :event)",
+         [BY_DRIVER] = "l.driver_id = :driver",
+         [BY_ROOM] = "l.room_id = (SELECT room_id FROM rooms WHERE name = :room)",
+         [BY_RACE] = "l.race_id = :race", [BY_LAP] = "l.lap_id = :lap",
+         [BY_BEFORE] = "l.lap_id < :before",
+         [BY_PUBLIC] = "NOT " IN_PRIVATE("l.room_id")},
+        "ORDER BY lap_id DESC" PAGED ") page CROSS JOIN lap_times v USING (lap_id) "
+        "ORDER BY page.lap_id DESC"},
+
+    [LISTING_RACES] = {
+        "SELECT a.race_id, " UTC("a.started_at") " AS started_at, r.name AS room, c.name AS track, "
+        "h.name AS championship, (SELECT count(*) FROM entries WHERE race_id = a.race_id) AS cars, "
+        "(SELECT max(laps) FROM entries WHERE race_id = a.race_id) AS laps, "
+        "(SELECT coalesce(name, bot_name) FROM entries LEFT JOIN drivers USING (driver_id) "
+        " WHERE race_id = a.race_id AND position = 1 AND laps AND status IN " CLASSIFIED
+        " AND a.state <> 'abandoned') AS winner, a.state, a.ending = 2 AS interrupted, "
+        "EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) AS has_replay, "
+        "lower(hex(c.digest)) AS course "
+        "FROM races a CROSS JOIN rooms r USING (room_id) CROSS JOIN boards o USING (board_id) "
+        "CROSS JOIN courses c USING (course_id) LEFT JOIN championships h USING (championship_id) "
+        "WHERE 1",
+        RACE_CONDITIONS,
+        "ORDER BY a.race_id DESC" PAGED},
+
+    [LISTING_RESULTS] = {
+        "SELECT v.*, w.laps - v.laps AS laps_down, iif(w.laps = v.laps AND v.status <> 'disqualified', "
+        "v.total_ms - w.total_ms, NULL) AS gap_ms FROM (SELECT race_id FROM races a "
+        "WHERE a.state IN ('provisional', 'final')",
+        RACE_CONDITIONS,
+        "ORDER BY a.race_id DESC" PAGED ") page CROSS JOIN race_results v USING (race_id) "
+        "CROSS JOIN race_results w ON w.race_id = page.race_id AND w.position = 1 "
+        "WHERE NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot) "
+        "ORDER BY page.race_id DESC, v.position"},
+
+    [LISTING_CHAMPIONSHIPS] = {
+        "SELECT h.name AS championship, (SELECT count(*) FROM races a WHERE a.championship_id = "
+        "h.championship_id AND state IN ('provisional', 'final')) AS rounds, "
+        "(SELECT group_concat(points, ' ') FROM (SELECT points FROM points p "
+        " WHERE p.championship_id = h.championship_id ORDER BY position)) AS points, "
+        "fastest_lap_points, dropped_scores FROM championships h WHERE 1",
+        {[BY_CHAMPIONSHIP] = "h.name = :championship", [BY_PUBLIC] = "h.name IN " PUBLIC_CHAMPIONSHIPS},
+        "ORDER BY h.championship_id DESC" PAGED},
+
+    [LISTING_STANDINGS] = {
+        "SELECT * FROM standings WHERE 1", SEASON_CONDITIONS,
+        "ORDER BY championship, position, driver" PAGED},
+
+    [LISTING_SCORES] = {
+        "SELECT * FROM race_points WHERE 1", SEASON_CONDITIONS,
+        "ORDER BY championship, round, position" PAGED},
+
+    [LISTING_LOG] = {
+        "SELECT * FROM stewards_log WHERE NOT :public",
+        {[BY_RACE] = "race_id = :race", [BY_LAP] = "lap_id = :lap",
+         [BY_DRIVER] = "log_id IN (SELECT log_id FROM log WHERE "
+                       "coalesce(driver_id = :driver, subject = " DRIVER_NAME "))"},
+        "ORDER BY log_id DESC" PAGED},
+
+    [LISTING_BANS] = {
+        "SELECT label AS banned, iif(by_address, 'address', 'key') AS kind, "
+        UTC("since_at") " AS since_at, " UTC("until_at") " AS until_at, reason, "
+        "iif(by_address, NULL, lower(hex(target))) AS key FROM bans "
+        "WHERE NOT :public AND (until_at IS NULL OR until_at > unixepoch() * 1000)",
+        {0},
+        "ORDER BY bans.since_at DESC" PAGED},
+
+    [LISTING_KEYS] = {
+        "SELECT name AS driver, enrolled, code_digest IS NOT NULL AS code_unused, "
+        "nullif(lower(hex(key)), '') AS key FROM drivers WHERE NOT :public AND guest_of IS NULL",
+        {[BY_DRIVER] = "driver_id = :driver"},
+        "ORDER BY folded" PAGED},
+
+    [LISTING_TRUSTED] = {
+        "SELECT label, (SELECT count(*) FROM imports i WHERE i.origin = t.origin) AS laps, "
+        "lower(hex(origin)) AS key FROM trusted t WHERE NOT :public",
+        {0},
+        "ORDER BY label" PAGED},
+};
+/* clang-format on */
+/* NOLINTEND(bugprone-suspicious-missing-comma) */

@@ -1,0 +1,204 @@
+/* Decisions about races and laps. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/core/base/names.h"
+#include "server/store/steward/steward.h"
+
+enum { MAX_PENALTY_S = 3600, MAX_TOTAL_PENALTY_S = 86400 };
+
+static int64_t number_in(const char *word)
+{
+    size_t digits = strspn(word, "0123456789");
+    return digits <= 18 && !word[digits] ? strtoll(word, NULL, 10) : 0;
+}
+
+static bool race_is(store *db, int64_t race_id, const char *state)
+{
+    return sql_int(db, "SELECT state = ? FROM races WHERE race_id = ?", TEXT(state), INT(race_id));
+}
+
+static int64_t named_race(steward *self)
+{
+    const char *word = self->words[0];
+    int64_t race_id =
+        sql_int(self->db, "SELECT race_id FROM races WHERE race_id = ?", INT(number_in(word)));
+    if (!race_id)
+        sql_refuse(self->db, "there is no race %s: `races` lists their numbers", word);
+    return race_id;
+}
+
+static void require_open(store *db, int64_t race_id)
+{
+    if (race_is(db, race_id, "final"))
+        sql_refuse(db, "the results of race %lld are final: reopen it first", (long long)race_id);
+}
+
+typedef struct {
+    int64_t race_id, grid;
+    char name[RECORD_NAME_SIZE];
+} race_entry;
+
+/* By the names in the results, so that the server's own bots can be named too. */
+static race_entry named_entry(steward *self)
+{
+    race_entry entry = {.race_id = named_race(self)};
+    require_open(self->db, entry.race_id);
+    if (race_is(self->db, entry.race_id, "abandoned"))
+        sql_refuse(self->db, "race %lld was abandoned, so it has no results",
+                   (long long)entry.race_id);
+    sqlite3_stmt *rows = sql_query(self->db,
+                                   "SELECT grid, coalesce(name, bot_name) FROM entries "
+                                   "LEFT JOIN drivers USING (driver_id) WHERE race_id = ? "
+                                   "ORDER BY driver_id IS NULL",
+                                   INT(entry.race_id));
+    while (sql_next(self->db, rows)) {
+        sql_row row = {rows, 0};
+        entry.grid = take_int(&row);
+        take_text(&row, entry.name, sizeof entry.name);
+        if (name_equal(entry.name, self->words[1]))
+            return entry;
+    }
+    sql_refuse(self->db, "%s was not in race %lld", self->words[1], (long long)entry.race_id);
+    return entry;
+}
+
+static void conclude(steward *self, const race_entry *entry, const char *what)
+{
+    race_reclassify(self->db, entry->race_id);
+    int64_t position =
+        sql_int(self->db, "SELECT position FROM entries WHERE race_id = ? AND grid = ?",
+                INT(entry->race_id), INT(entry->grid));
+    if (position)
+        steward_say(self, "%s: %s in race %lld, now in position %lld", entry->name, what,
+                    (long long)entry->race_id, (long long)position);
+    else
+        steward_say(self, "%s: %s in race %lld, applied when it ends", entry->name, what,
+                    (long long)entry->race_id);
+}
+
+void steward_penalty(steward *self)
+{
+    race_entry entry = named_entry(self);
+    char *unit;
+    double seconds = strtod(self->words[2], &unit);
+    if ((*unit && strcmp(unit, "s") != 0) ||
+        !(fabs(seconds) >= 0.001 && fabs(seconds) <= MAX_PENALTY_S)) {
+        sql_refuse(self->db, "a penalty is seconds, such as 5 or -2.5, and at most %d, not \"%s\"",
+                   MAX_PENALTY_S, self->words[2]);
+        return;
+    }
+    int64_t total_ms = sql_int(self->db,
+                               "UPDATE entries SET steward_penalty_ms = steward_penalty_ms + ? "
+                               "WHERE race_id = ? AND grid = ? "
+                               "RETURNING raced_penalty_ms + steward_penalty_ms",
+                               INT(llround(seconds * 1000)), INT(entry.race_id), INT(entry.grid));
+    if (total_ms < 0)
+        sql_refuse(self->db, "%s has only %g s of penalties to take off", entry.name,
+                   (double)total_ms / 1000 - seconds);
+    if (total_ms > MAX_TOTAL_PENALTY_S * 1000)
+        sql_refuse(self->db, "penalties may not add up to more than a day");
+    char what[32];
+    snprintf(what, sizeof what, "%+.10g s", round(seconds * 1000) / 1000);
+    steward_log(self, entry.name, what, 3, entry.race_id, 0);
+    conclude(self, &entry, what);
+}
+
+static void set_disqualified(steward *self, bool disqualified)
+{
+    race_entry entry = named_entry(self);
+    if (!sql_run(self->db,
+                 "UPDATE entries SET steward_disqualified = ?1 WHERE race_id = ?2 AND "
+                 "grid = ?3 AND coalesce(steward_disqualified, raced_status = ?4) <> ?1",
+                 INT(disqualified), INT(entry.race_id), INT(entry.grid),
+                 INT(CLASSIFY_DISQUALIFIED)))
+        sql_refuse(self->db, "%s is %s disqualified", entry.name, disqualified ? "already" : "not");
+    steward_log(self, entry.name, "", 2, entry.race_id, 0);
+    conclude(self, &entry, disqualified ? "disqualified" : "reinstated");
+}
+
+void steward_disqualify(steward *self)
+{
+    set_disqualified(self, true);
+}
+
+void steward_reinstate(steward *self)
+{
+    set_disqualified(self, false);
+}
+
+static void set_voided(steward *self, bool voided)
+{
+    store *db = self->db;
+    int64_t lap_id = number_in(self->words[0]);
+    sql_row row = {sql_query(db,
+                             "SELECT driver_id, name, board_id, event_board_id, race_id "
+                             "FROM laps JOIN drivers USING (driver_id) WHERE lap_id = ?",
+                             INT(lap_id)),
+                   0};
+    if (!sql_next(db, row.statement)) {
+        sql_refuse(db, "there is no lap %s", self->words[0]);
+        return;
+    }
+    char name[RECORD_NAME_SIZE];
+    int64_t driver_id = take_int(&row);
+    take_text(&row, name, sizeof name);
+    int64_t board_id = take_int(&row), event_board_id = take_int(&row), race_id = take_int(&row);
+    require_open(db, race_id);
+    if (!sql_run(db, "UPDATE laps SET voided = ?1 WHERE lap_id = ?2 AND voided <> ?1", INT(voided),
+                 INT(lap_id)))
+        sql_refuse(db, "lap %lld is %s void", (long long)lap_id, voided ? "already" : "not");
+    board_recount(db, board_id, driver_id);
+    board_recount(db, event_board_id, driver_id);
+    race_reclassify(db, race_id);
+    steward_log(self, name, "", 1, race_id, lap_id);
+    steward_say(self, "lap %lld by %s %s", (long long)lap_id, name,
+                voided ? "is void" : "stands again");
+}
+
+void steward_void(steward *self)
+{
+    set_voided(self, true);
+}
+
+void steward_unvoid(steward *self)
+{
+    set_voided(self, false);
+}
+
+static void set_state(steward *self, const char *state, bool needs_provisional)
+{
+    store *db = self->db;
+    int64_t race_id = named_race(self);
+    if (race_is(db, race_id, "running"))
+        sql_refuse(db, "race %lld is still running", (long long)race_id);
+    if (race_is(db, race_id, state))
+        sql_refuse(db, "race %lld is already %s", (long long)race_id, state);
+    /* A false start would count as a round in which nobody scored. */
+    if (race_is(db, race_id, "abandoned") &&
+        !sql_int(db, "SELECT max(laps) FROM entries WHERE race_id = ?", INT(race_id)))
+        sql_refuse(db, "nobody completed a lap in race %lld", (long long)race_id);
+    if (needs_provisional && !race_is(db, race_id, "provisional"))
+        sql_refuse(db, "race %lld is %s: reopen it first", (long long)race_id,
+                   race_is(db, race_id, "final") ? "final" : "abandoned");
+    sql_run(db, "UPDATE races SET state = ? WHERE race_id = ?", TEXT(state), INT(race_id));
+    steward_log(self, "", "", 1, race_id, 0);
+    steward_say(self, "race %lld is %s", (long long)race_id, state);
+}
+
+void steward_final(steward *self)
+{
+    set_state(self, "final", true);
+}
+
+void steward_abandon(steward *self)
+{
+    set_state(self, "abandoned", true);
+}
+
+void steward_reopen(steward *self)
+{
+    set_state(self, "provisional", false);
+}

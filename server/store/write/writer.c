@@ -1,0 +1,261 @@
+#include "server/store/write/writer.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/store/files/spool.h"
+#include "server/store/files/state.h"
+#include "server/store/steward/command.h"
+#include "server/store/write/writer_threads.h"
+
+/* Tickets from here up are writer_command's, not the core's. */
+#define OWN_TICKETS (UINT64_MAX - UINT32_MAX)
+
+typedef struct caller {
+    struct caller *next;
+    uint64_t ticket;
+    writer_reply *done;
+    void *context;
+} caller;
+
+static bool start_lane(writer *self, lane *way, void *run(void *), char *why, size_t why_bytes)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int cause = pthread_create(&way->thread, NULL, run, self);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (cause)
+        snprintf(why, why_bytes, "cannot start the store's thread: %s", strerror(cause));
+    else
+        pthread_setname_np(way->thread, way == &self->writes ? "store-write" : "store-read");
+    return way->started = !cause;
+}
+
+writer *writer_start(store *db, const writer_options *options, char *why, size_t why_bytes)
+{
+    writer *self = malloc(sizeof *self);
+    if (!self) {
+        snprintf(why, why_bytes, "out of memory");
+        store_close(db);
+        return NULL;
+    }
+    *self = (writer){
+        .options = *options,
+        .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .limits = db->limits,
+        .writes = {.db = db, .work = PTHREAD_COND_INITIALIZER},
+        .reads = {.work = PTHREAD_COND_INITIALIZER, .queue.most_bytes = QUERY_QUEUE_BYTES},
+    };
+    self->writes.queue.most_bytes =
+        options->queue_bytes ? options->queue_bytes : WRITER_QUEUE_BYTES;
+    sqlite3_busy_timeout(db->sqlite, LOCK_WAIT_MS);
+    self->reads.db = store_open(db->folder, STORE_READ, why, why_bytes);
+    if (self->reads.db && start_lane(self, &self->writes, writer_write_loop, why, why_bytes) &&
+        start_lane(self, &self->reads, writer_read_loop, why, why_bytes))
+        return self;
+    writer_stop(self, 0, NULL, NULL, NULL, 0);
+    return NULL;
+}
+
+static void fail_now(writer *self, const record *item, const char *why)
+{
+    answers_add_failure(&self->answers, item, why);
+    writer_wake(self);
+}
+
+/* What a race makes by itself can share a commit. For the rest, someone will look at once. */
+static bool is_awaited(const record *item)
+{
+    if (item->kind == RECORD_LOG)
+        return strcmp(item->log.actor, "server") != 0;
+    return item->kind != RECORD_LAP && item->kind != RECORD_REPLAY;
+}
+
+static void submit_write(writer *self, const record *item)
+{
+    bool is_command = item->kind == RECORD_COMMAND;
+    if (is_command && self->health.fault[0]) {
+        fail_now(self, item, self->health.fault);
+        return;
+    }
+    queue_outcome outcome = queue_add(&self->writes.queue, item);
+    self->health.proofs_shed += outcome == QUEUE_SHED;
+    if (outcome == QUEUE_FULL) {
+        self->health.records_lost += !is_command;
+        fail_now(self, item, "the server cannot save, and its queue is full");
+        return;
+    }
+    self->commands += is_command;
+    self->awaited |= is_awaited(item);
+    size_t count = self->writes.queue.count;
+    if (count == 1 || count == BATCH_RECORDS || self->awaited)
+        pthread_cond_signal(&self->writes.work);
+}
+
+void writer_submit(void *context, const record *item)
+{
+    writer *self = context;
+    pthread_mutex_lock(&self->mutex);
+    if (!record_is_query(item))
+        submit_write(self, item);
+    else if (queue_add(&self->reads.queue, item) == QUEUE_FULL)
+        fail_now(self, item, "the server is busy: ask again");
+    else
+        pthread_cond_signal(&self->reads.work);
+    pthread_mutex_unlock(&self->mutex);
+}
+
+static void reply(writer_reply *done, void *context, const record_answer *answer)
+{
+    json_t *object = command_reply(answer);
+    char *line = json_dumps(object, JSON_COMPACT);
+    done(context, line ? line : "{\"ok\":false,\"message\":\"out of memory\"}");
+    free(line);
+    json_decref(object);
+}
+
+void writer_command(writer *self, const char *actor, size_t word_count, const char *const *words,
+                    writer_reply *done, void *context)
+{
+    caller *waiting = malloc(sizeof *waiting);
+    if (!waiting) {
+        reply(done, context, &(record_answer){.message = "out of memory"});
+        return;
+    }
+    *waiting = (caller){self->callers, OWN_TICKETS + ++self->last_ticket, done, context};
+    self->callers = waiting;
+    record item;
+    char buffer[COMMAND_MAX_BYTES];
+    bool fits = command_pack(&item, buffer, actor, word_count, words);
+    item.ticket = waiting->ticket;
+    pthread_mutex_lock(&self->mutex);
+    if (fits)
+        submit_write(self, &item);
+    else
+        fail_now(self, &item, "the command is too long");
+    pthread_mutex_unlock(&self->mutex);
+}
+
+typedef struct {
+    writer *self;
+    answer_hook *hook;
+    void *context;
+} route;
+
+static bool answer_caller(writer *self, const record_answer *answer)
+{
+    caller **link = &self->callers;
+    while (*link && (*link)->ticket != answer->ticket)
+        link = &(*link)->next;
+    caller *waiting = *link;
+    if (!waiting)
+        return false;
+    *link = waiting->next;
+    reply(waiting->done, waiting->context, answer);
+    free(waiting);
+    return true;
+}
+
+static void route_answer(void *context, const record_answer *answer)
+{
+    const route *to = context;
+    if (!(answer->kind == ANSWER_COMMAND && answer_caller(to->self, answer)) && to->hook)
+        to->hook(to->context, answer);
+}
+
+void writer_drain(writer *self, answer_hook *hook, void *context)
+{
+    answer_list answers = {0};
+    pthread_mutex_lock(&self->mutex);
+    answers_move(&answers, &self->answers);
+    pthread_mutex_unlock(&self->mutex);
+    answers_deliver(&answers, route_answer, &(route){self, hook, context});
+}
+
+void writer_set_limits(writer *self, store_limits limits)
+{
+    pthread_mutex_lock(&self->mutex);
+    self->limits = limits;
+    pthread_mutex_unlock(&self->mutex);
+}
+
+void writer_health_read(writer *self, writer_health *health)
+{
+    pthread_mutex_lock(&self->mutex);
+    *health = self->health;
+    health->queued_records = self->writes.queue.count;
+    health->queued_bytes = self->writes.queue.bytes;
+    pthread_mutex_unlock(&self->mutex);
+}
+
+static bool spool_the_rest(writer *self, char *why, size_t why_bytes)
+{
+    const char *folder = self->writes.db->folder;
+    size_t count = self->writes.queue.count - self->commands;
+    if (!count)
+        return true;
+    FILE *spool = spool_begin(folder);
+    for (queue_node *node = self->writes.queue.first; spool && node; node = node->next)
+        if (node->item.kind != RECORD_COMMAND)
+            spool_add(spool, &node->item);
+    if (spool && state_publish(folder, SPOOL_FILE, spool))
+        snprintf(why, why_bytes,
+                 "%zu records could not be saved yet: they wait in %s/" SPOOL_FILE
+                 " for the next start",
+                 count, folder);
+    else
+        snprintf(why, why_bytes,
+                 "%zu records are lost: neither the database nor %s/" SPOOL_FILE
+                 " would take them: %s",
+                 count, folder, strerror(errno));
+    return false;
+}
+
+static bool join_lane(lane *way, int64_t by_ms)
+{
+    struct timespec by = writer_instant(by_ms);
+    return !way->started || pthread_clockjoin_np(way->thread, NULL, CLOCK_MONOTONIC, &by) == 0;
+}
+
+static void close_lane(lane *way)
+{
+    while (way->queue.first)
+        queue_remove(&way->queue, NULL);
+    store_close(way->db);
+}
+
+bool writer_stop(writer *self, uint32_t timeout_ms, answer_hook *hook, void *context, char *why,
+                 size_t why_bytes)
+{
+    int64_t deadline_ms = writer_now_ms() + timeout_ms;
+    pthread_mutex_lock(&self->mutex);
+    self->stopping = true;
+    /* The last try must be over by the deadline, and there is always time for one. */
+    int64_t tail_ms = LOCK_WAIT_MS + RETRY_MS;
+    if (timeout_ms < 2 * tail_ms)
+        deadline_ms = writer_now_ms() + 2 * tail_ms;
+    self->stop_by_ms = deadline_ms - tail_ms;
+    pthread_cond_signal(&self->writes.work);
+    pthread_cond_signal(&self->reads.work);
+    pthread_mutex_unlock(&self->mutex);
+    bool joined = join_lane(&self->writes, deadline_ms) && join_lane(&self->reads, deadline_ms);
+
+    pthread_mutex_lock(&self->mutex);
+    self->given_up = true;
+    bool all_stored = spool_the_rest(self, why, why_bytes);
+    pthread_mutex_unlock(&self->mutex);
+    writer_drain(self, hook, context);
+    while (self->callers)
+        answer_caller(self, &(record_answer){.ticket = self->callers->ticket,
+                                             .message = "the server is stopping"});
+    /* A thread that is stuck in the disk still has all this, until the process ends. */
+    if (joined) {
+        close_lane(&self->reads);
+        close_lane(&self->writes);
+        free(self);
+    }
+    return all_stored;
+}

@@ -1,0 +1,153 @@
+#include "server/store/write/writer_threads.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/param.h>
+
+int64_t writer_now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+struct timespec writer_instant(int64_t ms)
+{
+    return (struct timespec){(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
+}
+
+void writer_wake(writer *self)
+{
+    if (self->options.wake && !self->stopping)
+        self->options.wake(self->options.context);
+}
+
+static void remove_write(writer *self, queue_node *previous, const char *failure)
+{
+    const record *item = &(previous ? previous->next : self->writes.queue.first)->item;
+    self->commands -= item->kind == RECORD_COMMAND;
+    if (failure) {
+        answers_add_failure(&self->answers, item, failure);
+        self->health.records_lost += item->kind != RECORD_COMMAND;
+    } else {
+        self->health.laps_saved += item->kind == RECORD_LAP && !item->lap.driver.is_bot;
+    }
+    queue_remove(&self->writes.queue, previous);
+}
+
+/* An admin is waiting for each of them, and would not expect it to happen hours later. */
+static void fail_commands(writer *self, const char *why)
+{
+    queue_node *previous = NULL;
+    while (self->commands) {
+        queue_node *node = previous ? previous->next : self->writes.queue.first;
+        if (node->item.kind == RECORD_COMMAND)
+            remove_write(self, previous, why);
+        else
+            previous = node;
+    }
+}
+
+/* Returns false if the database took nothing and refused nothing. */
+static bool write_batch(writer *self)
+{
+    const record *items[BATCH_RECORDS];
+    queue_node *nodes[BATCH_RECORDS];
+    size_t count = 0, refused;
+    for (queue_node *node = self->writes.queue.first; node && count < BATCH_RECORDS;
+         node = node->next) {
+        nodes[count] = node;
+        items[count++] = &node->item;
+    }
+    self->awaited &= count < self->writes.queue.count;
+    store *db = self->writes.db;
+    store_set_limits(db, self->limits);
+    answer_list answers = {0};
+    pthread_mutex_unlock(&self->mutex);
+    bool stored = store_apply_all(db, items, count, &answers, &refused);
+    pthread_mutex_lock(&self->mutex);
+
+    answers_move(&self->answers, &answers);
+    if (stored) {
+        self->health.commits++;
+        self->health.fault[0] = '\0';
+        while (count--)
+            remove_write(self, NULL, NULL);
+    } else if (refused < count) {
+        remove_write(self, refused ? nodes[refused - 1] : NULL, db->why);
+        self->awaited = true;
+    } else {
+        self->health.failed_commits++;
+        return false;
+    }
+    writer_wake(self);
+    return true;
+}
+
+static void note_fault(writer *self, unsigned tries)
+{
+    const store *db = self->writes.db;
+    if (db->failure == SQLITE_BUSY && tries < LOCK_IS_FAULT_AFTER_TRIES)
+        return;
+    bool is_news = self->commands || strcmp(db->why, self->health.fault) != 0;
+    fail_commands(self, db->why);
+    /* Only a write can show that a fault has cleared, so with none waiting none is claimed. */
+    snprintf(self->health.fault, sizeof self->health.fault, "%s",
+             self->writes.queue.first ? db->why : "");
+    if (is_news)
+        writer_wake(self);
+}
+
+void *writer_write_loop(void *context)
+{
+    writer *self = context;
+    const record_queue *queue = &self->writes.queue;
+    int64_t due_ms = 0;
+    unsigned failures = 0;
+    pthread_mutex_lock(&self->mutex);
+    while (!self->stopping || (queue->first && writer_now_ms() < self->stop_by_ms)) {
+        bool hurry = self->stopping || self->awaited || queue->count >= BATCH_RECORDS;
+        if (!queue->first) {
+            failures = 0;
+            pthread_cond_wait(&self->writes.work, &self->mutex);
+        } else if (writer_now_ms() < due_ms && (failures || !hurry)) {
+            struct timespec due = writer_instant(due_ms);
+            pthread_cond_clockwait(&self->writes.work, &self->mutex, CLOCK_MONOTONIC, &due);
+        } else if (write_batch(self)) {
+            failures = 0;
+            int64_t earliest_ms = writer_now_ms() - COMMITS_IN_A_BURST * COMMIT_EVERY_MS;
+            int64_t latest_ms = writer_now_ms();
+            due_ms = MIN(MAX(due_ms, earliest_ms), latest_ms) + COMMIT_EVERY_MS;
+        } else {
+            note_fault(self, ++failures);
+            due_ms = writer_now_ms() + RETRY_MS;
+        }
+    }
+    bool all_stored = !queue->first && !self->given_up;
+    pthread_mutex_unlock(&self->mutex);
+    if (all_stored)
+        store_close_races(self->writes.db);
+    return NULL;
+}
+
+void *writer_read_loop(void *context)
+{
+    writer *self = context;
+    record_queue *queue = &self->reads.queue;
+    pthread_mutex_lock(&self->mutex);
+    while (!self->stopping) {
+        if (!queue->first) {
+            pthread_cond_wait(&self->reads.work, &self->mutex);
+            continue;
+        }
+        const record *item = &queue->first->item;
+        pthread_mutex_unlock(&self->mutex);
+        store_defer(self->reads.db, item);
+        pthread_mutex_lock(&self->mutex);
+        answers_move(&self->answers, &self->reads.db->deferred);
+        queue_remove(queue, NULL);
+        writer_wake(self);
+    }
+    pthread_mutex_unlock(&self->mutex);
+    return NULL;
+}

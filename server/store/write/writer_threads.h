@@ -1,0 +1,54 @@
+/* What the writer's two threads share with the calls of writer.h. */
+#ifndef SERVER_STORE_WRITE_WRITER_THREADS_H
+#define SERVER_STORE_WRITE_WRITER_THREADS_H
+
+#include <pthread.h>
+#include <time.h>
+
+#include "server/store/internal.h"
+#include "server/store/write/queue.h"
+#include "server/store/write/writer.h"
+
+enum {
+    BATCH_RECORDS = 256,
+    COMMIT_EVERY_MS = 200, /* A commit costs as much as several laps, so a busy server shares it. */
+    COMMITS_IN_A_BURST = 10, /* So that a quiet one does not wait. */
+    RETRY_MS = 250,
+    LOCK_WAIT_MS = 250,
+    LOCK_IS_FAULT_AFTER_TRIES = 3, /* chicanectl's own short writes are no fault. */
+    QUERY_QUEUE_BYTES = 4 << 20,
+};
+
+typedef struct {
+    store *db;
+    pthread_t thread;
+    bool started;
+    pthread_cond_t work;
+    record_queue queue;
+} lane;
+
+struct writer {
+    writer_options options;
+    struct caller *callers;
+    uint32_t last_ticket;
+    pthread_mutex_t mutex; /* Of all that follows. Never held while the disk is used. */
+    lane writes, reads;
+    size_t commands; /* In the queue. */
+    bool awaited;    /* It holds something that must not wait for company. */
+    answer_list answers;
+    writer_health health;
+    store_limits limits;
+    bool stopping, given_up;
+    int64_t stop_by_ms;
+};
+
+int64_t writer_now_ms(void);
+struct timespec writer_instant(int64_t ms);
+/* With the mutex held. */
+void writer_wake(writer *self);
+
+/* Each runs until the writer stops. Their context is the writer. */
+void *writer_write_loop(void *context);
+void *writer_read_loop(void *context);
+
+#endif
