@@ -8,7 +8,10 @@
 static const char version_1[] =
 #include "server/store/schema/schema-1.inc"
     ;
-static const char *const steps[] = {version_1};
+static const char version_2[] =
+#include "server/store/schema/schema-2.inc"
+    ;
+static const char *const steps[] = {version_1, version_2};
 
 const schema schema_current = {steps, sizeof steps / sizeof *steps};
 

@@ -74,14 +74,15 @@ START_TEST(a_migration_keeps_the_data_and_a_failed_one_changes_nothing)
 {
     open_on_disk();
     save(lap_by("red", 30000));
-    ck_assert_int_eq(schema_current.version, 1);
-    const char *steps[] = {schema_current.steps[0], "ALTER TABLE drivers ADD team DEFAULT 'none'",
+    ck_assert_int_eq(schema_current.version, 2);
+    const char *steps[] = {schema_current.steps[0], schema_current.steps[1],
+                           "ALTER TABLE drivers ADD team DEFAULT 'none'",
                            "UPDATE nowhere SET x = 1"};
-    ck_assert(!schema_migrate(db, &(schema){steps, 3}));
-    assert_rows("PRAGMA user_version", "1");
-    for (int again = 0; again < 2; again++)
-        ck_assert_msg(schema_migrate(db, &(schema){steps, 2}), "%s", store_why(db));
+    ck_assert(!schema_migrate(db, &(schema){steps, 4}));
     assert_rows("PRAGMA user_version", "2");
+    for (int again = 0; again < 2; again++)
+        ck_assert_msg(schema_migrate(db, &(schema){steps, 3}), "%s", store_why(db));
+    assert_rows("PRAGMA user_version", "3");
     assert_rows("SELECT team, lap_ms FROM leaderboard JOIN drivers ON name = driver", "none|30000");
 }
 END_TEST

@@ -1,0 +1,1 @@
+-- Version 2: takes a database of release 1.0 to release 1.1.
