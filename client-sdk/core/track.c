@@ -40,7 +40,7 @@ chicane_status chicane_track_init(void *memory, size_t memory_bytes, const uint8
     uint8_t *next = memory;
     chicane_track *self = memory_take(&next, sizeof *self);
     *self = (chicane_track){0};
-    road_build(&self->way, &source, memory_take(&next, sample_bytes), sample_bytes);
+    road_build(&self->road, &source, memory_take(&next, sample_bytes), sample_bytes);
     self->line_memory = next;
     for (size_t i = 0; i < course_bytes; i++)
         self->id = random_mix(self->id + course_wire[i] + 1);
@@ -48,45 +48,45 @@ chicane_status chicane_track_init(void *memory, size_t memory_bytes, const uint8
     return CHICANE_OK;
 }
 
-const road *track_road(const chicane_track *track)
+const track_road *road_of_track(const chicane_track *track)
 {
-    return &track->way;
+    return &track->road;
 }
 
 const pilot_line *track_line(chicane_track *track)
 {
     if (!track->has_line)
-        pilot_line_build(&track->line, &track->way, track->line_memory,
-                         pilot_line_bytes(&track->way));
+        pilot_line_build(&track->line, &track->road, track->line_memory,
+                         pilot_line_bytes(&track->road));
     track->has_line = true;
     return &track->line;
 }
 
 int32_t chicane_track_length_m_q16(const chicane_track *track)
 {
-    return track->way.length_m_q16;
+    return track->road.length_m_q16;
 }
 
 chicane_road_section chicane_track_section(const chicane_track *track, int32_t along_m_q16)
 {
-    const road *way = &track->way;
-    road_place place = road_place_at(way, along_m_q16, 0);
-    road_point centre = road_point_of(way, &place);
+    const track_road *road = &track->road;
+    road_place place = road_place_at(road, along_m_q16, 0);
+    road_point centre = road_point_of(road, &place);
     return (chicane_road_section){
         .centre_m_q16 = {centre.x_m_q16, centre.y_m_q16, centre.z_m_q16},
         .yaw = centre.heading,
-        .pitch = (int16_t)angle_of(road_slope_q14(way, &place), 1 << 14),
-        .curvature_per_m_q16 = way->samples[place.sample].curvature_per_m_q16,
-        .left_m_q16 = road_edge_m_q16(way, &place, ROAD_LEFT),
-        .right_m_q16 = road_edge_m_q16(way, &place, ROAD_RIGHT),
-        .left_barrier_m_q16 = road_barrier_m_q16(way, &place, ROAD_LEFT),
-        .right_barrier_m_q16 = road_barrier_m_q16(way, &place, ROAD_RIGHT),
+        .pitch = (int16_t)angle_of(road_slope_q14(road, &place), 1 << 14),
+        .curvature_per_m_q16 = road->samples[place.sample].curvature_per_m_q16,
+        .left_m_q16 = road_edge_m_q16(road, &place, ROAD_LEFT),
+        .right_m_q16 = road_edge_m_q16(road, &place, ROAD_RIGHT),
+        .left_barrier_m_q16 = road_barrier_m_q16(road, &place, ROAD_LEFT),
+        .right_barrier_m_q16 = road_barrier_m_q16(road, &place, ROAD_RIGHT),
     };
 }
 
 int32_t chicane_track_sector_m_q16(const chicane_track *track, unsigned sector)
 {
-    return sector == 0 || sector >= ROAD_SECTORS ? 0 : track->way.sector_end_m_q16[sector - 1];
+    return sector == 0 || sector >= ROAD_SECTORS ? 0 : track->road.sector_end_m_q16[sector - 1];
 }
 
 uint32_t chicane_track_id(const chicane_track *track)

@@ -6,7 +6,7 @@
 #include "common/pilot/line.h"
 
 struct chicane_track {
-    road way;
+    track_road road;
     uint32_t id;
     bool has_line;
     pilot_line line;

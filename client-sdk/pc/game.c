@@ -74,7 +74,7 @@ static chicane_practice_config offline_config(const game *self)
                                       .rear_wing = (uint8_t)chosen->rear_wing,
                                       .contact = true,
                                       .seed = self->now_us};
-    if (!chicane_builtin_course((unsigned)chosen->circuit, &config.course))
+    if (!chicane_builtin_course((unsigned)chosen->track, &config.course))
         chicane_builtin_course(0, &config.course);
     return config;
 }

@@ -61,7 +61,7 @@ static void go_where_asked(game *self)
                     sizeof online->enrol_code);
         online->spectate = given->spectate;
         lobby_connect(self, true);
-    } else if (given->circuit >= 0 || given->autopilot) {
+    } else if (given->track >= 0 || given->autopilot) {
         game_start_offline(self);
     }
 }
@@ -100,8 +100,8 @@ static int play_with_options(game *self)
 {
     const options *given = &self->given;
     settings *chosen = &self->chosen;
-    int *fields[] = {&chosen->camera, &chosen->circuit, &chosen->fullscreen};
-    int values[] = {given->camera, given->circuit, given->fullscreen ? 1 : -1};
+    int *fields[] = {&chosen->camera, &chosen->track, &chosen->fullscreen};
+    int values[] = {given->camera, given->track, given->fullscreen ? 1 : -1};
     int kept[SDL_arraysize(fields)];
     for (size_t i = 0; i < SDL_arraysize(fields); i++) {
         kept[i] = *fields[i];

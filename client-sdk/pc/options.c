@@ -32,7 +32,7 @@ static _Noreturn void refuse(const char *cause, const char *word)
     exit(2);
 }
 
-static int circuit_named(const char *name)
+static int track_named(const char *name)
 {
     chicane_course course;
     char cause[256] = "the built-in circuits are";
@@ -82,7 +82,7 @@ static void take(options *given, int option, const char *value)
     if (text)
         *fields[text - texts] = value;
     else if (option == 't')
-        given->circuit = circuit_named(value);
+        given->track = track_named(value);
     else if (option == 'c')
         given->camera = camera_named(value);
     else if (option == 'z')
@@ -116,7 +116,7 @@ options options_read(int argc, char **argv)
                                           {"version", no_argument, NULL, 'v'},
                                           {"accept-new-key", no_argument, NULL, 'k'},
                                           {0}};
-    options given = {.circuit = -1, .camera = -1};
+    options given = {.track = -1, .camera = -1};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == 'v') {
             fputs(option == 'h' ? usage : "chicane " PACKAGE_VERSION "\n", stdout);
@@ -132,7 +132,7 @@ options options_read(int argc, char **argv)
     char why[CHICANE_TEXT_BYTES];
     if (given.address && !chicane_address_is_valid(given.address, why, sizeof why))
         refuse("a server is HOST or HOST:PORT, with a port from 1 to 65535, not", given.address);
-    if ((given.address != NULL) + (given.replay != NULL) + (given.circuit >= 0) > 1)
+    if ((given.address != NULL) + (given.replay != NULL) + (given.track >= 0) > 1)
         refuse("give only one of a server, --track and", "--replay");
     if (!given.address && (given.room || given.password || given.enrol_code || given.spectate))
         refuse("a server's address is needed for", given.room       ? "--room"

@@ -36,13 +36,13 @@ void screen_offline(game *self)
     int last = 0;
     while (chicane_builtin_course((unsigned)last + 1, &course))
         last++;
-    chosen->circuit = SDL_min(chosen->circuit, last);
-    chicane_builtin_course((unsigned)chosen->circuit, &course);
+    chosen->track = SDL_min(chosen->track, last);
+    chicane_builtin_course((unsigned)chosen->track, &course);
 
     menu_begin(list, "OFFLINE");
     bool start = menu_button(list, "Start", NULL);
     menu_gap(list);
-    bool moved = menu_number(list, "Circuit", &chosen->circuit, 0, last, 1, course.name);
+    bool moved = menu_number(list, "Circuit", &chosen->track, 0, last, 1, course.name);
     menu_number(list, "Laps", &chosen->laps, 0, SETTINGS_MAX_LAPS, 1,
                 chosen->laps ? NULL : "Practice");
     menu_number(list, "Rivals", &chosen->rivals, 0, CHICANE_MAX_CARS - 1, 1, NULL);

@@ -27,7 +27,7 @@ static const struct {
     NUMBER(fullscreen, 0, 1),
     NUMBER(half_size, 0, 1),
     NUMBER(ghost, 1, 1),
-    NUMBER(circuit, 0, 99),
+    {"circuit", offsetof(settings, track), 0, 99},
     NUMBER(rivals, 11, CHICANE_MAX_CARS - 1),
     NUMBER(skill, 30, CHICANE_MAX_SKILL),
     NUMBER(laps, 3, SETTINGS_MAX_LAPS),

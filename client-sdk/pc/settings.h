@@ -15,7 +15,7 @@ typedef struct {
     int front_wing, rear_wing;
     int automatic_gears, steering_aid, braking_aid, traction_aid;
     int camera, mirror, miles, volume, fullscreen, half_size, ghost;
-    int circuit, rivals, skill, laps; /* Offline. */
+    int track, rivals, skill, laps; /* Offline. */
     char recent[SETTINGS_RECENT_SERVERS][CHICANE_ADDRESS_BYTES];
     binding bindings[ACTIONS];
 } settings;

@@ -18,7 +18,7 @@
 
 /* The car as the aids see it in one tick. */
 typedef struct {
-    const road *way;
+    const track_road *road;
     const racer *own;
     int32_t forward_m_s_q16, sideways_m_s_q16;
     int32_t speed_m_s_q16;   /* Forward, and never less than walking pace. */
@@ -29,11 +29,11 @@ typedef struct {
     int32_t turning_m_s2_q16; /* What the steering asks for. */
 } situation;
 
-static situation situation_of(const road *way, const racer *own)
+static situation situation_of(const track_road *road, const racer *own)
 {
     const car_state *car = &own->car;
     int32_t sin = angle_sin_q16(car_yaw(car)), cos = angle_cos_q16(car_yaw(car));
-    situation now = {.way = way, .own = own};
+    situation now = {.road = road, .own = own};
     now.forward_m_s_q16 = fixed_dot(car->velocity_x_m_s_q16, car->velocity_z_m_s_q16, sin, cos, 16);
     now.sideways_m_s_q16 =
         fixed_dot(car->velocity_x_m_s_q16, car->velocity_z_m_s_q16, cos, -sin, 16);
@@ -42,7 +42,7 @@ static situation situation_of(const road *way, const racer *own)
     now.grip_m_s2_q16 = car->surface == CAR_ON_GRASS
                             ? car_grip_m_s2_q16(car->setup, 0) * 15 / 32
                             : car_grip_m_s2_q16(car->setup, now.speed_m_s_q16);
-    int32_t astray = angle_turn(road_heading(way, &own->place), car_yaw(car));
+    int32_t astray = angle_turn(road_heading(road, &own->place), car_yaw(car));
     now.crossing_m_s_q16 = fixed_mul_q16(now.speed_m_s_q16, angle_sin_q16((uint16_t)astray));
     now.on_its_way =
         now.forward_m_s_q16 > 5 * WALKING_M_S_Q16 && fixed_abs(astray) < ANGLE_QUARTER_TURN * 2 / 3;
@@ -50,20 +50,20 @@ static situation situation_of(const road *way, const racer *own)
 }
 
 /* Averaged over a few samples, as a car's path is. `sample` may be up to a lap too great. */
-static int32_t bend_per_m_q16(const road *way, uint32_t sample)
+static int32_t bend_per_m_q16(const track_road *road, uint32_t sample)
 {
-    uint32_t count = way->sample_count;
+    uint32_t count = road->sample_count;
     uint32_t from = sample >= count ? sample - count : sample;
     uint32_t to = from + 4 >= count ? from + 4 - count : from + 4;
-    int32_t turn = angle_turn(way->samples[from].heading, way->samples[to].heading);
-    return (turn * 402 >> 8) * (int32_t)(way->samples_per_m_q32 >> 20) >> 12;
+    int32_t turn = angle_turn(road->samples[from].heading, road->samples[to].heading);
+    return (turn * 402 >> 8) * (int32_t)(road->samples_per_m_q32 >> 20) >> 12;
 }
 
 /* From the car to the tarmac's edge on the right (1) or the left (-1); negative beyond it. */
 static int32_t room_m_q16(const situation *now, int32_t direction)
 {
     const road_place *place = &now->own->place;
-    return road_edge_m_q16(now->way, place, direction > 0 ? ROAD_RIGHT : ROAD_LEFT) -
+    return road_edge_m_q16(now->road, place, direction > 0 ? ROAD_RIGHT : ROAD_LEFT) -
            direction * place->offset_m_q16;
 }
 
@@ -73,7 +73,7 @@ static int32_t button_turn_m_s2_q16(const situation *now, int32_t direction)
 {
     if (!now->on_its_way)
         return now->grip_m_s2_q16;
-    int32_t bend = direction * bend_per_m_q16(now->way, now->own->place.sample);
+    int32_t bend = direction * bend_per_m_q16(now->road, now->own->place.sample);
     int32_t following_m_s2_q16 = fixed_clamp(fixed_mul(bend, now->speed2_m2_s2_q8, 8),
                                              -now->grip_m_s2_q16, now->grip_m_s2_q16);
     int32_t wanted_m_s_q16 =
@@ -123,7 +123,7 @@ static int16_t steer(chicane_aids *aids, situation *now)
 /* The deceleration, starting now, that would make every bend ahead. */
 static int32_t braking_needed_m_s2_q8(const situation *now, int32_t planned_m_s2_q8)
 {
-    const road *way = now->way;
+    const track_road *road = now->road;
     int32_t speed2_q8 = now->speed2_m2_s2_q8;
     /* Grip grows with speed. A straight line in the square of the speed errs on the safe side. */
     int32_t slow_grip_q8 = car_grip_m_s2_q16(now->own->car.setup, 0) * BEND_GRIP_Q8 >> 16;
@@ -131,12 +131,12 @@ static int32_t braking_needed_m_s2_q8(const situation *now, int32_t planned_m_s2
         car_grip_m_s2_q16(now->own->car.setup, now->speed_m_s_q16) * BEND_GRIP_Q8 >> 16;
     int32_t downforce_per_m_q16 = (fast_grip_q8 - slow_grip_q8) * 65536 / speed2_q8;
     int32_t flat_out_per_m_q16 = fast_grip_q8 * 65536 / speed2_q8;
-    int32_t step_m_q8 = way->spacing_m_q16 >> 7, reach_m_q8 = speed2_q8 * 160 / planned_m_s2_q8;
+    int32_t step_m_q8 = road->spacing_m_q16 >> 7, reach_m_q8 = speed2_q8 * 160 / planned_m_s2_q8;
     int32_t needed_q8 = 0;
-    uint32_t sample = now->own->place.sample, last = sample + way->sample_count;
+    uint32_t sample = now->own->place.sample, last = sample + road->sample_count;
     for (int32_t ahead_m_q8 = 0; ahead_m_q8 <= reach_m_q8 && sample < last;
          ahead_m_q8 += step_m_q8, sample += 2) {
-        int32_t bend = fixed_abs(bend_per_m_q16(way, sample));
+        int32_t bend = fixed_abs(bend_per_m_q16(road, sample));
         if (bend <= flat_out_per_m_q16 || bend <= downforce_per_m_q16)
             continue;
         int32_t bend_speed2_q8 = slow_grip_q8 * 65536 / (bend - downforce_per_m_q16);
@@ -154,7 +154,7 @@ static int32_t running_wide_q8(const situation *now)
             crossing_m_s_q8 = fixed_abs(now->crossing_m_s_q16) >> 8;
     int32_t room_m_q8 =
         fixed_max((room_m_q16(now, direction) >> 8) + 128 - crossing_m_s_q8 / 3, 128);
-    int32_t bend = -direction * bend_per_m_q16(now->way, now->own->place.sample);
+    int32_t bend = -direction * bend_per_m_q16(now->road, now->own->place.sample);
     int32_t needed_m_s2_q8 = crossing_m_s_q8 * crossing_m_s_q8 / (2 * room_m_q8) +
                              fixed_mul_q16(bend, now->speed2_m2_s2_q8);
     return needed_m_s2_q8 * 256 / (now->grip_m_s2_q16 >> 8);
@@ -174,7 +174,7 @@ static void help_braking(chicane_aids *aids, const situation *now, car_controls 
 {
     if (now->on_its_way) {
         int32_t full_q8 = car_braking_m_s2_q16(now->own->car.setup, now->speed_m_s_q16 / 2) >> 8;
-        int32_t slope_q8 = speeds_climb_m_s2_q16(&now->way->samples[now->own->place.sample]) >> 8;
+        int32_t slope_q8 = speeds_climb_m_s2_q16(&now->road->samples[now->own->place.sample]) >> 8;
         int32_t planned_q8 = fixed_max((full_q8 * PLANNED_BRAKING_Q8 >> 8) + slope_q8, 512);
         int32_t needed_q8 = braking_needed_m_s2_q8(now, planned_q8) * 256 / planned_q8;
         needed_q8 = fixed_max(needed_q8, running_wide_q8(now) * 3 / 4);
@@ -236,7 +236,7 @@ void chicane_aids_drive(void *context, chicane_race *race, chicane_controls *con
     const chicane_track *track = chicane_race_track(race);
     if (!own || !track)
         return;
-    situation now = situation_of(track_road(track), own);
+    situation now = situation_of(road_of_track(track), own);
     car_controls next = {steer(aids, &now), aids->input.throttle, aids->input.brake, controls->gear,
                          0};
     aids->slowing = false;

@@ -93,9 +93,9 @@ static void trail(camera_memory *memory, const chicane_view *view, const chicane
 
 static void watch_from_post(const survey *land, const chicane_pose *pose, chicane_frame *frame)
 {
-    int index = road_place_at(land->way, pose->along_m_q16, 0).sample / CHUNK_SAMPLES;
+    int index = road_place_at(land->road, pose->along_m_q16, 0).sample / CHUNK_SAMPLES;
     index = fixed_min(index - index % CHUNKS_PER_POST + 3, land->chunk_count - 1);
-    const road_sample *at = &land->way->samples[survey_first_sample(index) + 1];
+    const road_sample *at = &land->road->samples[survey_first_sample(index) + 1];
     road_side side = land->chunks[index].bend > 0 ? ROAD_LEFT : ROAD_RIGHT;
     int32_t offset_m_q8 = fixed_min(at->barrier_m_q8[side] - 256, at->edge_m_q8[side] + 6 * 256);
     frame->eye_m_q16 = survey_beside(at, side == ROAD_LEFT ? -offset_m_q8 : offset_m_q8, 1000);
@@ -154,8 +154,8 @@ void camera_aim(camera_memory *memory, const survey *land, const chicane_view *v
     frame->focal_q12 = GTE_ONE;
     if (pose) {
         follow(memory, land, view, pose, frame);
-    } else if (land->way) {
-        const road_sample *line = land->way->samples;
+    } else if (land->road) {
+        const road_sample *line = land->road->samples;
         stand_off(frame, survey_beside(line, 0, 0), line->heading, 0, FIXED_Q16(40, 1),
                   FIXED_Q16(5, 1), 0);
     } else {

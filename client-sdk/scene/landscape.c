@@ -106,7 +106,7 @@ static stage_slot *build_chunk(chicane_scene *scene, int index, uint32_t key, de
     ribbon_build(&mesh, &site);
     trackside_build(&mesh, &site);
     uint32_t middle = (survey_first_sample(index) + survey_end_sample(land, index)) / 2;
-    seal(slot, &mesh, land->way->samples[middle].heading);
+    seal(slot, &mesh, land->road->samples[middle].heading);
     return slot;
 }
 
@@ -133,7 +133,7 @@ static void add_road(chicane_scene *scene, int32_t far_m)
 {
     const survey *land = &scene->land;
     const chicane_vec3 *eye = &scene->frame.eye_m_q16;
-    int32_t chunk_m = (land->way->spacing_m_q16 * CHUNK_SAMPLES >> 16) * 9 / 8 + 2;
+    int32_t chunk_m = (land->road->spacing_m_q16 * CHUNK_SAMPLES >> 16) * 9 / 8 + 2;
     for (int index = 0; index < land->chunk_count; index++) {
         const chunk *piece = &land->chunks[index];
         chicane_vec3 offset_m = {piece->x_m - (eye->x >> 16), piece->y_m - (eye->y >> 16),

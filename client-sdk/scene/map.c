@@ -2,11 +2,11 @@
 #include "common/math/fixed.h"
 #include <chicane/hud.h>
 
-static void map_fit(chicane_map *map, const road *way)
+static void map_fit(chicane_map *map, const track_road *road)
 {
     int32_t low_x = INT32_MAX, high_x = INT32_MIN, low_z = INT32_MAX, high_z = INT32_MIN;
-    for (uint32_t i = 0; i < way->sample_count; i += 4) {
-        int32_t x_m = way->samples[i].x_m_q16 >> 16, z_m = way->samples[i].z_m_q16 >> 16;
+    for (uint32_t i = 0; i < road->sample_count; i += 4) {
+        int32_t x_m = road->samples[i].x_m_q16 >> 16, z_m = road->samples[i].z_m_q16 >> 16;
         low_x = fixed_min(low_x, x_m);
         high_x = fixed_max(high_x, x_m);
         low_z = fixed_min(low_z, z_m);
@@ -24,14 +24,14 @@ static void map_place(const chicane_map *map, int32_t x_m_q16, int32_t z_m_q16, 
 }
 
 /* Spends the points where the road turns, so that straights cost one line. */
-static void map_trace(chicane_map *map, const road *way, unsigned max_points)
+static void map_trace(chicane_map *map, const track_road *road, unsigned max_points)
 {
-    uint32_t stride = way->sample_count / 1024 + 1;
+    uint32_t stride = road->sample_count / 1024 + 1;
     for (int32_t tolerance = 256;; tolerance += tolerance / 2) {
         uint32_t i = 0, kept = 0;
-        for (map->point_count = 0; i < way->sample_count; i += stride) {
-            const road_sample *at = &way->samples[i];
-            int32_t turn = fixed_abs((int16_t)(at->heading - way->samples[kept].heading));
+        for (map->point_count = 0; i < road->sample_count; i += stride) {
+            const road_sample *at = &road->samples[i];
+            int32_t turn = fixed_abs((int16_t)(at->heading - road->samples[kept].heading));
             if (i > 0 && turn * (int32_t)((i - kept) / stride) < tolerance * 16)
                 continue;
             if (map->point_count == max_points)
@@ -39,7 +39,7 @@ static void map_trace(chicane_map *map, const road *way, unsigned max_points)
             map_place(map, at->x_m_q16, at->z_m_q16, map->points[map->point_count++]);
             kept = i;
         }
-        if (i >= way->sample_count)
+        if (i >= road->sample_count)
             return;
     }
 }
@@ -87,8 +87,8 @@ void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_tr
     bool fine = scale > 1;
     if (map->point_count == 0 || map->track_id != chicane_track_id(track)) {
         map->track_id = chicane_track_id(track);
-        map_fit(map, track_road(track));
-        map_trace(map, track_road(track), fine ? 112 : 40);
+        map_fit(map, road_of_track(track));
+        map_trace(map, road_of_track(track), fine ? 112 : 40);
     }
     map_square square = {(2 * x + size) * scale / 2, (2 * y + size) * scale / 2, size * scale};
     if (fine)

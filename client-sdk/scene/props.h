@@ -1,4 +1,4 @@
-/* Models of what stands round a circuit. Each is built where the mesh's model is placed, and faces
+/* Models of what stands round a track. Each is built where the mesh's model is placed, and faces
  * lower z. `fine` is for high detail, and `close` adds what shows only from nearby. */
 #ifndef CLIENT_SDK_SCENE_PROPS_H
 #define CLIENT_SDK_SCENE_PROPS_H

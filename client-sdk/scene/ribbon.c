@@ -27,7 +27,7 @@ bool ribbon_is_outside(const survey *land, int index, road_side side)
 
 static bool has_kerb(const chunk_site *site, road_side side)
 {
-    const road_sample *samples = site->land->way->samples;
+    const road_sample *samples = site->land->road->samples;
     uint32_t end = survey_end_sample(site->land, site->index);
     bool found = false;
     for (uint32_t i = survey_first_sample(site->index); i < end; i += 2)
@@ -39,7 +39,7 @@ static bool has_kerb(const chunk_site *site, road_side side)
 static uint32_t rib_step(const chunk_site *site)
 {
     const survey *land = site->land;
-    const road_sample *samples = land->way->samples;
+    const road_sample *samples = land->road->samples;
     uint32_t first = survey_first_sample(site->index), end = survey_end_sample(land, site->index);
     if (land->fine)
         return site->level == LEVEL_NEAR ? 1 : site->level == LEVEL_MIDDLE ? 2 : 4;
@@ -175,7 +175,7 @@ static void add_paint(mesh_builder *mesh, const chunk_site *site, int32_t from_m
 {
     int first = mesh->vertex_count;
     for (int corner = 0; corner < 4; corner++) {
-        road_point at = road_point_at(site->land->way, (corner + 1) & 2 ? to_m_q16 : from_m_q16,
+        road_point at = road_point_at(site->land->road, (corner + 1) & 2 ? to_m_q16 : from_m_q16,
                                       corner & 2 ? right_m_q16 : left_m_q16);
         mesh_world_point(mesh, (chicane_vec3){at.x_m_q16, at.y_m_q16 + 768, at.z_m_q16});
     }
@@ -184,7 +184,7 @@ static void add_paint(mesh_builder *mesh, const chunk_site *site, int32_t from_m
 
 static void add_start_line(mesh_builder *mesh, const chunk_site *site)
 {
-    const road_sample *at = site->land->way->samples;
+    const road_sample *at = site->land->road->samples;
     int32_t left_m_q16 = -at->edge_m_q8[ROAD_LEFT] * 256;
     int32_t columns = site->land->fine ? 20 : 8, rows = site->land->fine ? 3 : 2;
     int32_t side_m_q16 = (at->edge_m_q8[ROAD_RIGHT] * 256 - left_m_q16) / columns;
@@ -200,7 +200,7 @@ static void add_grid(mesh_builder *mesh, const chunk_site *site)
 {
     const int32_t metre = 65536, line = metre / 6, half = metre * 5 / 4;
     for (uint32_t slot = 0; slot < ROAD_GRID_SLOTS; slot++) {
-        road_place place = road_grid_place(site->land->way, slot);
+        road_place place = road_grid_place(site->land->road, slot);
         if (place.sample / CHUNK_SAMPLES != site->index)
             continue;
         int32_t front = place.distance_m_q16 + 3 * metre, middle = place.offset_m_q16;
@@ -215,7 +215,7 @@ static void add_grid(mesh_builder *mesh, const chunk_site *site)
 void ribbon_build(mesh_builder *mesh, const chunk_site *site)
 {
     const survey *land = site->land;
-    const road_sample *samples = land->way->samples;
+    const road_sample *samples = land->road->samples;
     uint32_t step = rib_step(site), end = survey_end_sample(land, site->index);
     uint32_t i = survey_first_sample(site->index);
     bool kerbed[2], outside[2];

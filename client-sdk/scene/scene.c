@@ -159,11 +159,11 @@ static void add_backdrop(chicane_scene *scene)
 static void take_track(chicane_scene *scene, const chicane_track *track)
 {
     survey *land = &scene->land;
-    if (land->way && land->seed == chicane_track_id(track)) {
-        land->way = track_road(track);
+    if (land->road && land->seed == chicane_track_id(track)) {
+        land->road = road_of_track(track);
         return;
     }
-    survey_road(land, track_road(track), chicane_track_id(track), land->fine);
+    survey_road(land, road_of_track(track), chicane_track_id(track), land->fine);
     for (int slot = 0; slot < scene->budget->slot_count; slot++)
         scene->slots[slot].key = 0;
     build_backdrop(scene);
@@ -194,7 +194,7 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     if (track)
         take_track(scene, track);
     else
-        scene->land.way = NULL;
+        scene->land.road = NULL;
 
     for (int car = 0; track && car <= CHICANE_GHOST; car++) {
         chicane_placing *next = &scene->cars[frame->car_count];

@@ -4,21 +4,21 @@
 
 static void survey_one(survey *land, int index)
 {
-    const road *way = land->way;
+    const track_road *road = land->road;
     uint32_t first = survey_first_sample(index), end = survey_end_sample(land, index);
-    const road_sample *middle = &way->samples[(first + end) / 2];
+    const road_sample *middle = &road->samples[(first + end) / 2];
     int32_t widest_m_q8 = 0;
-    for (const road_sample *at = &way->samples[first]; at <= &way->samples[end]; at++) {
+    for (const road_sample *at = &road->samples[first]; at <= &road->samples[end]; at++) {
         widest_m_q8 = fixed_max(widest_m_q8, fixed_max(at->barrier_m_q8[0], at->barrier_m_q8[1]));
-        land->hilly |= fixed_abs(at->y_m_q16 - way->samples->y_m_q16) > 65536;
+        land->hilly |= fixed_abs(at->y_m_q16 - road->samples->y_m_q16) > 65536;
     }
     chunk *piece = &land->chunks[index];
     *piece = (chunk){
         .x_m = (int16_t)(middle->x_m_q16 >> 16),
         .y_m = (int16_t)(middle->y_m_q16 >> 16),
         .z_m = (int16_t)(middle->z_m_q16 >> 16),
-        .radius_m = (int16_t)((widest_m_q8 >> 8) + (way->spacing_m_q16 * CHUNK_SAMPLES >> 17) + 3),
-        .bend = (int16_t)(way->samples[end].heading - way->samples[first].heading),
+        .radius_m = (int16_t)((widest_m_q8 >> 8) + (road->spacing_m_q16 * CHUNK_SAMPLES >> 17) + 3),
+        .bend = (int16_t)(road->samples[end].heading - road->samples[first].heading),
     };
     land->low_y_m = fixed_min(land->low_y_m, piece->y_m);
     land->low_x_m = fixed_min(land->low_x_m, piece->x_m);
@@ -27,15 +27,15 @@ static void survey_one(survey *land, int index)
     land->high_z_m = fixed_max(land->high_z_m, piece->z_m);
 }
 
-void survey_road(survey *out, const road *way, uint32_t seed, bool fine)
+void survey_road(survey *out, const track_road *road, uint32_t seed, bool fine)
 {
-    out->way = way;
+    out->road = road;
     out->seed = seed;
     out->fine = fine;
     out->hilly = false;
     out->low_x_m = out->low_y_m = out->low_z_m = INT32_MAX;
     out->high_x_m = out->high_z_m = INT32_MIN;
-    out->chunk_count = (int)((way->sample_count + CHUNK_SAMPLES - 1) / CHUNK_SAMPLES);
+    out->chunk_count = (int)((road->sample_count + CHUNK_SAMPLES - 1) / CHUNK_SAMPLES);
     for (int index = 0; index < out->chunk_count; index++)
         survey_one(out, index);
 }
@@ -43,7 +43,7 @@ void survey_road(survey *out, const road *way, uint32_t seed, bool fine)
 void survey_neighbours(const survey *land, int32_t x_m, int32_t z_m, int32_t radius_m,
                        neighbours *out)
 {
-    int32_t chunk_m = (land->way->spacing_m_q16 * CHUNK_SAMPLES >> 16) + 2;
+    int32_t chunk_m = (land->road->spacing_m_q16 * CHUNK_SAMPLES >> 16) + 2;
     out->count = 0;
     for (int index = 0; index < land->chunk_count && out->count < MAX_NEIGHBOURS; index++) {
         const chunk *piece = &land->chunks[index];
@@ -70,15 +70,15 @@ clearance survey_clearance(const survey *land, const neighbours *near, chicane_v
 {
     clearance best = {enough_m * 16, 0};
     int32_t x_m_q4 = at_m_q16.x >> 12, z_m_q4 = at_m_q16.z >> 12, stride = land->fine ? 2 : 4;
-    int32_t slack_m_q4 = land->way->spacing_m_q16 * stride * 3 >> 14;
+    int32_t slack_m_q4 = land->road->spacing_m_q16 * stride * 3 >> 14;
     for (int i = 0; i < near->count; i++) {
         const chunk *piece = &land->chunks[near->chunks[i]];
         int32_t reach_m_q4 = piece->radius_m * 16 + fixed_max(best.beyond_m_q4, 0);
         int32_t east_m_q4 = piece->x_m * 16 - x_m_q4, north_m_q4 = piece->z_m * 16 - z_m_q4;
         if (east_m_q4 * east_m_q4 + north_m_q4 * north_m_q4 > reach_m_q4 * reach_m_q4)
             continue;
-        const road_sample *end = &land->way->samples[survey_end_sample(land, near->chunks[i])];
-        const road_sample *at = &land->way->samples[survey_first_sample(near->chunks[i])];
+        const road_sample *end = &land->road->samples[survey_end_sample(land, near->chunks[i])];
+        const road_sample *at = &land->road->samples[survey_first_sample(near->chunks[i])];
         for (int32_t left = (int32_t)(end - at); left > 0; left -= stride) {
             at = end - left;
             int32_t x = x_m_q4 - (at->x_m_q16 >> 12), z = z_m_q4 - (at->z_m_q16 >> 12);

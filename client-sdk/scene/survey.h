@@ -21,7 +21,7 @@ typedef struct {
 } chunk;
 
 typedef struct {
-    const road *way;
+    const track_road *road;
     uint32_t seed;
     bool fine; /* High detail. */
     bool hilly;
@@ -43,7 +43,7 @@ typedef struct {
     int32_t y_m_q16;     /* Of the road there. */
 } clearance;
 
-void survey_road(survey *out, const road *way, uint32_t seed, bool fine);
+void survey_road(survey *out, const track_road *road, uint32_t seed, bool fine);
 void survey_neighbours(const survey *land, int32_t x_m, int32_t z_m, int32_t radius_m,
                        neighbours *out);
 /* The same list without the chunks that lead into and out of one. */
@@ -66,7 +66,8 @@ static inline uint32_t survey_first_sample(int index)
 /* The last chunk may be short. */
 static inline uint32_t survey_end_sample(const survey *land, int index)
 {
-    return index + 1 < land->chunk_count ? survey_first_sample(index + 1) : land->way->sample_count;
+    return index + 1 < land->chunk_count ? survey_first_sample(index + 1)
+                                         : land->road->sample_count;
 }
 
 static inline chicane_vec3 survey_origin_m_q16(const chunk *piece)

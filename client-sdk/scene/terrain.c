@@ -61,7 +61,7 @@ static int32_t height_m_q8(const survey *land, const neighbours *near, int32_t x
     for (int i = 0; i < near->count; i++) {
         uint32_t end = survey_end_sample(land, near->chunks[i]);
         for (uint32_t sample = survey_first_sample(near->chunks[i]); sample < end; sample += 4) {
-            const road_sample *at = &land->way->samples[sample];
+            const road_sample *at = &land->road->samples[sample];
             int32_t x = x_m - (at->x_m_q16 >> 16), z = z_m - (at->z_m_q16 >> 16);
             if (x * x + z * z > INFLUENCE_M * INFLUENCE_M)
                 continue;

@@ -84,8 +84,8 @@ static int32_t corner_after_straight(const survey *land, int index)
 
 static void add_braking_boards(mesh_builder *mesh, const chunk_site *site, uint32_t samples)
 {
-    const road *way = site->land->way;
-    int32_t per_50_m = (50 << 16) / way->spacing_m_q16;
+    const track_road *road = site->land->road;
+    int32_t per_50_m = (50 << 16) / road->spacing_m_q16;
     for (int ahead = 1; ahead <= 5; ahead++) {
         int32_t bend = corner_after_straight(site->land, site->index + ahead);
         for (int fifties = 1; bend && fifties <= 3; fifties++) {
@@ -93,7 +93,7 @@ static void add_braking_boards(mesh_builder *mesh, const chunk_site *site, uint3
             if (into < 0 || into >= (int32_t)samples)
                 continue;
             const road_sample *at =
-                &way->samples[survey_first_sample(site->index) + (uint32_t)into];
+                &road->samples[survey_first_sample(site->index) + (uint32_t)into];
             if (place_sign(mesh, site, at, bend > 0 ? ROAD_LEFT : ROAD_RIGHT, 0, 0))
                 prop_braking_board(mesh, style_of(site, 0), fifties);
         }
@@ -140,7 +140,7 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
 static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t samples, road_side side)
 {
     const survey *land = site->land;
-    const road_sample *first = &land->way->samples[survey_first_sample(site->index)];
+    const road_sample *first = &land->road->samples[survey_first_sample(site->index)];
     const road_sample *middle = first + samples / 2;
     uint32_t dice = random_mix(land->seed + (uint32_t)site->index * 2 + side);
     bool at_start = site->index < 3 || site->index >= land->chunk_count - 5;
@@ -180,7 +180,7 @@ void trackside_build(mesh_builder *mesh, const chunk_site *site)
     uint32_t first = survey_first_sample(site->index);
     uint32_t samples = survey_end_sample(land, site->index) - first;
     if (site->index == 0 || (site->index % 23 == 14 && site->index < land->chunk_count - 8))
-        add_span(mesh, site, &land->way->samples[first], (uint32_t)site->index / 23 + 1);
+        add_span(mesh, site, &land->road->samples[first], (uint32_t)site->index / 23 + 1);
     if (site->level != LEVEL_FAR)
         add_braking_boards(mesh, site, samples);
     add_side(mesh, site, samples, ROAD_LEFT);

@@ -9,7 +9,7 @@ static int32_t blend(int32_t on_line, int32_t at_edge, int32_t lane)
 
 static int32_t edge_m_q16(const pilot_line *line, const road_place *place, bool right)
 {
-    const road_sample *at = &line->way->samples[place->sample];
+    const road_sample *at = &line->road->samples[place->sample];
     return right ? line_room_m_q16(at, ROAD_RIGHT) : -line_room_m_q16(at, ROAD_LEFT);
 }
 
@@ -38,7 +38,7 @@ uint16_t lane_heading(const pilot_line *line, const road_place *place, int32_t l
     int32_t turn = angle_turn(node->heading, node[1].heading);
     uint16_t heading = (uint16_t)(node->heading + (turn * (place->fraction_q16 - 32768) >> 16));
     return (uint16_t)(heading +
-                      blend(0, angle_turn(heading, road_heading(line->way, place)), lane));
+                      blend(0, angle_turn(heading, road_heading(line->road, place)), lane));
 }
 
 int32_t lane_bend_per_m_q16(const pilot_line *line, const road_place *place, int32_t lane)
@@ -48,7 +48,7 @@ int32_t lane_bend_per_m_q16(const pilot_line *line, const road_place *place, int
         road_blend(place, node->curvature_per_m_q24 >> 8, node[1].curvature_per_m_q24 >> 8);
     if (lane == 0)
         return on_line_q16;
-    int32_t centre_q16 = line->way->samples[place->sample].curvature_per_m_q16;
+    int32_t centre_q16 = line->road->samples[place->sample].curvature_per_m_q16;
     int32_t radius_share_q8 = 256 - fixed_mul(centre_q16, edge_m_q16(line, place, lane > 0), 24);
     return blend(on_line_q16, centre_q16 * 256 / fixed_max(radius_share_q8, 128), lane);
 }

@@ -11,7 +11,7 @@ enum { COARSEST_STRIDE = 32, FEWEST_NODES = 12, SWEEPS = 12 };
 
 /* Every `stride`th node; the gap before node 0 takes the remainder. */
 typedef struct {
-    const road *way;
+    const track_road *road;
     line_node *nodes;
     uint32_t stride, last;
 } level;
@@ -34,7 +34,7 @@ static int32_t along_rib(int32_t centre_m_q16, int32_t rib_q14, const line_node 
 static void measure(const level *at)
 {
     for (uint32_t i = 0; i <= at->last; i += at->stride) {
-        const road_sample *from = &at->way->samples[i], *to = &at->way->samples[after(at, i)];
+        const road_sample *from = &at->road->samples[i], *to = &at->road->samples[after(at, i)];
         line_node *node = &at->nodes[i], *next = &at->nodes[after(at, i)];
         int32_t x = along_rib(to->x_m_q16, to->rib_x_q14, next) -
                     along_rib(from->x_m_q16, from->rib_x_q14, node);
@@ -74,7 +74,7 @@ static void relax(const level *at, uint32_t i)
     int32_t steps_m2_q8 = (int32_t)((uint32_t)previous->step_m_q8 * node->step_m_q8 >> 8);
     int32_t wanted_m_q16 =
         node->offset_m_q16 + fixed_saturate((int64_t)share_q24 * steps_m2_q8 >> 8) / 256;
-    const road_sample *sample = &at->way->samples[i];
+    const road_sample *sample = &at->road->samples[i];
     int32_t offset_m_q16 = wanted_m_q16 < 0
                                ? fixed_max(wanted_m_q16, -room_m_q16(sample, ROAD_LEFT))
                                : fixed_min(wanted_m_q16, room_m_q16(sample, ROAD_RIGHT));
@@ -89,11 +89,11 @@ static void relax(const level *at, uint32_t i)
 static void fill_between(const level *at)
 {
     for (uint32_t i = 0; i <= at->last; i += at->stride) {
-        uint32_t span = i == at->last ? at->way->sample_count - i : at->stride;
+        uint32_t span = i == at->last ? at->road->sample_count - i : at->stride;
         int32_t from_m_q16 = at->nodes[i].offset_m_q16;
         int32_t step_m_q16 = (at->nodes[after(at, i)].offset_m_q16 - from_m_q16) / (int32_t)span;
         for (uint32_t k = 1; k < span; k++) {
-            const road_sample *sample = &at->way->samples[i + k];
+            const road_sample *sample = &at->road->samples[i + k];
             at->nodes[i + k].offset_m_q16 =
                 fixed_clamp(from_m_q16 + step_m_q16 * (int32_t)k, -room_m_q16(sample, ROAD_LEFT),
                             room_m_q16(sample, ROAD_RIGHT));
@@ -114,25 +114,25 @@ static void settle(const level *at)
     fill_between(at);
 }
 
-size_t pilot_line_bytes(const road *way)
+size_t pilot_line_bytes(const track_road *road)
 {
-    return (way->sample_count + 1) * sizeof(line_node);
+    return (road->sample_count + 1) * sizeof(line_node);
 }
 
-bool pilot_line_build(pilot_line *line, const road *way, void *memory, size_t memory_bytes)
+bool pilot_line_build(pilot_line *line, const track_road *road, void *memory, size_t memory_bytes)
 {
-    if (memory_bytes < pilot_line_bytes(way))
+    if (memory_bytes < pilot_line_bytes(road))
         return false;
-    level at = {.way = way, .nodes = memset(memory, 0, pilot_line_bytes(way))};
+    level at = {.road = road, .nodes = memset(memory, 0, pilot_line_bytes(road))};
     for (uint32_t stride = COARSEST_STRIDE; stride > 0; stride /= 2) {
         at.stride = stride;
-        at.last = (way->sample_count / stride - 1) * stride;
-        if (way->sample_count / stride >= FEWEST_NODES)
+        at.last = (road->sample_count / stride - 1) * stride;
+        if (road->sample_count / stride >= FEWEST_NODES)
             settle(&at);
     }
     measure(&at);
-    speeds_plan(way, at.nodes);
-    at.nodes[way->sample_count] = at.nodes[0];
-    *line = (pilot_line){.way = way, .nodes = at.nodes};
+    speeds_plan(road, at.nodes);
+    at.nodes[road->sample_count] = at.nodes[0];
+    *line = (pilot_line){.road = road, .nodes = at.nodes};
     return true;
 }

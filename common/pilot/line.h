@@ -18,7 +18,7 @@ typedef struct {
 } line_node;
 
 typedef struct {
-    const road *way;
+    const track_road *road;
     const line_node *nodes; /* sample_count + 1: the last repeats the first. */
 } pilot_line;
 
@@ -26,8 +26,8 @@ typedef struct {
 
 /* `memory` is 4-byte aligned; it and the road live as long as the line. Building fails only if
  * there are fewer than pilot_line_bytes. */
-size_t pilot_line_bytes(const road *way);
-bool pilot_line_build(pilot_line *line, const road *way, void *memory, size_t memory_bytes);
+size_t pilot_line_bytes(const track_road *road);
+bool pilot_line_build(pilot_line *line, const track_road *road, void *memory, size_t memory_bytes);
 
 /* How far to one side a pilot lets the car's centre go. Never negative. */
 static inline int32_t line_room_m_q16(const road_sample *at, road_side side)

@@ -56,14 +56,14 @@ static feel feel_of(const pilot_line *line, const racer *own)
     if (car->surface == CAR_ON_GRASS)
         now.grip_m_s2_q16 = car_grip_m_s2_q16(car->setup, 0) * 2 / 5;
     now.course = now.speed_m_s_q16 > CRAWL_M_S_Q16 / 2 ? angle_of(x, z) : car_yaw(car);
-    uint16_t road_heading = line->way->samples[own->place.sample].heading;
+    uint16_t road_heading = line->road->samples[own->place.sample].heading;
     now.lost = fixed_abs(angle_turn(road_heading, car_yaw(car))) > LOST_TURN;
     return now;
 }
 
-static road_place place_ahead(const road *way, const racer *own, int32_t by_m_q16)
+static road_place place_ahead(const track_road *road, const racer *own, int32_t by_m_q16)
 {
-    return road_place_at(way, road_advance(way, own->place.distance_m_q16, by_m_q16), 0);
+    return road_place_at(road, road_advance(road, own->place.distance_m_q16, by_m_q16), 0);
 }
 
 /* Edges toward the intended lane, as far as the car is slow enough for it. */
@@ -86,7 +86,7 @@ static int32_t wanted_bend_per_m_q16(const pilot *self, const pilot_line *line, 
                                      const feel *now)
 {
     road_place soon =
-        place_ahead(line->way, own, fixed_mul(now->divisor_m_s_q8, STEERING_LEAD_S_Q16, 8));
+        place_ahead(line->road, own, fixed_mul(now->divisor_m_s_q8, STEERING_LEAD_S_Q16, 8));
     int32_t error_m_q16 =
         fixed_clamp(lane_offset_m_q16(line, &own->place, self->lane) - own->place.offset_m_q16,
                     -FIXED_Q16(3, 1), FIXED_Q16(3, 1));
@@ -118,7 +118,7 @@ static int16_t steer_for(int32_t bend_per_m_q16, int32_t tightest_per_m_q16, con
 static int32_t wanted_speed_m_s_q16(const pilot *self, const pilot_line *line, const racer *own,
                                     const feel *now)
 {
-    road_place soon = place_ahead(line->way, own, now->divisor_m_s_q8 * 256 / SPEED_GAIN);
+    road_place soon = place_ahead(line->road, own, now->divisor_m_s_q8 * 256 / SPEED_GAIN);
     int32_t lane = fixed_max(fixed_abs(self->lane), fixed_abs(self->intent.lane));
     car_setup setup = own->car.setup;
     int32_t speed_m_s_q8 =
@@ -149,7 +149,7 @@ static void work_pedals(const pilot *self, const pilot_line *line, const racer *
     int32_t push_m_s2_q16 =
         (wanted_speed_m_s_q16(self, line, own, now) - speed_m_s_q16) * SPEED_GAIN +
         car_drag_m_s2_q16(car->setup, speed_m_s_q16) +
-        speeds_climb_m_s2_q16(&line->way->samples[own->place.sample]);
+        speeds_climb_m_s2_q16(&line->road->samples[own->place.sample]);
     int32_t sliding_q8 = fixed_abs(now->rear_slide_m_s_q16) /
                          (fixed_mul_q16(now->grip_m_s2_q16, TYRE_LAG_S_Q16) >> 8);
     int32_t spare_q8 = speeds_spare_grip_q8(fixed_max(cornering_q8, sliding_q8) + 8);
@@ -219,11 +219,11 @@ bool pilot_flying_lap(const pilot_line *line, lap_result *lap)
     pilot driver;
     racer own;
     pilot_init(&driver, PILOT_MAX_SKILL, 0);
-    racer_init_for_run_up(&own, line->way, 0, CAR_DEFAULT_SETUP, 0);
+    racer_init_for_run_up(&own, line->road, 0, CAR_DEFAULT_SETUP, 0);
     for (int32_t tick = 0; tick < 3 * LAP_MAX_TICKS; tick++) {
         racer_input input = {.controls = pilot_drive(&driver, line, &own)};
         racer_report report;
-        if (racer_step(&own, line->way, &input, &report) & RACER_LAP_DONE &&
+        if (racer_step(&own, line->road, &input, &report) & RACER_LAP_DONE &&
             report.lap.number == 2) {
             *lap = report.lap;
             return true;

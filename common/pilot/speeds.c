@@ -72,15 +72,15 @@ static int32_t bend_per_m_q24(const road_sample *at, const line_node *node, line
     return bend;
 }
 
-static void plan_backward(const road *way, line_node *nodes, line_plan plan, int32_t wing)
+static void plan_backward(const track_road *road, line_node *nodes, line_plan plan, int32_t wing)
 {
     ability can;
     tabulate(&can, wing);
     int32_t speed_m_s_q8 = TOP_SPEED_M_S * 256;
     /* The second time round carries the first bend's braking back over the start line. */
     for (int lap = 0; lap < 2; lap++) {
-        for (uint32_t i = way->sample_count; i-- > 0;) {
-            const road_sample *at = &way->samples[i];
+        for (uint32_t i = road->sample_count; i-- > 0;) {
+            const road_sample *at = &road->samples[i];
             int32_t bend = bend_per_m_q24(at, &nodes[i], plan);
             speed_m_s_q8 = held_to_bend_m_s_q8(
                 &can, bend,
@@ -92,10 +92,10 @@ static void plan_backward(const road *way, line_node *nodes, line_plan plan, int
     }
 }
 
-void speeds_plan(const road *way, line_node *nodes)
+void speeds_plan(const track_road *road, line_node *nodes)
 {
-    plan_backward(way, nodes, LINE_NO_WING, 0);
-    plan_backward(way, nodes, LINE_HALF_WING, CAR_MAX_WING / 2);
-    plan_backward(way, nodes, LINE_FULL_WING, CAR_MAX_WING);
-    plan_backward(way, nodes, LINE_OFF_LINE, CAR_MAX_WING / 2);
+    plan_backward(road, nodes, LINE_NO_WING, 0);
+    plan_backward(road, nodes, LINE_HALF_WING, CAR_MAX_WING / 2);
+    plan_backward(road, nodes, LINE_FULL_WING, CAR_MAX_WING);
+    plan_backward(road, nodes, LINE_OFF_LINE, CAR_MAX_WING / 2);
 }

@@ -5,7 +5,7 @@
 #include "common/pilot/line.h"
 
 /* Fills in the speeds of nodes whose curvatures and steps are measured. */
-void speeds_plan(const road *way, line_node *nodes);
+void speeds_plan(const track_road *road, line_node *nodes);
 
 /* The share of an axle's grip left for braking or driving while `cornering_q8` of it is in use:
  * the tyre's rule, max + min / 2 <= 1, solved for the other force. */

@@ -32,9 +32,9 @@ bool pilot_wants_to_look(const pilot *self)
     return self->ticks % LOOK_TICKS == 0;
 }
 
-static int32_t speed_along_m_s_q16(const road *way, const racer *car)
+static int32_t speed_along_m_s_q16(const track_road *road, const racer *car)
 {
-    const road_sample *at = &way->samples[car->place.sample];
+    const road_sample *at = &road->samples[car->place.sample];
     return fixed_dot(car->car.velocity_x_m_s_q16, car->car.velocity_z_m_s_q16, at->forward_x_q14,
                      at->forward_z_q14, 14);
 }
@@ -52,7 +52,7 @@ static int32_t following_speed_m_s_q16(int32_t gap_m_q16, int32_t own_m_s_q16,
 
 static road_place place_of(const survey *seen, const pilot_rival *rival)
 {
-    return road_place_at(seen->line->way, rival->distance_m_q16, rival->offset_m_q16);
+    return road_place_at(seen->line->road, rival->distance_m_q16, rival->offset_m_q16);
 }
 
 /* How far to that side (1 or -1) the lane must be to clear a rival. It may be past the edge. */
@@ -123,11 +123,11 @@ static void mind_car_ahead(survey *seen, const pilot *self, const pilot_rival *r
 /* Leaving the line costs speed in bends, so a pass starts where the next second is flat out. */
 static bool is_worth_passing(const survey *seen)
 {
-    const road *way = seen->line->way;
+    const track_road *road = seen->line->road;
     const racer *own = seen->own;
     int32_t rival_m_s_q16 = fixed_max(seen->caught->speed_m_s_q16, 0);
     road_place soon =
-        road_place_at(way, road_advance(way, seen->caught->distance_m_q16, rival_m_s_q16), 0);
+        road_place_at(road, road_advance(road, seen->caught->distance_m_q16, rival_m_s_q16), 0);
     int32_t off_line_m_s_q8 =
         fixed_min(lane_speed_m_s_q8(seen->line, own->place.sample, LANE_EDGE, own->car.setup),
                   lane_speed_m_s_q8(seen->line, soon.sample, LANE_EDGE, own->car.setup));
@@ -152,14 +152,14 @@ void pilot_look(pilot *self, const pilot_line *line, const racer *own, const pil
 {
     survey seen = {.line = line,
                    .own = own,
-                   .speed_m_s_q16 = speed_along_m_s_q16(line->way, own),
+                   .speed_m_s_q16 = speed_along_m_s_q16(line->road, own),
                    .leftmost_lane = -LANE_EDGE,
                    .rightmost_lane = LANE_EDGE,
                    .top_speed_m_s_q16 = CAR_MAX_SPEED_M_S_Q16,
                    .caught_gap_m_q16 = SIGHT_M_Q16};
     for (const pilot_rival *rival = rivals; rival < rivals + rival_count; rival++) {
         int32_t gap_m_q16 =
-            road_gap_m_q16(line->way, own->place.distance_m_q16, rival->distance_m_q16);
+            road_gap_m_q16(line->road, own->place.distance_m_q16, rival->distance_m_q16);
         int32_t closing_m_s_q16 = seen.speed_m_s_q16 - rival->speed_m_s_q16;
         if (gap_m_q16 > ALONGSIDE_M_Q16 && gap_m_q16 < SIGHT_M_Q16)
             mind_car_ahead(&seen, self, rival, gap_m_q16);
@@ -195,7 +195,7 @@ car_controls pilot_drive_in_field(pilot *self, const pilot_line *line, const rac
             if (racer_is_solid(other))
                 rivals[count++] =
                     (pilot_rival){other->place.distance_m_q16, other->place.offset_m_q16,
-                                  speed_along_m_s_q16(line->way, other)};
+                                  speed_along_m_s_q16(line->road, other)};
         }
         pilot_look(self, line, own, rivals, count);
     }

@@ -91,12 +91,13 @@ static car_vector leading_point(const box *shape, car_vector direction, int32_t 
     return point;
 }
 
-static bool within(const road *way, const contact_body *a, const contact_body *b, int32_t m_q16)
+static bool within(const track_road *road, const contact_body *a, const contact_body *b,
+                   int32_t m_q16)
 {
     int64_t east = (int64_t)b->x_m_q16 - a->x_m_q16;
     int64_t north = (int64_t)b->z_m_q16 - a->z_m_q16;
     return east < m_q16 && east > -m_q16 && north < m_q16 && north > -m_q16 &&
-           fixed_abs(road_gap_m_q16(way, a->distance_m_q16, b->distance_m_q16)) < SAME_LEVEL_M_Q16;
+           fixed_abs(road_gap_m_q16(road, a->distance_m_q16, b->distance_m_q16)) < SAME_LEVEL_M_Q16;
 }
 
 static car_vector from_to(const contact_body *from, const contact_body *to)
@@ -207,10 +208,10 @@ static bool collide(const contact_body *const bodies[2], contact_push *const pus
     return true;
 }
 
-bool contact_between(const road *way, const contact_body *a, const contact_body *b,
+bool contact_between(const track_road *road, const contact_body *a, const contact_body *b,
                      contact_push *on_a, contact_push *on_b)
 {
-    if (!within(way, a, b, CONTACT_REACH_M_Q16))
+    if (!within(road, a, b, CONTACT_REACH_M_Q16))
         return false;
     int order = compare_bodies(a, b);
     if (order == 0) /* Nothing tells which way to part them. */
@@ -229,9 +230,9 @@ void contact_add(contact_push *total, const contact_push *push, int32_t shares)
     total->z_m_q16 += push->z_m_q16 / shares;
 }
 
-bool contact_is_near(const road *way, const contact_body *a, const contact_body *b)
+bool contact_is_near(const track_road *road, const contact_body *a, const contact_body *b)
 {
-    if (!within(way, a, b, CONTACT_REACH_M_Q16 + 2 * NEAR_M_Q16))
+    if (!within(road, a, b, CONTACT_REACH_M_Q16 + 2 * NEAR_M_Q16))
         return false;
     const contact_body *const bodies[2] = {a, b};
     const box shapes[2] = {box_of(a->yaw), box_of(b->yaw)};

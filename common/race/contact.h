@@ -34,13 +34,13 @@ static inline bool contact_is_push(const contact_push *push)
 /* False, leaving the pushes alone, if the two do not touch; that is cheap when they are far apart.
  * Otherwise sets both pushes, which keep momentum and add no energy. Swapping the bodies swaps the
  * pushes exactly. */
-bool contact_between(const road *way, const contact_body *a, const contact_body *b,
+bool contact_between(const track_road *road, const contact_body *a, const contact_body *b,
                      contact_push *on_a, contact_push *on_b);
 /* total += push / shares. A car in several contacts at once gains no energy if each pair is shared
  * by the larger of its two cars' counts of contacts. */
 void contact_add(contact_push *total, const contact_push *push, int32_t shares);
 /* Whether the two are on the same level, and within half a metre of touching. */
-bool contact_is_near(const road *way, const contact_body *a, const contact_body *b);
+bool contact_is_near(const track_road *road, const contact_body *a, const contact_body *b);
 
 /* How far a car reaches from its centre in a direction `turn` away from its nose. */
 int32_t contact_extent_m_q16(uint16_t turn);

@@ -6,12 +6,12 @@
 
 #define LANDING_CLEARANCE_M_Q16 FIXED_Q16(7, 1)
 #define LOOKS_PER_SECOND 16
-#define ROOM_GHOST_FLAGS ((uint32_t)(RACER_GHOSTED | RACER_LEAVING_GHOST))
+#define ROOM_INTANGIBLE_FLAGS ((uint32_t)(RACER_INTANGIBLE | RACER_TURNING_SOLID))
 
-void field_init(race_field *field, const road *way, bool contact)
+void field_init(race_field *field, const track_road *road, bool contact)
 {
     memset(field, 0, sizeof *field);
-    field->way = way;
+    field->road = road;
     field->contact = contact;
 }
 
@@ -29,14 +29,14 @@ void field_remove(race_field *field, uint32_t seat)
     field->changed |= 1U << seat;
 }
 
-void field_set_ghost(race_field *field, uint32_t seat, bool ghost)
+void field_set_intangible(race_field *field, uint32_t seat, bool intangible)
 {
     uint32_t *flags = &field->racers[seat].flags;
     uint32_t before = *flags;
-    if (ghost)
-        *flags = (before & ~ROOM_GHOST_FLAGS) | RACER_GHOSTED;
-    else if (before & RACER_GHOSTED)
-        *flags |= RACER_LEAVING_GHOST;
+    if (intangible)
+        *flags = (before & ~ROOM_INTANGIBLE_FLAGS) | RACER_INTANGIBLE;
+    else if (before & RACER_INTANGIBLE)
+        *flags |= RACER_TURNING_SOLID;
     if (*flags != before)
         field->changed |= 1U << seat;
 }
@@ -45,7 +45,7 @@ static bool pushes_between(const race_field *field, uint32_t a, uint32_t b, cont
 {
     contact_body first = racer_body(&field->racers[a]);
     contact_body second = racer_body(&field->racers[b]);
-    return contact_between(field->way, &first, &second, &pushes[0], &pushes[1]);
+    return contact_between(field->road, &first, &second, &pushes[0], &pushes[1]);
 }
 
 /* Fills in `touching`, and returns who touches anyone. */
@@ -99,24 +99,25 @@ static void share_pushes(race_field *field, uint32_t touched)
 static bool wants_to_be_solid(const race_field *field, uint32_t seat)
 {
     const racer *self = &field->racers[seat];
-    return (self->flags & ROOM_GHOST_FLAGS) != RACER_GHOSTED && self->ghost_ticks <= 1 &&
-           self->reset_ticks == 0 && !(field->inputs[seat].controls.flags & CONTROL_ABSENT);
+    return (self->flags & ROOM_INTANGIBLE_FLAGS) != RACER_INTANGIBLE &&
+           self->intangible_ticks <= 1 && self->reset_ticks == 0 &&
+           !(field->inputs[seat].controls.flags & CONTROL_ABSENT);
 }
 
 static bool is_ahead(const race_field *field, uint32_t seat, uint32_t other)
 {
-    int32_t lead_m_q16 = road_gap_m_q16(field->way, field->racers[other].place.distance_m_q16,
+    int32_t lead_m_q16 = road_gap_m_q16(field->road, field->racers[other].place.distance_m_q16,
                                         field->racers[seat].place.distance_m_q16);
     return lead_m_q16 != 0 ? lead_m_q16 > 0 : seat < other;
 }
 
 /* Now, or if both hold their course: nobody should have a car turn solid just ahead. */
-static bool will_be_near(const road *way, const contact_body *body, contact_body rival)
+static bool will_be_near(const track_road *road, const contact_body *body, contact_body rival)
 {
     int32_t east_m_q16 = (rival.velocity_x_m_s_q16 - body->velocity_x_m_s_q16) / LOOKS_PER_SECOND;
     int32_t north_m_q16 = (rival.velocity_z_m_s_q16 - body->velocity_z_m_s_q16) / LOOKS_PER_SECOND;
     for (int look = 0; look <= LOOKS_PER_SECOND / 2; look++) {
-        if (contact_is_near(way, body, &rival))
+        if (contact_is_near(road, body, &rival))
             return true;
         rival.x_m_q16 = fixed_saturate((int64_t)rival.x_m_q16 + east_m_q16);
         rival.z_m_q16 = fixed_saturate((int64_t)rival.z_m_q16 + north_m_q16);
@@ -124,8 +125,8 @@ static bool will_be_near(const road *way, const contact_body *body, contact_body
     return false;
 }
 
-/* Of two ghosts on one spot the leader turns solid, or neither ever would. */
-static bool must_stay_ghost(const race_field *field, uint32_t seat, uint32_t solid)
+/* Of two intangible cars on one spot the leader turns solid, or neither ever would. */
+static bool must_stay_intangible(const race_field *field, uint32_t seat, uint32_t solid)
 {
     contact_body body = racer_body(&field->racers[seat]);
     for (uint32_t others = field->present & ~(1U << seat); others;) {
@@ -133,52 +134,52 @@ static bool must_stay_ghost(const race_field *field, uint32_t seat, uint32_t sol
         contact_body rival = racer_body(&field->racers[other]);
         if (((solid >> other & 1) ||
              (wants_to_be_solid(field, other) && is_ahead(field, other, seat))) &&
-            will_be_near(field->way, &body, rival))
+            will_be_near(field->road, &body, rival))
             return true;
     }
     return false;
 }
 
-static bool is_too_close(const road *way, const road_place *landing, const road_place *rival)
+static bool is_too_close(const track_road *road, const road_place *landing, const road_place *rival)
 {
-    if (fixed_abs(road_gap_m_q16(way, landing->distance_m_q16, rival->distance_m_q16)) >
+    if (fixed_abs(road_gap_m_q16(road, landing->distance_m_q16, rival->distance_m_q16)) >
         8 * LANDING_CLEARANCE_M_Q16)
         return false;
-    road_point here = road_point_of(way, landing);
-    road_point there = road_point_of(way, rival);
+    road_point here = road_point_of(road, landing);
+    road_point there = road_point_of(road, rival);
     return fixed_length(here.x_m_q16 - there.x_m_q16, here.z_m_q16 - there.z_m_q16) <
            LANDING_CLEARANCE_M_Q16;
 }
 
 static bool landing_is_taken(const race_field *field, uint32_t seat)
 {
-    road_place landing = racer_reset_place(&field->racers[seat], field->way);
+    road_place landing = racer_reset_place(&field->racers[seat], field->road);
     for (uint32_t others = field->present & ~(1U << seat); others;) {
         uint32_t other = field_next_seat(&others);
         const racer *rival = &field->racers[other];
-        if (is_too_close(field->way, &landing, &rival->place))
+        if (is_too_close(field->road, &landing, &rival->place))
             return true;
         if (rival->reset_ticks == 1 && is_ahead(field, other, seat)) {
-            road_place rival_landing = racer_reset_place(rival, field->way);
-            if (is_too_close(field->way, &landing, &rival_landing))
+            road_place rival_landing = racer_reset_place(rival, field->road);
+            if (is_too_close(field->road, &landing, &rival_landing))
                 return true;
         }
     }
     return false;
 }
 
-static void hold_back_ghosts(race_field *field, uint32_t solid)
+static void hold_back_intangible(race_field *field, uint32_t solid)
 {
-    for (uint32_t ghosts = field->present & ~solid; ghosts;) {
-        uint32_t seat = field_next_seat(&ghosts);
+    for (uint32_t seats = field->present & ~solid; seats;) {
+        uint32_t seat = field_next_seat(&seats);
         racer *self = &field->racers[seat];
         bool crowded = false;
         if (self->reset_ticks == 1) {
             crowded = field->contact && landing_is_taken(field, seat);
         } else if (wants_to_be_solid(field, seat)) {
-            crowded = field->contact && must_stay_ghost(field, seat, solid);
-            if (!crowded && (self->flags & RACER_LEAVING_GHOST)) {
-                self->flags &= ~ROOM_GHOST_FLAGS;
+            crowded = field->contact && must_stay_intangible(field, seat, solid);
+            if (!crowded && (self->flags & RACER_TURNING_SOLID)) {
+                self->flags &= ~ROOM_INTANGIBLE_FLAGS;
                 field->disturbed |= 1U << seat;
             }
         }
@@ -205,10 +206,10 @@ void field_step(race_field *field, const car_controls controls[FIELD_SEATS])
         share_pushes(field, touched);
         field->disturbed |= touched;
     }
-    hold_back_ghosts(field, solid);
+    hold_back_intangible(field, solid);
     for (uint32_t left = field->present; left;) {
         uint32_t seat = field_next_seat(&left);
-        if (racer_step(&field->racers[seat], field->way, &field->inputs[seat],
+        if (racer_step(&field->racers[seat], field->road, &field->inputs[seat],
                        &field->reports[seat]))
             field->eventful |= 1U << seat;
     }

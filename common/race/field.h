@@ -9,10 +9,10 @@
 #define FIELD_SEATS 32
 
 typedef struct {
-    const road *way;
+    const track_road *road;
     bool contact;
     uint32_t present;
-    uint32_t changed; /* Joined, left, placed or ghosted since the last step. */
+    uint32_t changed; /* Joined, left, placed or made intangible since the last step. */
 
     /* Of the last step: */
     uint32_t eventful;  /* Whose report has events. */
@@ -25,13 +25,14 @@ typedef struct {
     racer racers[FIELD_SEATS];
 } race_field;
 
-void field_init(race_field *field, const road *way, bool contact);
+void field_init(race_field *field, const track_road *road, bool contact);
 /* Fills a seat, or replaces its racer: to grid it, set its `start_ticks`, restart its hot lap or
  * bring back a saved one. The proof of any lap in progress is then void: see proof_abandon. */
 void field_place(race_field *field, uint32_t seat, uint32_t entrant, const racer *placed);
 void field_remove(race_field *field, uint32_t seat);
-/* A ghost drives as usual but cannot be hit; its proof stays good. It turns solid once clear. */
-void field_set_ghost(race_field *field, uint32_t seat, bool ghost);
+/* An intangible car drives as usual but cannot be hit; its proof stays good. It turns solid once
+ * clear. */
+void field_set_intangible(race_field *field, uint32_t seat, bool intangible);
 
 /* One tick. Contact is worked out from where the cars are, and then each takes racer_step. Only the
  * controls of present seats are read. */

@@ -25,11 +25,11 @@ static void watch_direction(racer *self, int32_t moved_m_q16, racer_report *repo
 }
 
 /* Sets the way driven against the way along the limit of the track on the same side. */
-static void measure_excursion(racer *self, const road *way, int32_t moved_m_q16)
+static void measure_excursion(racer *self, const track_road *road, int32_t moved_m_q16)
 {
     road_side side = road_side_of(&self->place);
-    int32_t limit_m_q16 = road_edge_m_q16(way, &self->place, side) + CAR_HALF_TRACK_M_Q16;
-    int32_t curvature_per_m_q16 = way->samples[self->place.sample].curvature_per_m_q16;
+    int32_t limit_m_q16 = road_edge_m_q16(road, &self->place, side) + CAR_HALF_TRACK_M_Q16;
+    int32_t curvature_per_m_q16 = road->samples[self->place.sample].curvature_per_m_q16;
     int32_t inward_q16 =
         fixed_mul_q16(side == ROAD_LEFT ? -limit_m_q16 : limit_m_q16, curvature_per_m_q16);
     int32_t legal_m_q8 = fixed_mul(moved_m_q16, fixed_max(FIXED_ONE_Q16 - inward_q16, 0), 24);
@@ -55,7 +55,7 @@ static uint32_t settle_excursion(racer_excursion *trip, racer_report *report)
     return LAP_CUT;
 }
 
-static uint32_t watch_limits(racer *self, const road *way, int32_t moved_m_q16, bool at_line,
+static uint32_t watch_limits(racer *self, const track_road *road, int32_t moved_m_q16, bool at_line,
                              racer_report *report)
 {
     bool off = self->car.surface == CAR_ON_GRASS;
@@ -63,12 +63,12 @@ static uint32_t watch_limits(racer *self, const road *way, int32_t moved_m_q16, 
     self->flags = off ? self->flags | RACER_OFF_TRACK : self->flags & ~(uint32_t)RACER_OFF_TRACK;
     if (off || self->reset_ticks > 0) {
         int32_t progress_m_q16 = fixed_saturate((int64_t)trip->progress_m_q16 + moved_m_q16);
-        trip->progress_m_q16 = fixed_clamp(progress_m_q16, -way->length_m_q16, way->length_m_q16);
+        trip->progress_m_q16 = fixed_clamp(progress_m_q16, -road->length_m_q16, road->length_m_q16);
     } else {
         trip->progress_m_q16 = 0;
     }
     if (off)
-        measure_excursion(self, way, moved_m_q16);
+        measure_excursion(self, road, moved_m_q16);
 
     uint32_t faults = off ? LAP_OFF_TRACK : 0;
     /* A reset takes the ground back instead; but nothing can take back a finish. */
@@ -136,7 +136,7 @@ void marshal_move_back(racer *self, int32_t back_m_q16)
 
 /* Only the awaited sector's end counts, and only once every backward crossing of the line has been
  * undone. So going back and forth over anything gains nothing. */
-static bool reaches_sector_end(racer *self, const road *way, int32_t from_m_q16,
+static bool reaches_sector_end(racer *self, const track_road *road, int32_t from_m_q16,
                                int32_t moved_m_q16)
 {
     racer_lap *lap = &self->lap;
@@ -149,29 +149,29 @@ static bool reaches_sector_end(racer *self, const road *way, int32_t from_m_q16,
         return false;
     }
     return self->start_ticks == 0 && moved_m_q16 > 0 &&
-           (wrapped || to_m_q16 >= way->sector_end_m_q16[lap->sector]);
+           (wrapped || to_m_q16 >= road->sector_end_m_q16[lap->sector]);
 }
 
-static int32_t find_crossing_q12(const racer *self, const road *way, int32_t from_m_q16,
+static int32_t find_crossing_q12(const racer *self, const track_road *road, int32_t from_m_q16,
                                  int32_t moved_m_q16)
 {
-    int32_t to_go_m_q16 = way->sector_end_m_q16[self->lap.sector] - from_m_q16;
+    int32_t to_go_m_q16 = road->sector_end_m_q16[self->lap.sector] - from_m_q16;
     return fixed_mul_div(fixed_clamp(to_go_m_q16, 0, moved_m_q16), LAP_TICK_Q12, moved_m_q16);
 }
 
-void marshal_judge(racer *self, const road *way, int32_t from_m_q16, uint32_t faults,
+void marshal_judge(racer *self, const track_road *road, int32_t from_m_q16, uint32_t faults,
                    racer_report *report)
 {
     racer_lap *lap = &self->lap;
-    int32_t moved_m_q16 = road_gap_m_q16(way, from_m_q16, self->place.distance_m_q16);
-    bool at_sector_end = reaches_sector_end(self, way, from_m_q16, moved_m_q16);
+    int32_t moved_m_q16 = road_gap_m_q16(road, from_m_q16, self->place.distance_m_q16);
+    bool at_sector_end = reaches_sector_end(self, road, from_m_q16, moved_m_q16);
     bool at_line = at_sector_end && lap->sector == LAST_SECTOR;
     int32_t crossing_q12 =
-        at_sector_end ? find_crossing_q12(self, way, from_m_q16, moved_m_q16) : 0;
+        at_sector_end ? find_crossing_q12(self, road, from_m_q16, moved_m_q16) : 0;
 
     report->new_faults = 0;
     watch_direction(self, moved_m_q16, report);
-    note_faults(self, faults | watch_limits(self, way, moved_m_q16, at_line, report), report);
+    note_faults(self, faults | watch_limits(self, road, moved_m_q16, at_line, report), report);
     if (self->flags & RACER_TIMING) {
         if (at_sector_end)
             finish_sector(lap, crossing_q12, report);

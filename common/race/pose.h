@@ -8,7 +8,7 @@ enum {
     POSE_BRAKING = 1,
     POSE_FRONT_SKID = 2,
     POSE_REAR_SKID = 4,
-    POSE_GHOST = 8, /* Cannot be hit. */
+    POSE_INTANGIBLE = 8,
     POSE_ON_GRASS = 16,
     POSE_ON_KERB = 32,
     POSE_AIRBORNE = 64,
@@ -30,6 +30,6 @@ typedef struct {
     uint8_t flags;
 } racer_pose;
 
-racer_pose racer_pose_of(const racer *self, const road *way);
+racer_pose racer_pose_of(const racer *self, const track_road *road);
 
 #endif

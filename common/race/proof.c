@@ -10,11 +10,11 @@ enum { VERSION_AT = 0, CHECK_AT = 1, TICKS_AT = 5, STATE_SIZE_AT = 8, STATE_AT =
 /* One tick's travel, which the fanned-out cells of a tight bend can stretch. */
 #define FURTHEST_START_M_Q16 FIXED_Q16(30, 1)
 
-/* The room may ghost a car at any time, which does not change how it drives. */
+/* The room may make a car intangible at any time, which does not change how it drives. */
 static uint32_t check_of(const racer *end, const uint8_t *proof, size_t proof_bytes)
 {
     racer driven = *end;
-    driven.flags &= ~(uint32_t)(RACER_GHOSTED | RACER_LEAVING_GHOST);
+    driven.flags &= ~(uint32_t)(RACER_INTANGIBLE | RACER_TURNING_SOLID);
     return random_hash_bytes(racer_checksum(&driven), proof + TICKS_AT, proof_bytes - TICKS_AT);
 }
 
@@ -146,15 +146,15 @@ static bool starts_a_lap(const racer *start)
            start->place.distance_m_q16 <= FURTHEST_START_M_Q16;
 }
 
-proof_status proof_open(proof_player *player, const road *way, const uint8_t *proof,
+proof_status proof_open(proof_player *player, const track_road *road, const uint8_t *proof,
                         size_t proof_bytes)
 {
-    *player = (proof_player){.way = way, .proof = proof, .proof_bytes = proof_bytes};
+    *player = (proof_player){.road = road, .proof = proof, .proof_bytes = proof_bytes};
     player->status = proof_inputs_open(&player->inputs, proof, proof_bytes);
     player->ticks = player->inputs.ticks_left;
     if (player->status != PROOF_OK)
         return player->status;
-    if (!racer_read(&player->racer, way, proof + STATE_AT, proof[STATE_SIZE_AT]))
+    if (!racer_read(&player->racer, road, proof + STATE_AT, proof[STATE_SIZE_AT]))
         player->status = PROOF_MALFORMED;
     else if (!starts_a_lap(&player->racer))
         player->status = PROOF_BAD_START;
@@ -177,17 +177,17 @@ bool proof_step(proof_player *player)
         player->status = PROOF_MALFORMED;
         return false;
     }
-    uint32_t events = racer_step(&player->racer, player->way, &player->input, &player->report);
+    uint32_t events = racer_step(&player->racer, player->road, &player->input, &player->report);
     if ((++player->tick == player->ticks || (events & RACER_LAP_DONE)) && !ends_as_recorded(player))
         player->status = PROOF_DIVERGED;
     return true;
 }
 
-proof_status proof_verify(const road *way, const uint8_t *proof, size_t proof_bytes,
+proof_status proof_verify(const track_road *road, const uint8_t *proof, size_t proof_bytes,
                           lap_result *lap)
 {
     proof_player player;
-    proof_open(&player, way, proof, proof_bytes);
+    proof_open(&player, road, proof, proof_bytes);
     while (proof_step(&player))
         continue;
     *lap = player.report.lap;

@@ -63,20 +63,20 @@ typedef struct {
     racer_report report; /* ...and after the final one, `report.lap` is the lap. */
     uint32_t tick, ticks;
     proof_status status;
-    const road *way;
+    const track_road *road;
     const uint8_t *proof;
     size_t proof_bytes;
     proof_inputs inputs;
 } proof_player;
 
 /* Takes bytes from anywhere. */
-proof_status proof_open(proof_player *player, const road *way, const uint8_t *proof,
+proof_status proof_open(proof_player *player, const track_road *road, const uint8_t *proof,
                         size_t proof_bytes);
 /* Drives one tick. False, with nothing driven, once the lap is over or `status` is not PROOF_OK. */
 bool proof_step(proof_player *player);
 
 /* Re-drives the whole lap. The caller compares `lap` with what was claimed. */
-proof_status proof_verify(const road *way, const uint8_t *proof, size_t proof_bytes,
+proof_status proof_verify(const track_road *road, const uint8_t *proof, size_t proof_bytes,
                           lap_result *lap);
 
 /* Whether one lap's steering is mostly a copy of the other's, even if touched up or shifted by a

@@ -5,19 +5,20 @@
 
 #define RUN_UP_M_Q16 FIXED_Q16(300, 1)
 #define JUMP_START_THROTTLE 16 /* Above the noise of a pedal at rest. */
-#define GHOST_MAX_M_S_Q16 FIXED_Q16(20, 1)
+#define INTANGIBLE_MAX_M_S_Q16 FIXED_Q16(20, 1)
 #define STOPPING_BRAKE 200
 #define MAX_SHIFT_M_Q16 FIXED_Q16(2, 1)
 
 #define RESET_WAIT_TICKS (2 * TICKS_PER_SECOND)
 #define RESET_TICKS_PER_M_S 4 /* More than braking to a stop and so never a way to slow down. */
-#define RESET_GHOST_TICKS (2 * TICKS_PER_SECOND)
+#define RESET_INTANGIBLE_TICKS (2 * TICKS_PER_SECOND)
 #define RESET_BACK_M_Q16 FIXED_Q16(4, 1)
 #define RESET_FROM_EDGE_M_Q16 FIXED_Q16(2, 1)
 
-static void stand_at(racer *self, const road *way, road_place place, car_setup setup, uint32_t seed)
+static void stand_at(racer *self, const track_road *road, road_place place, car_setup setup,
+                     uint32_t seed)
 {
-    road_point point = road_point_of(way, &place);
+    road_point point = road_point_of(road, &place);
     car_init(&self->car, setup, seed);
     self->car.x_m_q16 = point.x_m_q16;
     self->car.z_m_q16 = point.z_m_q16;
@@ -25,37 +26,38 @@ static void stand_at(racer *self, const road *way, road_place place, car_setup s
     self->place = place;
 }
 
-static road_place on_tarmac(const road *way, road_place place)
+static road_place on_tarmac(const track_road *road, road_place place)
 {
     place.offset_m_q16 = fixed_clamp(
-        place.offset_m_q16, RESET_FROM_EDGE_M_Q16 - road_edge_m_q16(way, &place, ROAD_LEFT),
-        road_edge_m_q16(way, &place, ROAD_RIGHT) - RESET_FROM_EDGE_M_Q16);
+        place.offset_m_q16, RESET_FROM_EDGE_M_Q16 - road_edge_m_q16(road, &place, ROAD_LEFT),
+        road_edge_m_q16(road, &place, ROAD_RIGHT) - RESET_FROM_EDGE_M_Q16);
     return place;
 }
 
-void racer_init_at(racer *self, const road *way, road_place place, car_setup setup, uint32_t seed)
+void racer_init_at(racer *self, const track_road *road, road_place place, car_setup setup,
+                   uint32_t seed)
 {
-    *self = (racer){.ghost_ticks = 1, .lap.sector = ROAD_SECTORS - 1};
-    stand_at(self, way, place, setup, seed);
+    *self = (racer){.intangible_ticks = 1, .lap.sector = ROAD_SECTORS - 1};
+    stand_at(self, road, place, setup, seed);
 }
 
-void racer_init_for_run_up(racer *self, const road *way, uint32_t slot, car_setup setup,
+void racer_init_for_run_up(racer *self, const track_road *road, uint32_t slot, car_setup setup,
                            uint32_t seed)
 {
-    road_place place = road_grid_place(way, slot % ROAD_GRID_SLOTS);
-    int32_t back_m_q16 = fixed_min(RUN_UP_M_Q16, way->length_m_q16 / 4);
-    place = road_place_at(way, road_advance(way, place.distance_m_q16, -back_m_q16),
+    road_place place = road_grid_place(road, slot % ROAD_GRID_SLOTS);
+    int32_t back_m_q16 = fixed_min(RUN_UP_M_Q16, road->length_m_q16 / 4);
+    place = road_place_at(road, road_advance(road, place.distance_m_q16, -back_m_q16),
                           place.offset_m_q16);
-    racer_init_at(self, way, on_tarmac(way, place), setup, seed);
+    racer_init_at(self, road, on_tarmac(road, place), setup, seed);
 }
 
-void racer_init_on_grid(racer *self, const road *way, uint32_t slot, car_setup setup, uint32_t seed,
-                        int32_t start_ticks, bool held)
+void racer_init_on_grid(racer *self, const track_road *road, uint32_t slot, car_setup setup,
+                        uint32_t seed, int32_t start_ticks, bool held)
 {
     *self = (racer){.flags = held ? RACER_HELD : 0,
                     .start_ticks = fixed_max(start_ticks, 1),
                     .lap.laps_behind = 1};
-    stand_at(self, way, road_grid_place(way, slot % ROAD_GRID_SLOTS), setup, seed);
+    stand_at(self, road, road_grid_place(road, slot % ROAD_GRID_SLOTS), setup, seed);
 }
 
 contact_body racer_body(const racer *self)
@@ -71,31 +73,31 @@ contact_body racer_body(const racer *self)
 }
 
 /* To behind where it left the track or asked for the reset, unless it is further back already. */
-static int32_t reset_back_m_q16(const racer *self, const road *way)
+static int32_t reset_back_m_q16(const racer *self, const track_road *road)
 {
-    return RESET_BACK_M_Q16 +
-           fixed_clamp(self->excursion.progress_m_q16, 0, way->length_m_q16 - 2 * RESET_BACK_M_Q16);
+    return RESET_BACK_M_Q16 + fixed_clamp(self->excursion.progress_m_q16, 0,
+                                          road->length_m_q16 - 2 * RESET_BACK_M_Q16);
 }
 
-road_place racer_reset_place(const racer *self, const road *way)
+road_place racer_reset_place(const racer *self, const track_road *road)
 {
     int32_t distance_m_q16 =
-        road_advance(way, self->place.distance_m_q16, -reset_back_m_q16(self, way));
-    return on_tarmac(way, road_place_at(way, distance_m_q16, self->place.offset_m_q16));
+        road_advance(road, self->place.distance_m_q16, -reset_back_m_q16(self, road));
+    return on_tarmac(road, road_place_at(road, distance_m_q16, self->place.offset_m_q16));
 }
 
-static void put_back(racer *self, const road *way, racer_report *report)
+static void put_back(racer *self, const track_road *road, racer_report *report)
 {
-    marshal_move_back(self, reset_back_m_q16(self, way));
-    stand_at(self, way, racer_reset_place(self, way), self->car.setup, self->car.random);
+    marshal_move_back(self, reset_back_m_q16(self, road));
+    stand_at(self, road, racer_reset_place(self, road), self->car.setup, self->car.random);
     self->excursion = (racer_excursion){0};
     self->reset_ticks = self->backward_m_q16 = 0;
-    self->ghost_ticks = RESET_GHOST_TICKS;
+    self->intangible_ticks = RESET_INTANGIBLE_TICKS;
     self->flags &= ~(uint32_t)RACER_GOING_WRONG_WAY;
     report->events |= RACER_WAS_RESET;
 }
 
-static uint32_t run_reset(racer *self, const road *way, uint32_t flags, racer_report *report)
+static uint32_t run_reset(racer *self, const track_road *road, uint32_t flags, racer_report *report)
 {
     bool pressed = (flags & CONTROL_RESET) && !(self->flags & RACER_RESET_PRESSED);
     self->flags &= ~(uint32_t)RACER_RESET_PRESSED;
@@ -108,23 +110,23 @@ static uint32_t run_reset(racer *self, const road *way, uint32_t flags, racer_re
     } else if (self->reset_ticks > 1) {
         self->reset_ticks--;
     } else if (flags & CONTROL_CROWDED) {
-        self->excursion.progress_m_q16 = reset_back_m_q16(self, way); /* Try further back. */
+        self->excursion.progress_m_q16 = reset_back_m_q16(self, road); /* Try further back. */
     } else {
-        put_back(self, way, report);
+        put_back(self, road, report);
     }
     return LAP_RESET;
 }
 
-/* Returns whether the car must brake. A ghost does, down to a crawl, so that it passes nobody. */
-static bool run_ghost(racer *self, uint32_t flags)
+/* Returns whether the car must brake. An intangible one does, to a crawl, so as to pass nobody. */
+static bool run_intangible(racer *self, uint32_t flags)
 {
     if ((flags & CONTROL_ABSENT) || self->reset_ticks > 0) {
-        self->ghost_ticks = fixed_max(self->ghost_ticks, 1);
+        self->intangible_ticks = fixed_max(self->intangible_ticks, 1);
         return true;
     }
-    if (self->ghost_ticks > (flags & CONTROL_CROWDED ? 1 : 0))
-        self->ghost_ticks--;
-    return self->ghost_ticks > 0 && car_speed_m_s_q16(&self->car) > GHOST_MAX_M_S_Q16;
+    if (self->intangible_ticks > (flags & CONTROL_CROWDED ? 1 : 0))
+        self->intangible_ticks--;
+    return self->intangible_ticks > 0 && car_speed_m_s_q16(&self->car) > INTANGIBLE_MAX_M_S_Q16;
 }
 
 static int32_t pushed(int32_t value, int32_t by, int32_t limit)
@@ -155,50 +157,51 @@ static uint32_t meet_cars(racer *self, contact_push push, racer_report *report)
     return LAP_CONTACT;
 }
 
-static void follow_road(racer *self, const road *way)
+static void follow_road(racer *self, const track_road *road)
 {
-    self->place = road_follow(way, self->place.sample, self->car.x_m_q16, self->car.z_m_q16);
+    self->place = road_follow(road, self->place.sample, self->car.x_m_q16, self->car.z_m_q16);
 }
 
 /* A barrier is a bound on the offset, not a thin wall, so no speed can carry a car through it. */
-static uint32_t meet_barrier(racer *self, const road *way, racer_report *report)
+static uint32_t meet_barrier(racer *self, const track_road *road, racer_report *report)
 {
     const road_place *place = &self->place;
     int32_t room_m_q16 =
-        road_barrier_m_q16(way, place, road_side_of(place)) - CONTACT_REACH_M_Q16 / 2;
+        road_barrier_m_q16(road, place, road_side_of(place)) - CONTACT_REACH_M_Q16 / 2;
     if (fixed_abs(place->offset_m_q16) < room_m_q16)
         return 0;
-    uint16_t turn = (uint16_t)(car_yaw(&self->car) - road_heading(way, place) + ANGLE_QUARTER_TURN);
+    uint16_t turn =
+        (uint16_t)(car_yaw(&self->car) - road_heading(road, place) + ANGLE_QUARTER_TURN);
     road_wall wall;
-    if (!road_hits_wall(way, place, contact_extent_m_q16(turn), &wall))
+    if (!road_hits_wall(road, place, contact_extent_m_q16(turn), &wall))
         return 0;
     contact_body body = racer_body(self);
     contact_push push = contact_with_wall(&body, &wall);
     apply_push(&self->car, &push, report);
-    follow_road(self, way);
+    follow_road(self, road);
     report->events |= RACER_HIT_BARRIER;
     return LAP_BARRIER;
 }
 
-static car_surface surface_under(const road *way, road_place place)
+static car_surface surface_under(const track_road *road, road_place place)
 {
-    if (road_beyond_edge_m_q16(way, &place) <= -CAR_HALF_TRACK_M_Q16)
+    if (road_beyond_edge_m_q16(road, &place) <= -CAR_HALF_TRACK_M_Q16)
         return CAR_ON_TARMAC;
     int32_t outward_m_q16 = place.offset_m_q16 < 0 ? -CAR_HALF_TRACK_M_Q16 : CAR_HALF_TRACK_M_Q16;
     road_place inner = place;
     inner.offset_m_q16 -= outward_m_q16;
     place.offset_m_q16 += outward_m_q16;
-    if (road_surface_at(way, &inner) == ROAD_GRASS)
+    if (road_surface_at(road, &inner) == ROAD_GRASS)
         return CAR_ON_GRASS;
-    return road_surface_at(way, &place) == ROAD_GRASS ? CAR_HALF_ON_GRASS : CAR_ON_KERB;
+    return road_surface_at(road, &place) == ROAD_GRASS ? CAR_HALF_ON_GRASS : CAR_ON_KERB;
 }
 
-static car_ground ground_under(const racer *self, const road *way)
+static car_ground ground_under(const racer *self, const track_road *road)
 {
-    const road_sample *at = &way->samples[self->place.sample];
+    const road_sample *at = &road->samples[self->place.sample];
     /* The grid counts as level, or a slope would jump the start for the driver. */
-    int32_t slope_q14 = self->start_ticks > 0 ? 0 : road_slope_q14(way, &self->place);
-    return (car_ground){.surface = surface_under(way, self->place),
+    int32_t slope_q14 = self->start_ticks > 0 ? 0 : road_slope_q14(road, &self->place);
+    return (car_ground){.surface = surface_under(road, self->place),
                         .rise_x_q14 = slope_q14 * at->forward_x_q14 >> 14,
                         .rise_z_q14 = slope_q14 * at->forward_z_q14 >> 14,
                         .crossing_m_s_q16 =
@@ -223,14 +226,15 @@ static uint32_t wait_for_start(racer *self, car_controls *controls, racer_report
     return 0;
 }
 
-uint32_t racer_step(racer *self, const road *way, const racer_input *input, racer_report *report)
+uint32_t racer_step(racer *self, const track_road *road, const racer_input *input,
+                    racer_report *report)
 {
     car_controls controls = input->controls;
     report->events = 0;
     report->impact_m_s_q16 = 0;
 
-    uint32_t faults = run_reset(self, way, controls.flags, report);
-    bool must_stop = run_ghost(self, controls.flags);
+    uint32_t faults = run_reset(self, road, controls.flags, report);
+    bool must_stop = run_intangible(self, controls.flags);
     if (contact_is_push(&input->push))
         faults |= meet_cars(self, input->push, report);
     if (self->start_ticks > 0) {
@@ -244,10 +248,10 @@ uint32_t racer_step(racer *self, const road *way, const racer_input *input, race
     }
 
     int32_t from_m_q16 = self->place.distance_m_q16;
-    car_ground ground = ground_under(self, way);
+    car_ground ground = ground_under(self, road);
     car_step(&self->car, &controls, &ground);
-    follow_road(self, way);
-    faults |= meet_barrier(self, way, report);
-    marshal_judge(self, way, from_m_q16, faults, report);
+    follow_road(self, road);
+    faults |= meet_barrier(self, road, report);
+    marshal_judge(self, road, from_m_q16, faults, report);
     return report->events;
 }

@@ -10,13 +10,13 @@
 #define RACER_MAX_WIRE_BYTES 128 /* Usually about 60. */
 
 enum {
-    RACER_TIMING = 1,  /* A lap is in progress. */
-    RACER_HELD = 2,    /* Cannot move before the start, so cannot jump it. */
-    RACER_GHOSTED = 4, /* By the room: field_set_ghost. */
+    RACER_TIMING = 1,     /* A lap is in progress. */
+    RACER_HELD = 2,       /* Cannot move before the start, so cannot jump it. */
+    RACER_INTANGIBLE = 4, /* By the room: field_set_intangible. */
     RACER_OFF_TRACK = 8,
     RACER_GOING_WRONG_WAY = 16,
     RACER_RESET_PRESSED = 32,
-    RACER_LEAVING_GHOST = 64, /* The field ends RACER_GHOSTED once the car is clear. */
+    RACER_TURNING_SOLID = 64, /* The field ends RACER_INTANGIBLE once the car is clear. */
     RACER_ALL_FLAGS = 127
 };
 
@@ -40,9 +40,9 @@ typedef struct {
     car_state car;
     road_place place;
     uint32_t flags;
-    int32_t start_ticks; /* Steps left before the lights go out. */
-    int32_t ghost_ticks; /* Above 0, it cannot be hit, and may not go fast. */
-    int32_t reset_ticks; /* Above 0, it is stopping, to be put back on the road. */
+    int32_t start_ticks;      /* Steps left before the lights go out. */
+    int32_t intangible_ticks; /* Above 0, it cannot be hit, and may not go fast. */
+    int32_t reset_ticks;      /* Above 0, it is stopping, to be put back on the road. */
     int32_t backward_m_q16;
     racer_lap lap;
     racer_excursion excursion;
@@ -57,36 +57,38 @@ typedef struct {
 /* At rest on a grid slot. The next `start_ticks` steps (at least 1) come before the start, and the
  * last of them reports RACER_LAP_STARTED: so pass the start tick minus the next tick to be stepped.
  * The first lap runs from then. Unless `held`, driving off sooner is a jump start. */
-void racer_init_on_grid(racer *self, const road *way, uint32_t slot, car_setup setup, uint32_t seed,
-                        int32_t start_ticks, bool held);
+void racer_init_on_grid(racer *self, const track_road *road, uint32_t slot, car_setup setup,
+                        uint32_t seed, int32_t start_ticks, bool held);
 /* At rest a run-up before the line, where its first lap will start: for practice, qualifying and
  * restarting a hot lap. Slots spread cars out where there is contact; elsewhere use slot 0. */
-void racer_init_for_run_up(racer *self, const road *way, uint32_t slot, car_setup setup,
+void racer_init_for_run_up(racer *self, const track_road *road, uint32_t slot, car_setup setup,
                            uint32_t seed);
 /* The same, anywhere between the barriers. */
-void racer_init_at(racer *self, const road *way, road_place place, car_setup setup, uint32_t seed);
+void racer_init_at(racer *self, const track_road *road, road_place place, car_setup setup,
+                   uint32_t seed);
 
 /* One tick. Any input is safe. Returns report->events. */
-uint32_t racer_step(racer *self, const road *way, const racer_input *input, racer_report *report);
+uint32_t racer_step(racer *self, const track_road *road, const racer_input *input,
+                    racer_report *report);
 
 uint32_t racer_checksum(const racer *self);
 /* The exact state. Returns its size. */
 size_t racer_write(const racer *self, uint8_t wire[RACER_MAX_WIRE_BYTES]);
 /* Takes bytes from anywhere: what it accepts is safe to step. On failure `self` is unchanged. */
-bool racer_read(racer *self, const road *way, const uint8_t *wire, size_t wire_bytes);
+bool racer_read(racer *self, const track_road *road, const uint8_t *wire, size_t wire_bytes);
 
 static inline bool racer_is_solid(const racer *self)
 {
-    return !(self->flags & RACER_GHOSTED) && self->ghost_ticks == 0;
+    return !(self->flags & RACER_INTANGIBLE) && self->intangible_ticks == 0;
 }
 
 /* Orders a race: from the line where the first lap began, so negative on the grid. */
-static inline int64_t racer_distance_m_q16(const racer *self, const road *way)
+static inline int64_t racer_distance_m_q16(const racer *self, const track_road *road)
 {
     int32_t laps = self->lap.completed - self->lap.laps_behind - !(self->flags & RACER_TIMING);
     if (self->start_ticks > 0)
         laps++;
-    return (int64_t)laps * way->length_m_q16 + self->place.distance_m_q16;
+    return (int64_t)laps * road->length_m_q16 + self->place.distance_m_q16;
 }
 
 /* The running time of the lap in progress, or 0. */
@@ -97,6 +99,6 @@ static inline uint32_t racer_lap_ms(const racer *self)
 
 contact_body racer_body(const racer *self);
 /* Where a reset would put the car if it fell due in the next step. */
-road_place racer_reset_place(const racer *self, const road *way);
+road_place racer_reset_place(const racer *self, const track_road *road);
 
 #endif

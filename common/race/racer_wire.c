@@ -52,7 +52,7 @@ static const word_range ranges[RACER_WORDS] = {
     [CELL_WORD] = {0, (ROAD_MAX_SAMPLES << 16) - 1},
     WORD(flags, 0, RACER_ALL_FLAGS),
     WORD(start_ticks, 0, INT32_MAX),
-    WORD(ghost_ticks, 0, MAX_WAIT_TICKS),
+    WORD(intangible_ticks, 0, MAX_WAIT_TICKS),
     WORD(reset_ticks, 0, MAX_WAIT_TICKS),
     WORD(backward_m_q16, 0, MARSHAL_WRONG_WAY_M_Q16),
     WORD(lap.completed, 0, MARSHAL_MAX_LAPS),
@@ -115,23 +115,23 @@ size_t racer_write(const racer *self, uint8_t wire[RACER_MAX_WIRE_BYTES])
     return bits_finish(&writer);
 }
 
-static bool is_on_road(const racer *self, const road *way)
+static bool is_on_road(const racer *self, const track_road *road)
 {
     const road_place *place = &self->place;
-    if (place->sample >= way->sample_count || place->distance_m_q16 >= way->length_m_q16)
+    if (place->sample >= road->sample_count || place->distance_m_q16 >= road->length_m_q16)
         return false;
-    int32_t into_cell_m_q16 = place->distance_m_q16 - place->sample * way->spacing_m_q16;
-    int32_t barrier_m_q16 = road_barrier_m_q16(way, place, road_side_of(place));
-    if (into_cell_m_q16 < 0 || into_cell_m_q16 > way->spacing_m_q16 ||
+    int32_t into_cell_m_q16 = place->distance_m_q16 - place->sample * road->spacing_m_q16;
+    int32_t barrier_m_q16 = road_barrier_m_q16(road, place, road_side_of(place));
+    if (into_cell_m_q16 < 0 || into_cell_m_q16 > road->spacing_m_q16 ||
         fixed_abs(place->offset_m_q16) > barrier_m_q16 + PLACE_SLACK_M_Q16)
         return false;
-    road_point point = road_point_of(way, place);
+    road_point point = road_point_of(road, place);
     return fixed_length(fixed_saturate((int64_t)point.x_m_q16 - self->car.x_m_q16),
                         fixed_saturate((int64_t)point.z_m_q16 - self->car.z_m_q16)) <
            PLACE_SLACK_M_Q16;
 }
 
-bool racer_read(racer *self, const road *way, const uint8_t *wire, size_t wire_bytes)
+bool racer_read(racer *self, const track_road *road, const uint8_t *wire, size_t wire_bytes)
 {
     uint32_t words[RACER_WORDS] = {0};
     bit_reader reader = bits_reader(wire, wire_bytes);
@@ -147,7 +147,7 @@ bool racer_read(racer *self, const road *way, const uint8_t *wire, size_t wire_b
     memcpy(&found, words, sizeof found);
     found.place.sample = (uint16_t)(words[CELL_WORD] >> 16);
     found.place.fraction_q16 = (uint16_t)words[CELL_WORD];
-    if (!bits_at_end(&reader) || !is_on_road(&found, way))
+    if (!bits_at_end(&reader) || !is_on_road(&found, road))
         return false;
     *self = found;
     return true;

@@ -148,7 +148,7 @@ static uint32_t get_seats(replay_player *player, uint32_t unchanged)
             state[i] = (uint8_t)bits_get(reader, 8);
         uint32_t entrant = bits_get(reader, 32);
         racer found;
-        if (!racer_read(&found, field->way, state, size))
+        if (!racer_read(&found, field->road, state, size))
             return bits_fail(reader);
         if ((unchanged >> seat & 1) && !holds(field, seat, entrant, &found))
             player->status = REPLAY_DIVERGED;
@@ -217,11 +217,11 @@ static replay_status count_ticks(replay_player *player)
     return player->ticks > 0 ? REPLAY_OK : REPLAY_MALFORMED;
 }
 
-replay_status replay_open(replay_player *player, const road *way, const uint8_t *replay,
+replay_status replay_open(replay_player *player, const track_road *road, const uint8_t *replay,
                           size_t replay_bytes)
 {
     memset(player, 0, sizeof *player);
-    field_init(&player->field, way, false);
+    field_init(&player->field, road, false);
     player->replay = replay;
     player->replay_bytes = replay_bytes;
     player->status = count_ticks(player);

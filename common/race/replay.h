@@ -55,7 +55,7 @@ typedef struct {
 } replay_player;
 
 /* Takes bytes from anywhere. */
-replay_status replay_open(replay_player *player, const road *way, const uint8_t *replay,
+replay_status replay_open(replay_player *player, const track_road *road, const uint8_t *replay,
                           size_t replay_bytes);
 /* Drives one tick. False at the end, or once `status` is not REPLAY_OK. A replay that plays from
  * its start to its end with REPLAY_OK is verified. */

@@ -40,7 +40,7 @@ typedef struct road {
     uint32_t samples_per_m_q32;
     int32_t length_m_q16; /* sample_count * spacing. Twice this can overflow: see road_advance. */
     int32_t sector_end_m_q16[ROAD_SECTORS]; /* The last is the length. */
-} road;
+} track_road;
 
 /* Only `sample` is state: road_follow works out the rest from it and a position. */
 typedef struct {
@@ -65,38 +65,39 @@ typedef struct {
 /* `memory` is 4-byte aligned and lives as long as the road, which does not need the course again.
  * Building fails only if there are fewer than road_bytes (at most ROAD_MAX_BYTES). */
 size_t road_bytes(const course *source);
-bool road_build(road *out, const course *source, void *memory, size_t memory_bytes);
+bool road_build(track_road *out, const course *source, void *memory, size_t memory_bytes);
 
 /* The place of a position, walking from the cell where it (or something within some tens of
  * metres, such as the car that a wheel belongs to) last was. Any arguments are safe. */
-road_place road_follow(const road *way, uint32_t from_sample, int32_t x_m_q16, int32_t z_m_q16);
+road_place road_follow(const track_road *road, uint32_t from_sample, int32_t x_m_q16,
+                       int32_t z_m_q16);
 /* The same with nothing to start from: searches the whole lap, so not for every tick. At a
  * crossover it takes the level whose direction is nearer to `heading`. */
-road_place road_find(const road *way, int32_t x_m_q16, int32_t z_m_q16, uint16_t heading);
+road_place road_find(const track_road *road, int32_t x_m_q16, int32_t z_m_q16, uint16_t heading);
 /* A distance outside the lap is wrapped into it. */
-road_place road_place_at(const road *way, int32_t distance_m_q16, int32_t offset_m_q16);
-road_point road_point_of(const road *way, const road_place *place);
-road_point road_point_at(const road *way, int32_t distance_m_q16, int32_t offset_m_q16);
+road_place road_place_at(const track_road *road, int32_t distance_m_q16, int32_t offset_m_q16);
+road_point road_point_of(const track_road *road, const road_place *place);
+road_point road_point_at(const track_road *road, int32_t distance_m_q16, int32_t offset_m_q16);
 
 /* Slot 0 is pole. All are on tarmac, staggered, and less than 140 m behind the line. */
-road_place road_grid_place(const road *way, uint32_t slot);
+road_place road_grid_place(const track_road *road, uint32_t slot);
 
 /* True if the place is beyond a barrier or within `margin_m_q16` of it, measured along the rib. */
-bool road_hits_wall(const road *way, const road_place *place, int32_t margin_m_q16,
+bool road_hits_wall(const track_road *road, const road_place *place, int32_t margin_m_q16,
                     road_wall *wall);
 
 /* The distance `by` further on (or back), wrapped; |by| is at most a lap. */
-static inline int32_t road_advance(const road *way, int32_t distance_m_q16, int32_t by_m_q16)
+static inline int32_t road_advance(const track_road *road, int32_t distance_m_q16, int32_t by_m_q16)
 {
-    int32_t sum = distance_m_q16 + (by_m_q16 > 0 ? by_m_q16 - way->length_m_q16 : by_m_q16);
-    return sum < 0 ? sum + way->length_m_q16 : sum;
+    int32_t sum = distance_m_q16 + (by_m_q16 > 0 ? by_m_q16 - road->length_m_q16 : by_m_q16);
+    return sum < 0 ? sum + road->length_m_q16 : sum;
 }
 
 /* From one distance to another by the shorter way round; negative if `to` is behind. */
-static inline int32_t road_gap_m_q16(const road *way, int32_t from_m_q16, int32_t to_m_q16)
+static inline int32_t road_gap_m_q16(const track_road *road, int32_t from_m_q16, int32_t to_m_q16)
 {
-    int32_t gap = to_m_q16 - from_m_q16, half = way->length_m_q16 / 2;
-    return gap > half ? gap - way->length_m_q16 : gap < -half ? gap + way->length_m_q16 : gap;
+    int32_t gap = to_m_q16 - from_m_q16, half = road->length_m_q16 / 2;
+    return gap > half ? gap - road->length_m_q16 : gap < -half ? gap + road->length_m_q16 : gap;
 }
 
 /* A value part of the way through a cell. The two ends differ by less than 2^19. */
@@ -110,51 +111,58 @@ static inline road_side road_side_of(const road_place *place)
     return place->offset_m_q16 < 0 ? ROAD_LEFT : ROAD_RIGHT;
 }
 
-static inline int32_t road_edge_m_q16(const road *way, const road_place *place, road_side side)
+static inline int32_t road_edge_m_q16(const track_road *road, const road_place *place,
+                                      road_side side)
 {
-    const road_sample *at = &way->samples[place->sample];
+    const road_sample *at = &road->samples[place->sample];
     return road_blend(place, at[0].edge_m_q8[side], at[1].edge_m_q8[side]) * 256;
 }
 
-static inline int32_t road_barrier_m_q16(const road *way, const road_place *place, road_side side)
+static inline int32_t road_barrier_m_q16(const track_road *road, const road_place *place,
+                                         road_side side)
 {
-    const road_sample *at = &way->samples[place->sample];
+    const road_sample *at = &road->samples[place->sample];
     return road_blend(place, at[0].barrier_m_q8[side], at[1].barrier_m_q8[side]) * 256;
 }
 
 /* How far the place is outside the tarmac; negative on it. */
-static inline int32_t road_beyond_edge_m_q16(const road *way, const road_place *place)
+static inline int32_t road_beyond_edge_m_q16(const track_road *road, const road_place *place)
 {
     int32_t out_m_q16 = place->offset_m_q16 < 0 ? -place->offset_m_q16 : place->offset_m_q16;
-    return out_m_q16 - road_edge_m_q16(way, place, road_side_of(place));
+    return out_m_q16 - road_edge_m_q16(road, place, road_side_of(place));
 }
 
 /* For a wheel, copy the car's place and change its offset. */
-static inline road_surface road_surface_at(const road *way, const road_place *place)
+static inline road_surface road_surface_at(const track_road *road, const road_place *place)
 {
-    int32_t beyond_m_q16 = road_beyond_edge_m_q16(way, place);
+    int32_t beyond_m_q16 = road_beyond_edge_m_q16(road, place);
     if (beyond_m_q16 <= 0)
         return ROAD_TARMAC;
-    bool has_kerb = way->samples[place->sample].kerb[road_side_of(place)];
+    bool has_kerb = road->samples[place->sample].kerb[road_side_of(place)];
     return has_kerb && beyond_m_q16 <= ROAD_KERB_M_Q8 * 256 ? ROAD_KERB : ROAD_GRASS;
 }
 
-static inline int32_t road_height_m_q16(const road *way, const road_place *place)
+static inline int32_t road_height_m_q16(const track_road *road, const road_place *place)
 {
-    const road_sample *at = &way->samples[place->sample];
+    const road_sample *at = &road->samples[place->sample];
     return road_blend(place, at[0].y_m_q16, at[1].y_m_q16);
 }
 
-static inline int32_t road_slope_q14(const road *way, const road_place *place)
+static inline int32_t road_slope_q14(const track_road *road, const road_place *place)
 {
-    const road_sample *at = &way->samples[place->sample];
+    const road_sample *at = &road->samples[place->sample];
     return road_blend(place, at[0].slope_q14, at[1].slope_q14);
 }
 
-static inline uint16_t road_heading(const road *way, const road_place *place)
+static inline uint16_t road_heading(const track_road *road, const road_place *place)
 {
-    const road_sample *at = &way->samples[place->sample];
+    const road_sample *at = &road->samples[place->sample];
     return (uint16_t)(at->heading + road_blend(place, 0, (int16_t)(at[1].heading - at->heading)));
 }
 
+#endif
+
+/* The importer's name for it. */
+#if defined SERVER_IMPORT_MAP_H || defined SERVER_IMPORT_MEASURE_H
+typedef track_road road;
 #endif

@@ -48,7 +48,7 @@ static void sample_piece(const course_piece *piece, int32_t t, road_sample *samp
     };
 }
 
-static void sample_centre_line(const course *source, const road *way, road_sample *samples)
+static void sample_centre_line(const course *source, const track_road *road, road_sample *samples)
 {
     course_knot from = course_first_knot(source), to = from;
     uint32_t made = 0;
@@ -59,19 +59,20 @@ static void sample_centre_line(const course *source, const road *way, road_sampl
         piece_between(&from, &to, &piece);
         for (int32_t step = 0; step < PIECE_STEPS; step++) {
             int32_t step_m_q16 = piece.step_m_q16[step];
-            for (; ahead_m_q16 < step_m_q16 && made < way->sample_count; made++) {
+            for (; ahead_m_q16 < step_m_q16 && made < road->sample_count; made++) {
                 int32_t t = step * PIECE_STEP_T + ahead_m_q16 * PIECE_STEP_T / step_m_q16;
                 sample_piece(&piece, t, &samples[made]);
-                ahead_m_q16 += way->spacing_m_q16;
+                ahead_m_q16 += road->spacing_m_q16;
             }
             ahead_m_q16 -= step_m_q16;
         }
     }
-    for (uint32_t index = 0; index < way->sample_count; index++) {
+    for (uint32_t index = 0; index < road->sample_count; index++) {
         road_sample *here = &samples[index];
-        int32_t turn = angle_turn(here->heading, after(samples, way->sample_count, index)->heading);
+        int32_t turn =
+            angle_turn(here->heading, after(samples, road->sample_count, index)->heading);
         int32_t turn_rad_q16 = fixed_mul_q16(turn, FIXED_Q16(710, 113));
-        int32_t curvature = fixed_mul(turn_rad_q16, (int32_t)(way->samples_per_m_q32 >> 2), 30);
+        int32_t curvature = fixed_mul(turn_rad_q16, (int32_t)(road->samples_per_m_q32 >> 2), 30);
         here->curvature_per_m_q16 = (int16_t)fixed_clamp(curvature, -INT16_MAX, INT16_MAX);
     }
 }
@@ -99,13 +100,14 @@ static int32_t read_profile_m_q8(profile_reader *reader, int32_t at_m_q4)
            change_m_q3 * 8 * (at_m_q4 - reader->station_m_q4) / span_m_q4 * 4;
 }
 
-static void sample_widths(const course *source, const road *way, road_sample *samples, int side)
+static void sample_widths(const course *source, const track_road *road, road_sample *samples,
+                          int side)
 {
     int32_t lap_m_q4 = source->length_m_q16 >> 12;
     profile_reader width = {&source->profiles[COURSE_WIDTH_LEFT + side], 0, 0, lap_m_q4};
     profile_reader runoff = {&source->profiles[COURSE_RUNOFF_LEFT + side], 0, 0, lap_m_q4};
-    for (uint32_t index = 0; index < way->sample_count; index++) {
-        int32_t at_m_q4 = (int32_t)index * way->spacing_m_q16 >> 12;
+    for (uint32_t index = 0; index < road->sample_count; index++) {
+        int32_t at_m_q4 = (int32_t)index * road->spacing_m_q16 >> 12;
         int32_t edge_m_q8 = read_profile_m_q8(&width, at_m_q4);
         samples[index].edge_m_q8[side] = (uint16_t)edge_m_q8;
         samples[index].barrier_m_q8[side] =
@@ -114,11 +116,12 @@ static void sample_widths(const course *source, const road *way, road_sample *sa
 }
 
 /* While the ribs are being fanned, a sample's rib_x_q14 holds its rib's angle from square. */
-static bool fan_cell(const road *way, road_sample *here, road_sample *next)
+static bool fan_cell(const track_road *road, road_sample *here, road_sample *next)
 {
     int32_t turn = angle_turn(here->heading, next->heading) + next->rib_x_q14 - here->rib_x_q14;
     int32_t reach_m_q8 = here->edge_m_q8[turn > 0 ? ROAD_RIGHT : ROAD_LEFT] + FAN_VERGE_M_Q8;
-    int32_t most_by_reach = (way->spacing_m_q16 >> 8) * (ANGLE_PER_RADIAN * FAN_TURN_RATIO_Q8 >> 8);
+    int32_t most_by_reach =
+        (road->spacing_m_q16 >> 8) * (ANGLE_PER_RADIAN * FAN_TURN_RATIO_Q8 >> 8);
     if (fixed_abs(turn) * reach_m_q8 <= most_by_reach)
         return false;
     int32_t share = (fixed_abs(turn) - most_by_reach / reach_m_q8) / 2 + 1;
@@ -130,17 +133,17 @@ static bool fan_cell(const road *way, road_sample *here, road_sample *next)
 
 /* Square ribs would meet on the tarmac inside a tight bend, so its turn is shared with the cells
  * before and after it. */
-static void lay_ribs(const road *way, road_sample *samples)
+static void lay_ribs(const track_road *road, road_sample *samples)
 {
     bool moved = true;
     for (int sweep = 0; sweep < FAN_SWEEPS && moved; sweep++) {
         moved = false;
-        for (uint32_t step = 0; step < way->sample_count; step++) {
-            uint32_t index = sweep & 1 ? way->sample_count - 1 - step : step;
-            moved |= fan_cell(way, &samples[index], after(samples, way->sample_count, index));
+        for (uint32_t step = 0; step < road->sample_count; step++) {
+            uint32_t index = sweep & 1 ? road->sample_count - 1 - step : step;
+            moved |= fan_cell(road, &samples[index], after(samples, road->sample_count, index));
         }
     }
-    for (road_sample *at = samples; at < samples + way->sample_count; at++) {
+    for (road_sample *at = samples; at < samples + road->sample_count; at++) {
         uint16_t skew = (uint16_t)at->rib_x_q14;
         int32_t back_q14 = skew ? angle_sin_q16(skew) * 16384 / angle_cos_q16(skew) : 0;
         at->rib_x_q14 = (int16_t)(at->forward_z_q14 - (back_q14 * at->forward_x_q14 >> 14));
@@ -171,10 +174,10 @@ static void pinch_cell(road_sample *here, road_sample *next)
 }
 
 /* A barrier that stepped in suddenly would be a wall across the run-off. */
-static void taper_barrier(const road *way, road_sample *samples, int side)
+static void taper_barrier(const track_road *road, road_sample *samples, int side)
 {
-    const uint32_t count = way->sample_count;
-    const int32_t step_m_q8 = (way->spacing_m_q16 >> 8) / BARRIER_TAPER;
+    const uint32_t count = road->sample_count;
+    const int32_t step_m_q8 = (road->spacing_m_q16 >> 8) / BARRIER_TAPER;
     int32_t forward_m_q8 = UINT16_MAX, backward_m_q8 = UINT16_MAX;
     for (int lap = 0; lap < 2; lap++) { /* The second carries a taper over the line. */
         for (uint32_t index = 0; index < count; index++) {
@@ -190,10 +193,10 @@ static void taper_barrier(const road *way, road_sample *samples, int side)
 }
 
 /* Kerbs where the mean radius of samples `first` to `last`, counted from each one, is small. */
-static void lay_kerbs(const road *way, road_sample *samples, int32_t first, int32_t last,
+static void lay_kerbs(const track_road *road, road_sample *samples, int32_t first, int32_t last,
                       int32_t radius_m, bool inside)
 {
-    const int32_t count = (int32_t)way->sample_count;
+    const int32_t count = (int32_t)road->sample_count;
     const int32_t enough = (last - first + 1) * FIXED_ONE_Q16 / radius_m;
     int32_t sum = 0;
     for (int32_t index = first; index <= last; index++)
@@ -206,7 +209,7 @@ static void lay_kerbs(const road *way, road_sample *samples, int32_t first, int3
     }
 }
 
-bool road_build(road *out, const course *source, void *memory, size_t memory_bytes)
+bool road_build(track_road *out, const course *source, void *memory, size_t memory_bytes)
 {
     if (memory_bytes < road_bytes(source))
         return false;
@@ -214,7 +217,7 @@ bool road_build(road *out, const course *source, void *memory, size_t memory_byt
     const uint32_t count = count_samples(source);
     const int32_t spacing_m_q16 = source->length_m_q16 / (int32_t)count;
     const int32_t length_m_q16 = spacing_m_q16 * (int32_t)count;
-    *out = (road){
+    *out = (track_road){
         .samples = samples,
         .sample_count = count,
         .spacing_m_q16 = spacing_m_q16,

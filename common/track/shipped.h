@@ -1,4 +1,4 @@
-/* The circuits built into every program, in rotation order: the short club track is first.
+/* The tracks built into every program, in rotation order: the short club track is first.
  * They are kept already fitted, so that each has the same digest on every machine. */
 #ifndef COMMON_TRACK_SHIPPED_H
 #define COMMON_TRACK_SHIPPED_H

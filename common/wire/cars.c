@@ -63,13 +63,13 @@ INLINE cars_car code_car(coder *self, const cars_car *known, const cars_car *old
     int32_t turned = ((old->turn_rad_s_q5 + turn) * age * 8344 + 32768) >> 16;
     int32_t course = CODE(COURSE, 10, course, old->course + turned) & 1023;
 
-    int32_t way = old->course + (wrap_signed((uint32_t)(course - old->course), 10) >> 1);
+    int32_t heading = old->course + (wrap_signed((uint32_t)(course - old->course), 10) >> 1);
     int32_t gone_m_q8 = (old->speed_m_s_q2 + speed) * age * 1638 >> 10;
-    int32_t x = CODE(X, 20, x_m_q4, old->x_m_q4 + ((gone_m_q8 * sine_q12(way) + 32768) >> 16));
+    int32_t x = CODE(X, 20, x_m_q4, old->x_m_q4 + ((gone_m_q8 * sine_q12(heading) + 32768) >> 16));
     int32_t y =
         CODE(Y, 16, y_m_q4, old->y_m_q4 + ((gone_m_q8 * (old->climb_q6 + climb) + 1024) >> 11));
     int32_t z =
-        CODE(Z, 20, z_m_q4, old->z_m_q4 + ((gone_m_q8 * sine_q12(way + 256) + 32768) >> 16));
+        CODE(Z, 20, z_m_q4, old->z_m_q4 + ((gone_m_q8 * sine_q12(heading + 256) + 32768) >> 16));
 #undef CODE
     return (cars_car){.x_m_q4 = x,
                       .z_m_q4 = z,
@@ -178,11 +178,11 @@ void cars_extrapolate(const cars_car *car, int32_t ticks_q8, cars_motion *motion
     int32_t gone_m_q16 = fixed_mul(start_m_s_q16 + end_m_s_q16, time_s_q16, 17);
 
     int32_t turned = fixed_mul(car->turn_rad_s_q5 * ANGLE_PER_RADIAN, time_s_q16, 21);
-    uint16_t way = (uint16_t)(car->course * 64 + turned / 2);
+    uint16_t heading = (uint16_t)(car->course * 64 + turned / 2);
     uint16_t course = (uint16_t)(car->course * 64 + turned);
-    motion->x_m_q16 = moved_m_q16(car->x_m_q4, fixed_mul_q16(gone_m_q16, angle_sin_q16(way)));
+    motion->x_m_q16 = moved_m_q16(car->x_m_q4, fixed_mul_q16(gone_m_q16, angle_sin_q16(heading)));
     motion->y_m_q16 = moved_m_q16(car->y_m_q4, car->climb_q6 * (gone_m_q16 >> 6));
-    motion->z_m_q16 = moved_m_q16(car->z_m_q4, fixed_mul_q16(gone_m_q16, angle_cos_q16(way)));
+    motion->z_m_q16 = moved_m_q16(car->z_m_q4, fixed_mul_q16(gone_m_q16, angle_cos_q16(heading)));
     motion->vx_m_s_q16 = fixed_mul_q16(end_m_s_q16, angle_sin_q16(course));
     motion->vz_m_s_q16 = fixed_mul_q16(end_m_s_q16, angle_cos_q16(course));
     motion->yaw = (uint16_t)(course + car->slip * 256);

@@ -14,7 +14,7 @@
 enum {
     CARS_GEAR_MASK = 7, /* 0 is reverse, 1 neutral, 2 first... */
     CARS_BRAKING = 8,
-    CARS_GHOST = 16, /* It collides with nothing. */
+    CARS_INTANGIBLE = 16, /* It collides with nothing. */
     CARS_SLIDING = 32,
     CARS_OFF_ROAD = 64,
 };

@@ -1,4 +1,4 @@
-/* Fits the shipped circuits' files and prints common/track/shipped.c: see `make shipped-tracks`. */
+/* Fits the shipped tracks' files and prints common/track/shipped.c: see `make shipped-tracks`. */
 #include "server/import/import.h"
 
 #include <stdio.h>

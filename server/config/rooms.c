@@ -76,34 +76,35 @@ bool config_finish(config_reader *reader)
     return true;
 }
 
-/* A circuit loaded before: for the same word, or else under the same name. */
-static circuit *find_loaded(const settings *all, const char *word, const char *name)
+/* A track loaded before: for the same word, or else under the same name. */
+static named_track *find_loaded(const settings *all, const char *word, const char *name)
 {
     for (const settings_room *room = all->rooms; room < all->rooms + all->room_count; room++)
-        for (size_t i = 0; room->circuits && i < room->tracks.count && room->circuits[i]; i++)
+        for (size_t i = 0; room->loaded_tracks && i < room->tracks.count && room->loaded_tracks[i];
+             i++)
             if (word ? strcmp(room->tracks.items[i], word) == 0
-                     : name_equal(room->circuits[i]->name, name))
-                return room->circuits[i];
+                     : name_equal(room->loaded_tracks[i]->name, name))
+                return room->loaded_tracks[i];
     return NULL;
 }
 
-static circuit *load_track(config_reader *reader, struct store *db, const char *word, int line)
+static named_track *load_track(config_reader *reader, struct store *db, const char *word, int line)
 {
-    circuit *found = find_loaded(reader->all, word, NULL);
+    named_track *found = find_loaded(reader->all, word, NULL);
     if (found)
-        return circuit_hold(found);
+        return named_track_hold(found);
 
     const settings_track *section = settings_find_track(reader->all, word);
     import_track *track = memory_zeroed(sizeof *track);
     char cause[512];
-    circuit *made = NULL;
+    named_track *made = NULL;
     if (!import_resolve(db, section ? section->file : word, section ? &section->options : NULL,
                         track, cause, sizeof cause))
         config_fail(reader, section ? section->line : line, "%s", cause);
     else if (!(found = find_loaded(reader->all, NULL, track->name)))
-        made = circuit_create(track->name, track->wire, track->wire_bytes);
+        made = named_track_create(track->name, track->wire, track->wire_bytes);
     else if (memcmp(found->digest, track->digest, sizeof track->digest) == 0)
-        made = circuit_hold(found);
+        made = named_track_hold(found);
     else
         config_fail(reader, line,
                     "two different tracks are both called %s: name one in a [track] section",
@@ -116,10 +117,11 @@ bool config_load_tracks(settings *all, struct store *db, char *why, size_t why_b
 {
     config_reader reader = {.all = all, .why = why, .why_bytes = why_bytes};
     for (settings_room *room = all->rooms; room < all->rooms + all->room_count; room++) {
-        room->circuits = memory_zeroed(room->tracks.count * sizeof(circuit *));
+        room->loaded_tracks = memory_zeroed(room->tracks.count * sizeof(named_track *));
         for (size_t i = 0; i < room->tracks.count; i++) {
-            room->circuits[i] = load_track(&reader, db, room->tracks.items[i], room->tracks_line);
-            if (!room->circuits[i])
+            room->loaded_tracks[i] =
+                load_track(&reader, db, room->tracks.items[i], room->tracks_line);
+            if (!room->loaded_tracks[i])
                 return config_fail(&reader, room->tracks_line, "%s is not a course",
                                    room->tracks.items[i]);
         }

@@ -67,9 +67,9 @@ bool settings_words_have(const settings_words *words, const char *name)
 
 static void free_room(settings_room *room)
 {
-    for (size_t i = 0; room->circuits && i < room->tracks.count; i++)
-        circuit_release(room->circuits[i]);
-    free(room->circuits);
+    for (size_t i = 0; room->loaded_tracks && i < room->tracks.count; i++)
+        named_track_release(room->loaded_tracks[i]);
+    free(room->loaded_tracks);
     settings_words_free(&room->tracks);
     settings_words_free(&room->entry);
     free(room->password);
@@ -130,9 +130,9 @@ const settings_track *settings_find_track(const settings *all, const char *name)
     return find_named(all->tracks, all->track_count, sizeof *all->tracks, name);
 }
 
-circuit *settings_track_of_round(const settings_room *room, size_t round)
+named_track *settings_track_of_round(const settings_room *room, size_t round)
 {
-    return room->circuits[round % room->tracks.count];
+    return room->loaded_tracks[round % room->tracks.count];
 }
 
 bool settings_room_is_endless(const settings_room *room)

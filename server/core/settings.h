@@ -12,7 +12,7 @@
 #define SETTINGS_SESSIONS_MAX 8
 #define SETTINGS_POINTS_MAX 32
 
-typedef struct circuit circuit;
+typedef struct named_track named_track;
 
 typedef struct {
     char **items;
@@ -35,7 +35,7 @@ typedef struct {
     char name[NAME_SIZE];
     int line; /* Of the section's heading; 0 for a default room. */
     settings_words tracks;
-    circuit **circuits; /* One for each of `tracks`, once they are loaded. */
+    named_track **loaded_tracks; /* One for each of `tracks`, once they are loaded. */
     int tracks_line, championship_line, event_line;
     settings_session sessions[SETTINGS_SESSIONS_MAX];
     size_t session_count;
@@ -126,7 +126,7 @@ const settings_room *settings_find_room(const settings *all, const char *name);
 const settings_event *settings_find_event(const settings *all, const char *name);
 const settings_championship *settings_find_championship(const settings *all, const char *name);
 const settings_track *settings_find_track(const settings *all, const char *name);
-circuit *settings_track_of_round(const settings_room *room, size_t round);
+named_track *settings_track_of_round(const settings_room *room, size_t round);
 bool settings_room_is_endless(const settings_room *room);
 const char *settings_session_name(settings_session_kind kind);
 

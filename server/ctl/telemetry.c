@@ -7,8 +7,9 @@ static int print_lap(const recording_job *job, const store_lap *lap)
 {
     if (audit_lap(job->audit, lap) != AUDIT_VERIFIED)
         return ctl_fail("%s: %s", job->label, job->audit->why);
-    const road *way = audit_road_of(job->audit, lap->lap.course, lap->course, lap->course_bytes);
-    telemetry_write(stdout, way, lap, job->self->format == CTL_JSON);
+    const track_road *road =
+        audit_road_of(job->audit, lap->lap.course, lap->course, lap->course_bytes);
+    telemetry_write(stdout, road, lap, job->self->format == CTL_JSON);
     return CTL_OK;
 }
 

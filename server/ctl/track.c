@@ -21,7 +21,7 @@ typedef struct {
     import_track track;
     import_report report; /* No points unless it has just been fitted. */
     course decoded;
-    road way;
+    track_road road;
     road_sample samples[ROAD_MAX_SAMPLES + 1];
     line_node nodes[ROAD_MAX_SAMPLES + 1];
 } subject;
@@ -68,7 +68,7 @@ static int build_road(subject *it)
     const char *fault;
     if (!course_decode(&it->decoded, it->track.wire, it->track.wire_bytes, &fault))
         return ctl_fail("%s: %s", it->track.name, fault);
-    road_build(&it->way, &it->decoded, it->samples, sizeof it->samples);
+    road_build(&it->road, &it->decoded, it->samples, sizeof it->samples);
     return CTL_OK;
 }
 
@@ -101,17 +101,17 @@ static json_t *rounded(double value, double steps_in_one)
 static json_t *describe_road(const subject *it)
 {
     int32_t curvature_per_m_q16 = 1, width_m_q8 = INT32_MAX, turn = 0;
-    for (const road_sample *at = it->samples; at < it->samples + it->way.sample_count; at++) {
+    for (const road_sample *at = it->samples; at < it->samples + it->road.sample_count; at++) {
         curvature_per_m_q16 = fixed_max(curvature_per_m_q16, abs(at->curvature_per_m_q16));
         width_m_q8 = fixed_min(width_m_q8, at->edge_m_q8[ROAD_LEFT] + at->edge_m_q8[ROAD_RIGHT]);
         turn += (int16_t)(at[1].heading - at[0].heading);
     }
     const char *direction = turn > 0 ? "clockwise" : turn < 0 ? "anticlockwise" : "figure of eight";
     return json_pack("{ss so ss so so so sI so}", "track", it->track.name, "length_m",
-                     rounded(it->way.length_m_q16 / 65536.0, 10), "direction", direction,
+                     rounded(it->road.length_m_q16 / 65536.0, 10), "direction", direction,
                      "min_width_m", rounded(width_m_q8 / 256.0, 10), "min_radius_m",
                      rounded(65536.0 / curvature_per_m_q16, 10), "climb_m",
-                     rounded(map_climb_m(&it->way), 10), "wire_bytes",
+                     rounded(map_climb_m(&it->road), 10), "wire_bytes",
                      (json_int_t)it->track.wire_bytes, "course", digest_text(&it->track));
 }
 
@@ -137,7 +137,7 @@ static int check(ctl *self, int argc, char **argv, subject *it)
         return status;
     pilot_line line;
     lap_result lap = {0};
-    const bool got_round = pilot_line_build(&line, &it->way, it->nodes, sizeof it->nodes) &&
+    const bool got_round = pilot_line_build(&line, &it->road, it->nodes, sizeof it->nodes) &&
                            pilot_flying_lap(&line, &lap);
     const bool is_valid = got_round && lap_is_valid(lap.faults);
     json_t *facts = describe_road(it);
@@ -164,7 +164,7 @@ static int add(ctl *self, int argc, char **argv, subject *it)
     if (build_road(it) != CTL_OK)
         return CTL_FAILED;
     return ctl_report(self, describe_road(it), "Added %s (%.3f km).", it->track.name,
-                      it->way.length_m_q16 / 65536e3);
+                      it->road.length_m_q16 / 65536e3);
 }
 
 static int map(ctl *self, int argc, char **argv, subject *it)
@@ -178,7 +178,7 @@ static int map(ctl *self, int argc, char **argv, subject *it)
     FILE *out = output ? fopen(output, "we") : stdout;
     if (!out)
         return ctl_fail("cannot write %s: %s", output, strerror(errno));
-    map_write_svg(out, it->track.name, &it->way);
+    map_write_svg(out, it->track.name, &it->road);
     bool failed = ferror(out);
     if ((output ? fclose(out) : fflush(out)) != 0 || failed)
         return ctl_fail("cannot write %s: %s", output ? output : "the map", strerror(errno));

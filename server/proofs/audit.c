@@ -27,12 +27,12 @@ void audit_close(auditor *self)
     memset(self, 0, sizeof *self);
 }
 
-const road *audit_road_of(auditor *self, const uint8_t digest[RECORD_DIGEST_BYTES],
-                          const uint8_t *wire, size_t wire_bytes)
+const track_road *audit_road_of(auditor *self, const uint8_t digest[RECORD_DIGEST_BYTES],
+                                const uint8_t *wire, size_t wire_bytes)
 {
     for (size_t i = 0; i < AUDIT_ROADS && i < self->built; i++) {
         if (memcmp(self->roads[i].digest, digest, RECORD_DIGEST_BYTES) == 0)
-            return &self->roads[i].way;
+            return &self->roads[i].road;
     }
     audit_road made;
     course decoded;
@@ -48,11 +48,11 @@ const road *audit_road_of(auditor *self, const uint8_t digest[RECORD_DIGEST_BYTE
         conclude(self, AUDIT_FAILED, "out of memory");
         return NULL;
     }
-    road_build(&made.way, &decoded, made.memory, road_bytes(&decoded));
+    road_build(&made.road, &decoded, made.memory, road_bytes(&decoded));
     audit_road *kept = &self->roads[self->built++ % AUDIT_ROADS];
     free(kept->memory);
     *kept = made;
-    return &kept->way;
+    return &kept->road;
 }
 
 static audit_verdict compare_lap(auditor *self, const record_lap *claim, const lap_result *driven,
@@ -90,11 +90,11 @@ audit_verdict audit_lap(auditor *self, const store_lap *lap)
         return conclude(self, AUDIT_SKIPPED, "its proof was not kept");
     if (lap->model != MODEL_VERSION)
         return skip_model(self, lap->model);
-    const road *way = audit_road_of(self, lap->lap.course, lap->course, lap->course_bytes);
-    if (!way)
+    const track_road *road = audit_road_of(self, lap->lap.course, lap->course, lap->course_bytes);
+    if (!road)
         return AUDIT_FAILED;
     proof_player player;
-    proof_open(&player, way, lap->proof, lap->proof_bytes);
+    proof_open(&player, road, lap->proof, lap->proof_bytes);
     while (proof_step(&player))
         continue;
     if (player.status != PROOF_OK)
@@ -168,12 +168,13 @@ audit_verdict audit_race(auditor *self, const store_race *race)
         return conclude(self, AUDIT_SKIPPED, "its replay was not kept");
     if (race->model != MODEL_VERSION)
         return skip_model(self, race->model);
-    const road *way = audit_road_of(self, race->start.course, race->course, race->course_bytes);
-    if (!way)
+    const track_road *road =
+        audit_road_of(self, race->start.course, race->course, race->course_bytes);
+    if (!road)
         return AUDIT_FAILED;
     race_tally tally = {.race = race};
     replay_player player;
-    replay_open(&player, way, race->replay, race->replay_bytes);
+    replay_open(&player, road, race->replay, race->replay_bytes);
     while (replay_step(&player))
         tally_step(&tally, &player);
     if (player.status != REPLAY_OK)

@@ -11,7 +11,7 @@ typedef enum { AUDIT_VERIFIED, AUDIT_FAILED, AUDIT_SKIPPED, AUDIT_VERDICTS } aud
 
 typedef struct {
     uint8_t digest[RECORD_DIGEST_BYTES];
-    road way;
+    track_road road;
     void *memory;
 } audit_road;
 
@@ -25,8 +25,8 @@ typedef struct {
 void audit_close(auditor *self);
 
 /* NULL, with `why`, unless the bytes are a course with that digest. Good until the next call. */
-const road *audit_road_of(auditor *self, const uint8_t digest[RECORD_DIGEST_BYTES],
-                          const uint8_t *wire, size_t wire_bytes);
+const track_road *audit_road_of(auditor *self, const uint8_t digest[RECORD_DIGEST_BYTES],
+                                const uint8_t *wire, size_t wire_bytes);
 
 /* Checks the time, the sectors, the wings, and any claim to be valid or fit for a board. */
 audit_verdict audit_lap(auditor *self, const store_lap *lap);

@@ -24,9 +24,9 @@ static double real(int32_t value_q16)
     return (double)value_q16 / FIXED_ONE_Q16;
 }
 
-void telemetry_open(telemetry *self, const road *way, const store_lap *lap)
+void telemetry_open(telemetry *self, const track_road *road, const store_lap *lap)
 {
-    proof_open(&self->player, way, lap->proof, lap->proof_bytes);
+    proof_open(&self->player, road, lap->proof, lap->proof_bytes);
     self->start = self->player.racer;
 }
 
@@ -38,9 +38,9 @@ bool telemetry_next(telemetry *self, double row[TELEMETRY_COLUMNS])
         return false;
     const racer *now = &player->racer;
     const car_controls *controls = &player->input.controls;
-    racer_pose pose = racer_pose_of(now, player->way);
-    int64_t distance_m_q16 = racer_distance_m_q16(now, player->way) -
-                             (int64_t)self->start.lap.completed * player->way->length_m_q16;
+    racer_pose pose = racer_pose_of(now, player->road);
+    int64_t distance_m_q16 = racer_distance_m_q16(now, player->road) -
+                             (int64_t)self->start.lap.completed * player->road->length_m_q16;
     row[TELEMETRY_TIME_S] = lap_time_ms(player->tick, (uint32_t)self->start.lap.time_q12) / 1000.0;
     row[TELEMETRY_DISTANCE_M] = (double)distance_m_q16 / FIXED_ONE_Q16;
     row[TELEMETRY_OFFSET_M] = real(now->place.offset_m_q16);
@@ -92,12 +92,12 @@ static void write_row(FILE *out, const double row[TELEMETRY_COLUMNS], bool as_js
     fwrite(line, 1, (size_t)(end - line), out);
 }
 
-void telemetry_write(FILE *out, const road *way, const store_lap *lap, bool as_json)
+void telemetry_write(FILE *out, const track_road *road, const store_lap *lap, bool as_json)
 {
     for (size_t i = 0; !as_json && i < TELEMETRY_COLUMNS; i++)
         fprintf(out, "%s%c", columns[i].name, i + 1 < TELEMETRY_COLUMNS ? ',' : '\n');
     telemetry ticks;
-    telemetry_open(&ticks, way, lap);
+    telemetry_open(&ticks, road, lap);
     for (double row[TELEMETRY_COLUMNS]; telemetry_next(&ticks, row);) {
         if (as_json)
             fputs(ticks.player.tick == 1 ? "[\n{" : ",\n{", out);

@@ -36,11 +36,11 @@ typedef struct {
 } telemetry;
 
 /* For a lap that audit_lap has verified. It borrows the road and the proof. */
-void telemetry_open(telemetry *self, const road *way, const store_lap *lap);
+void telemetry_open(telemetry *self, const track_road *road, const store_lap *lap);
 /* False, leaving the row alone, once the lap is over. */
 bool telemetry_next(telemetry *self, double row[TELEMETRY_COLUMNS]);
 
 /* Every row, as CSV or as a list of JSON objects. */
-void telemetry_write(FILE *out, const road *way, const store_lap *lap, bool as_json);
+void telemetry_write(FILE *out, const track_road *road, const store_lap *lap, bool as_json);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/race/racer.h"
 #include "server/import/map.h"
 #include "server/proofs/export.h"
 #include "server/proofs/telemetry.h"
@@ -99,11 +100,11 @@ void file_map(web_visit *visit)
     snprintf(course_hex, sizeof course_hex, "%s", name);
     auditor audit = {0};
     store_course stored;
-    const road *way = strcmp(name + strlen(course_hex), ".svg") == 0
-                          ? outline_road(visit, &audit, course_hex, &stored)
-                          : NULL;
-    if (way)
-        map_write_svg(visit->out, stored.name, way);
+    const track_road *sampled = strcmp(name + strlen(course_hex), ".svg") == 0
+                                    ? outline_road(visit, &audit, course_hex, &stored)
+                                    : NULL;
+    if (sampled)
+        map_write_svg(visit->out, stored.name, sampled);
     else
         visit_fail(visit, STATUS_MISSING, "There is no such map.");
     audit_close(&audit);

@@ -71,10 +71,10 @@ static json_t *make_chart(const chart_form *form, const trace_pair *pair)
                      "view_box", json_sprintf("0 %ld %d %ld", -high, TRACE_STEPS, high - low));
 }
 
-static json_t *mark_distances(const road *way)
+static json_t *mark_distances(const track_road *road)
 {
     json_t *marks = json_array();
-    int length_m = way->length_m_q16 >> 16,
+    int length_m = road->length_m_q16 >> 16,
         step_m = (int)round_step(1.0 * length_m / DISTANCE_MARKS);
     for (int mark_m = 0; mark_m < length_m - step_m / 3; mark_m += step_m)
         json_array_append_new(marks, json_pack("{si sf}", "distance_m", mark_m, "percent",
@@ -90,7 +90,7 @@ static json_t *outline_by_faster(const trace_pair *pair)
                                 behind_s(pair, part * TRACE_STEPS / MAP_PARTS)
                             ? "a"
                             : "b";
-    return outline_in_parts(pair->way, classes, MAP_PARTS);
+    return outline_in_parts(pair->road, classes, MAP_PARTS);
 }
 
 static void add_telemetry(json_t *page, const trace_pair *pair)
@@ -101,8 +101,8 @@ static void add_telemetry(json_t *page, const trace_pair *pair)
             json_array_append_new(charts, make_chart(form, pair));
     json_object_set_new(page, "telemetry",
                         json_pack("{so so si sb}", "charts", charts, "distances",
-                                  mark_distances(pair->way), "length_m",
-                                  pair->way->length_m_q16 >> 16, "compared", pair->count == 2));
+                                  mark_distances(pair->road), "length_m",
+                                  pair->road->length_m_q16 >> 16, "compared", pair->count == 2));
     if (pair->count == 2)
         json_object_set_new(page, "outline", outline_by_faster(pair));
 }

@@ -11,9 +11,9 @@ typedef struct {
     double x, y;
 } spot;
 
-static spot spot_at(const road *way, uint32_t point)
+static spot spot_at(const track_road *road, uint32_t point)
 {
-    road_point at = road_point_at(way, (int32_t)((int64_t)way->length_m_q16 * point / POINTS), 0);
+    road_point at = road_point_at(road, (int32_t)((int64_t)road->length_m_q16 * point / POINTS), 0);
     return (spot){at.x_m_q16 / 65536.0, at.z_m_q16 / -65536.0};
 }
 
@@ -25,11 +25,11 @@ static json_t *points_text(const spot *spots, uint32_t first, uint32_t last)
     return json_stringn(text, (size_t)(end - text));
 }
 
-json_t *outline_in_parts(const road *way, const char *const classes[], uint32_t part_count)
+json_t *outline_in_parts(const track_road *road, const char *const classes[], uint32_t part_count)
 {
     spot spots[POINTS + 1], low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (uint32_t point = 0; point <= POINTS; point++) {
-        spot at = spots[point] = spot_at(way, point);
+        spot at = spots[point] = spot_at(road, point);
         low = (spot){fmin(low.x, at.x), fmin(low.y, at.y)};
         high = (spot){fmax(high.x, at.x), fmax(high.y, at.y)};
     }
@@ -44,11 +44,11 @@ json_t *outline_in_parts(const road *way, const char *const classes[], uint32_t 
                                   high.x - low.x + 2 * margin_m, high.y - low.y + 2 * margin_m),
                      "start",
                      json_sprintf("translate(%.1f %.1f) rotate(%.0f) scale(%.1f)", spots[0].x,
-                                  spots[0].y, way->samples[0].heading * 360.0 / 65536, margin_m));
+                                  spots[0].y, road->samples[0].heading * 360.0 / 65536, margin_m));
 }
 
-const road *outline_road(web_visit *visit, auditor *audit, const char *course_hex,
-                         store_course *stored)
+const track_road *outline_road(web_visit *visit, auditor *audit, const char *course_hex,
+                               store_course *stored)
 {
     uint8_t digest[RECORD_DIGEST_BYTES];
     store *db = visit_store(visit);
@@ -60,10 +60,10 @@ const road *outline_road(web_visit *visit, auditor *audit, const char *course_he
         visit_fail_store(visit);
     if (found != STORE_FOUND)
         return NULL;
-    const road *way = audit_road_of(audit, digest, stored->bytes, stored->byte_count);
+    const track_road *road = audit_road_of(audit, digest, stored->bytes, stored->byte_count);
     free(stored->bytes);
     stored->bytes = NULL;
-    return way;
+    return road;
 }
 
 json_t *outline_of_course(web_visit *visit, const char *course_hex)
@@ -74,8 +74,8 @@ json_t *outline_of_course(web_visit *visit, const char *course_hex)
         return json_incref(json_object_get(kept, course_hex));
     auditor audit = {0};
     store_course stored;
-    const road *way = outline_road(visit, &audit, course_hex, &stored);
-    json_t *outline = way ? outline_in_parts(way, sectors, ROAD_SECTORS) : NULL;
+    const track_road *road = outline_road(visit, &audit, course_hex, &stored);
+    json_t *outline = road ? outline_in_parts(road, sectors, ROAD_SECTORS) : NULL;
     audit_close(&audit);
     if (!outline)
         return NULL;

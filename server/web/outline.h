@@ -7,13 +7,13 @@
 #include "server/web/visit.h"
 
 /* For templates/outline.html. The lap is cut into equal parts, each with a CSS class. */
-json_t *outline_in_parts(const road *way, const char *const classes[], uint32_t part_count);
+json_t *outline_in_parts(const track_road *road, const char *const classes[], uint32_t part_count);
 
 /* In sectors, by the course's digest in hexadecimal. NULL if there is no such course. */
 json_t *outline_of_course(web_visit *visit, const char *course_hex);
 
 /* The road belongs to `audit`, and the course has lost its bytes. NULL if there is none. */
-const road *outline_road(web_visit *visit, auditor *audit, const char *course_hex,
-                         store_course *stored);
+const track_road *outline_road(web_visit *visit, auditor *audit, const char *course_hex,
+                               store_course *stored);
 
 #endif

@@ -15,19 +15,19 @@ static const struct {
     {"steer", TELEMETRY_STEER},       {"gear", TELEMETRY_GEAR},
 };
 
-static double distance_at_m(const road *way, size_t step)
+static double distance_at_m(const track_road *road, size_t step)
 {
-    return way->length_m_q16 / 65536.0 * (double)step / TRACE_STEPS;
+    return road->length_m_q16 / 65536.0 * (double)step / TRACE_STEPS;
 }
 
 /* A car that spins passes a place more than once: the first time counts. */
-static void sample(lap_trace *trace, const road *way, const store_lap *lap)
+static void sample(lap_trace *trace, const track_road *road, const store_lap *lap)
 {
     telemetry ticks;
-    telemetry_open(&ticks, way, lap);
+    telemetry_open(&ticks, road, lap);
     double row[TELEMETRY_COLUMNS] = {0}, before_m = 0, before_s = 0;
     for (size_t step = 0; step <= TRACE_STEPS; step++) {
-        double wanted_m = distance_at_m(way, step);
+        double wanted_m = distance_at_m(road, step);
         for (bool driving = true; driving && row[TELEMETRY_DISTANCE_M] <= wanted_m;) {
             before_m = row[TELEMETRY_DISTANCE_M];
             before_s = row[TELEMETRY_TIME_S];
@@ -48,12 +48,12 @@ static bool add_lap(void *context, const store_lap *lap)
     trace_pair *pair = context;
     const char *cause = pair->audit.why;
     if (audit_lap(&pair->audit, lap) == AUDIT_VERIFIED) {
-        const road *way =
+        const track_road *road =
             audit_road_of(&pair->audit, lap->lap.course, lap->course, lap->course_bytes);
         cause = "it was driven on another course";
-        if (!pair->way || way == pair->way) {
-            pair->way = way;
-            sample(&pair->laps[pair->count++], way, lap);
+        if (!pair->road || road == pair->road) {
+            pair->road = road;
+            sample(&pair->laps[pair->count++], road, lap);
             return false;
         }
     }
@@ -100,10 +100,10 @@ void api_compare(web_visit *visit)
         visit_fail(visit, STATUS_BAD, "Give a lap's number as \"lap\".");
     } else if (pair.why[0]) {
         visit_fail(visit, STATUS_MISSING, "%s", pair.why);
-    } else if (pair.way) {
+    } else if (pair.road) {
         json_t *distances = json_array(), *laps = json_array();
         for (size_t step = 0; step <= TRACE_STEPS; step++)
-            json_array_append_new(distances, thousandths(distance_at_m(pair.way, step)));
+            json_array_append_new(distances, thousandths(distance_at_m(pair.road, step)));
         for (size_t i = 0; i < pair.count; i++)
             json_array_append_new(
                 laps, describe_trace(&pair.laps[i], i ? visit->versus : visit->filter.lap_id));

@@ -23,7 +23,7 @@ typedef struct {
 /* Starts as all zeros; close `audit` afterwards. */
 typedef struct {
     auditor audit;
-    const road *way;
+    const track_road *road;
     lap_trace laps[2];
     size_t count;
     char why[2 * RECORD_TEXT_SIZE]; /* A sentence, if a lap that was asked for has no trace. */

@@ -74,7 +74,7 @@ static void ask(league *all, driver *self, Chicane__Request request)
     league_request(all, self->member, bytes, chicane__request__pack(&request, bytes));
 }
 
-static void join(league *all, driver *self, unsigned number, circuit *track)
+static void join(league *all, driver *self, unsigned number, named_track *track)
 {
     uint8_t key[LEAGUE_KEY_BYTES] = {(uint8_t)number, (uint8_t)(number >> 8)};
     Chicane__Join asked = CHICANE__JOIN__INIT;
@@ -124,7 +124,7 @@ int main(void)
 
     double from_ns = bench_cpu_ns();
     for (unsigned i = 0; i < CARS; i++)
-        join(all, &drivers[i], i, read->rooms[0].circuits[0]);
+        join(all, &drivers[i], i, read->rooms[0].loaded_tracks[0]);
     printf("joining: %.1f us each\n", (bench_cpu_ns() - from_ns) / 1e3 / CARS);
     time_a_race(all, drivers);
 

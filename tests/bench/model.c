@@ -37,11 +37,11 @@ static void record_lap(const racer *start, uint32_t ticks)
     sink = (uint32_t)proof_finish(&recorder, start);
 }
 
-static void drive_lap(racer driven, const road *way, uint32_t ticks)
+static void drive_lap(racer driven, const track_road *road, uint32_t ticks)
 {
     racer_report report;
     for (uint32_t tick = 0; tick < ticks; tick++)
-        sink = racer_step(&driven, way, &inputs[tick], &report);
+        sink = racer_step(&driven, road, &inputs[tick], &report);
 }
 
 static void measure_proof(const rig *self, int noise)
@@ -49,16 +49,16 @@ static void measure_proof(const rig *self, int noise)
     lap_result lap;
     size_t size = rig_prove_lap(self, 1, noise, noise, proof, &lap);
     proof_player player;
-    proof_open(&player, self->way, proof, size);
+    proof_open(&player, self->road, proof, size);
     const racer start = player.racer;
     while (proof_step(&player))
         inputs[player.tick - 1] = player.input;
     require(player.status == PROOF_OK, "the proof does not verify");
 
     double verify_ns, record_ns, step_ns;
-    BEST_NS(verify_ns, sink = proof_verify(self->way, proof, size, &lap));
+    BEST_NS(verify_ns, sink = proof_verify(self->road, proof, size, &lap));
     BEST_NS(record_ns, record_lap(&start, player.ticks));
-    BEST_NS(step_ns, drive_lap(start, self->way, player.ticks));
+    BEST_NS(step_ns, drive_lap(start, self->road, player.ticks));
     printf("  +-%d  %6.1f  %11.0f  %13.2f  %16.0f  %14.0f\n", noise, lap.lap_ms / 1000.0,
            (double)size * HUNDRED_S_TICKS / player.ticks,
            verify_ns * HUNDRED_S_TICKS / player.ticks / 1e6, record_ns / player.ticks,
@@ -83,10 +83,10 @@ static size_t run_race(race_field field, bool recorded)
 static void measure_race(rig *self, uint32_t cars)
 {
     pilot drivers[FIELD_SEATS];
-    field_init(&self->field, self->way, true);
+    field_init(&self->field, self->road, true);
     for (uint32_t seat = 0; seat < cars; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, self->way, seat, CAR_DEFAULT_SETUP, seat, 1, true);
+        racer_init_on_grid(&placed, self->road, seat, CAR_DEFAULT_SETUP, seat, 1, true);
         field_place(&self->field, seat, seat, &placed);
         pilot_init(&drivers[seat], seat * 37 % PILOT_MAX_SKILL, seat);
     }
@@ -112,7 +112,7 @@ static void measure_views(const rig *self)
     const racer *racers = self->field.racers;
     double pose_ns, checksum_ns, write_ns;
     BEST_NS(pose_ns, for (int i = 0; i < CALLS; i++) sink =
-                         racer_pose_of(&racers[i % FIELD_SEATS], self->way).course);
+                         racer_pose_of(&racers[i % FIELD_SEATS], self->road).course);
     BEST_NS(checksum_ns,
             for (int i = 0; i < CALLS; i++) sink = racer_checksum(&racers[i % FIELD_SEATS]));
     BEST_NS(write_ns, for (int i = 0; i < CALLS; i++) sink =
@@ -121,7 +121,7 @@ static void measure_views(const rig *self)
            checksum_ns / CALLS, write_ns / CALLS, sink);
 }
 
-/* An argument names a shipped circuit or a track file. */
+/* An argument names a shipped track or a track file. */
 int main(int argc, char **argv)
 {
     rig *self = rig_on(argc > 1 ? test_course_load(argv[1])

@@ -15,17 +15,17 @@
 static cars_frame frames[FRAMES];
 static double east_m[FRAMES][CARS], north_m[FRAMES][CARS];
 
-static void record_race(const road *way)
+static void record_race(const track_road *road)
 {
     pilot_line line;
-    void *memory = malloc(pilot_line_bytes(way));
-    require(memory && pilot_line_build(&line, way, memory, pilot_line_bytes(way)), "no line");
+    void *memory = malloc(pilot_line_bytes(road));
+    require(memory && pilot_line_build(&line, road, memory, pilot_line_bytes(road)), "no line");
     static race_field field;
-    field_init(&field, way, true);
+    field_init(&field, road, true);
     pilot pilots[CARS];
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, way, seat, CAR_DEFAULT_SETUP, seat, 1, true);
+        racer_init_on_grid(&placed, road, seat, CAR_DEFAULT_SETUP, seat, 1, true);
         field_place(&field, seat, seat, &placed);
         pilot_init(&pilots[seat], 60 + 2 * seat, seat);
     }

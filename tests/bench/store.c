@@ -97,10 +97,10 @@ static void fill(const char *folder)
            (bench_cpu_ns() - began_ns) / LAPS / 1e3);
 }
 
-static size_t make_proof(uint8_t *memory, const road *way)
+static size_t make_proof(uint8_t *memory, const track_road *road)
 {
     racer car;
-    racer_init_for_run_up(&car, way, 0, (car_setup){0}, 1);
+    racer_init_for_run_up(&car, road, 0, (car_setup){0}, 1);
     proof_recorder recorder;
     proof_recorder_init(&recorder, memory, PROOF_MAX_BYTES);
     proof_begin(&recorder, &car);

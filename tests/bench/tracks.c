@@ -12,7 +12,7 @@
 
 typedef enum { CSV, GEOJSON } drawing_format;
 
-static char *drawing(const road *way, drawing_format format, int points)
+static char *drawing(const track_road *road, drawing_format format, int points)
 {
     char *text = NULL;
     size_t bytes;
@@ -23,12 +23,12 @@ static char *drawing(const road *way, drawing_format format, int points)
           out);
     for (int index = 0; index < points; index++) {
         road_place place =
-            road_place_at(way, (int32_t)((int64_t)way->length_m_q16 * index / points), 0);
-        road_point at = road_point_of(way, &place);
+            road_place_at(road, (int32_t)((int64_t)road->length_m_q16 * index / points), 0);
+        road_point at = road_point_of(road, &place);
         if (format == CSV)
             fprintf(out, "%.3f,%.3f,%.3f,%.3f\n", at.x_m_q16 / 65536.0, at.z_m_q16 / 65536.0,
-                    road_edge_m_q16(way, &place, ROAD_RIGHT) / 65536.0,
-                    road_edge_m_q16(way, &place, ROAD_LEFT) / 65536.0);
+                    road_edge_m_q16(road, &place, ROAD_RIGHT) / 65536.0,
+                    road_edge_m_q16(road, &place, ROAD_LEFT) / 65536.0);
         else
             fprintf(out, "%s[%.8f,%.8f]", index ? "," : "", 9 + at.x_m_q16 / 65536.0 / 78847,
                     45 + at.z_m_q16 / 65536.0 / 111132);
@@ -65,10 +65,10 @@ static double time_import_ms(const char *what, char *text, double smaller_ms)
 
 static void time_road(const test_course *made)
 {
-    const road *way = &made->road;
+    const track_road *road = &made->road;
     void *memory = malloc(ROAD_MAX_BYTES);
     course decoded;
-    road built;
+    track_road built;
     const char *why = "";
     double start_ns = bench_cpu_ns();
     for (int run = 0; run < RUNS; run++)
@@ -78,21 +78,21 @@ static void time_road(const test_course *made)
     const double build_ms = (bench_cpu_ns() - start_ns) / 1e6 / RUNS;
     free(memory);
 
-    const int steps = way->length_m_q16 / 54000; /* A tick at 50 m/s. */
+    const int steps = road->length_m_q16 / 54000; /* A tick at 50 m/s. */
     road_point *path = malloc((size_t)steps * sizeof *path);
     require(path != NULL, "out of memory");
     for (int step = 0; step < steps; step++)
-        path[step] = road_point_at(way, step * 54000, (int32_t)(300000 * sin(step / 70.0)));
+        path[step] = road_point_at(road, step * 54000, (int32_t)(300000 * sin(step / 70.0)));
     road_place place = {0};
     const int laps = FOLLOWS / steps;
     start_ns = bench_cpu_ns();
     for (int lap = 0; lap < laps; lap++)
         for (int step = 0; step < steps; step++)
-            place = road_follow(way, place.sample, path[step].x_m_q16, path[step].z_m_q16);
+            place = road_follow(road, place.sample, path[step].x_m_q16, path[step].z_m_q16);
     const double follow_ns = (bench_cpu_ns() - start_ns) / laps / steps;
     require(abs(place.distance_m_q16 - (steps - 1) * 54000) < 65536, "lost the road");
     printf("%4.1f km road: %3zu kB, decoded and built in %.2f ms, followed in %.1f ns\n",
-           way->length_m_q16 / 65536e3, road_bytes(&decoded) / 1000, build_ms, follow_ns);
+           road->length_m_q16 / 65536e3, road_bytes(&decoded) / 1000, build_ms, follow_ns);
     free(path);
 }
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define TICKS_A_CIRCUIT 12600
+#define TICKS_A_TRACK 12600
 
 #if __STDC_HOSTED__
 #include <unistd.h>
@@ -54,7 +54,7 @@ static char *put_total(char *at, const char *name, uint32_t value)
 
 int main(void)
 {
-    cross_totals totals = cross_race(TICKS_A_CIRCUIT);
+    cross_totals totals = cross_race(TICKS_A_TRACK);
     char line[256];
     char *at = put_total(line, "hash=", totals.hash);
     at = put_total(at, " car_ticks=", totals.car_ticks);

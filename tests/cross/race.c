@@ -45,19 +45,19 @@ static void observe(cross_totals *totals, uint32_t seat, bool with_pose)
     if (events & RACER_LAP_DONE)
         mix(totals, field.reports[seat].lap.lap_ms);
     if (with_pose) {
-        racer_pose pose = racer_pose_of(self, field.way);
+        racer_pose pose = racer_pose_of(self, field.road);
         mix(totals, (int64_t)pose.y_m_q16 + pose.speed_m_s_q16 + pose.turn_rad_s_q16 + pose.pitch);
     }
 }
 
 static void race_on(const pilot_line *line, uint32_t ticks, uint32_t *random, cross_totals *totals)
 {
-    field_init(&field, line->way, true);
+    field_init(&field, line->road, true);
     replay_recorder_init(&recorder, chunk);
     for (uint32_t seat = 0; seat < CROSS_CARS; seat++) {
         racer placed;
         car_setup setup = {(int32_t)seat * 2, CAR_MAX_WING - (int32_t)seat};
-        racer_init_on_grid(&placed, line->way, seat, setup, random_next(random), 30, seat % 2);
+        racer_init_on_grid(&placed, line->road, seat, setup, random_next(random), 30, seat % 2);
         field_place(&field, seat, seat + 1, &placed);
         drivers[seat] = rowdy_driver(random_next(random), CALM_TICKS);
     }
@@ -80,15 +80,15 @@ cross_totals cross_race(uint32_t ticks)
 {
     cross_totals totals = {0};
     uint32_t random = 1985;
-    for (int circuit = 0; circuit < SHIPPED_COURSES; circuit++) {
-        const shipped_course *shipped = &shipped_courses[circuit];
+    for (int track = 0; track < SHIPPED_COURSES; track++) {
+        const shipped_course *shipped = &shipped_courses[track];
         course decoded;
-        road way;
+        track_road road;
         pilot_line line;
         const char *why;
         if (course_decode(&decoded, shipped->wire, shipped->wire_bytes, &why) &&
-            road_build(&way, &decoded, road_memory, sizeof road_memory) &&
-            pilot_line_build(&line, &way, line_memory, sizeof line_memory))
+            road_build(&road, &decoded, road_memory, sizeof road_memory) &&
+            pilot_line_build(&line, &road, line_memory, sizeof line_memory))
             race_on(&line, ticks, &random, &totals);
     }
     return totals;

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t car_ticks, laps, in_contact, on_grass, at_barrier, in_air, resets;
 } cross_totals;
 
-/* Races for `ticks` on each shipped circuit. The hash covers every car's state after every tick,
+/* Races for `ticks` on each shipped track. The hash covers every car's state after every tick,
  * its poses, the replay's bytes, and wide arithmetic. Uses 550 kB of static memory. */
 cross_totals cross_race(uint32_t ticks);
 

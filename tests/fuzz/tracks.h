@@ -20,18 +20,18 @@ static inline void require(bool holds)
 static inline void walk_the_road(const uint8_t *wire, size_t wire_bytes)
 {
     test_course *made = test_course_from_wire(wire, wire_bytes);
-    const road *way = &made->road;
-    for (uint32_t cell = 0; cell < way->sample_count; cell++) {
-        road_place place = road_place_at(way, (int32_t)cell * way->spacing_m_q16 + 40000, 0);
+    const track_road *road = &made->road;
+    for (uint32_t cell = 0; cell < road->sample_count; cell++) {
+        road_place place = road_place_at(road, (int32_t)cell * road->spacing_m_q16 + 40000, 0);
         const road_side side = cell % 2 ? ROAD_LEFT : ROAD_RIGHT;
-        require(road_edge_m_q16(way, &place, side) > 0);
-        place.offset_m_q16 = (road_barrier_m_q16(way, &place, side) + 8192) * (cell % 2 ? -1 : 1);
-        road_point point = road_point_of(way, &place);
+        require(road_edge_m_q16(road, &place, side) > 0);
+        place.offset_m_q16 = (road_barrier_m_q16(road, &place, side) + 8192) * (cell % 2 ? -1 : 1);
+        road_point point = road_point_of(road, &place);
         road_wall wall;
-        require(road_hits_wall(way, &place, 32768, &wall));
-        place = road_follow(way, cell, point.x_m_q16 + wall.push_x_m_q16,
+        require(road_hits_wall(road, &place, 32768, &wall));
+        place = road_follow(road, cell, point.x_m_q16 + wall.push_x_m_q16,
                             point.z_m_q16 + wall.push_z_m_q16);
-        require(!road_hits_wall(way, &place, 0, &wall));
+        require(!road_hits_wall(road, &place, 0, &wall));
     }
     test_course_free(made);
 }

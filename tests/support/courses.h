@@ -6,7 +6,7 @@
 
 typedef struct {
     course course; /* course.wire and course.wire_bytes are what a server sends. */
-    road road;
+    track_road road;
     uint8_t digest[COURSE_DIGEST_BYTES];
 } test_course;
 
@@ -15,12 +15,12 @@ enum { TEST_COURSE_HILLS = 1, TEST_COURSE_CROSSOVER = 2 };
 /* Level, clockwise, 12 m wide with 10 m of run-off. The start line is half way along a straight
  * that heads north (yaw 0). With no straights it is a circle. */
 test_course *test_course_oval(int straight_m, int radius_m);
-/* A seeded circuit of about this length (300 m to 29 km), with TEST_COURSE_* features. It is
+/* A seeded course of about this length (300 m to 29 km), with TEST_COURSE_* features. It is
  * fitted in floating point: to compare processors, carry its bytes across. */
 test_course *test_course_random(uint32_t seed, int length_m, unsigned features);
 /* The CSV text that test_course_random imports. The caller frees it. */
 char *test_course_random_csv(uint32_t seed, int length_m, unsigned features);
-/* A shipped circuit by name, or a track file. */
+/* A shipped track by name, or a track file. */
 test_course *test_course_load(const char *name_or_file);
 test_course *test_course_from_wire(const uint8_t *wire, size_t wire_bytes);
 void test_course_free(test_course *made);

@@ -26,7 +26,7 @@ static double gaussian(uint32_t *state)
 }
 
 /* `aside_m` is to the left of the road. */
-static void put_fix(receiver *self, const road *way, double along_m, double aside_m)
+static void put_fix(receiver *self, const track_road *road, double along_m, double aside_m)
 {
     gps_drive *drive = &self->drive;
     const double kept =
@@ -34,7 +34,7 @@ static void put_fix(receiver *self, const road *way, double along_m, double asid
     for (int axis = 0; axis < 3; axis++)
         self->error_m[axis] = kept * self->error_m[axis] +
                               sqrt(1 - kept * kept) * drive->noise_m * gaussian(&drive->seed);
-    const road_point at = road_point_at(way, (int32_t)fmod(along_m * 65536, way->length_m_q16),
+    const road_point at = road_point_at(road, (int32_t)fmod(along_m * 65536, road->length_m_q16),
                                         (int32_t)(-aside_m * 65536));
     fprintf(self->out, "<trkpt lat=\"%.7f\" lon=\"%.7f\"><ele>%.1f</ele></trkpt>\n",
             LATITUDE + (at.z_m_q16 / 65536.0 + self->error_m[0]) / METRES_A_DEGREE_NORTH,
@@ -42,27 +42,27 @@ static void put_fix(receiver *self, const road *way, double along_m, double asid
             180 + at.y_m_q16 / 65536.0 + 2 * self->error_m[2]);
 }
 
-static void stand(receiver *self, const road *way, double along_m, double aside_m)
+static void stand(receiver *self, const track_road *road, double along_m, double aside_m)
 {
     for (int fix = 0; fix < self->drive.wait_seconds * self->drive.fixes_a_second; fix++)
-        put_fix(self, way, along_m, aside_m);
+        put_fix(self, road, along_m, aside_m);
 }
 
 /* Slow enough for every bend nearby. */
-static double speed_m_s(const road *way, double along_m)
+static double speed_m_s(const track_road *road, double along_m)
 {
     const road_place place =
-        road_place_at(way, (int32_t)fmod(along_m * 65536, way->length_m_q16), 0);
+        road_place_at(road, (int32_t)fmod(along_m * 65536, road->length_m_q16), 0);
     double square = TOP_SPEED_M_S * TOP_SPEED_M_S;
     for (int step = -48; step <= 48; step += 2) {
-        uint32_t sample = (place.sample + way->sample_count + (uint32_t)step) % way->sample_count;
-        double radius_m = 65536.0 / (abs(way->samples[sample].curvature_per_m_q16) + 1);
+        uint32_t sample = (place.sample + road->sample_count + (uint32_t)step) % road->sample_count;
+        double radius_m = 65536.0 / (abs(road->samples[sample].curvature_per_m_q16) + 1);
         square = fmin(square, GRIP_M_S2 * (radius_m + 4 * abs(step)));
     }
     return sqrt(square);
 }
 
-char *gps_log(const road *way, gps_drive drive)
+char *gps_log(const track_road *road, gps_drive drive)
 {
     char *text = NULL;
     size_t bytes;
@@ -71,20 +71,20 @@ char *gps_log(const road *way, gps_drive drive)
         abort();
     fputs("<?xml version=\"1.0\"?>\n<gpx version=\"1.1\"><trk><trkseg>\n", self.out);
     const int approach_fixes = (int)(drive.approach_m / APPROACH_SPEED_M_S * drive.fixes_a_second);
-    const double lap_m = way->length_m_q16 / 65536.0;
-    stand(&self, way, 0, drive.approach_m);
+    const double lap_m = road->length_m_q16 / 65536.0;
+    stand(&self, road, 0, drive.approach_m);
     for (int fix = approach_fixes; fix > 0; fix--)
-        put_fix(&self, way, 0, drive.approach_m * fix / approach_fixes);
+        put_fix(&self, road, 0, drive.approach_m * fix / approach_fixes);
     double along_m = 0;
     while (along_m < drive.laps * lap_m) {
-        put_fix(&self, way, along_m, 0);
-        double step_m = speed_m_s(way, along_m) / drive.fixes_a_second;
+        put_fix(&self, road, along_m, 0);
+        double step_m = speed_m_s(road, along_m) / drive.fixes_a_second;
         if (along_m < lap_m / 2 && along_m + step_m >= lap_m / 2)
-            stand(&self, way, along_m, 0);
+            stand(&self, road, along_m, 0);
         along_m += step_m;
     }
     for (int fix = 0; fix < approach_fixes; fix++)
-        put_fix(&self, way, along_m, drive.approach_m * fix / approach_fixes);
+        put_fix(&self, road, along_m, drive.approach_m * fix / approach_fixes);
     fputs("</trkseg></trk></gpx>\n", self.out);
     fclose(self.out);
     return text;

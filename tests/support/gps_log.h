@@ -14,6 +14,6 @@ typedef struct {
 } gps_drive;
 
 /* The caller frees the text. */
-char *gps_log(const road *way, gps_drive drive);
+char *gps_log(const track_road *road, gps_drive drive);
 
 #endif

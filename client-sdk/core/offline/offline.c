@@ -118,9 +118,9 @@ static classify_entry entry_of(const offline *self, unsigned car)
     entry.total_us = (uint64_t)self->crossed_ms[car] * 1000;
     entry.penalty_ms = row->penalty_ms;
     if (row->status == CHICANE_RUNNING && (self->field->present >> car & 1)) {
-        const road *way = self->field->way;
-        int64_t into_lap_m_q16 = racer_distance_m_q16(&self->field->racers[car], way) -
-                                 (int64_t)row->laps * way->length_m_q16;
+        const track_road *road = self->field->road;
+        int64_t into_lap_m_q16 = racer_distance_m_q16(&self->field->racers[car], road) -
+                                 (int64_t)row->laps * road->length_m_q16;
         entry.lap_progress = fixed_saturate(into_lap_m_q16);
     }
     return entry;
@@ -159,6 +159,6 @@ bool offline_pose(chicane_race *race, unsigned car, chicane_pose *pose)
     car_controls applied;
     const racer *driven = offline_racer(race, car, &applied);
     if (driven)
-        poses_of_racer(driven, &race->track->way, race->lag_q8, NULL, pose);
+        poses_of_racer(driven, &race->track->road, race->lag_q8, NULL, pose);
     return driven != NULL;
 }

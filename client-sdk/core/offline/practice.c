@@ -44,13 +44,13 @@ static const race_source practice_source = {offline_pose, offline_racer, drive_o
 
 static void place_car(chicane_practice *self, unsigned car, car_setup setup)
 {
-    const road *way = self->field.way;
+    const track_road *road = self->field.road;
     uint32_t slot = self->view.grid[car] - 1U, seed = random_next(&self->random);
     racer placed;
     if (self->view.race.schedule.kind == CHICANE_RACE)
-        racer_init_on_grid(&placed, way, slot, setup, seed, GRID_TICKS, true);
+        racer_init_on_grid(&placed, road, slot, setup, seed, GRID_TICKS, true);
     else
-        racer_init_for_run_up(&placed, way, slot, setup, seed);
+        racer_init_for_run_up(&placed, road, slot, setup, seed);
     field_place(&self->field, car, car, &placed);
 }
 
@@ -90,7 +90,7 @@ static void set_up(chicane_practice *self, const chicane_practice_config *config
 
     self->random = config->seed;
     self->view.field = &self->field;
-    field_init(&self->field, &track->way, config->contact);
+    field_init(&self->field, &track->road, config->contact);
     for (unsigned car = 1; car <= config->rivals; car++)
         add_rival(self, car, config);
     race_seat(race, OWN_CAR, config->name && config->name[0] ? config->name : "you");
@@ -165,7 +165,7 @@ static void step(chicane_practice *self)
         offline_split split = offline_split_of(&self->view, car);
         offline_take_split(&self->view, &split, true);
         if (race->standings[car].status == CHICANE_FINISHED)
-            field_set_ghost(&self->field, car, true);
+            field_set_intangible(&self->field, car, true);
     }
     if (race->tick % SORT_TICKS == 0)
         offline_sort(&self->view);

@@ -53,8 +53,8 @@ static void show_lap(chicane_replay *self)
 
 static proof_status rewind_lap(chicane_replay *self)
 {
-    proof_status status =
-        proof_open(&self->lap, &self->view.race.track->way, self->file.body, self->file.body_bytes);
+    proof_status status = proof_open(&self->lap, &self->view.race.track->road, self->file.body,
+                                     self->file.body_bytes);
     if (status == PROOF_OK)
         show_lap(self);
     return status;
@@ -64,7 +64,7 @@ static const char *open_lap(chicane_replay *self)
 {
     const Chicane__Recording__Lap *about = self->file.about->lap;
     chicane_race *race = &self->view.race;
-    field_init(&self->player.field, &race->track->way, false);
+    field_init(&self->player.field, &race->track->road, false);
     proof_status status = rewind_lap(self);
     if (status != PROOF_OK)
         return proof_status_text(status);
@@ -96,7 +96,7 @@ static const char *open_race(chicane_replay *self)
     const race_field *field = &self->player.field;
     self->about_race = self->file.about->race;
     /* The cars are known from the first step. */
-    if (replay_open(&self->player, &race->track->way, self->file.body, self->file.body_bytes) ==
+    if (replay_open(&self->player, &race->track->road, self->file.body, self->file.body_bytes) ==
         REPLAY_OK)
         replay_step(&self->player);
     if (self->player.status != REPLAY_OK)

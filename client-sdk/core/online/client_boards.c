@@ -36,8 +36,8 @@ void client_take_ghost(chicane_client *client, const Chicane__Ghost *sent)
     chicane_client_dismiss_ghost(client);
     if (race->track && sent->proof.len > 0 && sent->proof.len <= client->ghost_memory.bytes) {
         memcpy(client->ghost_memory.at, sent->proof.data, sent->proof.len);
-        race->has_ghost = ghost_load(&client->lap_ghost, &race->track->way, client->ghost_memory.at,
-                                     sent->proof.len);
+        race->has_ghost = ghost_load(&client->lap_ghost, &race->track->road,
+                                     client->ghost_memory.at, sent->proof.len);
     }
     if (!race->has_ghost) {
         events_say(&race->events, CHICANE_EVENT_GHOST, 0, NULL);

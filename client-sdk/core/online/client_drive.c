@@ -145,7 +145,7 @@ void client_take_snapshot(chicane_client *client, const uplink_snapshot *snapsho
     }
     news->has_checksum = snapshot->has_checksum;
     news->checksum = snapshot->checksum;
-    if (snapshot->state && racer_read(&news->state, &client->race.track->way, snapshot->state,
+    if (snapshot->state && racer_read(&news->state, &client->race.track->road, snapshot->state,
                                       snapshot->state_bytes)) {
         news->has_state = true;
         news->state_tick = snapshot->tick;
@@ -170,11 +170,11 @@ static void account_for(chicane_client *client, uint32_t tick, const prediction_
 static void reconcile(chicane_client *client)
 {
     client_news *news = &client->news;
-    const road *way = &client->race.track->way;
+    const track_road *road = &client->race.track->road;
     int32_t lead_ticks = fixed_clamp(wire_after(client->clock.tick, news->tick), 0, UINT8_MAX);
     client->stats.lead_ticks = (uint8_t)lead_ticks;
     if (news->has_state) {
-        prediction_outcome outcome = prediction_take_state(&client->own, way, &client->others,
+        prediction_outcome outcome = prediction_take_state(&client->own, road, &client->others,
                                                            news->state_tick, &news->state);
         account_for(client, news->state_tick, &outcome);
     }
@@ -185,7 +185,7 @@ static void check_sum(chicane_client *client)
 {
     client_news *news = &client->news;
     prediction_outcome outcome = prediction_take_checksum(
-        &client->own, &client->race.track->way, &client->others, news->tick, news->checksum);
+        &client->own, &client->race.track->road, &client->others, news->tick, news->checksum);
     account_for(client, news->tick, &outcome);
     news->has_checksum = false;
 }
@@ -212,7 +212,7 @@ static void drive_tick(chicane_client *client)
     client->meter.sent_us[tick % PREDICTION_TICKS] = client->watch.last_us;
     racer_report report;
     predicted_contact contact = {0};
-    prediction_step(own, &race->track->way, &client->others, controls, &report, &contact);
+    prediction_step(own, &race->track->road, &client->others, controls, &report, &contact);
     race->tick = tick;
     client->stats.ticks++;
     race_note_step(race, &own->now, &report);
@@ -268,14 +268,14 @@ static bool live_pose(chicane_race *race, unsigned car, chicane_pose *pose)
 {
     chicane_client *client = (chicane_client *)race;
     const prediction *own = &client->own;
-    const road *way = &race->track->way;
+    const track_road *road = &race->track->road;
     if (car == CHICANE_GHOST)
         return race->has_ghost && own->has_car &&
                ghost_pose(&client->lap_ghost, &own->now, race->lag_q8, pose);
     if (!own->has_car || (int)car != race->own_car)
-        return rivals_pose(&client->others, way, car, (rivals_time){race->tick, race->lag_q8},
+        return rivals_pose(&client->others, road, car, (rivals_time){race->tick, race->lag_q8},
                            own->now.place.sample, pose);
-    poses_of_racer(&own->now, way, own->tick == race->tick ? race->lag_q8 : 0,
+    poses_of_racer(&own->now, road, own->tick == race->tick ? race->lag_q8 : 0,
                    race->driving ? NULL : &own->error, pose);
     return true;
 }
@@ -293,7 +293,7 @@ static car_controls live_pilot(chicane_race *race, pilot *driver, const pilot_li
     const racer *own = &client->own.now;
     if (pilot_wants_to_look(driver)) {
         pilot_rival around[CARS_SEATS];
-        size_t count = rivals_around(&client->others, line->way, own, race->tick, around);
+        size_t count = rivals_around(&client->others, line->road, own, race->tick, around);
         pilot_look(driver, line, own, around, count);
     }
     return pilot_drive(driver, line, own);

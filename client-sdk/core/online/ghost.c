@@ -5,9 +5,9 @@
 #define CATCH_UP_TICKS 16
 #define TICK_Q12_PER_Q8 (LAP_TICK_Q12 / TICK_Q8)
 
-bool ghost_load(ghost *self, const road *way, const uint8_t *proof, size_t proof_bytes)
+bool ghost_load(ghost *self, const track_road *road, const uint8_t *proof, size_t proof_bytes)
 {
-    if (proof_open(&self->start, way, proof, proof_bytes) != PROOF_OK)
+    if (proof_open(&self->start, road, proof, proof_bytes) != PROOF_OK)
         return false;
     self->shown = self->scout = self->start;
     lap_trace_begin(&self->trace);
@@ -19,9 +19,9 @@ void ghost_scout(ghost *self)
     proof_player *scout = &self->scout;
     for (int i = 0; i < SCOUT_TICKS && proof_step(scout); i++) {
         if (scout->report.events & RACER_LAP_DONE)
-            lap_trace_finish(&self->trace, scout->way, scout->report.lap.lap_ms);
+            lap_trace_finish(&self->trace, scout->road, scout->report.lap.lap_ms);
         else
-            lap_trace_note(&self->trace, &scout->racer, scout->way);
+            lap_trace_note(&self->trace, &scout->racer, scout->road);
     }
 }
 
@@ -42,7 +42,7 @@ bool ghost_pose(ghost *self, const racer *own, int32_t lag_q8, chicane_pose *pos
         if (i == CATCH_UP_TICKS || !proof_step(&self->shown))
             return false;
     int32_t ghost_lag_q8 = fixed_saturate(ahead_q12(self, time_q12)) / TICK_Q12_PER_Q8;
-    poses_of_racer(&self->shown.racer, self->shown.way, fixed_min(ghost_lag_q8, 3 * TICK_Q8), NULL,
+    poses_of_racer(&self->shown.racer, self->shown.road, fixed_min(ghost_lag_q8, 3 * TICK_Q8), NULL,
                    pose);
     pose->flags |= CHICANE_CAR_INTANGIBLE;
     return true;

@@ -13,7 +13,7 @@ typedef struct {
 } ghost;
 
 /* Borrows the road and the proof. */
-bool ghost_load(ghost *self, const road *way, const uint8_t *proof, size_t proof_bytes);
+bool ghost_load(ghost *self, const track_road *road, const uint8_t *proof, size_t proof_bytes);
 /* Once a tick. */
 void ghost_scout(ghost *self);
 /* The ghost as far into its lap as `own` is into its own, less `lag_q8`. */

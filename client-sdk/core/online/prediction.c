@@ -28,18 +28,18 @@ car_controls prediction_last_controls(const prediction *self)
 }
 
 /* Drives the next tick with the controls that its history holds. */
-static void drive(prediction *self, const road *way, rivals *others, racer_report *report,
+static void drive(prediction *self, const track_road *road, rivals *others, racer_report *report,
                   predicted_contact *contact)
 {
     predicted_tick *entry = entry_of(self, self->tick + 1);
     racer_input input = {.controls = entry->controls};
-    int touched = rivals_push(others, way, &self->now, self->tick, &input.push);
+    int touched = rivals_push(others, road, &self->now, self->tick, &input.push);
     if (touched != CHICANE_NO_CAR && !self->guessing) {
         self->guessing = true;
         self->sure = self->now;
         self->sure_tick = self->tick;
     }
-    if (racer_step(&self->now, way, &input, report) & (RACER_HIT_CAR | RACER_HIT_BARRIER))
+    if (racer_step(&self->now, road, &input, report) & (RACER_HIT_CAR | RACER_HIT_BARRIER))
         *contact = (predicted_contact){true, touched, report->impact_m_s_q16};
     self->tick++;
     entry->has_checksum = (self->tick - self->snapshot_tick) % WIRE_SNAPSHOT_TICKS == 0;
@@ -47,12 +47,12 @@ static void drive(prediction *self, const road *way, rivals *others, racer_repor
         entry->checksum = racer_checksum(&self->now);
 }
 
-void prediction_step(prediction *self, const road *way, rivals *others, car_controls controls,
-                     racer_report *report, predicted_contact *contact)
+void prediction_step(prediction *self, const track_road *road, rivals *others,
+                     car_controls controls, racer_report *report, predicted_contact *contact)
 {
     entry_of(self, self->tick + 1)->controls = controls;
     self->known_ticks += self->known_ticks < PREDICTION_TICKS;
-    drive(self, way, others, report, contact);
+    drive(self, road, others, report, contact);
 }
 
 static prediction_outcome judge_change(prediction *self, const car_state *before)
@@ -79,7 +79,7 @@ static prediction_outcome judge_change(prediction *self, const car_state *before
     return outcome;
 }
 
-static prediction_outcome drive_again(prediction *self, const road *way, rivals *others,
+static prediction_outcome drive_again(prediction *self, const track_road *road, rivals *others,
                                       uint32_t tick, const racer *state)
 {
     const car_state before = self->now.car;
@@ -91,7 +91,7 @@ static prediction_outcome drive_again(prediction *self, const road *way, rivals 
     self->guessing = false;
     rivals_forget_contact(others);
     while (self->tick != latest_tick)
-        drive(self, way, others, &report, &contact);
+        drive(self, road, others, &report, &contact);
     prediction_outcome outcome = judge_change(self, &before);
     outcome.contact = contact;
     return outcome;
@@ -102,7 +102,7 @@ static bool has_guessed_by(const prediction *self, uint32_t tick)
     return self->guessing && wire_after(tick, self->sure_tick) > 0;
 }
 
-prediction_outcome prediction_take_state(prediction *self, const road *way, rivals *others,
+prediction_outcome prediction_take_state(prediction *self, const track_road *road, rivals *others,
                                          uint32_t tick, const racer *state)
 {
     self->snapshot_tick = tick;
@@ -111,7 +111,7 @@ prediction_outcome prediction_take_state(prediction *self, const road *way, riva
         if (entry->has_checksum && entry->checksum == racer_checksum(state) &&
             !has_guessed_by(self, tick))
             return (prediction_outcome){.verdict = PREDICTION_AGREES};
-        return drive_again(self, way, others, tick, state);
+        return drive_again(self, road, others, tick, state);
     }
     /* The server will go on repeating the last controls that it had. */
     car_controls held = prediction_last_controls(self);
@@ -126,8 +126,8 @@ prediction_outcome prediction_take_state(prediction *self, const road *way, riva
     return (prediction_outcome){.verdict = had_car ? PREDICTION_CORRECTED : PREDICTION_ADOPTED};
 }
 
-prediction_outcome prediction_take_checksum(prediction *self, const road *way, rivals *others,
-                                            uint32_t tick, uint32_t short_checksum)
+prediction_outcome prediction_take_checksum(prediction *self, const track_road *road,
+                                            rivals *others, uint32_t tick, uint32_t short_checksum)
 {
     const prediction_outcome differs = {.verdict = PREDICTION_DIFFERS};
     self->snapshot_tick = tick;
@@ -145,9 +145,9 @@ prediction_outcome prediction_take_checksum(prediction *self, const road *way, r
     racer untouched = self->sure;
     racer_report report;
     for (uint32_t at = self->sure_tick; at != tick; at++)
-        racer_step(&untouched, way, &(racer_input){.controls = entry_of(self, at + 1)->controls},
+        racer_step(&untouched, road, &(racer_input){.controls = entry_of(self, at + 1)->controls},
                    &report);
     if ((racer_checksum(&untouched) & WIRE_SHORT_MASK) != short_checksum)
         return differs;
-    return drive_again(self, way, others, tick, &untouched);
+    return drive_again(self, road, others, tick, &untouched);
 }

@@ -52,13 +52,13 @@ typedef struct {
 } prediction_outcome;
 
 void prediction_clear(prediction *self);
-void prediction_step(prediction *self, const road *way, rivals *others, car_controls controls,
-                     racer_report *report, predicted_contact *contact);
+void prediction_step(prediction *self, const track_road *road, rivals *others,
+                     car_controls controls, racer_report *report, predicted_contact *contact);
 /* The server's state after `tick`. If that is not behind the prediction, it takes over as it is. */
-prediction_outcome prediction_take_state(prediction *self, const road *way, rivals *others,
+prediction_outcome prediction_take_state(prediction *self, const track_road *road, rivals *others,
                                          uint32_t tick, const racer *state);
-prediction_outcome prediction_take_checksum(prediction *self, const road *way, rivals *others,
-                                            uint32_t tick, uint32_t short_checksum);
+prediction_outcome prediction_take_checksum(prediction *self, const track_road *road,
+                                            rivals *others, uint32_t tick, uint32_t short_checksum);
 /* Those of the latest tick; all zeros before the first. */
 car_controls prediction_last_controls(const prediction *self);
 

@@ -68,7 +68,7 @@ static uint32_t solid_rivals(const rivals *self)
     uint32_t own = 1U << self->own_seat, solid = 0;
     for (uint32_t left = self->frame->seats & own ? self->frame->seats ^ own : 0; left;) {
         uint32_t seat = field_next_seat(&left);
-        if (!(self->frame->cars[seat].flags & CARS_GHOST))
+        if (!(self->frame->cars[seat].flags & CARS_INTANGIBLE))
             solid |= 1U << seat;
     }
     return solid;
@@ -153,7 +153,8 @@ static void add_nudge(rivals *self, unsigned seat, uint32_t tick, const contact_
     self->revision++;
 }
 
-int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, contact_push *push)
+int rivals_push(rivals *self, const track_road *road, const racer *own, uint32_t tick,
+                contact_push *push)
 {
     int touched = CHICANE_NO_CAR;
     if (!self->frame || !self->contact || !racer_is_solid(own))
@@ -168,7 +169,7 @@ int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, 
         cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0});
         if (apart(motion.x_m_q16, own->car.x_m_q16) >= CONTACT_REACH_M_Q16 ||
             apart(motion.z_m_q16, own->car.z_m_q16) >= CONTACT_REACH_M_Q16 ||
-            apart(motion.y_m_q16, road_height_m_q16(way, &own->place)) >= LEVELS_APART_M_Q16)
+            apart(motion.y_m_q16, road_height_m_q16(road, &own->place)) >= LEVELS_APART_M_Q16)
             continue;
         const contact_body mine = racer_body(own);
         const contact_body other = {.x_m_q16 = motion.x_m_q16,
@@ -179,7 +180,7 @@ int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, 
                                     .distance_m_q16 = mine.distance_m_q16,
                                     .yaw = motion.yaw};
         contact_push on_own, on_other;
-        if (!contact_between(way, &mine, &other, &on_own, &on_other))
+        if (!contact_between(road, &mine, &other, &on_own, &on_other))
             continue;
         contact_add(push, &on_own, 1);
         add_nudge(self, seat, tick, &on_other);
@@ -188,10 +189,10 @@ int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, 
     return touched;
 }
 
-static bool is_at(const road *way, const road_place *place, const cars_motion *motion)
+static bool is_at(const track_road *road, const road_place *place, const cars_motion *motion)
 {
-    road_point point = road_point_of(way, place);
-    int32_t barrier_m_q16 = road_barrier_m_q16(way, place, road_side_of(place));
+    road_point point = road_point_of(road, place);
+    int32_t barrier_m_q16 = road_barrier_m_q16(road, place, road_side_of(place));
     return fixed_magnitude(place->offset_m_q16) < (uint32_t)(barrier_m_q16 + ASTRAY_M_Q16) &&
            apart(point.x_m_q16, motion->x_m_q16) < ASTRAY_M_Q16 &&
            apart(point.z_m_q16, motion->z_m_q16) < ASTRAY_M_Q16 &&
@@ -199,21 +200,21 @@ static bool is_at(const road *way, const road_place *place, const cars_motion *m
 }
 
 /* Searching the whole lap is the last resort: a console cannot afford it every frame. */
-static road_place locate(rivals *self, const road *way, unsigned seat, const cars_motion *motion,
-                         uint32_t near_sample)
+static road_place locate(rivals *self, const track_road *road, unsigned seat,
+                         const cars_motion *motion, uint32_t near_sample)
 {
     rival_spot *spot = &self->spots[seat];
     bool followed = (self->spotted >> seat & 1) &&
                     apart(spot->x_m_q16, motion->x_m_q16) < FOLLOW_M_Q16 &&
                     apart(spot->z_m_q16, motion->z_m_q16) < FOLLOW_M_Q16;
     road_place place =
-        road_follow(way, followed ? spot->sample : near_sample, motion->x_m_q16, motion->z_m_q16);
+        road_follow(road, followed ? spot->sample : near_sample, motion->x_m_q16, motion->z_m_q16);
     /* A car can be followed on to the wrong level only by being put there: that shows by height. */
     bool lost =
-        followed ? apart(road_height_m_q16(way, &place), motion->y_m_q16) > 2 * LEVELS_APART_M_Q16
-                 : !is_at(way, &place, motion);
+        followed ? apart(road_height_m_q16(road, &place), motion->y_m_q16) > 2 * LEVELS_APART_M_Q16
+                 : !is_at(road, &place, motion);
     if (lost)
-        place = road_find(way, motion->x_m_q16, motion->z_m_q16, motion->yaw);
+        place = road_find(road, motion->x_m_q16, motion->z_m_q16, motion->yaw);
     *spot = (rival_spot){motion->x_m_q16, motion->z_m_q16, place.sample};
     self->spotted |= 1U << seat;
     return place;
@@ -245,10 +246,10 @@ static uint8_t flags_of(const cars_car *car)
     return (uint8_t)((car->flags & CARS_BRAKING ? CHICANE_CAR_BRAKING : 0) |
                      (car->flags & CARS_SLIDING ? CHICANE_CAR_SKIDDING : 0) |
                      (car->flags & CARS_OFF_ROAD ? CHICANE_CAR_OFF_ROAD : 0) |
-                     (car->flags & CARS_GHOST ? CHICANE_CAR_INTANGIBLE : 0));
+                     (car->flags & CARS_INTANGIBLE ? CHICANE_CAR_INTANGIBLE : 0));
 }
 
-bool rivals_pose(rivals *self, const road *way, unsigned seat, rivals_time when,
+bool rivals_pose(rivals *self, const track_road *road, unsigned seat, rivals_time when,
                  uint32_t near_sample, chicane_pose *pose)
 {
     if (!has_car(self, seat))
@@ -279,8 +280,8 @@ bool rivals_pose(rivals *self, const road *way, unsigned seat, rivals_time when,
                            (CHICANE_FULL_LOCK / STEER_STEPS)),
         .flags = flags_of(car),
     };
-    road_place place = locate(self, way, seat, &motion, near_sample);
-    poses_settle(pose, way, &place, turn_rad_s_q16(car));
+    road_place place = locate(self, road, seat, &motion, near_sample);
+    poses_settle(pose, road, &place, turn_rad_s_q16(car));
 
     drawing->time_q8 = time_q8;
     drawing->revision = self->revision;
@@ -305,7 +306,7 @@ static bool matters_to_pilot(const cars_car *own, const road_sample *at, const c
                             (own_m_s * own_m_s - its_m_s * its_m_s) / (2 * PILOT_BRAKING_M_S2);
 }
 
-size_t rivals_around(rivals *self, const road *way, const racer *own, uint32_t tick,
+size_t rivals_around(rivals *self, const track_road *road, const racer *own, uint32_t tick,
                      pilot_rival around[CARS_SEATS])
 {
     size_t count = 0;
@@ -314,11 +315,12 @@ size_t rivals_around(rivals *self, const road *way, const racer *own, uint32_t t
     for (uint32_t left = solid_rivals(self); left;) {
         uint32_t seat = field_next_seat(&left);
         const cars_car *cars = self->frame->cars;
-        if (!matters_to_pilot(&cars[self->own_seat], &way->samples[own->place.sample], &cars[seat]))
+        if (!matters_to_pilot(&cars[self->own_seat], &road->samples[own->place.sample],
+                              &cars[seat]))
             continue;
         cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0});
-        road_place place = locate(self, way, seat, &motion, own->place.sample);
-        const road_sample *at = &way->samples[place.sample];
+        road_place place = locate(self, road, seat, &motion, own->place.sample);
+        const road_sample *at = &road->samples[place.sample];
         around[count++] = (pilot_rival){place.distance_m_q16, place.offset_m_q16,
                                         fixed_dot(motion.vx_m_s_q16, motion.vz_m_s_q16,
                                                   at->forward_x_q14, at->forward_z_q14, 14)};

@@ -52,13 +52,14 @@ void rivals_forget_contact(rivals *self);
 
 /* What the rivals do to `own` in the step after `tick`. Returns one that it touches, or
  * CHICANE_NO_CAR. Their own rebound is remembered, so that one contact does not push twice. */
-int rivals_push(rivals *self, const road *way, const racer *own, uint32_t tick, contact_push *push);
+int rivals_push(rivals *self, const track_road *road, const racer *own, uint32_t tick,
+                contact_push *push);
 
 /* `near_sample` is a guess at where on the road it may be. */
-bool rivals_pose(rivals *self, const road *way, unsigned seat, rivals_time when,
+bool rivals_pose(rivals *self, const track_road *road, unsigned seat, rivals_time when,
                  uint32_t near_sample, chicane_pose *pose);
 /* The solid cars around `own` as of `tick`, for its pilot. Returns how many. */
-size_t rivals_around(rivals *self, const road *way, const racer *own, uint32_t tick,
+size_t rivals_around(rivals *self, const track_road *road, const racer *own, uint32_t tick,
                      pilot_rival around[CARS_SEATS]);
 
 #endif

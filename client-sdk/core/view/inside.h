@@ -6,7 +6,7 @@
 
 #include <chicane/race.h>
 
-const road *track_road(const chicane_track *track);
+const track_road *road_of_track(const chicane_track *track);
 /* The own car as predicted at the latest tick; NULL if there is none. */
 const racer *race_own_racer(const chicane_race *race);
 

@@ -1,8 +1,8 @@
 #include "client-sdk/core/view/lap_trace.h"
 
-static int32_t spacing_m_q16(const road *way)
+static int32_t spacing_m_q16(const track_road *road)
 {
-    return way->length_m_q16 / LAP_TRACE_MARKS;
+    return road->length_m_q16 / LAP_TRACE_MARKS;
 }
 
 static bool is_on_lap(const racer *driven)
@@ -17,11 +17,12 @@ void lap_trace_begin(lap_trace *trace)
     trace->last_m_q16 = 0;
 }
 
-static void pass_marks(lap_trace *trace, const road *way, int32_t reached_m_q16, uint32_t now_ms)
+static void pass_marks(lap_trace *trace, const track_road *road, int32_t reached_m_q16,
+                       uint32_t now_ms)
 {
     if (reached_m_q16 > trace->last_m_q16) {
         for (; trace->count > 0 && trace->count <= LAP_TRACE_MARKS; trace->count++) {
-            int32_t mark_m_q16 = (int32_t)trace->count * spacing_m_q16(way);
+            int32_t mark_m_q16 = (int32_t)trace->count * spacing_m_q16(road);
             if (mark_m_q16 > reached_m_q16)
                 break;
             trace->at_ms[trace->count] =
@@ -34,20 +35,21 @@ static void pass_marks(lap_trace *trace, const road *way, int32_t reached_m_q16,
     trace->last_ms = now_ms;
 }
 
-void lap_trace_note(lap_trace *trace, const racer *driven, const road *way)
+void lap_trace_note(lap_trace *trace, const racer *driven, const track_road *road)
 {
     if (is_on_lap(driven))
-        pass_marks(trace, way, driven->place.distance_m_q16, racer_lap_ms(driven));
+        pass_marks(trace, road, driven->place.distance_m_q16, racer_lap_ms(driven));
 }
 
-void lap_trace_finish(lap_trace *trace, const road *way, uint32_t lap_ms)
+void lap_trace_finish(lap_trace *trace, const track_road *road, uint32_t lap_ms)
 {
-    pass_marks(trace, way, way->length_m_q16, lap_ms);
+    pass_marks(trace, road, road->length_m_q16, lap_ms);
 }
 
-bool lap_trace_gap(const lap_trace *trace, const racer *driven, const road *way, int32_t *gap_ms)
+bool lap_trace_gap(const lap_trace *trace, const racer *driven, const track_road *road,
+                   int32_t *gap_ms)
 {
-    int32_t spacing = spacing_m_q16(way), along_m_q16 = driven->place.distance_m_q16;
+    int32_t spacing = spacing_m_q16(road), along_m_q16 = driven->place.distance_m_q16;
     int32_t mark = fixed_clamp(along_m_q16 / spacing, 0, LAP_TRACE_MARKS - 1);
     if (!is_on_lap(driven) || (uint32_t)mark + 1 >= trace->count)
         return false;

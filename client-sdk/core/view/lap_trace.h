@@ -15,9 +15,10 @@ typedef struct {
 
 void lap_trace_begin(lap_trace *trace);
 /* After each step of the lap but its last. */
-void lap_trace_note(lap_trace *trace, const racer *driven, const road *way);
-void lap_trace_finish(lap_trace *trace, const road *way, uint32_t lap_ms);
+void lap_trace_note(lap_trace *trace, const racer *driven, const track_road *road);
+void lap_trace_finish(lap_trace *trace, const track_road *road, uint32_t lap_ms);
 /* How much later than the trace `driven` is at its place. False where the trace does not reach. */
-bool lap_trace_gap(const lap_trace *trace, const racer *driven, const road *way, int32_t *gap_ms);
+bool lap_trace_gap(const lap_trace *trace, const racer *driven, const track_road *road,
+                   int32_t *gap_ms);
 
 #endif

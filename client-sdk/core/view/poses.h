@@ -25,10 +25,10 @@ void poses_fade(pose_error *error, uint32_t elapsed_us, uint32_t blend_us);
 bool poses_is_jump(int32_t x_m_q16, int32_t z_m_q16);
 
 /* The racer as it was `lag_q8` before its latest tick. `error` may be NULL. */
-void poses_of_racer(const racer *driven, const road *way, int32_t lag_q8, const pose_error *error,
-                    chicane_pose *pose);
+void poses_of_racer(const racer *driven, const track_road *road, int32_t lag_q8,
+                    const pose_error *error, chicane_pose *pose);
 /* Completes a pose whose yaw and speed are set: its height, place, pitch and roll. */
-void poses_settle(chicane_pose *pose, const road *way, const road_place *place,
+void poses_settle(chicane_pose *pose, const track_road *road, const road_place *place,
                   int32_t turn_rad_s_q16);
 
 #endif

@@ -137,7 +137,7 @@ car_controls race_next_controls(chicane_race *race)
 void race_note_step(chicane_race *race, const racer *own, const racer_report *report)
 {
     race_times *times = &race->times;
-    const road *way = &race->track->way;
+    const track_road *road = &race->track->road;
     if (report->events & RACER_LAP_DONE) {
         const lap_result *lap = &report->lap;
         times->last_lap_ms = lap->lap_ms;
@@ -146,14 +146,14 @@ void race_note_step(chicane_race *race, const racer *own, const racer_report *re
             times->best_lap_ms = lap->lap_ms;
             memcpy(times->best_sector_ms, lap->sector_ms, sizeof times->best_sector_ms);
             times->best_trace ^= 1;
-            lap_trace_finish(&times->traces[times->best_trace], way, lap->lap_ms);
+            lap_trace_finish(&times->traces[times->best_trace], road, lap->lap_ms);
         }
     }
     lap_trace *current = &times->traces[times->best_trace ^ 1];
     /* The second test catches a lap whose start came by a correction. */
     if ((report->events & RACER_LAP_STARTED) || racer_lap_ms(own) < current->last_ms)
         lap_trace_begin(current);
-    lap_trace_note(current, own, way);
+    lap_trace_note(current, own, road);
 }
 
 void race_confirm_lap(chicane_race *race, uint32_t lap_ms, bool valid)
@@ -284,6 +284,6 @@ bool chicane_race_dials(const chicane_race *race, int car, chicane_dials *dials)
     dials->best_lap_ms = times->best_lap_ms;
     memcpy(dials->best_sector_ms, times->best_sector_ms, sizeof dials->best_sector_ms);
     dials->has_gap = lap_trace_gap(times->rival ? times->rival : &times->traces[times->best_trace],
-                                   driven, &race->track->way, &dials->gap_ms);
+                                   driven, &race->track->road, &dials->gap_ms);
     return true;
 }

@@ -35,7 +35,7 @@ typedef struct {
     size_t byte_count;
 } chicane_course;
 
-/* The circuits built into the library, from 0. Returns false past the last. */
+/* The tracks built into the library, from 0. Returns false past the last. */
 bool chicane_builtin_course(unsigned index, chicane_course *course);
 
 /* What stands round a track. It changes only the picture. */

@@ -11,7 +11,7 @@
 #include "client-sdk/ps1/game/sound.h"
 
 #define GAME_SECRET_BYTES 33
-/* The offline circuits are those built into the SDK, none of which is longer. */
+/* The offline tracks are those built into the SDK, none of which is longer. */
 #define GAME_PRACTICE_COURSE_M 6000
 
 typedef struct game game;

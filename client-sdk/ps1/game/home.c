@@ -43,7 +43,7 @@ void home_start_practice(game *self)
     start_offline(self, &config, true);
 }
 
-static void list_circuits(game *self)
+static void list_tracks(game *self)
 {
     chicane_course course;
     unsigned count = 0;
@@ -61,7 +61,7 @@ void screen_practice(game *self)
     menu_begin(list, "Practice", 200);
     if (menu_row(list, "Drive", NULL))
         home_start_practice(self);
-    list_circuits(self);
+    list_tracks(self);
     menu_choice(list, "Distance", laps ? TEXT("%u laps", laps) : "endless", &settings->distance,
                 COUNT(distances_laps));
     menu_choice(list, "Rivals", TEXT("%u", settings->rivals), &settings->rivals, MOST_RIVALS + 1);

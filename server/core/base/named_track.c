@@ -3,33 +3,33 @@
 #include "common/track/digest.h"
 #include "server/core/base/memory.h"
 
-circuit *circuit_create(const char *name, const uint8_t *wire, size_t wire_bytes)
+named_track *named_track_create(const char *name, const uint8_t *wire, size_t wire_bytes)
 {
-    circuit *made = circuit_hold(memory_zeroed(sizeof *made));
+    named_track *made = named_track_hold(memory_zeroed(sizeof *made));
     const char *why;
     text_copy_printable(made->name, sizeof made->name, name);
     course_digest(wire, wire_bytes, made->digest);
     made->wire_memory = memcpy(memory_zeroed(wire_bytes), wire, wire_bytes);
     if (!course_decode(&made->course, made->wire_memory, wire_bytes, &why)) {
-        circuit_release(made);
+        named_track_release(made);
         return NULL;
     }
     size_t bytes = road_bytes(&made->course);
     made->road_memory = memory_zeroed(bytes);
-    road_build(&made->way, &made->course, made->road_memory, bytes);
-    bytes = pilot_line_bytes(&made->way);
+    road_build(&made->road, &made->course, made->road_memory, bytes);
+    bytes = pilot_line_bytes(&made->road);
     made->line_memory = memory_zeroed(bytes);
-    pilot_line_build(&made->line, &made->way, made->line_memory, bytes);
+    pilot_line_build(&made->line, &made->road, made->line_memory, bytes);
     return made;
 }
 
-circuit *circuit_hold(circuit *held)
+named_track *named_track_hold(named_track *held)
 {
     held->holders++;
     return held;
 }
 
-void circuit_release(circuit *held)
+void named_track_release(named_track *held)
 {
     if (!held || --held->holders > 0)
         return;

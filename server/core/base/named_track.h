@@ -1,23 +1,24 @@
-/* A named course with its road and racing line, built once and shared by every room on it. */
+/* A track: a named course with its road and racing line, built once and shared by every room on it.
+ */
 #ifndef SERVER_CORE_BASE_NAMED_TRACK_H
 #define SERVER_CORE_BASE_NAMED_TRACK_H
 
 #include "common/pilot/line.h"
 #include "server/core/base/names.h"
 
-typedef struct circuit {
+typedef struct named_track {
     char name[NAME_SIZE];
     uint8_t digest[COURSE_DIGEST_BYTES];
     course course;
-    road way;
+    track_road road;
     pilot_line line;
     void *wire_memory, *road_memory, *line_memory;
     unsigned holders;
-} circuit;
+} named_track;
 
 /* Copies the bytes; NULL if they are not a course. Too slow for the tick thread. */
-circuit *circuit_create(const char *name, const uint8_t *wire, size_t wire_bytes);
-circuit *circuit_hold(circuit *held);
-void circuit_release(circuit *held);
+named_track *named_track_create(const char *name, const uint8_t *wire, size_t wire_bytes);
+named_track *named_track_hold(named_track *held);
+void named_track_release(named_track *held);
 
 #endif

@@ -89,7 +89,7 @@ bool command_next(command *given)
     venue *place = choice.place;
     if (!TAILQ_EMPTY(&place->copies) || !place->rules || !settings_room_is_endless(place->rules))
         return act_on_copies(given, choice, move_on, (amount){0});
-    const circuit *track = settings_track_of_round(place->rules, ++place->round);
+    const named_track *track = settings_track_of_round(place->rules, ++place->round);
     league_note(given->all, 0, given->actor, "next", place->name, "");
     return command_answer(given, true, "%s: practice on %s", place->name, track->name);
 }

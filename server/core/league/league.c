@@ -88,7 +88,7 @@ static void record_settings(const league *all)
                                  .opens_unix_ms = event->opens_unix_s * 1000,
                                  .closes_unix_ms = event->closes_unix_s * 1000}};
         memcpy(item.event.name, event->name, sizeof event->name);
-        memcpy(item.event.course, rules->circuits[0]->digest, sizeof item.event.course);
+        memcpy(item.event.course, rules->loaded_tracks[0]->digest, sizeof item.event.course);
         league_record(all, &item);
     }
 }

@@ -73,7 +73,7 @@ static void describe_drivers(const league_room *room, league_view_room *shown,
     }
 }
 
-static void describe_rules(const venue *place, const settings_room *rules, const circuit *track,
+static void describe_rules(const venue *place, const settings_room *rules, const named_track *track,
                            league_view_room *shown)
 {
     const settings_room *latest = place->rules ? place->rules : rules;

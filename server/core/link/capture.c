@@ -20,12 +20,12 @@ static int16_t flags_of(const racer *driver)
     const car_state *car = &driver->car;
     bool sliding = car->skid_ticks[CAR_FRONT] > 0 || car->skid_ticks[CAR_REAR] > 0;
     return (int16_t)(((car->gear - CONTROL_REVERSE) & CARS_GEAR_MASK) |
-                     (car->braking ? CARS_BRAKING : 0) | (racer_is_solid(driver) ? 0 : CARS_GHOST) |
-                     (sliding ? CARS_SLIDING : 0) |
+                     (car->braking ? CARS_BRAKING : 0) |
+                     (racer_is_solid(driver) ? 0 : CARS_INTANGIBLE) | (sliding ? CARS_SLIDING : 0) |
                      (car->surface >= CAR_HALF_ON_GRASS ? CARS_OFF_ROAD : 0));
 }
 
-static cars_car capture_car(const racer *driver, const road *way)
+static cars_car capture_car(const racer *driver, const track_road *road)
 {
     const car_state *car = &driver->car;
     int32_t east = car->velocity_x_m_s_q16, north = car->velocity_z_m_s_q16;
@@ -40,10 +40,10 @@ static cars_car capture_car(const racer *driver, const road *way)
         fixed_dot(car->accel_x_m_s2_q8, car->accel_z_m_s2_q8, cos_q16, -sin_q16, 16);
     int32_t turn_rad_s_q8 = speed_m_s_q8 >= 256 ? side_m_s2_q8 * 256 / speed_m_s_q8 : 0;
 
-    const road_sample *under = &way->samples[driver->place.sample];
+    const road_sample *under = &road->samples[driver->place.sample];
     int32_t along_road_q14 =
         fixed_dot(under->forward_x_q14, under->forward_z_q14, sin_q16, cos_q16, 16);
-    int32_t y_m_q16 = road_height_m_q16(way, &driver->place) + car->height_m_q16;
+    int32_t y_m_q16 = road_height_m_q16(road, &driver->place) + car->height_m_q16;
     return (cars_car){
         .x_m_q4 = rounded(car->x_m_q16, 12),
         .z_m_q4 = rounded(car->z_m_q16, 12),
@@ -65,6 +65,6 @@ void capture_frame(const race_field *field, uint32_t tick, cars_frame *frame)
     frame->seats = field->present;
     for (uint32_t left = field->present; left;) {
         uint32_t seat = field_next_seat(&left);
-        frame->cars[seat] = capture_car(&field->racers[seat], field->way);
+        frame->cars[seat] = capture_car(&field->racers[seat], field->road);
     }
 }

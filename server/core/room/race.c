@@ -205,8 +205,8 @@ bool race_readmit(league_room *room, league_member *member)
      * meanwhile, so a reset makes the lap invalid as it stops the car. */
     field_place(&room->field, (uint32_t)seat, held->entry.grid, &held->parked);
     room->to_reset |= SEAT_BIT(seat);
-    field_set_ghost(&room->field, (uint32_t)seat, true);
-    field_set_ghost(&room->field, (uint32_t)seat, false);
+    field_set_intangible(&room->field, (uint32_t)seat, true);
+    field_set_intangible(&room->field, (uint32_t)seat, false);
     held->entry.status = CLASSIFY_RUNNING;
     held->moved_tick = room->all->tick;
     room->done &= ~SEAT_BIT(seat);
@@ -217,21 +217,21 @@ bool race_readmit(league_room *room, league_member *member)
 
 void race_show_blue_flags(league_room *room)
 {
-    const road *way = &room->track->way;
+    const track_road *road = &room->track->road;
     uint32_t running = room->field.present & ~room->done;
     int64_t distances[FIELD_SEATS] = {0}, furthest = 0;
     FOR_EACH_SEAT (seat, running) {
-        distances[seat] = racer_distance_m_q16(&room->field.racers[seat], way);
+        distances[seat] = racer_distance_m_q16(&room->field.racers[seat], road);
         furthest = distances[seat] > furthest ? distances[seat] : furthest;
     }
     FOR_EACH_SEAT (seat, running & ~room->bots) {
         bool was_blue = room->seats[seat].flag == CHICANE__FLAG__FLAG_BLUE, blue = false;
         int32_t reach_m_q16 = was_blue ? BLUE_OFF_M_Q16 : BLUE_ON_M_Q16;
-        bool may_be_lapped = furthest - distances[seat] >= way->length_m_q16 - reach_m_q16;
+        bool may_be_lapped = furthest - distances[seat] >= road->length_m_q16 - reach_m_q16;
         FOR_EACH_SEAT (other, may_be_lapped ? running : 0) {
             int64_t lead_m_q16 = distances[other] - distances[seat];
-            blue |=
-                lead_m_q16 > 0 && lead_m_q16 % way->length_m_q16 >= way->length_m_q16 - reach_m_q16;
+            blue |= lead_m_q16 > 0 &&
+                    lead_m_q16 % road->length_m_q16 >= road->length_m_q16 - reach_m_q16;
         }
         timing_set_flag(room, seat, blue ? CHICANE__FLAG__FLAG_BLUE : CHICANE__FLAG__FLAG_NONE);
     }

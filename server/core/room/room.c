@@ -49,7 +49,7 @@ static void close_if_empty(league_room *room)
     all->link.room_closed(all->link.context, &room->stage);
     TAILQ_REMOVE(&all->rooms, room, in_league);
     TAILQ_REMOVE(&room->place->copies, room, in_venue);
-    circuit_release(room->track);
+    named_track_release(room->track);
     settings_release(room->held);
     free(room);
 }

@@ -63,7 +63,7 @@ struct league_room {
     /* Masks of seats. A seat that is taken need not have a car on the road. */
     uint32_t taken, bots;
     uint32_t done;     /* Whose session is over. */
-    uint32_t arriving; /* Ghosts until they first cross the line. */
+    uint32_t arriving; /* Intangible until they first cross the line. */
     uint32_t to_reset;
     uint32_t stale_roster, stale_rows;
     bool stale_order, order_unsent;
@@ -86,7 +86,7 @@ struct league_room {
     char label[ROOM_LABEL_SIZE]; /* "hotlap", "hotlap#2" */
     settings *held;
     const settings_room *rules; /* Those that the weekend began with. */
-    circuit *track;
+    named_track *track;
     size_t round, session_index;
     int64_t scheduled_unix_s; /* As configured; see schedule_due_unix_s. */
     bool has_result;          /* A race of this weekend has ended with one. */

@@ -90,11 +90,11 @@ void seats_put_on_run_up(league_room *room, uint32_t seat, bool into_traffic)
 {
     racer placed;
     bool contact = room->field.contact;
-    racer_init_for_run_up(&placed, &room->track->way, contact ? seat : 0,
+    racer_init_for_run_up(&placed, &room->track->road, contact ? seat : 0,
                           wings_of(&room->seats[seat]), random_next(&room->random));
     put_down(room, seat, seat, &placed);
     if (contact && into_traffic) {
-        field_set_ghost(&room->field, seat, true);
+        field_set_intangible(&room->field, seat, true);
         room->arriving |= SEAT_BIT(seat);
     }
     seats_tell(room, room->seats[seat].member);
@@ -104,7 +104,7 @@ void seats_put_on_grid(league_room *room, uint32_t seat)
 {
     racer placed;
     room_seat *held = &room->seats[seat];
-    racer_init_on_grid(&placed, &room->track->way, held->entry.grid - 1U, wings_of(held),
+    racer_init_on_grid(&placed, &room->track->road, held->entry.grid - 1U, wings_of(held),
                        random_next(&room->random),
                        (int32_t)(room->start_tick - (room->all->tick + 1)), true);
     put_down(room, seat, held->entry.grid, &placed);

@@ -45,7 +45,7 @@ static void begin(league_room *room, const settings_session *session, bool again
     room->start_tick = all->tick + 1;
     room->timed = room->last_lap = false;
     room->event_open = schedule_event_is_open(room);
-    field_init(&room->field, &room->track->way, room->rules->contact);
+    field_init(&room->field, &room->track->road, room->rules->contact);
     timing_reset(room);
     if (room_is_racing(room))
         race_begin(room, again);
@@ -81,7 +81,7 @@ static void take_latest_rules(league_room *room)
     settings_release(old);
 }
 
-static circuit *track_due(league_room *room)
+static named_track *track_due(league_room *room)
 {
     size_t scheduled_round;
     int64_t start_s = schedule_next_start(room->all, room->place, &scheduled_round);
@@ -91,7 +91,7 @@ static circuit *track_due(league_room *room)
     return settings_track_of_round(room->rules, room->round);
 }
 
-static bool is_same_track(const circuit *a, const circuit *b)
+static bool is_same_track(const named_track *a, const named_track *b)
 {
     return memcmp(a->digest, b->digest, sizeof a->digest) == 0 && strcmp(a->name, b->name) == 0;
 }
@@ -99,11 +99,11 @@ static bool is_same_track(const circuit *a, const circuit *b)
 void session_begin_weekend(league_room *room)
 {
     take_latest_rules(room);
-    circuit *track = track_due(room);
+    named_track *track = track_due(room);
     if (!room->track || !is_same_track(room->track, track)) {
         league_member *member;
-        circuit_release(room->track);
-        room->track = circuit_hold(track);
+        named_track_release(room->track);
+        room->track = named_track_hold(track);
         TAILQ_FOREACH (member, &room->members, in_room)
             announce_track(room, member);
         FOR_EACH_SEAT (seat, room->taken)
@@ -193,7 +193,7 @@ void session_desert(league_room *room)
 
 void session_show_flag(league_room *room)
 {
-    uint32_t slow_lap_s = (uint32_t)(room->track->way.length_m_q16 >> 16) / GRACE_SPEED_M_S;
+    uint32_t slow_lap_s = (uint32_t)(room->track->road.length_m_q16 >> 16) / GRACE_SPEED_M_S;
     room->phase = ROOM_FINISHING;
     set_end(room, room->all->tick + 1,
             room->rules->grace_s ? room->rules->grace_s : GRACE_BASE_S + slow_lap_s);
@@ -307,7 +307,8 @@ static uint32_t moving_seats(league_room *room, uint32_t ticks)
     uint32_t moving = 0, now = room->all->tick;
     FOR_EACH_SEAT (seat, room->field.present & ~room->done) {
         room_seat *held = &room->seats[seat];
-        int64_t distance_m_q16 = racer_distance_m_q16(&room->field.racers[seat], &room->track->way);
+        int64_t distance_m_q16 =
+            racer_distance_m_q16(&room->field.racers[seat], &room->track->road);
         if (llabs(distance_m_q16 - held->moved_from_m_q16) > MOVED_M_Q16) {
             held->moved_from_m_q16 = distance_m_q16;
             held->moved_tick = now;

@@ -28,9 +28,9 @@ static classify_entry ranking_entry(const league_room *room, uint32_t seat)
                                             (has_time ? held->best_lap_serial : held->arrival)};
     }
     if (entry.status == CLASSIFY_RUNNING && !session_is_on_grid(room)) {
-        const road *way = &room->track->way;
-        int64_t into_lap_m_q16 = racer_distance_m_q16(&room->field.racers[seat], way) -
-                                 (int64_t)entry.laps * way->length_m_q16;
+        const track_road *road = &room->track->road;
+        int64_t into_lap_m_q16 = racer_distance_m_q16(&room->field.racers[seat], road) -
+                                 (int64_t)entry.laps * road->length_m_q16;
         entry.lap_progress = PROGRESS_ORIGIN + (int32_t)(into_lap_m_q16 / 4096);
     }
     return entry;
@@ -70,7 +70,7 @@ void timing_set_flag(league_room *room, uint32_t seat, Chicane__Flag flag)
     held->flag = flag;
 }
 
-/* The car drives on as a ghost, so that it cannot spoil the laps still to be finished. */
+/* The car drives on intangible, so that it cannot spoil the laps still to be finished. */
 void timing_take_flag(league_room *room, uint32_t seat)
 {
     room->done |= SEAT_BIT(seat);
@@ -78,7 +78,7 @@ void timing_take_flag(league_room *room, uint32_t seat)
     room->stale_rows |= SEAT_BIT(seat);
     room->stale_order = true;
     room->seats[seat].entry.status = CLASSIFY_FINISHED;
-    field_set_ghost(&room->field, seat, true);
+    field_set_intangible(&room->field, seat, true);
     timing_set_flag(room, seat, CHICANE__FLAG__FLAG_CHEQUERED);
 }
 
@@ -167,7 +167,7 @@ static void start_lap(league_room *room, uint32_t seat)
     room_seat *held = &room->seats[seat];
     const league_member *member = held->member;
     if (room->arriving & SEAT_BIT(seat))
-        field_set_ghost(&room->field, seat, false);
+        field_set_intangible(&room->field, seat, false);
     room->arriving &= ~SEAT_BIT(seat);
     if (!member)
         return;

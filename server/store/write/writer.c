@@ -20,18 +20,18 @@ typedef struct caller {
     void *context;
 } caller;
 
-static bool start_lane(writer *self, lane *way, void *run(void *), char *why, size_t why_bytes)
+static bool start_lane(writer *self, lane *side, void *run(void *), char *why, size_t why_bytes)
 {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = pthread_create(&way->thread, NULL, run, self);
+    int cause = pthread_create(&side->thread, NULL, run, self);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (cause)
         snprintf(why, why_bytes, "cannot start the store's thread: %s", strerror(cause));
     else
-        pthread_setname_np(way->thread, way == &self->writes ? "store-write" : "store-read");
-    return way->started = !cause;
+        pthread_setname_np(side->thread, side == &self->writes ? "store-write" : "store-read");
+    return side->started = !cause;
 }
 
 writer *writer_start(store *db, const writer_options *options, char *why, size_t why_bytes)
@@ -214,17 +214,17 @@ static bool spool_the_rest(writer *self, char *why, size_t why_bytes)
     return false;
 }
 
-static bool join_lane(lane *way, int64_t by_ms)
+static bool join_lane(lane *side, int64_t by_ms)
 {
     struct timespec by = writer_instant(by_ms);
-    return !way->started || pthread_clockjoin_np(way->thread, NULL, CLOCK_MONOTONIC, &by) == 0;
+    return !side->started || pthread_clockjoin_np(side->thread, NULL, CLOCK_MONOTONIC, &by) == 0;
 }
 
-static void close_lane(lane *way)
+static void close_lane(lane *side)
 {
-    while (way->queue.first)
-        queue_remove(&way->queue, NULL);
-    store_close(way->db);
+    while (side->queue.first)
+        queue_remove(&side->queue, NULL);
+    store_close(side->db);
 }
 
 bool writer_stop(writer *self, uint32_t timeout_ms, answer_hook *hook, void *context, char *why,

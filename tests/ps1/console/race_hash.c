@@ -2,7 +2,7 @@
 #include "tests/cross/race.h"
 #include "tests/ps1/console/report.h"
 
-#define TICKS_A_CIRCUIT 900
+#define TICKS_A_TRACK 900
 
 #if __STDC_HOSTED__
 #include <stdio.h>
@@ -15,7 +15,7 @@ void chicane_ps1_print(const char *text)
 
 int main(void)
 {
-    cross_totals totals = cross_race(TICKS_A_CIRCUIT);
+    cross_totals totals = cross_race(TICKS_A_TRACK);
     report("race hash", totals.hash);
     report("race car_ticks", totals.car_ticks);
     report("race in_contact", totals.in_contact);

@@ -28,7 +28,7 @@ START_TEST(a_lap_is_ranked_and_its_ghost_drives_the_same_time)
     rig_step(self);
     const ProtobufCBinaryData *proof = &blue->answer->ghost->proof;
     lap_result lap;
-    ck_assert_int_eq(proof_verify(&rig_room(red)->track->way, proof->data, proof->len, &lap),
+    ck_assert_int_eq(proof_verify(&rig_room(red)->track->road, proof->data, proof->len, &lap),
                      PROOF_OK);
     ck_assert_uint_eq(lap.lap_ms, red->lap_ms[0]);
     rig_close(self);

@@ -28,8 +28,8 @@ static void put_before_the_line(rig_driver *driver, racer model, int32_t short_q
 {
     league_room *room = rig_room(driver);
     int32_t short_m_q16 = car_speed_m_s_q16(&model.car) / TICKS_PER_SECOND * short_q8 / 256;
-    model.place = road_place_at(&room->track->way, -short_m_q16, model.place.offset_m_q16);
-    road_point point = road_point_of(&room->track->way, &model.place);
+    model.place = road_place_at(&room->track->road, -short_m_q16, model.place.offset_m_q16);
+    road_point point = road_point_of(&room->track->road, &model.place);
     model.car.x_m_q16 = point.x_m_q16;
     model.car.z_m_q16 = point.z_m_q16;
     field_place(&room->field, (uint32_t)driver->seat, driver->grid, &model);
@@ -40,7 +40,7 @@ static bool is_about_to_finish(const rig_driver *driver)
 {
     const racer *car = rig_car(driver);
     return car->lap.sector == ROAD_SECTORS - 1 && car->flags & RACER_TIMING &&
-           rig_room(driver)->track->way.length_m_q16 - car->place.distance_m_q16 < 5 << 16;
+           rig_room(driver)->track->road.length_m_q16 - car->place.distance_m_q16 < 5 << 16;
 }
 
 START_TEST(a_finish_within_one_tick_goes_by_the_crossing_and_an_exact_tie_by_the_grid)
@@ -154,10 +154,10 @@ END_TEST
 
 static void move_car(rig_driver *driver, int32_t offset_m_q16, uint16_t turn)
 {
-    const road *way = &rig_room(driver)->track->way;
+    const track_road *road = &rig_room(driver)->track->road;
     racer moved = *rig_car(driver);
     moved.place.offset_m_q16 = offset_m_q16;
-    road_point point = road_point_of(way, &moved.place);
+    road_point point = road_point_of(road, &moved.place);
     uint16_t yaw = (uint16_t)(point.heading + turn);
     moved.car.x_m_q16 = point.x_m_q16;
     moved.car.z_m_q16 = point.z_m_q16;
@@ -176,9 +176,9 @@ START_TEST(driving_the_wrong_way_and_cutting_are_penalised_and_logged)
         rig_step(self);
     }
     /* Round the inside of every bend, on the grass, faster than the road allows. */
-    const road *way = &rig_room(blue)->track->way;
+    const track_road *road = &rig_room(blue)->track->road;
     for (int tick = 0; tick < 3000 && !(green->penalties_seen & 2); tick++) {
-        const road_sample *at = &way->samples[rig_car(blue)->place.sample];
+        const road_sample *at = &road->samples[rig_car(blue)->place.sample];
         int32_t bend = at->curvature_per_m_q16, inside = (at->edge_m_q8[bend > 0] + 5 * 256) * 256;
         move_car(blue, abs(bend) < 600 ? 0 : bend > 0 ? inside : -inside, 0);
         rig_step(self);

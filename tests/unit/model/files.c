@@ -143,7 +143,7 @@ static store_race driven_race(rig *self)
     replay_recorder_init(&recorder, chunk);
     for (uint32_t seat = 0; seat < 2; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, self->way, 1 - seat, CAR_DEFAULT_SETUP, 1, GRID_TICKS, true);
+        racer_init_on_grid(&placed, self->road, 1 - seat, CAR_DEFAULT_SETUP, 1, GRID_TICKS, true);
         field_place(&self->field, seat, 2 - seat, &placed);
         pilot_init(&drivers[seat], 80, seat);
     }

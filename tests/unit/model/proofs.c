@@ -48,20 +48,20 @@ END_TEST
 START_TEST(a_racer_is_read_only_if_it_is_in_range_and_on_the_road)
 {
     rig *self = rig_on(test_course_oval(200, 40), false);
-    const racer good = rig_racer(self->way, 30, 2, 20, 0);
+    const racer good = rig_racer(self->road, 30, 2, 20, 0);
     racer bad[] = {good, good, good, good, good};
     bad[0].car.gear = 6;
     bad[1].car.setup.rear_wing = 41;
     bad[2].car.x_m_q16 += to_q16(20);
-    bad[3].place.sample = (uint16_t)self->way->sample_count;
+    bad[3].place.sample = (uint16_t)self->road->sample_count;
     bad[4].lap.sector = 3;
     uint8_t wire[RACER_MAX_WIRE_BYTES];
     racer read = good;
     for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++) {
-        ck_assert(!racer_read(&read, self->way, wire, racer_write(&bad[i], wire)));
+        ck_assert(!racer_read(&read, self->road, wire, racer_write(&bad[i], wire)));
         ck_assert_uint_ne(racer_checksum(&bad[i]), racer_checksum(&good));
     }
-    ck_assert(!racer_read(&read, self->way, wire, racer_write(&good, wire) - 1));
+    ck_assert(!racer_read(&read, self->road, wire, racer_write(&good, wire) - 1));
     ck_assert_mem_eq(&read, &good, sizeof good);
     memset(&read, 1, sizeof read); /* No word is zero: the longest form. */
     ck_assert_uint_gt(racer_write(&read, wire), 0);
@@ -75,7 +75,7 @@ START_TEST(a_hundred_seconds_with_a_noisy_wheel_and_pedals_fit_in_8_kb)
     lap_result lap;
     lap_result again;
     size_t size = rig_prove_lap(self, 1, 4, 4, proof, &lap);
-    ck_assert_int_eq(proof_verify(self->way, proof, size, &again), PROOF_OK);
+    ck_assert_int_eq(proof_verify(self->road, proof, size, &again), PROOF_OK);
     ck_assert_mem_eq(&lap, &again, sizeof lap);
     ck_assert_uint_le(size * 100000 / lap.lap_ms, 8000);
     rig_free(self);
@@ -89,24 +89,24 @@ START_TEST(a_proof_with_any_byte_changed_or_missing_fails)
     size_t size = rig_prove_lap(self, 1, 1, 0, proof, &lap);
     for (size_t at = 0; at < size; at++) {
         proof[at] ^= (uint8_t)(1 << at % 8);
-        ck_assert_int_ne(proof_verify(self->way, proof, size, &lap), PROOF_OK);
+        ck_assert_int_ne(proof_verify(self->road, proof, size, &lap), PROOF_OK);
         proof[at] ^= (uint8_t)(1 << at % 8);
-        ck_assert_int_ne(proof_verify(self->way, proof, at, &lap), PROOF_OK);
+        ck_assert_int_ne(proof_verify(self->road, proof, at, &lap), PROOF_OK);
     }
-    ck_assert_int_eq(proof_verify(self->way, proof, size, &lap), PROOF_OK);
+    ck_assert_int_eq(proof_verify(self->road, proof, size, &lap), PROOF_OK);
     proof[0]++;
-    ck_assert_int_eq(proof_verify(self->way, proof, size, &lap), PROOF_OTHER_MODEL);
+    ck_assert_int_eq(proof_verify(self->road, proof, size, &lap), PROOF_OTHER_MODEL);
     rig_free(self);
 }
 END_TEST
 
 /* Writes `proof` again as `other`, well formed: from tick `from`, and with the steering changed by
  * `nudge` in every `period`th tick. It still claims the first lap's ending. */
-static size_t forge(const road *way, size_t size, uint32_t from, uint32_t period, int nudge)
+static size_t forge(const track_road *road, size_t size, uint32_t from, uint32_t period, int nudge)
 {
     proof_player player;
     proof_recorder recorder;
-    proof_open(&player, way, proof, size);
+    proof_open(&player, road, proof, size);
     proof_recorder_init(&recorder, other, sizeof other);
     while (player.tick < from)
         proof_step(&player);
@@ -128,11 +128,11 @@ START_TEST(a_well_formed_forgery_fails_by_being_driven)
     rig *self = rig_on(test_course_oval(200, 40), false);
     lap_result lap;
     size_t size = rig_prove_lap(self, 1, 2, 2, proof, &lap);
-    ck_assert_int_eq(proof_verify(self->way, other, forge(self->way, size, 0, 1, 0), &lap),
+    ck_assert_int_eq(proof_verify(self->road, other, forge(self->road, size, 0, 1, 0), &lap),
                      PROOF_OK);
-    ck_assert_int_eq(proof_verify(self->way, other, forge(self->way, size, 0, 700, 1), &lap),
+    ck_assert_int_eq(proof_verify(self->road, other, forge(self->road, size, 0, 700, 1), &lap),
                      PROOF_DIVERGED);
-    ck_assert_int_eq(proof_verify(self->way, other, forge(self->way, size, 200, 1, 0), &lap),
+    ck_assert_int_eq(proof_verify(self->road, other, forge(self->road, size, 200, 1, 0), &lap),
                      PROOF_BAD_START);
     rig_free(self);
 }
@@ -144,8 +144,8 @@ START_TEST(a_touched_up_copy_is_a_copy_and_another_drive_is_not)
     lap_result lap;
     size_t size = rig_prove_lap(self, 1, 1, 0, proof, &lap);
     ck_assert(proof_is_copy(proof, size, proof, size));
-    ck_assert(proof_is_copy(proof, size, other, forge(self->way, size, 0, 10, 1)));
-    ck_assert(proof_is_copy(other, forge(self->way, size, 2, 1, 0), proof, size));
+    ck_assert(proof_is_copy(proof, size, other, forge(self->road, size, 0, 10, 1)));
+    ck_assert(proof_is_copy(other, forge(self->road, size, 2, 1, 0), proof, size));
     ck_assert(!proof_is_copy(proof, size, other, rig_prove_lap(self, 2, 1, 0, other, &lap)));
     rig_free(self);
 }
@@ -154,7 +154,7 @@ END_TEST
 START_TEST(a_proof_that_outgrows_its_memory_is_none)
 {
     rig *self = rig_on(test_course_oval(0, 40), false);
-    racer driven = rig_racer(self->way, 0, 0, 0, 0);
+    racer driven = rig_racer(self->road, 0, 0, 0, 0);
     proof_recorder recorder;
     proof_recorder_init(&recorder, proof, 200);
     proof_begin(&recorder, &driven);
@@ -175,7 +175,7 @@ typedef struct {
     int laps_with_contact;
 } recorded_race;
 
-/* What a room does to its cars: they join, leave, and are ghosted or brought back. */
+/* What a room does to its cars: they join, leave, and are made intangible or brought back. */
 static void meddle(recorded_race *race, uint32_t *random)
 {
     race_field *field = &race->track->field;
@@ -183,13 +183,13 @@ static void meddle(recorded_race *race, uint32_t *random)
     uint32_t deed = random_below(random, 3);
     if (!(field->present >> seat & 1)) {
         racer placed;
-        racer_init_for_run_up(&placed, field->way, seat, CAR_DEFAULT_SETUP, *random);
+        racer_init_for_run_up(&placed, field->road, seat, CAR_DEFAULT_SETUP, *random);
         field_place(field, seat, *random, &placed);
     } else if (deed == 0 && seat < 3) {
         field_remove(field, seat);
         proof_abandon(&race->recorders[seat]);
     } else {
-        field_set_ghost(field, seat, deed == 1 && racer_is_solid(&field->racers[seat]));
+        field_set_intangible(field, seat, deed == 1 && racer_is_solid(&field->racers[seat]));
     }
 }
 
@@ -201,7 +201,7 @@ static void prove(recorded_race *race, uint32_t seat)
     if (report->events & RACER_LAP_DONE) {
         lap_result again;
         size_t size = proof_finish(&race->recorders[seat], &field->racers[seat]);
-        ck_assert_int_eq(proof_verify(field->way, race->proofs[seat], size, &again), PROOF_OK);
+        ck_assert_int_eq(proof_verify(field->road, race->proofs[seat], size, &again), PROOF_OK);
         ck_assert_mem_eq(&again, &report->lap, sizeof again);
         race->laps_with_contact += (again.faults & LAP_CONTACT) != 0;
     }
@@ -229,7 +229,7 @@ static recorded_race *record_race(uint32_t seed)
     replay_recorder_init(&recorder, other);
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, track->way, seat, CAR_DEFAULT_SETUP, seed, 60, seat % 2);
+        racer_init_on_grid(&placed, track->road, seat, CAR_DEFAULT_SETUP, seed, 60, seat % 2);
         field_place(&track->field, seat, seat + 1, &placed);
         drivers[seat] = rowdy_driver(seed * CARS + seat, 15 * SECOND);
         proof_recorder_init(&race->recorders[seat], race->proofs[seat], PROOF_MAX_BYTES);
@@ -261,7 +261,7 @@ static void race_free(recorded_race *race)
 static replay_status play_through(const recorded_race *race, size_t replay_bytes, uint32_t *ticks)
 {
     replay_player player;
-    replay_open(&player, race->track->way, race->replay, replay_bytes);
+    replay_open(&player, race->track->road, race->replay, replay_bytes);
     while (replay_step(&player))
         continue;
     *ticks = player.tick;
@@ -274,7 +274,7 @@ START_TEST(a_rough_race_and_each_lap_of_it_replay_bit_for_bit)
     for (uint32_t seed = 1; seed <= rig_seeds(4); seed++) {
         recorded_race *race = record_race(seed);
         replay_player player;
-        ck_assert_int_eq(replay_open(&player, race->track->way, race->replay, race->replay_bytes),
+        ck_assert_int_eq(replay_open(&player, race->track->road, race->replay, race->replay_bytes),
                          REPLAY_OK);
         while (replay_step(&player) &&
                field_checksum(&player.field) == race->checksums[player.tick])
@@ -320,7 +320,7 @@ START_TEST(a_chunk_comes_due_before_the_busiest_field_can_overflow_it)
     replay_recorder_init(&recorder, other);
     for (uint32_t tick = 0, seed = 1; !replay_chunk_is_due(&recorder); tick++) {
         for (uint32_t seat = 0; seat < FIELD_SEATS; seat++) {
-            racer placed = rig_racer(self->way, seat * 3, 0, 30, 100);
+            racer placed = rig_racer(self->road, seat * 3, 0, 30, 100);
             field_place(&self->field, seat, seat, &placed);
             self->controls[seat] = rowdy_any_bits(&seed);
         }
@@ -329,7 +329,7 @@ START_TEST(a_chunk_comes_due_before_the_busiest_field_can_overflow_it)
     }
     replay_player player;
     ck_assert_int_eq(
-        replay_open(&player, self->way, other, replay_take_chunk(&recorder, &self->field)),
+        replay_open(&player, self->road, other, replay_take_chunk(&recorder, &self->field)),
         REPLAY_OK);
     ck_assert_uint_lt(player.ticks, REPLAY_CHUNK_TICKS);
     ck_assert_int_eq(replay_seek(&player, UINT32_MAX), REPLAY_OK);

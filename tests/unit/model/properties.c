@@ -36,9 +36,9 @@ static rig *rig_for(uint32_t seed, bool contact)
     return rig_on(test_course_random(seed, length_m, features), contact);
 }
 
-static witness witness_of(const racer *placed, const road *way, uint32_t seed)
+static witness witness_of(const racer *placed, const track_road *road, uint32_t seed)
 {
-    int64_t start_m_q16 = placed->place.distance_m_q16 - way->length_m_q16;
+    int64_t start_m_q16 = placed->place.distance_m_q16 - road->length_m_q16;
     return (witness){.seed = seed,
                      .place = placed->place,
                      .travelled_m_q16 = start_m_q16,
@@ -48,25 +48,26 @@ static witness witness_of(const racer *placed, const road *way, uint32_t seed)
                      .last_offence = NEVER};
 }
 
-static void watch_movement(witness *self, const racer *driven, const road *way, uint32_t events)
+static void watch_movement(witness *self, const racer *driven, const track_road *road,
+                           uint32_t events)
 {
     bool was_reset = events & RACER_WAS_RESET;
-    road_place place = road_follow(way, was_reset ? driven->place.sample : self->place.sample,
+    road_place place = road_follow(road, was_reset ? driven->place.sample : self->place.sample,
                                    driven->car.x_m_q16, driven->car.z_m_q16);
-    int32_t moved_m_q16 = road_gap_m_q16(way, self->place.distance_m_q16, place.distance_m_q16);
+    int32_t moved_m_q16 = road_gap_m_q16(road, self->place.distance_m_q16, place.distance_m_q16);
     if (was_reset && moved_m_q16 > 0)
-        moved_m_q16 -= way->length_m_q16;
+        moved_m_q16 -= road->length_m_q16;
     REQUIRE(was_reset || fixed_abs(moved_m_q16) < to_q16(12));
     self->place = place;
     self->travelled_m_q16 += moved_m_q16;
     if (self->travelled_m_q16 > self->furthest_m_q16)
         self->furthest_m_q16 = self->travelled_m_q16;
     REQUIRE(!was_reset || self->travelled_m_q16 < self->fair_m_q16);
-    if (road_beyond_edge_m_q16(way, &place) < to_q16(2.2) && driven->reset_ticks == 0)
+    if (road_beyond_edge_m_q16(road, &place) < to_q16(2.2) && driven->reset_ticks == 0)
         self->fair_m_q16 = self->travelled_m_q16 + to_q16(3);
-    REQUIRE(racer_distance_m_q16(driven, way) == self->travelled_m_q16);
+    REQUIRE(racer_distance_m_q16(driven, road) == self->travelled_m_q16);
     REQUIRE(fixed_abs(place.offset_m_q16) + CAR_HALF_WIDTH_M_Q16 / 2 <
-            road_barrier_m_q16(way, &place, road_side_of(&place)));
+            road_barrier_m_q16(road, &place, road_side_of(&place)));
 }
 
 /* Returns the events. */
@@ -75,9 +76,9 @@ static uint32_t watch(witness *self, const race_field *field, uint32_t seat)
     const racer *driven = &field->racers[seat];
     const racer_report *report = &field->reports[seat];
     /* Wheels are judged where they were as the tick began. */
-    bool was_off = road_beyond_edge_m_q16(field->way, &self->place) > to_q16(1.75);
+    bool was_off = road_beyond_edge_m_q16(field->road, &self->place) > to_q16(1.75);
     self->tick++;
-    watch_movement(self, driven, field->way, report->events);
+    watch_movement(self, driven, field->road, report->events);
     if (was_off || driven->reset_ticks > 0)
         self->last_offence = self->last_incident = self->tick;
     if (report->events & (RACER_HIT_CAR | RACER_HIT_BARRIER))
@@ -98,16 +99,16 @@ static uint32_t watch(witness *self, const race_field *field, uint32_t seat)
         self->lap_began = self->tick;
     /* No lap is gained, and none is lost. */
     REQUIRE(self->laps ==
-            (self->furthest_m_q16 < 0 ? 0 : self->furthest_m_q16 / field->way->length_m_q16));
+            (self->furthest_m_q16 < 0 ? 0 : self->furthest_m_q16 / field->road->length_m_q16));
     REQUIRE(driven->lap.completed == self->laps);
     return report->events;
 }
 
-static void check_wire(const witness *self, const racer *driven, const road *way)
+static void check_wire(const witness *self, const racer *driven, const track_road *road)
 {
     uint8_t wire[RACER_MAX_WIRE_BYTES];
     racer copy;
-    REQUIRE(racer_read(&copy, way, wire, racer_write(driven, wire)));
+    REQUIRE(racer_read(&copy, road, wire, racer_write(driven, wire)));
     REQUIRE(memcmp(&copy, driven, sizeof copy) == 0);
 }
 
@@ -118,11 +119,11 @@ static void race_rowdily(rig *self, uint32_t seed, witness *totals)
     witness witnesses[CARS];
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, self->way, seat, (car_setup){20, (int32_t)seat * 8}, seed, 9,
+        racer_init_on_grid(&placed, self->road, seat, (car_setup){20, (int32_t)seat * 8}, seed, 9,
                            true);
         field_place(&self->field, seat, seat, &placed);
         drivers[seat] = rowdy_driver(seed * CARS + seat, 2 * SECOND << seat);
-        witnesses[seat] = witness_of(&placed, self->way, seed);
+        witnesses[seat] = witness_of(&placed, self->road, seed);
     }
     for (int tick = 0; tick < 150 * SECOND; tick++) {
         for (uint32_t seat = 0; seat < CARS; seat++)
@@ -130,7 +131,7 @@ static void race_rowdily(rig *self, uint32_t seed, witness *totals)
         rig_run(self, 1, 0);
         for (uint32_t seat = 0; seat < CARS; seat++) {
             if (watch(&witnesses[seat], &self->field, seat) || tick % 16 == 0)
-                check_wire(&witnesses[seat], &self->field.racers[seat], self->way);
+                check_wire(&witnesses[seat], &self->field.racers[seat], self->road);
         }
     }
     for (uint32_t seat = 0; seat < CARS; seat++) {
@@ -165,9 +166,9 @@ static void carry(rig *self, witness *account, double goal_m, double share)
         ck_assert(ticks < 300 * SECOND);
         road_place place = driven->place;
         double room_m =
-            from_q16(road_barrier_m_q16(self->way, &place, share < 0 ? ROAD_LEFT : ROAD_RIGHT));
+            from_q16(road_barrier_m_q16(self->road, &place, share < 0 ? ROAD_LEFT : ROAD_RIGHT));
         double aside_m = fmax(fmin(share * room_m - from_q16(place.offset_m_q16), 1), -1);
-        road_point aim = road_point_at(self->way, place.distance_m_q16 + to_q16(2 * direction),
+        road_point aim = road_point_at(self->road, place.distance_m_q16 + to_q16(2 * direction),
                                        place.offset_m_q16 + to_q16(aside_m));
         uint16_t yaw =
             angle_of(aim.x_m_q16 - driven->car.x_m_q16, aim.z_m_q16 - driven->car.z_m_q16);
@@ -182,9 +183,9 @@ static void carry(rig *self, witness *account, double goal_m, double share)
 static witness begin_alone(rig *self, uint32_t seed)
 {
     racer placed;
-    racer_init_for_run_up(&placed, self->way, 0, CAR_DEFAULT_SETUP, seed);
+    racer_init_for_run_up(&placed, self->road, 0, CAR_DEFAULT_SETUP, seed);
     field_place(&self->field, 0, 0, &placed);
-    return witness_of(&placed, self->way, seed);
+    return witness_of(&placed, self->road, seed);
 }
 
 START_TEST(rocking_over_the_line_and_lapping_backwards_gain_nothing)
@@ -192,7 +193,7 @@ START_TEST(rocking_over_the_line_and_lapping_backwards_gain_nothing)
     for (uint32_t seed = 1; seed <= rig_seeds(4); seed++) {
         rig *self = rig_for(seed, false);
         witness account = begin_alone(self, seed);
-        double length_m = from_q16(self->way->length_m_q16);
+        double length_m = from_q16(self->road->length_m_q16);
         for (int lap = 0; lap < 2; lap++) {
             for (int swing = 1; swing <= 8; swing++) {
                 carry(self, &account, lap * length_m + swing * swing * 0.3, 0);
@@ -215,7 +216,7 @@ START_TEST(crossing_the_line_anywhere_between_the_barriers_counts_the_lap)
     for (uint32_t seed = 1; seed <= rig_seeds(4); seed++) {
         rig *self = rig_for(seed, false);
         witness account = begin_alone(self, seed);
-        double length_m = from_q16(self->way->length_m_q16);
+        double length_m = from_q16(self->road->length_m_q16);
         for (int lap = 1; lap <= 9; lap++) {
             double share = (lap - 5) / 4.0;
             carry(self, &account, lap * length_m - 80, 0);
@@ -233,14 +234,14 @@ static int shoot_at_barriers(rig *self, uint32_t seed, int shots)
 {
     int hits = 0;
     for (uint32_t random = seed; shots > 0; shots--) {
-        double distance_m = random_below(&random, (uint32_t)self->way->length_m_q16 >> 16);
-        racer placed = rig_racer(self->way, distance_m, 0, 119, (int)random_mix(random) >> 16);
+        double distance_m = random_below(&random, (uint32_t)self->road->length_m_q16 >> 16);
+        racer placed = rig_racer(self->road, distance_m, 0, 119, (int)random_mix(random) >> 16);
         field_place(&self->field, 0, 0, &placed);
-        witness account = witness_of(&placed, self->way, seed);
+        witness account = witness_of(&placed, self->road, seed);
         for (int tick = 0; tick < SECOND; tick++) {
             rig_run(self, 1, 0);
             watch(&account, &self->field, 0);
-            check_wire(&account, &self->field.racers[0], self->way);
+            check_wire(&account, &self->field.racers[0], self->road);
         }
         hits += account.barrier_hits > 0;
         ck_assert_double_lt(plane_speed_m_s(&self->field.racers[0].car), 119);
@@ -315,7 +316,7 @@ START_TEST(the_rules_hold_between_ragged_barriers)
 END_TEST
 
 /* One has a bend tighter than the road is wide, one a level crossover, and one hairpins. */
-START_TEST(the_rules_hold_on_awkward_real_circuits)
+START_TEST(the_rules_hold_on_awkward_real_tracks)
 {
     try_everything_on(test_course_load(test_data_path("tracks-csv/Shanghai.csv")), 1);
     try_everything_on(test_course_load(test_data_path("tracks-csv/Suzuka.csv")), 2);
@@ -328,4 +329,4 @@ SUITE(properties, no_mischief_gains_a_lap_or_a_board_time_or_leaves_the_barriers
       crossing_the_line_anywhere_between_the_barriers_counts_the_lap,
       nothing_tunnels_through_a_barrier_or_gains_speed_from_it,
       the_rules_hold_on_the_shortest_and_the_longest_course, the_rules_hold_between_ragged_barriers)
-DATA_SUITE(real_properties, the_rules_hold_on_awkward_real_circuits)
+DATA_SUITE(real_properties, the_rules_hold_on_awkward_real_tracks)

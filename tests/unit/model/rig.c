@@ -12,8 +12,8 @@ rig *rig_on(test_course *made, bool contact)
     if (!self || !pilot_line_build(&self->line, &made->road, self + 1, line_bytes))
         abort();
     self->made = made;
-    self->way = &made->road;
-    field_init(&self->field, self->way, contact);
+    self->road = &made->road;
+    field_init(&self->field, self->road, contact);
     return self;
 }
 
@@ -23,12 +23,13 @@ void rig_free(rig *self)
     free(self);
 }
 
-racer rig_racer(const road *way, double distance_m, double offset_m, double speed_m_s, int turn)
+racer rig_racer(const track_road *road, double distance_m, double offset_m, double speed_m_s,
+                int turn)
 {
     racer made;
-    racer_init_at(&made, way, road_place_at(way, to_q16(distance_m), to_q16(offset_m)),
+    racer_init_at(&made, road, road_place_at(road, to_q16(distance_m), to_q16(offset_m)),
                   CAR_DEFAULT_SETUP, 1);
-    made.ghost_ticks = 0;
+    made.intangible_ticks = 0;
     made.car.yaw_q16 += (uint32_t)turn << 16;
     made.car.velocity_x_m_s_q16 = (int32_t)(speed_m_s * angle_sin_q16(car_yaw(&made.car)));
     made.car.velocity_z_m_s_q16 = (int32_t)(speed_m_s * angle_cos_q16(car_yaw(&made.car)));
@@ -65,7 +66,7 @@ size_t rig_prove_lap(const rig *self, uint32_t seed, int steer_noise, int pedal_
     racer driven;
     pilot driver;
     proof_recorder recorder;
-    racer_init_for_run_up(&driven, self->way, 0, CAR_DEFAULT_SETUP, seed);
+    racer_init_for_run_up(&driven, self->road, 0, CAR_DEFAULT_SETUP, seed);
     pilot_init(&driver, PILOT_MAX_SKILL, seed);
     proof_recorder_init(&recorder, proof, PROOF_MAX_BYTES);
     for (int tick = 0; tick < LAP_MAX_TICKS; tick++) {
@@ -75,7 +76,7 @@ size_t rig_prove_lap(const rig *self, uint32_t seed, int steer_noise, int pedal_
         controls->throttle = (uint8_t)jittered(&seed, controls->throttle, pedal_noise, 0, 255);
         controls->brake = (uint8_t)jittered(&seed, controls->brake, pedal_noise, 0, 255);
         racer_report report;
-        uint32_t events = racer_step(&driven, self->way, &input, &report);
+        uint32_t events = racer_step(&driven, self->road, &input, &report);
         proof_record(&recorder, &input);
         if (events & RACER_LAP_DONE) {
             *lap = report.lap;

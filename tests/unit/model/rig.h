@@ -9,7 +9,7 @@
 
 typedef struct {
     test_course *made;
-    const road *way;
+    const track_road *road;
     pilot_line line;
     race_field field;
     car_controls controls[FIELD_SEATS];
@@ -21,7 +21,8 @@ void rig_free(rig *self);
 
 /* Solid, not yet timing, and moving as it faces: `turn` to the right of the road's direction. A
  * negative distance is before the line. */
-racer rig_racer(const road *way, double distance_m, double offset_m, double speed_m_s, int turn);
+racer rig_racer(const track_road *road, double distance_m, double offset_m, double speed_m_s,
+                int turn);
 /* Steps the field with its `controls`. Returns all the events that `seat` had. */
 uint32_t rig_run(rig *self, int ticks, uint32_t seat);
 /* The same, stopping after the first of the `wanted` events. Returns the ticks, or -1. */

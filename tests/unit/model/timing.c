@@ -11,7 +11,7 @@ static const car_controls flat_out = {.throttle = 255, .gear = 1};
 static rig *oval_with(double distance_m, double offset_m, double speed_m_s, int turn)
 {
     rig *self = rig_on(test_course_oval(600, 80), false);
-    racer placed = rig_racer(self->way, distance_m, offset_m, speed_m_s, turn);
+    racer placed = rig_racer(self->road, distance_m, offset_m, speed_m_s, turn);
     field_place(&self->field, 0, 0, &placed);
     self->controls[0] = rolling;
     return self;
@@ -30,7 +30,7 @@ START_TEST(two_cars_in_one_tick_are_told_apart_by_their_crossing)
 {
     /* At 60 m/s a tick is a metre. */
     rig *self = oval_with(-0.25, 0, 60, 0);
-    racer second = rig_racer(self->way, -0.75, 0, 60, 0);
+    racer second = rig_racer(self->road, -0.75, 0, 60, 0);
     field_place(&self->field, 1, 1, &second);
     ck_assert_uint_eq(rig_run(self, 1, 0), RACER_LAP_STARTED);
     ck_assert_double_eq_tol(self->field.racers[0].lap.time_q12, 3072, 40);
@@ -44,10 +44,10 @@ START_TEST(sectors_add_up_to_the_lap_and_laps_to_the_race)
     rig *self = rig_on(test_course_random(1, 1200, 0), false);
     racer placed;
     pilot driver;
-    racer_init_on_grid(&placed, self->way, 5, CAR_DEFAULT_SETUP, 1, 1, true);
+    racer_init_on_grid(&placed, self->road, 5, CAR_DEFAULT_SETUP, 1, 1, true);
     field_place(&self->field, 0, 0, &placed);
     pilot_init(&driver, PILOT_MAX_SKILL, 1);
-    ck_assert_int_lt(racer_distance_m_q16(&placed, self->way), 0);
+    ck_assert_int_lt(racer_distance_m_q16(&placed, self->road), 0);
     ck_assert_uint_eq(rig_run(self, 1, 0), RACER_LAP_STARTED);
 
     const racer_report *report = &self->field.reports[0];
@@ -73,14 +73,14 @@ START_TEST(a_held_car_waits_for_the_start_with_its_engine_revving)
 {
     rig *self = oval_with(0, 0, 0, 0);
     racer placed;
-    racer_init_on_grid(&placed, self->way, 0, CAR_DEFAULT_SETUP, 1, 3 * SECOND, true);
+    racer_init_on_grid(&placed, self->road, 0, CAR_DEFAULT_SETUP, 1, 3 * SECOND, true);
     field_place(&self->field, 0, 0, &placed);
     self->controls[0] = flat_out;
     ck_assert_int_eq(rig_run_until(self, ~0U, 10 * SECOND, 0), 3 * SECOND);
     ck_assert_int_eq(self->field.racers[0].car.z_m_q16, placed.car.z_m_q16);
-    ck_assert_int_eq(racer_pose_of(&self->field.racers[0], self->way).revs, 140);
+    ck_assert_int_eq(racer_pose_of(&self->field.racers[0], self->road).revs, 140);
     ck_assert_uint_eq(rig_run(self, 3 * SECOND, 0), 0); /* The line starts no second lap. */
-    ck_assert_int_gt(racer_distance_m_q16(&self->field.racers[0], self->way), 0);
+    ck_assert_int_gt(racer_distance_m_q16(&self->field.racers[0], self->road), 0);
     ck_assert_uint_eq(racer_lap_ms(&self->field.racers[0]), 3000);
     rig_free(self);
 }
@@ -90,7 +90,7 @@ START_TEST(a_jump_start_is_reported_once_and_stops_at_the_line)
 {
     rig *self = oval_with(0, 0, 0, 0);
     racer placed;
-    racer_init_on_grid(&placed, self->way, 0, CAR_DEFAULT_SETUP, 1, 20 * SECOND, false);
+    racer_init_on_grid(&placed, self->road, 0, CAR_DEFAULT_SETUP, 1, 20 * SECOND, false);
     field_place(&self->field, 0, 0, &placed);
     self->controls[0] = (car_controls){.throttle = 255, .gear = 1, .flags = CONTROL_CLUTCH};
     ck_assert_uint_eq(rig_run(self, SECOND / 2, 0), 0);
@@ -101,7 +101,7 @@ START_TEST(a_jump_start_is_reported_once_and_stops_at_the_line)
     ck_assert_uint_eq(rig_run(self, SECOND, 0), RACER_JUMPED_START);
     ck_assert_uint_eq(rig_run(self, 18 * SECOND, 0), RACER_LAP_STARTED | RACER_LAP_LOST);
     ck_assert_uint_eq(self->field.reports[0].new_faults, LAP_JUMP_START);
-    ck_assert_int_lt(racer_distance_m_q16(&self->field.racers[0], self->way), to_q16(10));
+    ck_assert_int_lt(racer_distance_m_q16(&self->field.racers[0], self->road), to_q16(10));
     rig_free(self);
 }
 END_TEST
@@ -113,7 +113,7 @@ START_TEST(the_driver_is_told_in_the_tick_after_the_last_wheel_leaves)
     ck_assert_int_gt(rig_run_until(self, RACER_LAP_LOST, 5 * SECOND, 0), 0);
     ck_assert_double_eq_tol(from_q16(driven->place.offset_m_q16), 6.75 + 0.05, 0.05);
     ck_assert_str_eq(lap_fault_text(self->field.reports[0].new_faults), "off the track");
-    ck_assert(racer_pose_of(driven, self->way).flags & POSE_ON_GRASS);
+    ck_assert(racer_pose_of(driven, self->road).flags & POSE_ON_GRASS);
     ck_assert_uint_eq(rig_run(self, SECOND / 2, 0), 0);
     rig_free(self);
 }
@@ -150,9 +150,9 @@ static uint32_t bend_on_grass(double offset_m, uint32_t *gained_ms)
     double step_m = 20 * TICK_S * 80 / (80 - offset_m);
     for (int tick = 0; tick * step_m < 250; tick++) {
         double out_m = tick * step_m < 240 ? offset_m : 0;
-        driven->car = rig_racer(self->way, 305 + tick * step_m, out_m, 20, 0).car;
+        driven->car = rig_racer(self->road, 305 + tick * step_m, out_m, 20, 0).car;
         driven->place =
-            road_follow(self->way, driven->place.sample, driven->car.x_m_q16, driven->car.z_m_q16);
+            road_follow(self->road, driven->place.sample, driven->car.x_m_q16, driven->car.z_m_q16);
         events |= rig_run(self, 1, 0);
     }
     *gained_ms = self->field.reports[0].gained_ms;
@@ -211,9 +211,9 @@ START_TEST(a_pose_gives_the_motion_along_the_course)
     rig *self = oval_with(50, 0, 40, 0);
     self->controls[0] = (car_controls){.steer = 60, .brake = 60};
     rig_run(self, SECOND / 2, 0);
-    racer_pose before = racer_pose_of(&self->field.racers[0], self->way);
+    racer_pose before = racer_pose_of(&self->field.racers[0], self->road);
     rig_run(self, 1, 0);
-    racer_pose after = racer_pose_of(&self->field.racers[0], self->way);
+    racer_pose after = racer_pose_of(&self->field.racers[0], self->road);
     ck_assert_double_eq_tol(from_q16(after.accel_m_s2_q16),
                             from_q16(after.speed_m_s_q16 - before.speed_m_s_q16) / TICK_S, 0.05);
     ck_assert_double_eq_tol(from_q16(after.turn_rad_s_q16),

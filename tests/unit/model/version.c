@@ -9,9 +9,10 @@
 #define CARS 12
 
 /* No pilot: it may be improved at any time. */
-static car_controls wander(const racer *self, const road *way, uint32_t *random, uint32_t tick)
+static car_controls wander(const racer *self, const track_road *road, uint32_t *random,
+                           uint32_t tick)
 {
-    int32_t turn = angle_turn(car_yaw(&self->car), road_heading(way, &self->place));
+    int32_t turn = angle_turn(car_yaw(&self->car), road_heading(road, &self->place));
     int32_t steer = turn / 8 - self->place.offset_m_q16 / 8192 + random_between(random, -20, 20);
     car_controls controls = {.steer = (int16_t)steer,
                              .throttle = (uint8_t)random_between(random, 40, 200),
@@ -28,7 +29,7 @@ START_TEST(the_model_and_its_formats_are_those_of_their_version)
     replay_recorder_init(&recorder, chunk);
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, self->way, seat, (car_setup){(int32_t)seat * 3, 20}, seat, 9,
+        racer_init_on_grid(&placed, self->road, seat, (car_setup){(int32_t)seat * 3, 20}, seat, 9,
                            true);
         field_place(&self->field, seat, seat, &placed);
     }
@@ -36,7 +37,7 @@ START_TEST(the_model_and_its_formats_are_those_of_their_version)
     uint32_t events = 0;
     for (uint32_t tick = 0, random = 1; tick < 12 * REPLAY_CHUNK_TICKS; tick++) {
         for (uint32_t seat = 0; seat < CARS; seat++)
-            self->controls[seat] = wander(&self->field.racers[seat], self->way, &random, tick);
+            self->controls[seat] = wander(&self->field.racers[seat], self->road, &random, tick);
         replay_record(&recorder, &self->field, self->controls, tick);
         rig_run(self, 1, 0);
         for (uint32_t seat = 0; seat < CARS; seat++)

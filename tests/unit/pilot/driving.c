@@ -5,9 +5,9 @@
 
 static void place(outing *self, uint32_t seat, int32_t distance_m, int32_t offset_m, unsigned skill)
 {
-    const road *way = &self->course->road;
+    const track_road *road = &self->course->road;
     racer car;
-    racer_init_at(&car, way, road_place_at(way, distance_m * 65536, offset_m * 65536),
+    racer_init_at(&car, road, road_place_at(road, distance_m * 65536, offset_m * 65536),
                   CAR_DEFAULT_SETUP, seat);
     outing_add(self, seat, &car, skill);
 }
@@ -91,9 +91,9 @@ START_TEST(a_faster_pilot_overtakes_cleanly)
     place(pair, 0, 10, 0, PILOT_MAX_SKILL);
     place(pair, 1, 60, 0, 0);
     run(pair, 60);
-    const road *way = &pair->course->road;
-    ck_assert_int_gt(racer_distance_m_q16(&pair->field.racers[0], way),
-                     racer_distance_m_q16(&pair->field.racers[1], way));
+    const track_road *road = &pair->course->road;
+    ck_assert_int_gt(racer_distance_m_q16(&pair->field.racers[0], road),
+                     racer_distance_m_q16(&pair->field.racers[1], road));
     ck_assert_uint_eq(pair->contacts, 0);
     outing_free(pair);
 }

@@ -53,15 +53,15 @@ void outing_step(outing *self)
 
 uint32_t outing_race(outing *self, uint32_t cars, uint32_t laps, uint32_t seed)
 {
-    const road *way = &self->course->road;
+    const track_road *road = &self->course->road;
     for (uint32_t seat = 0; seat < cars; seat++) {
         racer car;
-        racer_init_on_grid(&car, way, seat, CAR_DEFAULT_SETUP, seed, TICKS_PER_SECOND, false);
+        racer_init_on_grid(&car, road, seat, CAR_DEFAULT_SETUP, seed, TICKS_PER_SECOND, false);
         outing_add(self, seat, &car, 30 + random_below(&seed, 71));
     }
     uint32_t finished = 0;
     uint32_t limit_ticks =
-        laps * (uint32_t)(way->length_m_q16 >> 16) * TICKS_PER_SECOND / SLOWEST_M_S;
+        laps * (uint32_t)(road->length_m_q16 >> 16) * TICKS_PER_SECOND / SLOWEST_M_S;
     for (uint32_t tick = 0; tick < limit_ticks && self->field.present; tick++) {
         outing_step(self);
         for (uint32_t left = self->field.eventful; left;) {

@@ -40,14 +40,14 @@ static chicane_input decide(const outing *drive, const habits *style)
 }
 
 /* Returns how many of its laps were valid. With no habits, it just holds what it starts with. */
-static int valid_laps(const test_course *circuit, const habits *style, chicane_input decided,
+static int valid_laps(const test_course *track, const habits *style, chicane_input decided,
                       int laps, const char *name)
 {
-    outing drive = outing_start(circuit, 0, 0);
+    outing drive = outing_start(track, 0, 0);
     chicane_aids aids = {.enabled = CHICANE_ALL_AIDS};
     chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
     chicane_input pending[REACTION_TICKS] = {0};
-    int valid = 0, limit = (circuit->road.length_m_q16 >> 16) * (laps + 1) * 4;
+    int valid = 0, limit = (track->road.length_m_q16 >> 16) * (laps + 1) * 4;
     for (int tick = 0; laps > 0 && tick < limit; tick++) {
         if (style && tick % style->hold_ticks == 0)
             decided = decide(&drive, style);
@@ -69,36 +69,36 @@ static int valid_laps(const test_course *circuit, const habits *style, chicane_i
     return valid;
 }
 
-START_TEST(slow_fingers_lap_every_shipped_circuit_validly)
+START_TEST(slow_fingers_lap_every_shipped_track_validly)
 {
     chicane_course shipped;
     unsigned count = 0;
     for (; chicane_builtin_course(count, &shipped); count++) {
-        test_course *circuit = test_course_from_wire(shipped.bytes, shipped.byte_count);
+        test_course *track = test_course_from_wire(shipped.bytes, shipped.byte_count);
         for (size_t i = 0; i < sizeof newcomers / sizeof *newcomers; i++)
-            ck_assert_msg(valid_laps(circuit, &newcomers[i], (chicane_input){0}, 2, shipped.name) ==
+            ck_assert_msg(valid_laps(track, &newcomers[i], (chicane_input){0}, 2, shipped.name) ==
                               2,
                           "newcomer %zu spoiled a lap of %s", i, shipped.name);
-        test_course_free(circuit);
+        test_course_free(track);
     }
     ck_assert_uint_gt(count, 0);
 }
 END_TEST
 
-START_TEST(slow_fingers_lap_circuits_that_the_aids_were_not_tuned_on)
+START_TEST(slow_fingers_lap_tracks_that_the_aids_were_not_tuned_on)
 {
     for (uint32_t seed = 1; seed <= 4; seed++) {
-        test_course *circuit = test_course_random(seed, 2500, seed & TEST_COURSE_HILLS);
-        ck_assert_int_eq(valid_laps(circuit, &newcomers[0], (chicane_input){0}, 1, "random"), 1);
-        test_course_free(circuit);
+        test_course *track = test_course_random(seed, 2500, seed & TEST_COURSE_HILLS);
+        ck_assert_int_eq(valid_laps(track, &newcomers[0], (chicane_input){0}, 1, "random"), 1);
+        test_course_free(track);
     }
 }
 END_TEST
 
 START_TEST(aids_neither_go_nor_steer_by_themselves)
 {
-    test_course *circuit = test_course_load("club");
-    outing drive = outing_start(circuit, 0, 0);
+    test_course *track = test_course_load("club");
+    outing drive = outing_start(track, 0, 0);
     chicane_aids aids = {.enabled = CHICANE_ALL_AIDS};
     chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
     outing_step(&drive, 300);
@@ -106,16 +106,16 @@ START_TEST(aids_neither_go_nor_steer_by_themselves)
     outing_end(&drive);
     for (int key = -1; key <= 1; key++) {
         chicane_input held = {.left = key == -1, .right = key == 1, .throttle = CHICANE_FULL_PEDAL};
-        ck_assert_int_eq(valid_laps(circuit, NULL, held, 2, "keys held"), 0);
+        ck_assert_int_eq(valid_laps(track, NULL, held, 2, "keys held"), 0);
     }
-    test_course_free(circuit);
+    test_course_free(track);
 }
 END_TEST
 
 START_TEST(the_brake_stops_without_a_stall_and_then_reverses)
 {
-    test_course *circuit = test_course_oval(2000, 100);
-    outing drive = outing_start(circuit, 0, 0);
+    test_course *track = test_course_oval(2000, 100);
+    outing drive = outing_start(track, 0, 0);
     chicane_aids aids = {.enabled = CHICANE_ALL_AIDS, .input.throttle = CHICANE_FULL_PEDAL};
     chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
     outing_step(&drive, 600);
@@ -128,14 +128,14 @@ START_TEST(the_brake_stops_without_a_stall_and_then_reverses)
     outing_step(&drive, 240);
     ck_assert_int_gt(outing_dials(&drive).forward_m_s_q16, 5 * CHICANE_METRE);
     outing_end(&drive);
-    test_course_free(circuit);
+    test_course_free(track);
 }
 END_TEST
 
 START_TEST(by_hand_each_press_is_one_gear)
 {
-    test_course *circuit = test_course_oval(2000, 100);
-    outing drive = outing_start(circuit, 0, 0);
+    test_course *track = test_course_oval(2000, 100);
+    outing drive = outing_start(track, 0, 0);
     chicane_aids aids = {.input.throttle = CHICANE_FULL_PEDAL / 2};
     chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
     chicane_dials before = outing_dials(&drive);
@@ -146,11 +146,11 @@ START_TEST(by_hand_each_press_is_one_gear)
     ck_assert_int_eq(outing_dials(&drive).gear, before.gear + 2);
     ck_assert_int_gt(outing_dials(&drive).forward_m_s_q16, 5 * CHICANE_METRE);
     outing_end(&drive);
-    test_course_free(circuit);
+    test_course_free(track);
 }
 END_TEST
 
-SUITE(aids, slow_fingers_lap_every_shipped_circuit_validly,
-      slow_fingers_lap_circuits_that_the_aids_were_not_tuned_on,
+SUITE(aids, slow_fingers_lap_every_shipped_track_validly,
+      slow_fingers_lap_tracks_that_the_aids_were_not_tuned_on,
       aids_neither_go_nor_steer_by_themselves, the_brake_stops_without_a_stall_and_then_reverses,
       by_hand_each_press_is_one_gear)

@@ -77,8 +77,8 @@ END_TEST
 START_TEST(the_hud_shows_the_race_and_fits_a_console_and_a_monitor)
 {
     static const int sizes[][3] = {{320, 240, 1}, {480, 360, 4}, {840, 360, 4}};
-    test_course *circuit = test_course_oval(150, 50);
-    outing race = outing_start(circuit, CHICANE_MAX_CARS - 1, 3);
+    test_course *track = test_course_oval(150, 50);
+    outing race = outing_start(track, CHICANE_MAX_CARS - 1, 3);
     chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
     outing_step(&race, 60 * 50);
     chicane_dials dials = outing_dials(&race);
@@ -112,7 +112,7 @@ START_TEST(the_hud_shows_the_race_and_fits_a_console_and_a_monitor)
     }
     free(scene);
     outing_end(&race);
-    test_course_free(circuit);
+    test_course_free(track);
 }
 END_TEST
 

@@ -3,10 +3,10 @@
 #include <check.h>
 #include <stdlib.h>
 
-outing outing_start(const test_course *circuit, int rivals, int laps)
+outing outing_start(const test_course *track, int rivals, int laps)
 {
     chicane_practice_config config = {
-        .course = {"test", circuit->course.wire, circuit->course.wire_bytes},
+        .course = {"test", track->course.wire, track->course.wire_bytes},
         .name = "red",
         .rivals = (uint8_t)rivals,
         .skill = 80,

@@ -15,7 +15,7 @@ typedef struct {
 } outing;
 
 /* With no laps it is practice. */
-outing outing_start(const test_course *circuit, int rivals, int laps);
+outing outing_start(const test_course *track, int rivals, int laps);
 void outing_step(outing *self, int ticks);
 void outing_end(outing *self);
 chicane_dials outing_dials(const outing *self);

@@ -59,8 +59,8 @@ END_TEST
 /* With the road alone drawn over magenta, the tarmac round the car must show none of it. */
 START_TEST(the_road_has_no_cracks_where_it_passes_the_camera)
 {
-    test_course *circuit = test_course_load("highlands");
-    outing race = outing_start(circuit, 0, 0);
+    test_course *track = test_course_load("highlands");
+    outing race = outing_start(track, 0, 0);
     chicane_scene *scene = outing_scene(CHICANE_DETAIL_HIGH);
     raster *filler = raster_create();
     chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
@@ -88,7 +88,7 @@ START_TEST(the_road_has_no_cracks_where_it_passes_the_camera)
     raster_destroy(filler);
     free(scene);
     outing_end(&race);
-    test_course_free(circuit);
+    test_course_free(track);
 }
 END_TEST
 

@@ -46,9 +46,9 @@ static bool any_slot_is_full(const chicane_scene *scene)
     return full;
 }
 
-static void check_a_lap(const test_course *circuit, chicane_detail detail, const char *name)
+static void check_a_lap(const test_course *track, chicane_detail detail, const char *name)
 {
-    outing race = outing_start(circuit, 19, 3);
+    outing race = outing_start(track, 19, 3);
     chicane_scene *scene = outing_scene(detail);
     chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
     bool low = detail == CHICANE_DETAIL_LOW;
@@ -75,23 +75,22 @@ static void check_a_lap(const test_course *circuit, chicane_detail detail, const
 
 START_TEST(meshes_are_whole_and_in_range_from_every_camera)
 {
-    test_course *circuits[] = {
-        test_course_load("club"), test_course_load("highlands"),
-        test_course_random(5, 2000, TEST_COURSE_HILLS | TEST_COURSE_CROSSOVER),
-        test_course_random(6, 29000, TEST_COURSE_HILLS)};
+    test_course *tracks[] = {test_course_load("club"), test_course_load("highlands"),
+                             test_course_random(5, 2000, TEST_COURSE_HILLS | TEST_COURSE_CROSSOVER),
+                             test_course_random(6, 29000, TEST_COURSE_HILLS)};
     static const char *const names[] = {"club", "highlands", "crossover", "longest"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        check_a_lap(circuits[i], CHICANE_DETAIL_LOW, names[i]);
-        check_a_lap(circuits[i], CHICANE_DETAIL_HIGH, names[i]);
-        test_course_free(circuits[i]);
+        check_a_lap(tracks[i], CHICANE_DETAIL_LOW, names[i]);
+        check_a_lap(tracks[i], CHICANE_DETAIL_HIGH, names[i]);
+        test_course_free(tracks[i]);
     }
 }
 END_TEST
 
 START_TEST(wild_driving_leaves_the_scene_sound)
 {
-    test_course *circuit = test_course_random(9, 600, TEST_COURSE_HILLS);
-    outing race = outing_start(circuit, 3, 0);
+    test_course *track = test_course_random(9, 600, TEST_COURSE_HILLS);
+    outing race = outing_start(track, 3, 0);
     chicane_scene *scene = outing_scene(CHICANE_DETAIL_LOW);
     chicane_aids aids = {0};
     chicane_race_set_driver(race.race, chicane_aids_drive, &aids);
@@ -119,7 +118,7 @@ START_TEST(wild_driving_leaves_the_scene_sound)
     ck_assert(sound && left_the_road);
     free(scene);
     outing_end(&race);
-    test_course_free(circuit);
+    test_course_free(track);
 }
 END_TEST
 

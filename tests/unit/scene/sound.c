@@ -23,8 +23,8 @@ static double strength_at(sound *audio, double hz)
 
 START_TEST(the_engine_sounds_at_its_firing_rate_and_a_knock_is_heard)
 {
-    test_course *circuit = test_course_oval(600, 80);
-    outing race = outing_start(circuit, 0, 0);
+    test_course *track = test_course_oval(600, 80);
+    outing race = outing_start(track, 0, 0);
     chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
     outing_step(&race, 400);
     chicane_frame frame = {.eye_m_q16 = outing_pose(&race).position_m_q16};
@@ -43,7 +43,7 @@ START_TEST(the_engine_sounds_at_its_firing_rate_and_a_knock_is_heard)
         peak = fmaxf(peak, fabsf(samples[i]));
     ck_assert(peak > 0.3F && peak < 1);
     outing_end(&race);
-    test_course_free(circuit);
+    test_course_free(track);
 }
 END_TEST
 

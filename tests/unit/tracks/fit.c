@@ -10,16 +10,16 @@ static test_course *polygon(const double (*corners)[2], size_t count, double ste
 }
 
 /* The least room between the corridors of two stretches on one level; negative if they overlap. */
-static double least_clearance_m(const road *way)
+static double least_clearance_m(const track_road *road)
 {
     double least_m = INFINITY;
-    for (uint32_t a = 0; a < way->sample_count; a++) {
+    for (uint32_t a = 0; a < road->sample_count; a++) {
         for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++) {
-            const int32_t offset_m_q16 = way->samples[a].barrier_m_q8[side] * (side ? 256 : -256);
+            const int32_t offset_m_q16 = road->samples[a].barrier_m_q8[side] * (side ? 256 : -256);
             const road_point post =
-                road_point_at(way, (int32_t)a * way->spacing_m_q16, offset_m_q16);
-            for (uint32_t b = a + 40; b < a + way->sample_count - 40; b++) {
-                const road_sample *other = &way->samples[b % way->sample_count];
+                road_point_at(road, (int32_t)a * road->spacing_m_q16, offset_m_q16);
+            for (uint32_t b = a + 40; b < a + road->sample_count - 40; b++) {
+                const road_sample *other = &road->samples[b % road->sample_count];
                 double x_m = METRES(post.x_m_q16 - other->x_m_q16);
                 double z_m = METRES(post.z_m_q16 - other->z_m_q16);
                 if (fabs(x_m * other->forward_x_q14 + z_m * other->forward_z_q14) > 16384 ||

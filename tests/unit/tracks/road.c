@@ -30,20 +30,20 @@ static test_course *awkward_course(uint32_t which)
 START_TEST(an_oval_answers_as_its_geometry_says)
 {
     test_course *made = test_course_oval(200, 50);
-    const road *way = &made->road;
+    const track_road *road = &made->road;
     ck_assert_double_eq_tol(length_m(made), 400 + 100 * M_PI, 0.15);
 
-    road_place place = road_follow(way, 0, Q16(-47), Q16(31));
+    road_place place = road_follow(road, 0, Q16(-47), Q16(31));
     ck_assert_double_eq_tol(METRES(place.distance_m_q16), 31, 0.05);
     ck_assert_double_eq_tol(METRES(place.offset_m_q16), 3, 0.01);
-    ck_assert_int_eq(road_heading(way, &place), 0);
+    ck_assert_int_eq(road_heading(road, &place), 0);
 
     /* The top of the northern bend, 2 m outside the centre line. */
-    place = road_find(way, 0, Q16(152), 16384);
+    place = road_find(road, 0, Q16(152), 16384);
     ck_assert_double_eq_tol(METRES(place.distance_m_q16), 100 + 25 * M_PI, 0.1);
     ck_assert_double_eq_tol(METRES(place.offset_m_q16), -2, 0.03);
-    ck_assert_int_lt(abs(road_heading(way, &place) - 16384), 30);
-    ck_assert_int_lt(abs(way->samples[place.sample].curvature_per_m_q16 - 65536 / 50), 40);
+    ck_assert_int_lt(abs(road_heading(road, &place) - 16384), 30);
+    ck_assert_int_lt(abs(road->samples[place.sample].curvature_per_m_q16 - 65536 / 50), 40);
 
     static const struct {
         double offset_m;
@@ -52,16 +52,16 @@ START_TEST(an_oval_answers_as_its_geometry_says)
                   {6.1, ROAD_KERB}, {6.9, ROAD_KERB},    {7.1, ROAD_GRASS}};
     for (size_t index = 0; index < COUNT(across); index++) {
         place.offset_m_q16 = Q16(across[index].offset_m);
-        ck_assert_int_eq(road_surface_at(way, &place), across[index].surface);
+        ck_assert_int_eq(road_surface_at(road, &place), across[index].surface);
     }
-    place = road_place_at(way, Q16(20), Q16(6.5));
-    ck_assert_int_eq(road_surface_at(way, &place), ROAD_GRASS);
+    place = road_place_at(road, Q16(20), Q16(6.5));
+    ck_assert_int_eq(road_surface_at(road, &place), ROAD_GRASS);
 
     road_wall wall;
     place.offset_m_q16 = Q16(-14.9);
-    ck_assert(!road_hits_wall(way, &place, Q16(1), &wall));
+    ck_assert(!road_hits_wall(road, &place, Q16(1), &wall));
     place.offset_m_q16 = Q16(-17);
-    ck_assert(road_hits_wall(way, &place, Q16(1), &wall));
+    ck_assert(road_hits_wall(road, &place, Q16(1), &wall));
     ck_assert(wall.side == ROAD_LEFT && wall.normal_x_q14 == 16384 && wall.normal_z_q14 == 0);
     ck_assert(wall.push_x_m_q16 == Q16(2) && wall.push_z_m_q16 == 0);
     test_course_free(made);
@@ -70,11 +70,11 @@ END_TEST
 
 START_TEST(distances_wrap_on_the_longest_lap)
 {
-    const road way = {.length_m_q16 = Q16(30000)};
-    ck_assert_int_eq(road_advance(&way, Q16(29990), Q16(29000)), Q16(28990));
-    ck_assert_int_eq(road_advance(&way, Q16(5), Q16(-10)), Q16(29995));
-    ck_assert_int_eq(road_gap_m_q16(&way, Q16(29990), Q16(5)), Q16(15));
-    ck_assert_int_eq(road_gap_m_q16(&way, Q16(5), Q16(29990)), Q16(-15));
+    const track_road road = {.length_m_q16 = Q16(30000)};
+    ck_assert_int_eq(road_advance(&road, Q16(29990), Q16(29000)), Q16(28990));
+    ck_assert_int_eq(road_advance(&road, Q16(5), Q16(-10)), Q16(29995));
+    ck_assert_int_eq(road_gap_m_q16(&road, Q16(29990), Q16(5)), Q16(15));
+    ck_assert_int_eq(road_gap_m_q16(&road, Q16(5), Q16(29990)), Q16(-15));
 }
 END_TEST
 
@@ -83,17 +83,17 @@ START_TEST(a_followed_place_is_the_place_that_was_asked_for)
 {
     for (uint32_t which = 0; which < AWKWARD_COURSES; which++) {
         test_course *made = awkward_course(which);
-        const road *way = &made->road;
+        const track_road *road = &made->road;
         road_place found = {0};
-        for (int32_t step = 0; step < way->length_m_q16 / Q16(0.7); step++) {
-            road_place asked = road_place_at(way, step * Q16(0.7), 0);
+        for (int32_t step = 0; step < road->length_m_q16 / Q16(0.7); step++) {
+            road_place asked = road_place_at(road, step * Q16(0.7), 0);
             double share = step % 3 - 1;
             road_side side = share < 0 ? ROAD_LEFT : ROAD_RIGHT;
-            asked.offset_m_q16 = (int32_t)(share * road_barrier_m_q16(way, &asked, side));
-            road_point point = road_point_of(way, &asked);
-            found = road_follow(way, found.sample, point.x_m_q16, point.z_m_q16);
+            asked.offset_m_q16 = (int32_t)(share * road_barrier_m_q16(road, &asked, side));
+            road_point point = road_point_of(road, &asked);
+            found = road_follow(road, found.sample, point.x_m_q16, point.z_m_q16);
             double along_m =
-                METRES(road_gap_m_q16(way, asked.distance_m_q16, found.distance_m_q16));
+                METRES(road_gap_m_q16(road, asked.distance_m_q16, found.distance_m_q16));
             double across_m = METRES(found.offset_m_q16 - asked.offset_m_q16);
             EXPECT(fabs(along_m) < 0.4 && fabs(across_m) < (share == 0 ? 0.01 : 0.25),
                    "course %u step %d: %.2f m along, %.2f m across", which, step, along_m,
@@ -108,27 +108,28 @@ START_TEST(a_point_bouncing_between_the_walls_never_escapes_or_jumps)
 {
     for (uint32_t which = 0; which < AWKWARD_COURSES - 1; which++) {
         test_course *made = awkward_course(which);
-        const road *way = &made->road;
+        const track_road *road = &made->road;
         uint32_t state = which, bounces = 0;
-        road_place place = road_place_at(way, 0, 0);
-        road_point at = road_point_of(way, &place);
+        road_place place = road_place_at(road, 0, 0);
+        road_point at = road_point_of(road, &place);
         double angle = 0;
         for (int tick = 0; tick < 60000; tick++) {
             const int32_t before_m_q16 = place.distance_m_q16;
             at.x_m_q16 += Q16(1.5 * sin(angle));
             at.z_m_q16 += Q16(1.5 * cos(angle));
-            place = road_follow(way, place.sample, at.x_m_q16, at.z_m_q16);
+            place = road_follow(road, place.sample, at.x_m_q16, at.z_m_q16);
             road_wall wall;
-            if (road_hits_wall(way, &place, Q16(1), &wall)) {
+            if (road_hits_wall(road, &place, Q16(1), &wall)) {
                 at.x_m_q16 += wall.push_x_m_q16;
                 at.z_m_q16 += wall.push_z_m_q16;
-                place = road_follow(way, place.sample, at.x_m_q16, at.z_m_q16);
+                place = road_follow(road, place.sample, at.x_m_q16, at.z_m_q16);
                 angle = atan2(wall.normal_x_q14, wall.normal_z_q14) +
                         random_between(&state, -1500, 1500) / 1000.0;
                 bounces++;
             }
-            EXPECT(!road_hits_wall(way, &place, Q16(0.5), &wall), "course %u tick %d", which, tick);
-            EXPECT(abs(road_gap_m_q16(way, before_m_q16, place.distance_m_q16)) < Q16(12),
+            EXPECT(!road_hits_wall(road, &place, Q16(0.5), &wall), "course %u tick %d", which,
+                   tick);
+            EXPECT(abs(road_gap_m_q16(road, before_m_q16, place.distance_m_q16)) < Q16(12),
                    "course %u jumps at tick %d", which, tick);
         }
         ck_assert_uint_gt(bounces, 1000);
