@@ -57,12 +57,13 @@ const char *chicane_lap_fault_text(chicane_lap_fault fault)
         [CHICANE_LAP_CLEAN] = "",
         [CHICANE_LAP_OFF_TRACK] = "off the track",
         [CHICANE_LAP_CUT] = "corner cut",
-        [CHICANE_LAP_CONTACT] = "contact",
+        [CHICANE_LAP_CONTACT] = "contact with a car",
         [CHICANE_LAP_RESET] = "car reset",
         [CHICANE_LAP_WRONG_WAY] = "wrong way",
         [CHICANE_LAP_RUN_UP] = "unclean run-up",
         [CHICANE_LAP_JUMP_START] = "jump start",
         [CHICANE_LAP_TOO_LONG] = "lap too long",
+        [CHICANE_LAP_BARRIER] = "hit a barrier",
     };
     return TEXT_OF(texts, fault, "");
 }

@@ -3,6 +3,7 @@
 #include "client-sdk/core/memory.h"
 #include "common/math/angle.h"
 #include "common/math/random.h"
+#include "common/pilot/pilot.h"
 #include "common/track/course_file.h"
 
 _Static_assert(CHICANE_MAX_COURSE_M == COURSE_MAX_LENGTH_M, "the limits agree");
@@ -60,6 +61,15 @@ const pilot_line *track_line(chicane_track *track)
                          pilot_line_bytes(&track->road));
     track->has_line = true;
     return &track->line;
+}
+
+uint32_t track_pilot_lap_ms(chicane_track *track)
+{
+    lap_result lap;
+    if (!track->has_pilot_lap && pilot_flying_lap(track_line(track), &lap))
+        track->pilot_lap_ms = lap.lap_ms;
+    track->has_pilot_lap = true;
+    return track->pilot_lap_ms;
 }
 
 int32_t chicane_track_length_m_q16(const chicane_track *track)

@@ -11,8 +11,12 @@ struct chicane_track {
     bool has_line;
     pilot_line line;
     void *line_memory;
+    bool has_pilot_lap;
+    uint32_t pilot_lap_ms;
 };
 
 const pilot_line *track_line(chicane_track *track);
+/* 0 if the pilot cannot get round. */
+uint32_t track_pilot_lap_ms(chicane_track *track);
 
 #endif

@@ -2,7 +2,8 @@
 PS1_RUNTIME_FILES = $(addprefix client-sdk/ps1/runtime/, \
 	start.S clock.c runtime.c serial_port.c string.c)
 PS1_GAME_FILES = $(addprefix client-sdk/ps1/, \
-	hardware/gpu.c hardware/pad.c hardware/spu.c draw/canvas.c draw/clip.c draw/scene.c \
+	hardware/gpu.c hardware/pad.c hardware/pad_reply.c hardware/spu.c \
+	draw/canvas.c draw/clip.c draw/scene.c \
 	game/driving.c game/home.c game/journal.c game/keyboard.c game/main.c game/menu.c \
 	game/online.c game/refusal.c game/sound.c game/text.c)
 # Whatever the other clients are built from, less sockets and cryptography.

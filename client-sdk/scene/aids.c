@@ -15,6 +15,7 @@
 #define BEND_GRIP_Q8 200
 #define PEDAL_GRIP_Q8 232
 #define PLANNED_BRAKING_Q8 140
+#define REJOIN_AHEAD_M_Q16 FIXED_Q16(10, 1)
 
 /* The car as the aids see it in one tick. */
 typedef struct {
@@ -96,11 +97,27 @@ static int32_t wind_steering_q16(chicane_aids *aids)
     return aids->turn_q16;
 }
 
+/* The stick that heads for the middle of the road, a little further on. */
+static int32_t stick_to_rejoin(const situation *now)
+{
+    const racer *own = now->own;
+    int32_t ahead_m_q16 = REJOIN_AHEAD_M_Q16 + now->speed_m_s_q16 / 2;
+    road_point aim = road_point_at(
+        now->road, road_advance(now->road, own->place.distance_m_q16, ahead_m_q16), 0);
+    int32_t turn = angle_turn(car_yaw(&own->car), angle_of(aim.x_m_q16 - own->car.x_m_q16,
+                                                           aim.z_m_q16 - own->car.z_m_q16));
+    return fixed_clamp(turn / 4, -CHICANE_FULL_LOCK, CHICANE_FULL_LOCK);
+}
+
 static int16_t steer(chicane_aids *aids, situation *now)
 {
     int32_t turn_q16 = wind_steering_q16(aids);
     int32_t stick = fixed_clamp(aids->input.steer, -CHICANE_FULL_LOCK, CHICANE_FULL_LOCK);
-    if (!(aids->enabled & CHICANE_AID_STEERING))
+    bool rejoining = aids->enabled & CHICANE_AID_RESCUE && !turn_q16 && !stick &&
+                     now->own->car.surface == CAR_ON_GRASS && now->own->car.gear != CONTROL_REVERSE;
+    if (rejoining)
+        stick = stick_to_rejoin(now);
+    else if (!(aids->enabled & CHICANE_AID_STEERING))
         return (int16_t)(turn_q16 ? turn_q16 * CHICANE_FULL_LOCK / FIXED_ONE_Q16 : stick);
 
     int32_t most_m_s2_q16 = now->grip_m_s2_q16 * STEERING_GRIP_Q8 >> 8;
@@ -252,11 +269,12 @@ void chicane_aids_drive(void *context, chicane_race *race, chicane_controls *con
         shift_by_hand(aids, &now, &next);
     aids->was_up = aids->input.shift_up;
     aids->was_down = aids->input.shift_down;
-    *controls = (chicane_controls){.steer = next.steer,
-                                   .throttle = next.throttle,
-                                   .brake = next.brake,
-                                   .gear = next.gear,
-                                   .clutch = next.flags & CONTROL_CLUTCH,
-                                   .starter = next.flags & CONTROL_STARTER,
-                                   .reset = aids->input.reset};
+    *controls = (chicane_controls){
+        .steer = next.steer,
+        .throttle = next.throttle,
+        .brake = next.brake,
+        .gear = next.gear,
+        .clutch = next.flags & CONTROL_CLUTCH,
+        .starter = next.flags & CONTROL_STARTER,
+        .reset = aids->input.reset || (aids->enabled & CHICANE_AID_RESCUE && race_is_stuck(race))};
 }

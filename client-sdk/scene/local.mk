@@ -7,7 +7,8 @@ libsdk_la_SOURCES += client-sdk/scene/aids.c client-sdk/scene/backdrop.c \
 	client-sdk/scene/map.c client-sdk/scene/mesh.c client-sdk/scene/mesh.h \
 	client-sdk/scene/messages.c client-sdk/scene/messages.h client-sdk/scene/palette.h \
 	client-sdk/scene/phrase.c client-sdk/scene/phrase.h client-sdk/scene/props.c \
-	client-sdk/scene/props.h client-sdk/scene/ribbon.c client-sdk/scene/scene.c \
+	client-sdk/scene/props.h client-sdk/scene/racing_line.c \
+	client-sdk/scene/ribbon.c client-sdk/scene/scene.c \
 	client-sdk/scene/stage.h client-sdk/scene/standings.c client-sdk/scene/standings.h \
 	client-sdk/scene/survey.c client-sdk/scene/survey.h client-sdk/scene/terrain.c \
 	client-sdk/scene/trackside.c client-sdk/scene/world.h

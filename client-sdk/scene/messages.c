@@ -1,6 +1,7 @@
 /* The part of the HUD that events write: a banner for the driver, and a few lines of news. */
 #include "client-sdk/scene/messages.h"
 
+#include "client-sdk/core/view/inside.h"
 #include "client-sdk/scene/phrase.h"
 #include "common/math/fixed.h"
 
@@ -79,7 +80,8 @@ void chicane_hud_event(chicane_hud *hud, const chicane_race *race, const chicane
         tell_saved(hud, event);
         break;
     case CHICANE_EVENT_LAP_FAULT:
-        out = detail(hud, CHICANE_YELLOW, "Lap off the board: ");
+        out = detail(hud, CHICANE_YELLOW,
+                     race_is_offline(race) ? "Not a clean lap: " : "Lap off the board: ");
         phrase_text(&out, event->text[0] ? event->text
                                          : chicane_lap_fault_text((chicane_lap_fault)event->code));
         break;

@@ -118,6 +118,8 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
         car_model_build(&builder, part, fine);
         made->car_parts[part] = keep_mesh(&builder);
     }
+    racing_line_build_arrow(&builder);
+    made->arrow = keep_mesh(&builder);
     for (int car = 0; car <= CHICANE_GHOST; car++)
         car_model_paints(car, made->car_paints[car]);
     build_backdrop(made);
@@ -216,5 +218,8 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
             light < session.lights ? CHICANE_RGB(255, 40, 24) : CHICANE_RGB(64, 56, 64);
     stage_add_cars(scene, view);
     stage_add_landscape(scene, mirror);
+    if (scene->line_shown && view->car == chicane_race_own_car(race) &&
+        view->camera != CHICANE_CAMERA_REAR)
+        stage_add_racing_line(scene, race);
     return frame;
 }

@@ -47,6 +47,8 @@ struct chicane_scene {
     uint16_t (*tile_slots)[LEVELS];
 
     chicane_mesh car_parts[CAR_PARTS];
+    chicane_mesh arrow; /* Of the racing line. */
+    bool line_shown;
     chicane_mesh backdrop[BACKDROP_SECTORS];
     uint32_t car_paints[CHICANE_MAX_CARS + 1][CAR_PAINTS];
     uint32_t light_paints[CHICANE_START_LIGHTS];
@@ -59,6 +61,8 @@ chicane_draw *stage_add(chicane_scene *scene, const chicane_mesh *mesh, chicane_
                         int32_t reach_m_q4);
 
 void stage_add_landscape(chicane_scene *scene, bool mirror);
+void racing_line_build_arrow(mesh_builder *mesh);
+void stage_add_racing_line(chicane_scene *scene, chicane_race *race);
 void stage_add_cars(chicane_scene *scene, const chicane_view *view);
 
 static inline chicane_vec3 stage_offset_m_q4(const chicane_scene *scene, chicane_vec3 at_m_q16)

@@ -69,7 +69,7 @@ int32_t car_best_gear(int32_t speed_m_s_q16)
     return gear;
 }
 
-static int32_t forward_gear(int32_t engaged, int32_t speed_m_s_q16)
+int32_t car_next_gear(int32_t engaged, int32_t speed_m_s_q16)
 {
     int32_t best = car_best_gear(speed_m_s_q16);
     if (best >= engaged)
@@ -82,7 +82,7 @@ void car_shift_automatically(const car_state *car, car_controls *controls)
     car_vector world = {car->velocity_x_m_s_q16, car->velocity_z_m_s_q16};
     int32_t speed_m_s_q16 = fixed_abs(rotation_to_car(rotation_of(car_yaw(car)), world).z);
     if (controls->gear != CONTROL_REVERSE)
-        controls->gear = (int8_t)forward_gear(car->gear, speed_m_s_q16);
+        controls->gear = (int8_t)car_next_gear(car->gear, speed_m_s_q16);
 
     controls->flags &= (uint8_t) ~(CONTROL_CLUTCH | CONTROL_STARTER);
     if (car->engine == CAR_ENGINE_OFF)

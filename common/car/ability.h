@@ -19,6 +19,9 @@ int32_t car_drive_m_s2_q16(int32_t gear, int32_t speed_m_s_q16);
 int32_t car_braking_m_s2_q16(car_setup setup, int32_t speed_m_s_q16);
 /* The forward gear with the most drive. */
 int32_t car_best_gear(int32_t speed_m_s_q16);
+/* The same, but it keeps the engaged gear until well below its range. A change costs some speed,
+ * so without that the car would change straight back. */
+int32_t car_next_gear(int32_t engaged, int32_t speed_m_s_q16);
 /* In gear with the clutch out; in the unit of CAR_RED_LINE_REVS. */
 int32_t car_revs_at(int32_t gear, int32_t speed_m_s_q16);
 

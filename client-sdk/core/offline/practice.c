@@ -76,6 +76,7 @@ static void set_up(chicane_practice *self, const chicane_practice_config *config
     chicane_race *race = &self->view.race;
     race_init(race, &practice_source);
     race->own_car = OWN_CAR;
+    race->offline = true;
     race->setup = (car_setup){config->front_wing, config->rear_wing};
     race->schedule = (race_schedule){.room = "practice",
                                      .kind = config->laps ? CHICANE_RACE : CHICANE_PRACTICE,
@@ -175,14 +176,22 @@ static void step(chicane_practice *self)
         events_say(&race->events, CHICANE_EVENT_SESSION, 0, NULL);
 }
 
-void chicane_practice_update(chicane_practice *practice, uint32_t now_us)
+void chicane_practice_step(chicane_practice *practice, uint32_t ticks)
 {
     chicane_race *race = &practice->view.race;
     if ((race->restart_wanted || race->setup_changed) && race->schedule.kind != CHICANE_RACE)
         place_car(practice, OWN_CAR, race->setup);
     race->restart_wanted = race->setup_changed = false;
-    for (uint32_t due = offline_ticks_due(&practice->view, now_us, 100); due > 0; due--)
-        step(practice);
-    race->lag_q8 = offline_lag_q8(&practice->view);
     race_watch_lights(race);
+    for (; ticks > 0; ticks--) {
+        step(practice);
+        race_watch_lights(race);
+    }
+    race->lag_q8 = 0;
+}
+
+void chicane_practice_update(chicane_practice *practice, uint32_t now_us)
+{
+    chicane_practice_step(practice, offline_ticks_due(&practice->view, now_us, 100));
+    practice->view.race.lag_q8 = offline_lag_q8(&practice->view);
 }

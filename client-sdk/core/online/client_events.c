@@ -279,9 +279,12 @@ static void take_spoiled(chicane_client *client, const Chicane__LapSpoiled *spoi
                                      CHICANE_LAP_RESET};
     /* The server does not tell the rarer faults apart, but the predicted car does. */
     uint32_t rare = client->own.now.lap.faults & (LAP_JUMP_START | LAP_TOO_LONG);
-    race_say_fault(&client->race, (unsigned)spoiled->reason < sizeof faults
-                                      ? faults[spoiled->reason]
-                                      : race_fault_of(rare | LAP_RUN_UP));
+    chicane_lap_fault fault = (unsigned)spoiled->reason < sizeof faults
+                                  ? faults[spoiled->reason]
+                                  : race_fault_of(rare | LAP_RUN_UP);
+    if (fault == CHICANE_LAP_CONTACT && (spoiled->barrier || !client->race.schedule.contact))
+        fault = CHICANE_LAP_BARRIER;
+    race_say_fault(&client->race, fault);
 }
 
 static void take_penalty(chicane_race *race, const Chicane__Penalty *penalty)

@@ -2,6 +2,7 @@
 #ifndef CLIENT_SDK_CORE_VIEW_INSIDE_H
 #define CLIENT_SDK_CORE_VIEW_INSIDE_H
 
+#include "common/pilot/line.h"
 #include "common/race/racer.h"
 
 #include <chicane/race.h>
@@ -9,5 +10,11 @@
 const track_road *road_of_track(const chicane_track *track);
 /* The own car as predicted at the latest tick; NULL if there is none. */
 const racer *race_own_racer(const chicane_race *race);
+/* Of the race's track, which must have arrived. The first call works it out. */
+const pilot_line *race_line(chicane_race *race);
+/* Whether the throttle has been getting the own car nowhere for some seconds. */
+bool race_is_stuck(const chicane_race *race);
+/* Offline there is no board for a lap to be kept off. */
+bool race_is_offline(const chicane_race *race);
 
 #endif

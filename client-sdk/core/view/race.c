@@ -14,6 +14,9 @@ _Static_assert(CHICANE_TICKS_PER_S == TICKS_PER_SECOND && CHICANE_MAX_CARS == FI
 
 #define HARDEST_CONTACT_M_S 16
 #define RUBBING_TICKS 12
+#define STUCK_TICKS (5 * TICKS_PER_SECOND / 2)
+#define STANDING_M_S_Q16 FIXED_Q16(1, 2)
+#define FLOUNDERING_M_S_Q16 FIXED_Q16(3, 1)
 
 void race_init(chicane_race *race, const race_source *source)
 {
@@ -111,6 +114,21 @@ bool chicane_pilot_engaged(const chicane_race *race)
     return race->pilot_engaged;
 }
 
+uint32_t chicane_pilot_lap_ms(chicane_race *race)
+{
+    return race->track ? track_pilot_lap_ms(race->track) : 0;
+}
+
+const pilot_line *race_line(chicane_race *race)
+{
+    return track_line(race->track);
+}
+
+bool race_is_offline(const chicane_race *race)
+{
+    return race->offline;
+}
+
 car_controls race_next_controls(chicane_race *race)
 {
     if (race->pilot_engaged)
@@ -134,6 +152,40 @@ car_controls race_next_controls(chicane_race *race)
     });
 }
 
+/* A car may creep along the road, or reverse anywhere, for as long as its driver likes. */
+static bool is_getting_nowhere(const racer *own, const track_road *road)
+{
+    const car_state *car = &own->car;
+    if (car_speed_m_s_q16(car) < STANDING_M_S_Q16)
+        return true;
+    const road_sample *at = &road->samples[own->place.sample];
+    int32_t along_m_s_q16 = fixed_dot(car->velocity_x_m_s_q16, car->velocity_z_m_s_q16,
+                                      at->forward_x_q14, at->forward_z_q14, 14);
+    return car->gear != CONTROL_REVERSE &&
+           along_m_s_q16 < (car->surface == CAR_ON_TARMAC ? 0 : FLOUNDERING_M_S_Q16);
+}
+
+static void watch_progress(chicane_race *race, const racer *own)
+{
+    if (own->reset_ticks > 0)
+        return; /* The rescue aid keeps asking meanwhile, in case a control is lost on its way. */
+    bool trying = race->controls.throttle > 0 && race->controls.gear != CHICANE_NEUTRAL &&
+                  own->start_ticks == 0 && !(own->flags & RACER_RESET_PRESSED);
+    race->stuck_ticks = trying && is_getting_nowhere(own, &race->track->road)
+                            ? (uint16_t)fixed_min(race->stuck_ticks + 1, STUCK_TICKS)
+                            : 0;
+}
+
+bool race_is_stuck(const chicane_race *race)
+{
+    return race->stuck_ticks == STUCK_TICKS;
+}
+
+chicane_lap_fault chicane_race_last_lap_fault(const chicane_race *race)
+{
+    return race_fault_of(race->times.last_lap_faults);
+}
+
 void race_note_step(chicane_race *race, const racer *own, const racer_report *report)
 {
     race_times *times = &race->times;
@@ -141,6 +193,7 @@ void race_note_step(chicane_race *race, const racer *own, const racer_report *re
     if (report->events & RACER_LAP_DONE) {
         const lap_result *lap = &report->lap;
         times->last_lap_ms = lap->lap_ms;
+        times->last_lap_faults = lap->faults;
         if (lap_is_valid(lap->faults) &&
             (!times->best_lap_ms || lap->lap_ms < times->best_lap_ms)) {
             times->best_lap_ms = lap->lap_ms;
@@ -154,6 +207,7 @@ void race_note_step(chicane_race *race, const racer *own, const racer_report *re
     if ((report->events & RACER_LAP_STARTED) || racer_lap_ms(own) < current->last_ms)
         lap_trace_begin(current);
     lap_trace_note(current, own, road);
+    watch_progress(race, own);
 }
 
 void race_confirm_lap(chicane_race *race, uint32_t lap_ms, bool valid)
@@ -184,8 +238,10 @@ chicane_lap_fault race_fault_of(uint32_t faults)
         return CHICANE_LAP_RESET;
     if (faults & LAP_OFF_TRACK)
         return CHICANE_LAP_OFF_TRACK;
-    if (faults & (LAP_CONTACT | LAP_BARRIER))
+    if (faults & LAP_CONTACT)
         return CHICANE_LAP_CONTACT;
+    if (faults & LAP_BARRIER)
+        return CHICANE_LAP_BARRIER;
     if (faults & LAP_JUMP_START)
         return CHICANE_LAP_JUMP_START;
     if (faults & LAP_TOO_LONG)
@@ -237,7 +293,8 @@ static void read_car(const racer *driven, const car_controls *applied, chicane_d
         .yaw_per_s = fixed_mul_q16(car->yaw_rate_rad_s_q16, ANGLE_PER_RADIAN),
         .rpm = (uint16_t)(revs_q8 * CHICANE_MAX_RPM / (CAR_RED_LINE_REVS * 256)),
         .gear = (int8_t)car->gear,
-        .best_gear = (int8_t)car_best_gear(fixed_clamp(forward_m_s_q16, 0, CAR_MAX_SPEED_M_S_Q16)),
+        .best_gear = (int8_t)car_next_gear(car->gear,
+                                           fixed_clamp(forward_m_s_q16, 0, CAR_MAX_SPEED_M_S_Q16)),
         .engine_on = car->engine != CAR_ENGINE_OFF,
         .held = driven->start_ticks > 0 && (driven->flags & RACER_HELD),
         .front_skidding = car->skid_ticks[CAR_FRONT] > 0,

@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     uint32_t last_lap_ms, best_lap_ms, best_sector_ms[CHICANE_SECTORS];
     uint32_t confirmed_best_ms;
+    uint32_t last_lap_faults;
     const lap_trace *rival; /* A ghost's, which the gap is to instead; or NULL. */
     unsigned best_trace;    /* The other is that of the lap under way. */
     lap_trace traces[2];
@@ -52,6 +53,8 @@ struct chicane_race {
     chicane_driver *driver;
     void *driver_context;
     bool pilot_engaged;
+    bool offline;
+    uint16_t stuck_ticks;
     pilot own_pilot;
 
     /* Asked for by the game; the source acts on them at its next update. */

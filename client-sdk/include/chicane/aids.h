@@ -1,5 +1,5 @@
-/* Driving aids: they turn buttons, sticks and pedals into controls. They never choose to go or to
- * turn, so laps driven with them rank as people's.
+/* Driving aids: they turn buttons, sticks and pedals into controls. They never choose to go, nor to
+ * turn on the road, so laps driven with them rank as people's.
  *
  *     chicane_aids aids = {.enabled = CHICANE_ALL_AIDS};
  *     chicane_race_set_driver(race, chicane_aids_drive, &aids);
@@ -25,7 +25,10 @@ enum {
     CHICANE_AID_BRAKING = 1 << 2,
     /* Eases the throttle before the rear wheels spin. */
     CHICANE_AID_TRACTION = 1 << 3,
-    CHICANE_ALL_AIDS = 15
+    /* On the grass, where the lap is already lost, steers for the road unless the player steers.
+     * Asks for a reset when the throttle has been getting the car nowhere. */
+    CHICANE_AID_RESCUE = 1 << 4,
+    CHICANE_ALL_AIDS = 31
 };
 
 /* What the player holds now. */

@@ -17,6 +17,10 @@ void chicane_pilot_engage(chicane_race *race, unsigned skill, uint32_t seed);
 /* Takes the car back. The lap under way still counts as the pilot's. */
 void chicane_pilot_release(chicane_race *race);
 bool chicane_pilot_engaged(const chicane_race *race);
+/* The best pilot's flying lap of the race's track, alone and with the default wings: a time to
+ * chase. The first call on a track drives it, in some milliseconds on a PC. 0 if there is no track,
+ * or the pilot cannot get round. */
+uint32_t chicane_pilot_lap_ms(chicane_race *race);
 
 #ifdef __cplusplus
 }

@@ -30,6 +30,9 @@ chicane_race *chicane_practice_race(chicane_practice *practice);
 /* Steps every car up to `now_us`. A gap of over a quarter of a second between calls counts as a
  * pause, so to pause, stop calling. */
 void chicane_practice_update(chicane_practice *practice, uint32_t now_us);
+/* Steps every car by `ticks`, with no regard to any clock. Poses are then exactly those of the last
+ * tick. The same configuration and controls give the same race, however the ticks are divided. */
+void chicane_practice_step(chicane_practice *practice, uint32_t ticks);
 
 #ifdef __cplusplus
 }

@@ -71,15 +71,18 @@ typedef enum {
     CHICANE_LAP_CLEAN,
     CHICANE_LAP_OFF_TRACK,
     CHICANE_LAP_CUT,
-    CHICANE_LAP_CONTACT,
+    CHICANE_LAP_CONTACT, /* With a car. */
     CHICANE_LAP_RESET,
     CHICANE_LAP_WRONG_WAY,
     CHICANE_LAP_RUN_UP, /* One of those, in the 5 s before the lap began. */
     CHICANE_LAP_JUMP_START,
-    CHICANE_LAP_TOO_LONG
+    CHICANE_LAP_TOO_LONG,
+    CHICANE_LAP_BARRIER
 } chicane_lap_fault;
 
 const char *chicane_lap_fault_text(chicane_lap_fault fault);
+/* The gravest fault of the lap that the own car last completed. */
+chicane_lap_fault chicane_race_last_lap_fault(const chicane_race *race);
 
 #define CHICANE_MAX_RPM 12000
 

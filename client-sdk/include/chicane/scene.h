@@ -144,6 +144,13 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
 const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *race,
                                          const chicane_view *view);
 
+/* Lays the racing line on the road ahead of the own car, in later frames. An arrow's colour says
+ * whether the car's present speed is safe there, barely so, or too fast. */
+void chicane_scene_show_line(chicane_scene *scene, bool shown);
+#define CHICANE_LINE_GO CHICANE_RGB(56, 208, 104)
+#define CHICANE_LINE_LIFT CHICANE_RGB(255, 200, 40)
+#define CHICANE_LINE_BRAKE CHICANE_RGB(248, 48, 40)
+
 /* NULL for an empty seat. */
 const chicane_pose *chicane_frame_pose(const chicane_frame *frame, int car);
 

@@ -12,13 +12,6 @@
 /* A pad acknowledges a byte within 100 us of its end. */
 #define PATIENCE_CYCLES 4500
 
-enum { ID_NEGCON = 0x23, ID_DIGITAL = 0x41, ID_STICK = 0x53, ID_ANALOGUE = 0x73 };
-enum { REPLY_ID = 1, REPLY_BUTTONS = 3, REPLY_AXES = 5, REPLY_BYTES = 9 };
-enum { AXIS_RIGHT_Y = 1, AXIS_LEFT_X = 2 };
-enum { NEGCON_TWIST, NEGCON_I, NEGCON_II, NEGCON_L };
-/* Sticks rest well off centre as they wear; a neGcon's twist does not. */
-enum { STICK_DEAD_ZONE = 20, TWIST_DEAD_ZONE = 4 };
-
 void pad_open(void)
 {
     PAD_CONTROL = SIO_RESET;
@@ -51,14 +44,14 @@ static bool wait_until(bool (*holds)(void))
 }
 
 /* Returns whether a whole reply came. Every byte but the last is acknowledged. */
-static bool poll(uint8_t reply[REPLY_BYTES])
+static bool poll(uint8_t reply[PAD_REPLY_BYTES])
 {
-    static const uint8_t request[REPLY_BYTES] = {0x01, 0x42};
+    static const uint8_t request[PAD_REPLY_BYTES] = {0x01, 0x42};
     PAD_CONTROL = SELECTED;
     (void)PAD_DATA; /* Empties the receiver, which in mednafen also arms it. */
     for (uint32_t start = chicane_ps1_cycles(); chicane_ps1_cycles() - start < SELECT_CYCLES;)
         continue;
-    for (unsigned i = 0, length = REPLY_BYTES; i < length; i++) {
+    for (unsigned i = 0, length = PAD_REPLY_BYTES; i < length; i++) {
         /* While the last acknowledgement lasts, its interrupt cannot be cleared. */
         wait_until(is_released);
         PAD_CONTROL = SELECTED | SIO_ACKNOWLEDGE;
@@ -69,58 +62,18 @@ static bool poll(uint8_t reply[REPLY_BYTES])
         reply[i] = PAD_DATA;
         if (i + 1 < length && !wait_until(is_acknowledged))
             return false;
-        if (i == REPLY_ID && reply[i] == ID_DIGITAL)
-            length = REPLY_AXES;
+        if (i == PAD_REPLY_ID && reply[i] == PAD_ID_DIGITAL)
+            length = PAD_REPLY_AXES;
     }
     return true;
 }
 
-/* -32767 to 32767, rising from zero at the edge of the dead zone. */
-static int16_t axis(uint8_t raw, int dead_zone)
-{
-    int beyond = (raw < 128 ? 127 - raw : raw - 128) - dead_zone;
-    int size = beyond > 0 ? beyond * 32767 / (127 - dead_zone) : 0;
-    return (int16_t)(raw < 128 ? -size : size);
-}
-
-static pad_state interpret(const uint8_t reply[REPLY_BYTES])
-{
-    const uint8_t *axes = reply + REPLY_AXES;
-    pad_state pad = {.held = (uint16_t) ~(reply[REPLY_BUTTONS] | reply[REPLY_BUTTONS + 1] << 8)};
-    pad.throttle = pad.held & PAD_CROSS ? UINT8_MAX : 0;
-    pad.brake = pad.held & PAD_SQUARE ? UINT8_MAX : 0;
-    switch (reply[REPLY_ID]) {
-    case ID_DIGITAL:
-        pad.kind = PAD_DIGITAL;
-        return pad;
-    case ID_STICK:
-    case ID_ANALOGUE: {
-        int pulled = axis(axes[AXIS_RIGHT_Y], STICK_DEAD_ZONE) / 128;
-        pad.kind = PAD_ANALOGUE;
-        pad.steer = axis(axes[AXIS_LEFT_X], STICK_DEAD_ZONE);
-        pad.throttle |= (uint8_t)(pulled < 0 ? -pulled : 0);
-        pad.brake |= (uint8_t)(pulled > 0 ? pulled : 0);
-        return pad;
-    }
-    case ID_NEGCON:
-        pad.kind = PAD_NEGCON;
-        pad.steer = axis(axes[NEGCON_TWIST], TWIST_DEAD_ZONE);
-        pad.throttle = axes[NEGCON_I];
-        pad.brake = axes[NEGCON_II];
-        /* Its analogue buttons sit where Cross and L1 do, and menus and gears need those. */
-        pad.held |= (axes[NEGCON_I] > 127 ? PAD_CROSS : 0) | (axes[NEGCON_L] > 127 ? PAD_L1 : 0);
-        return pad;
-    default:
-        return (pad_state){.kind = PAD_ABSENT};
-    }
-}
-
 void pad_read(pad_state *pad)
 {
-    uint8_t reply[REPLY_BYTES] = {0};
+    uint8_t reply[PAD_REPLY_BYTES] = {0};
     bool answered = poll(reply);
     PAD_CONTROL = 0;
     uint16_t held_before = pad->held;
-    *pad = answered ? interpret(reply) : (pad_state){.kind = PAD_ABSENT};
+    *pad = answered ? pad_interpret(reply) : (pad_state){.kind = PAD_ABSENT};
     pad->pressed = (uint16_t)(pad->held & ~held_before);
 }

@@ -31,6 +31,17 @@ typedef struct {
         brake; /* The right stick or a neGcon's I and II; otherwise Cross and Square. */
 } pad_state;
 
+enum {
+    PAD_ID_NEGCON = 0x23,
+    PAD_ID_DIGITAL = 0x41,
+    PAD_ID_GREEN_MODE = 0x53,
+    PAD_ID_ANALOGUE = 0x73
+};
+enum { PAD_REPLY_ID = 1, PAD_REPLY_BUTTONS = 3, PAD_REPLY_AXES = 5, PAD_REPLY_BYTES = 9 };
+
+/* Leaves `pressed` at zero. */
+pad_state pad_interpret(const uint8_t reply[PAD_REPLY_BYTES]);
+
 void pad_open(void);
 /* Updates `pad`, which starts as all zeros. Takes up to half a millisecond. */
 void pad_read(pad_state *pad);

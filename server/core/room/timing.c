@@ -186,6 +186,7 @@ static void tell_spoiled(const league_room *room, uint32_t seat, uint32_t faults
 {
     Chicane__LapSpoiled spoiled = CHICANE__LAP_SPOILED__INIT;
     spoiled.at_m = timing_place_m(room, seat);
+    spoiled.barrier = (faults & (LAP_CONTACT | LAP_BARRIER)) == LAP_BARRIER;
     spoiled.reason = faults & LAP_CUT         ? CHICANE__LAP_SPOILED__REASON__CUT
                      : faults & LAP_RESET     ? CHICANE__LAP_SPOILED__REASON__RESET
                      : faults & LAP_OFF_TRACK ? CHICANE__LAP_SPOILED__REASON__OFF_TRACK

@@ -1,7 +1,8 @@
 check_PROGRAMS += test-scene
 TESTS += test-scene
 test_scene_SOURCES = tests/unit/scene/aids.c tests/unit/scene/hud.c tests/unit/scene/outing.c \
-	tests/unit/scene/outing.h tests/unit/scene/scene.c
+	tests/unit/scene/outing.h tests/unit/scene/scene.c \
+	tests/unit/scene/first_laps.c tests/unit/scene/ps1_pad.c client-sdk/ps1/hardware/pad_reply.c
 test_scene_LDADD = $(TEST_LINK)
 
 if HAVE_SDL
