@@ -17,15 +17,14 @@ EXTRA_DIST = README.md NEWS
 LONG_CHECKS =
 BENCHMARKS =
 noinst_LTLIBRARIES = libproto.la libcommon.la libsdk.la
-noinst_LIBRARIES = libserver.a
+noinst_LIBRARIES =
 libcommon_la_SOURCES =
 libsdk_la_SOURCES =
-libserver_a_SOURCES =
 
-COMMON_LINK = libcommon.la libproto.la $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
+COMMON_LINK = libhost.la libcommon.la libproto.la $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
 SERVER_LINK = libserver.a $(COMMON_LINK) $(SERVER_LIBS) -lm -lpthread
-# Clients link the installed archive, so they can reach only the public SDK.
-CLIENT_LINK = libchicane.a $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
+# Clients link the installed archive, so they can reach only the public SDK and the host.
+CLIENT_LINK = libchicane.a libhost.la $(PROTOBUF_C_LIBS) $(SODIUM_LIBS) $(HOST_LIBS)
 
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = timeout -k 5 400 bash
@@ -41,6 +40,21 @@ include common/race/local.mk
 include common/pilot/local.mk
 include common/wire/local.mk
 include common/secure/local.mk
+include host/local.mk
+include client-sdk/local.mk
+include client-sdk/core/local.mk
+include client-sdk/udp/local.mk
+include client-sdk/scene/local.mk
+include client-sdk/bot/local.mk
+include client-sdk/pc/local.mk
+include client-sdk/bridge/local.mk
+include client-sdk/ps1/local.mk
+include client-sdk/examples/local.mk
+include docs/local.mk
+
+if HAVE_SERVER
+noinst_LIBRARIES += libserver.a
+libserver_a_SOURCES =
 include server/core/local.mk
 include server/core/base/local.mk
 include server/core/link/local.mk
@@ -55,18 +69,10 @@ include server/proofs/local.mk
 include server/web/local.mk
 include server/daemon/local.mk
 include server/ctl/local.mk
-include client-sdk/local.mk
-include client-sdk/core/local.mk
-include client-sdk/udp/local.mk
-include client-sdk/scene/local.mk
-include client-sdk/bot/local.mk
-include client-sdk/pc/local.mk
-include client-sdk/bridge/local.mk
-include client-sdk/ps1/local.mk
-include client-sdk/examples/local.mk
+endif
 include deploy/local.mk
+include deploy/cross/local.mk
 include deploy/tracks/local.mk
-include docs/local.mk
 
 if HAVE_CHECK
 include tests/support/local.mk

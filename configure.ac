@@ -8,6 +8,17 @@ AM_SILENT_RULES([yes])
 
 : "${ARFLAGS=cr}" "${AR_FLAGS=cr}"
 AC_SUBST([ARFLAGS])
+AC_CANONICAL_HOST
+AS_CASE([$host_os], [mingw*], [system=windows], [emscripten*], [system=browser], [system=posix])
+AM_CONDITIONAL([FOR_POSIX], [test $system = posix])
+AM_CONDITIONAL([FOR_WINDOWS], [test $system = windows])
+AM_CONDITIONAL([FOR_BROWSER], [test $system = browser])
+AS_IF([test $system = windows], [
+  AC_SUBST([HOST_LIBS], ['-lws2_32 -liphlpapi -lwinmm -lshell32'])
+  AC_CHECK_TOOL([WINDRES], [windres])
+  dnl The DLL holds its libraries, which libtool would refuse for being static.
+  lt_cv_deplibs_check_method=pass_all])
+
 AC_PROG_CC
 AM_PROG_AR
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
@@ -18,9 +29,15 @@ AC_PATH_PROG([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
 PKG_CHECK_MODULES([PROTOBUF_C], [libprotobuf-c >= 1.4])
 PKG_CHECK_MODULES([SODIUM], [libsodium >= 1.0.18])
-PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libutf8proc libmicrohttpd])
-AC_CHECK_LIB([csv], [csv_init], [SERVER_LIBS="$SERVER_LIBS -lcsv"],
-  [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
+
+AC_ARG_ENABLE([server], [AS_HELP_STRING([--disable-server],
+  [build only the SDK, the bot and the game, as for Windows and the browser])])
+AS_IF([test $system != posix], [enable_server=no])
+AM_CONDITIONAL([HAVE_SERVER], [test "$enable_server" != no])
+AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
+  PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libutf8proc libmicrohttpd])
+  AC_CHECK_LIB([csv], [csv_init], [SERVER_LIBS="$SERVER_LIBS -lcsv"],
+    [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])])
 
 dnl CHICANE_OPTIONAL(PREFIX, option, pkg-config module, what it gives)
 AC_DEFUN([CHICANE_OPTIONAL], [
@@ -30,10 +47,10 @@ AC_DEFUN([CHICANE_OPTIONAL], [
     [AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([$3 is missing])], [with_$2=no])])])
   AM_CONDITIONAL([HAVE_$1], [test "$with_$2" = yes])])
 CHICANE_OPTIONAL([SYSTEMD], [systemd], [libsystemd], [readiness and watchdog messages])
-CHICANE_OPTIONAL([SDL], [sdl], [sdl2 >= 2.0.18], [the PC game])
+CHICANE_OPTIONAL([SDL], [sdl], [sdl2 >= 2.0.18 inih], [the PC game])
 CHICANE_OPTIONAL([CHECK], [check], [check >= 0.15], [the tests])
 
-dnl The console needs protobuf-c's runtime as source, which deploy/fetch-protobuf-c provides.
+dnl The console needs protobuf-c's runtime as source, which deploy/fetch-source provides.
 AC_ARG_WITH([protobuf-c-source],
   [AS_HELP_STRING([--with-protobuf-c-source=DIR], [build for the PlayStation too])],
   [], [with_protobuf_c_source=no])
@@ -41,7 +58,7 @@ AC_ARG_VAR([PS1_CROSS], [prefix of the PlayStation's compiler and binutils @<:@m
 : "${PS1_CROSS=mipsel-linux-gnu-}"
 AS_IF([test "$with_protobuf_c_source" != no], [
   AS_IF([test -f "$with_protobuf_c_source/protobuf-c/protobuf-c.c"], [],
-    [AC_MSG_ERROR([$with_protobuf_c_source is not protobuf-c's source (see deploy/fetch-protobuf-c)])])
+    [AC_MSG_ERROR([$with_protobuf_c_source is not protobuf-c's source (see deploy/fetch-source)])])
   AC_SUBST([PROTOBUF_C_SOURCE], [$(cd "$with_protobuf_c_source" && pwd)])
   AC_SUBST([PS1_COMPILER_INCLUDE], [$("${PS1_CROSS}gcc" -print-file-name=include 2>/dev/null)])
   AS_IF([test -z "$PS1_COMPILER_INCLUDE"],

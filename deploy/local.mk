@@ -1,3 +1,4 @@
+if HAVE_SERVER
 systemdunit_DATA = deploy/chicaned.service
 sysusersdir = $(prefix)/lib/sysusers.d
 sysusers_DATA = deploy/chicane.conf
@@ -20,6 +21,7 @@ install-data-local:
 	test -e '$(INSTALLED_CONFIG)' || $(INSTALL_DATA) $(srcdir)/deploy/chicane.ini '$(INSTALLED_CONFIG)'
 uninstall-local:
 	if cmp -s $(srcdir)/deploy/chicane.ini '$(INSTALLED_CONFIG)'; then rm '$(INSTALLED_CONFIG)'; fi
+endif
 
 packages: dist
 	$(srcdir)/deploy/build-packages $(distdir).tar.gz packages

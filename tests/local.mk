@@ -1,7 +1,7 @@
 # `make lint` and `make check-sanitize`.
 EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 .ci/run
 
-SOURCE_FOLDERS = common server client-sdk tests deploy .ci
+SOURCE_FOLDERS = common host server client-sdk tests deploy .ci
 FIND_FILES = cd $(srcdir) && find $(SOURCE_FOLDERS) -type f
 CONSOLE_ONLY = ^client-sdk/ps1/|^tests/ps1/console/|_ps1\.c$$
 
@@ -38,6 +38,6 @@ check-sanitize:
 	$(AM_TESTS_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C sanitize check VERBOSE=1
 
 distclean-local:
-	rm -rf sanitize fuzz packages
+	rm -rf cross sanitize fuzz packages
 
 .PHONY: lint lint-format lint-shell lint-javascript lint-python lint-tidy check-sanitize

@@ -1,4 +1,6 @@
+if !FOR_BROWSER
 bin_PROGRAMS += chicane-bot
+endif
 chicane_bot_SOURCES = client-sdk/bot/main.c \
 	client-sdk/bot/fleet.c client-sdk/bot/fleet.h \
 	client-sdk/bot/options.c client-sdk/bot/options.h \

@@ -1,13 +1,10 @@
 /* chicane-bot: drives any number of cars with the pilot, through the public SDK alone. */
 #include "client-sdk/bot/report.h"
+#include "host/program.h"
 
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <time.h>
-#include <unistd.h>
 
-#define SPARE_FILES 32
 #define FRAME_US 200000
 /* Cars that fall due within this of each other share one wake-up. */
 #define LEAST_SLEEP_US 2000
@@ -26,18 +23,6 @@ static uint64_t clock_after(uint64_t earlier_us)
     return earlier_us + (chicane_now_us() - (uint32_t)earlier_us);
 }
 
-static bool allow_sockets(unsigned cars, char *why, size_t why_bytes)
-{
-    struct rlimit limit;
-    rlim_t needed = (rlim_t)cars + SPARE_FILES;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed)
-        return true;
-    snprintf(why, why_bytes, "%u cars need %lu open files, and the limit is %lu (see ulimit -Hn)",
-             cars, (unsigned long)needed, (unsigned long)limit.rlim_max);
-    limit.rlim_cur = needed;
-    return setrlimit(RLIMIT_NOFILE, &limit) == 0;
-}
-
 static void sleep_until(uint64_t wake_us, uint64_t round_start_us)
 {
     if (wake_us < round_start_us + LEAST_SLEEP_US)
@@ -46,12 +31,12 @@ static void sleep_until(uint64_t wake_us, uint64_t round_start_us)
     if (wake_us <= now_us)
         return;
     uint64_t wait_us = wake_us - now_us < FRAME_US ? wake_us - now_us : FRAME_US;
-    nanosleep(&(struct timespec){.tv_nsec = (long)wait_us * 1000}, NULL);
+    host_sleep_us((uint32_t)wait_us);
 }
 
 static void drive(fleet *cars, const bot_options *options)
 {
-    bool talks = !options->json && !options->quiet, live = talks && isatty(STDOUT_FILENO);
+    bool talks = !options->json && !options->quiet, live = talks && host_terminal_open();
     uint64_t now_us = chicane_now_us(), frame_us = now_us;
     uint64_t end_us =
         options->seconds > 0 ? now_us + (uint64_t)(options->seconds * 1e6) : UINT64_MAX;
@@ -93,15 +78,14 @@ static int conclude(const fleet_totals *totals, const bot_options *options)
 int main(int argc, char **argv)
 {
     const bot_options options = options_read(argc, argv);
-    const struct sigaction on_stop = {.sa_handler = stop};
-    sigaction(SIGINT, &on_stop, NULL);
-    sigaction(SIGTERM, &on_stop, NULL);
+    signal(SIGINT, stop);
+    signal(SIGTERM, stop);
     setvbuf(stdout, NULL, _IOFBF, BUFSIZ); /* A frame of the running order appears at once. */
 
     char why[2 * CHICANE_TEXT_BYTES];
     fleet cars = {0};
     int status = 1;
-    if (allow_sockets(options.cars, why, sizeof why) &&
+    if (host_allow_sockets(options.cars, why, sizeof why) &&
         fleet_init(&cars, &options, why, sizeof why)) {
         drive(&cars, &options);
         status = conclude(&cars.totals, &options);

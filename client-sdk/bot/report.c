@@ -1,10 +1,10 @@
 #include "client-sdk/bot/report.h"
 
+#include "host/program.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #define NAME_COLUMNS 16
 #define PROGRESS_COLUMNS 14
@@ -95,11 +95,10 @@ void report_order(const fleet *cars, unsigned *lines)
     chicane_race *race = race_to_show(cars);
     if (!race)
         return;
-    struct winsize window = {0};
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    unsigned window_rows = host_terminal_rows();
     unsigned rows = chicane_race_standing_count(race);
-    if (window.ws_row > FRAME_LINES && rows + FRAME_LINES > window.ws_row)
-        rows = window.ws_row - FRAME_LINES;
+    if (window_rows > FRAME_LINES && rows + FRAME_LINES > window_rows)
+        rows = window_rows - FRAME_LINES;
     if (*lines > 0)
         printf("\r\033[%uA", *lines);
     printf("\033[?7l"); /* A line that wrapped would spoil the count. */

@@ -13,7 +13,7 @@ PS1_LIBRARY_FILES = common/math/gte_ps1.c client-sdk/ps1/runtime/float_zero.c \
 	$(libsdk_la_SOURCES) $(nodist_libsdk_la_SOURCES)))
 EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime hardware draw game example.c chicane-ps1.pc.in) \
 	client-sdk/include/chicane/ps1.h common/math/gte_ps1.c common/math/gte_ps1.h \
-	deploy/fetch-protobuf-c deploy/show-ps1
+	deploy/show-ps1
 
 if HAVE_PS1
 PS1_CC = $(PS1_CROSS)gcc

@@ -1,19 +1,16 @@
 #include "client-sdk/core/words.h"
-#include "client-sdk/udp/socket.h"
+#include "client-sdk/udp/address.h"
 #include "common/secure/query.h"
 
 #include <chicane/udp.h>
-#include <ifaddrs.h>
-#include <net/if.h>
-#include <poll.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define QUERIES 32 /* Answers to older ones than these are ignored. */
 #define SERVERS_PER_QUERY 64
+#define MAX_LANS 64
 
 typedef struct {
     uint8_t token[DATAGRAM_TOKEN_BYTES];
@@ -24,7 +21,7 @@ typedef struct {
 } sent_query;
 
 struct chicane_finder {
-    udp_socket sock;
+    host_socket sock;
     unsigned query_count;
     sent_query queries[QUERIES];
     uint64_t arena[QUERY_ARENA_BYTES / sizeof(uint64_t)];
@@ -37,85 +34,46 @@ chicane_finder *chicane_finder_open(char *why, size_t why_bytes)
         snprintf(why, why_bytes, "out of memory or randomness");
         return NULL;
     }
-    if (!socket_open(&finder->sock, why, why_bytes)) {
+    if (!host_socket_open(&finder->sock, why, why_bytes)) {
         free(finder);
         return NULL;
     }
-    const int on = 1;
-    setsockopt(finder->sock.fd, SOL_SOCKET, SO_BROADCAST, &on, sizeof on);
     return finder;
 }
 
 void chicane_finder_close(chicane_finder *finder)
 {
     if (finder)
-        close(finder->sock.fd);
+        host_socket_close(&finder->sock);
     free(finder);
 }
 
-static size_t start_query(chicane_finder *finder, uint8_t datagram[WIRE_DATAGRAM_BYTES])
+static void send_query(chicane_finder *finder, const host_address *to, unsigned count)
 {
     sent_query *query = &finder->queries[finder->query_count++ % QUERIES];
     randombytes_buf(query->token, sizeof query->token);
     query->server_count = 0;
     query->sent_us = chicane_now_us();
-    return query_write(query->token, datagram);
-}
-
-/* Where to ask on one interface: IPv4's broadcast address, or IPv6's "all nodes on this link". */
-static bool lan_address(const udp_socket *from, const struct ifaddrs *interface, uint16_t port,
-                        socket_address *to)
-{
-    socket_address own;
-    if (!interface->ifa_addr || !(interface->ifa_flags & IFF_UP) ||
-        !(interface->ifa_flags & IFF_BROADCAST))
-        return false;
-    if (interface->ifa_addr->sa_family == AF_INET) {
-        struct sockaddr_in mask;
-        memcpy(&own.v4, interface->ifa_addr, sizeof own.v4);
-        memcpy(&mask, interface->ifa_netmask, sizeof mask);
-        own.v4.sin_addr.s_addr |= ~mask.sin_addr.s_addr;
-        *to = socket_address_v4(from, own.v4.sin_addr, port);
-        return true;
-    }
-    if (interface->ifa_addr->sa_family != AF_INET6)
-        return false;
-    memcpy(&own.v6, interface->ifa_addr, sizeof own.v6);
-    to->v6 = (struct sockaddr_in6){.sin6_family = AF_INET6,
-                                   .sin6_port = htons(port),
-                                   .sin6_addr.s6_addr = {0xFF, 0x02, [15] = 1},
-                                   .sin6_scope_id = own.v6.sin6_scope_id};
-    return IN6_IS_ADDR_LINKLOCAL(&own.v6.sin6_addr);
+    uint8_t datagram[WIRE_DATAGRAM_BYTES];
+    size_t bytes = query_write(query->token, datagram);
+    for (unsigned i = 0; i < count; i++)
+        host_send(&finder->sock, &to[i], datagram, bytes);
 }
 
 void chicane_finder_ask_lan(chicane_finder *finder, uint16_t port)
 {
-    uint8_t datagram[WIRE_DATAGRAM_BYTES];
-    size_t bytes = start_query(finder, datagram);
+    host_address lans[MAX_LANS];
     port = port ? port : CHICANE_DEFAULT_PORT;
-    socket_address to =
-        socket_address_v4(&finder->sock, (struct in_addr){htonl(INADDR_LOOPBACK)}, port);
-    socket_send(&finder->sock, &to, datagram, bytes);
-
-    struct ifaddrs *interfaces;
-    if (getifaddrs(&interfaces) != 0)
-        return;
-    for (const struct ifaddrs *interface = interfaces; interface; interface = interface->ifa_next)
-        if (lan_address(&finder->sock, interface, port, &to))
-            socket_send(&finder->sock, &to, datagram, bytes);
-    freeifaddrs(interfaces);
+    send_query(finder, lans, host_lan_addresses(&finder->sock, port, lans, MAX_LANS));
 }
 
 chicane_status chicane_finder_ask(chicane_finder *finder, const char *address, char *why,
                                   size_t why_bytes)
 {
-    socket_host host;
-    if (!socket_resolve(&finder->sock, address, &host, why, why_bytes))
+    address_list server;
+    if (!address_resolve(&finder->sock, address, &server, why, why_bytes))
         return CHICANE_ERR_SYSTEM;
-    uint8_t datagram[WIRE_DATAGRAM_BYTES];
-    size_t bytes = start_query(finder, datagram);
-    for (unsigned i = 0; i < host.count; i++)
-        socket_send(&finder->sock, &host.addresses[i], datagram, bytes);
+    send_query(finder, server.found, server.count);
     return CHICANE_OK;
 }
 
@@ -153,10 +111,8 @@ static void describe(const Chicane__ServerInfo *info, chicane_server_info *serve
 static bool read_answer(chicane_finder *finder, chicane_server_info *server)
 {
     uint8_t datagram[WIRE_DATAGRAM_BYTES];
-    socket_address source;
-    socklen_t source_bytes = sizeof source;
-    ssize_t bytes =
-        recvfrom(finder->sock.fd, datagram, sizeof datagram, 0, &source.any, &source_bytes);
+    host_address source;
+    ptrdiff_t bytes = host_receive(&finder->sock, datagram, sizeof datagram, &source);
     for (unsigned i = 0; bytes > 0 && i < QUERIES && i < finder->query_count; i++) {
         sent_query *query = &finder->queries[i];
         const Chicane__ServerInfo *info =
@@ -165,7 +121,7 @@ static bool read_answer(chicane_finder *finder, chicane_server_info *server)
             continue;
         describe(info, server);
         server->round_trip_us = chicane_now_us() - query->sent_us;
-        socket_address_text(&source, server->address, sizeof server->address);
+        address_text(&source, server->address, sizeof server->address);
         return true;
     }
     return false;
@@ -176,8 +132,7 @@ bool chicane_finder_next(chicane_finder *finder, uint32_t wait_ms, chicane_serve
     uint32_t start_us = chicane_now_us();
     for (uint32_t spent_ms = 0; spent_ms <= wait_ms;
          spent_ms = (chicane_now_us() - start_us) / 1000) {
-        struct pollfd readable = {.fd = finder->sock.fd, .events = POLLIN};
-        if (poll(&readable, 1, (int)(wait_ms - spent_ms)) <= 0)
+        if (!host_wait(&finder->sock, wait_ms - spent_ms))
             return false;
         if (read_answer(finder, server))
             return true;

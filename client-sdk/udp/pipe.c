@@ -1,40 +1,37 @@
+#include "client-sdk/udp/pipe.h"
+
 #include "client-sdk/core/reasons.h"
+#include "client-sdk/udp/address.h"
 #include "client-sdk/udp/key_files.h"
-#include "client-sdk/udp/socket.h"
 #include "common/wire/wire.h"
 
-#include <chicane/pipe.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #define DEFAULT_TIMEOUT_MS 5000
 #define DATAGRAMS_PER_CALL 256 /* However much junk arrives. */
 
 struct chicane_pipe {
-    udp_socket sock;
+    host_socket sock;
     chicane_link_state state;
     bool chosen; /* An address has answered. Until one has, all are greeted. */
     int send_error;
     uint32_t heard_us, timeout_ms;
-    socket_address to; /* The chosen one, kept with what else every datagram needs. */
+    host_address to; /* The chosen one, kept with what else every datagram needs. */
     chicane_secure *secure;
-    socket_host host;
+    address_list server;
     chicane_key driver_key, server_key;
     bool knows_server_key, pins_on_disk, pin_owed;
     chicane_reason reason;
-    char reason_text[2 * SOCKET_LABEL_BYTES];
+    char reason_text[2 * ADDRESS_LABEL_BYTES];
     uint64_t secure_memory[];
 };
 
 uint32_t chicane_now_us(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint32_t)now.tv_sec * 1000000U + (uint32_t)(now.tv_nsec / 1000);
+    return host_now_us();
 }
 
 static void close_with(chicane_pipe *pipe, chicane_reason reason)
@@ -44,23 +41,23 @@ static void close_with(chicane_pipe *pipe, chicane_reason reason)
     char *text = pipe->reason_text;
     const size_t text_bytes = sizeof pipe->reason_text;
     if (reason != CHICANE_REASON_NO_ANSWER)
-        snprintf(text, text_bytes, "%s: %s", pipe->host.label, chicane_reason_text(reason));
+        snprintf(text, text_bytes, "%s: %s", pipe->server.label, chicane_reason_text(reason));
     else if (pipe->send_error)
-        snprintf(text, text_bytes, "cannot reach %s: %s", pipe->host.label,
-                 strerror(pipe->send_error));
+        snprintf(text, text_bytes, "cannot reach %s: %s", pipe->server.label,
+                 host_error_text(pipe->send_error));
     else
-        snprintf(text, text_bytes, "no answer from %s", pipe->host.label);
+        snprintf(text, text_bytes, "no answer from %s", pipe->server.label);
 }
 
 static void send_datagram(chicane_pipe *pipe, const uint8_t *datagram, size_t bytes)
 {
     if (pipe->chosen) {
-        pipe->send_error = socket_send(&pipe->sock, &pipe->to, datagram, bytes);
+        pipe->send_error = host_send(&pipe->sock, &pipe->to, datagram, bytes);
         return;
     }
     bool sent = false;
-    for (unsigned i = 0; i < pipe->host.count; i++) {
-        int error = socket_send(&pipe->sock, &pipe->host.addresses[i], datagram, bytes);
+    for (unsigned i = 0; i < pipe->server.count; i++) {
+        int error = host_send(&pipe->sock, &pipe->server.found[i], datagram, bytes);
         sent |= error == 0;
         pipe->send_error = sent ? 0 : error;
     }
@@ -80,7 +77,7 @@ static void finish_opening(chicane_pipe *pipe, uint32_t now_us)
     pipe->knows_server_key = true;
     pipe->heard_us = now_us;
     pipe->state = CHICANE_LINK_OPEN;
-    if (pipe->pin_owed && !pin_save(pipe->host.label, &pipe->server_key, pipe->reason_text,
+    if (pipe->pin_owed && !pin_save(pipe->server.label, &pipe->server_key, pipe->reason_text,
                                     sizeof pipe->reason_text)) {
         pipe->state = CHICANE_LINK_CLOSED;
         pipe->reason = CHICANE_REASON_OTHER;
@@ -99,15 +96,15 @@ static void follow_handshake(chicane_pipe *pipe, uint32_t now_us)
 }
 
 /* A host may answer from an address that its name does not list, so only a rival's is refused. */
-static bool accept_source(chicane_pipe *pipe, const socket_address *source)
+static bool accept_source(chicane_pipe *pipe, const host_address *source)
 {
-    for (unsigned i = 0; i < pipe->host.count; i++) {
-        if (!socket_address_equal(source, &pipe->host.addresses[i]))
+    for (unsigned i = 0; i < pipe->server.count; i++) {
+        if (memcmp(source, &pipe->server.found[i], sizeof *source) != 0)
             continue;
         if (!pipe->chosen)
             pipe->to = *source;
         pipe->chosen = true;
-        return socket_address_equal(source, &pipe->to);
+        return memcmp(source, &pipe->to, sizeof *source) == 0;
     }
     return true;
 }
@@ -117,11 +114,10 @@ static bool read_datagram(chicane_pipe *pipe, uint32_t now_us, uint8_t *message,
                           size_t *message_bytes)
 {
     uint8_t datagram[CHICANE_DATAGRAM_BYTES];
-    socket_address source;
-    socklen_t source_bytes = sizeof source;
+    host_address source;
     bool opening = pipe->state == CHICANE_LINK_OPENING;
-    ssize_t bytes = recvfrom(pipe->sock.fd, datagram, sizeof datagram, 0,
-                             opening ? &source.any : NULL, opening ? &source_bytes : NULL);
+    ptrdiff_t bytes =
+        host_receive(&pipe->sock, datagram, sizeof datagram, opening ? &source : NULL);
     *message_bytes = 0;
     if (bytes < 0 || pipe->state == CHICANE_LINK_CLOSED ||
         (opening && !accept_source(pipe, &source)))
@@ -202,7 +198,7 @@ static bool load_keys(chicane_pipe *pipe, const chicane_pipe_config *config, cha
         pipe->server_key = *config->server_key;
         pipe->knows_server_key = true;
     } else if (!config->accept_new_server_key &&
-               !pin_load(pipe->host.label, &pipe->server_key, &pipe->knows_server_key, why,
+               !pin_load(pipe->server.label, &pipe->server_key, &pipe->knows_server_key, why,
                          why_bytes)) {
         return false;
     }
@@ -218,8 +214,8 @@ chicane_pipe *chicane_pipe_open(const chicane_pipe_config *config, char *why, si
         return NULL;
     }
     pipe->timeout_ms = config->timeout_ms ? config->timeout_ms : DEFAULT_TIMEOUT_MS;
-    if (!socket_open(&pipe->sock, why, why_bytes) ||
-        !socket_resolve(&pipe->sock, config->address, &pipe->host, why, why_bytes) ||
+    if (!host_socket_open(&pipe->sock, why, why_bytes) ||
+        !address_resolve(&pipe->sock, config->address, &pipe->server, why, why_bytes) ||
         !load_keys(pipe, config, why, why_bytes))
         goto fail;
     if (start_handshake(pipe))
@@ -234,10 +230,14 @@ void chicane_pipe_close(chicane_pipe *pipe)
 {
     if (!pipe)
         return;
-    if (pipe->sock.fd >= 0)
-        close(pipe->sock.fd);
+    host_socket_close(&pipe->sock);
     sodium_memzero(pipe, sizeof *pipe + chicane_secure_bytes());
     free(pipe);
+}
+
+const host_socket *pipe_socket(const chicane_pipe *pipe)
+{
+    return &pipe->sock;
 }
 
 int chicane_pipe_fd(const chicane_pipe *pipe)

@@ -1,7 +1,7 @@
 #include "client-sdk/core/online/client.h"
+#include "client-sdk/udp/pipe.h"
 
 #include <chicane/udp.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -148,8 +148,7 @@ void chicane_udp_wait(chicane_udp *udp, uint32_t max_ms)
     uint32_t idle_us = chicane_client_idle_us(udp->client);
     uint32_t spent_us = chicane_now_us() - udp->updated_us;
     uint32_t wait_ms = idle_us > spent_us ? (idle_us - spent_us + 999) / 1000 : 0;
-    struct pollfd readable = {.fd = chicane_pipe_fd(udp->pipe), .events = POLLIN};
-    poll(&readable, 1, (int)(wait_ms < max_ms ? wait_ms : max_ms));
+    host_wait(pipe_socket(udp->pipe), wait_ms < max_ms ? wait_ms : max_ms);
 }
 
 chicane_client *chicane_udp_client(chicane_udp *udp)

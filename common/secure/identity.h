@@ -1,4 +1,4 @@
-/* A server's or a driver's keys, all of which come from one secret seed kept in a file. */
+/* A server's or a driver's keys, all of which come from one secret seed. */
 #ifndef COMMON_SECURE_IDENTITY_H
 #define COMMON_SECURE_IDENTITY_H
 
@@ -25,18 +25,5 @@ void identity_noise_pair(const uint8_t seed[IDENTITY_SEED_BYTES], identity_pair 
 void identity_lap_signer(const uint8_t seed[IDENTITY_SEED_BYTES], identity_signer *signer);
 /* Whether `bytes` end with a signer's public key and its signature of all before that signature. */
 bool identity_is_signed(const uint8_t *bytes, size_t byte_count);
-
-/* A key file is one line of 64 hexadecimal digits. These three also start libsodium. */
-bool identity_load(const char *path, uint8_t seed[IDENTITY_SEED_BYTES], char *why,
-                   size_t why_bytes);
-
-/* Makes the file, with mode 0600, if it is not there; its folder must be. The file appears whole
- * or not at all, and processes that race get the same seed. A damaged file is never replaced. */
-bool identity_load_or_create(const char *path, uint8_t seed[IDENTITY_SEED_BYTES], char *why,
-                             size_t why_bytes);
-
-/* Writes a known seed in the same way, and fails if the file holds another. */
-bool identity_store(const char *path, const uint8_t seed[IDENTITY_SEED_BYTES], char *why,
-                    size_t why_bytes);
 
 #endif

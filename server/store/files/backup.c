@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/secure/identity.h"
+#include "host/key_file.h"
 #include "server/store/files/spool.h"
 #include "server/store/files/state.h"
 #include "server/store/schema/schema.h"
@@ -196,7 +196,7 @@ static bool put_in_place(const char *folder, const uint8_t *seed, backup_summary
         snprintf(why, why_bytes, "cannot replace %s: %s", database, strerror(errno));
         return false;
     }
-    if (!identity_store(key, seed, why, why_bytes))
+    if (!key_file_store(key, seed, why, why_bytes))
         return false;
     state_hand_over(folder, STATE_KEY);
     state_sync(folder);

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/secure/identity.h"
+#include "host/key_file.h"
 
 enum { FILE_NAME_ROOM = 64 };
 
@@ -153,8 +153,8 @@ bool state_key(const char *folder, bool create, uint8_t secret[STATE_KEY_BYTES],
     char path[PATH_MAX];
     state_path(folder, STATE_KEY, path);
     if (!create)
-        return identity_load(path, secret, why, why_bytes);
-    if (!identity_load_or_create(path, secret, why, why_bytes))
+        return key_file_load(path, secret, why, why_bytes);
+    if (!key_file_load_or_create(path, secret, why, why_bytes))
         return false;
     state_hand_over(folder, STATE_KEY);
     return true;

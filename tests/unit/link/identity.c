@@ -1,4 +1,4 @@
-#include "common/secure/identity.h"
+#include "host/key_file.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -42,13 +42,13 @@ START_TEST(processes_that_race_to_make_a_key_get_one_private_key)
     uint8_t seed[IDENTITY_SEED_BYTES], told[IDENTITY_SEED_BYTES];
     for (int i = 0; i < RACERS; i++) {
         if (fork() == 0)
-            _exit(!identity_load_or_create(path, seed, why, sizeof why) ||
+            _exit(!key_file_load_or_create(path, seed, why, sizeof why) ||
                   write(pipe_ends[1], seed, sizeof seed) < 0);
     }
     close(pipe_ends[1]);
     while (wait(NULL) > 0)
         continue;
-    ck_assert(identity_load(path, seed, why, sizeof why));
+    ck_assert(key_file_load(path, seed, why, sizeof why));
     for (int i = 0; i < RACERS; i++) {
         ck_assert_int_eq(read(pipe_ends[0], told, sizeof told), sizeof told);
         ck_assert_mem_eq(told, seed, sizeof seed);
@@ -67,19 +67,19 @@ START_TEST(an_edited_key_reads_the_same_and_a_damaged_one_is_kept)
     memset(expected, 0xAB, sizeof expected);
     write_key_file("\xEF\xBB\xBF ABABABABABABABABABABABABABABABAB\r\n"
                    "abababababababababababababababab\r\n\r\n");
-    ck_assert(identity_load_or_create(path, seed, why, sizeof why));
+    ck_assert(key_file_load_or_create(path, seed, why, sizeof why));
     ck_assert_mem_eq(seed, expected, sizeof seed);
-    ck_assert(identity_store(path, expected, why, sizeof why));
+    ck_assert(key_file_store(path, expected, why, sizeof why));
     expected[0] = 0;
-    ck_assert(!identity_store(path, expected, why, sizeof why));
+    ck_assert(!key_file_store(path, expected, why, sizeof why));
     ck_assert_ptr_nonnull(strstr(why, "another key"));
 
     write_key_file("abab\n");
-    ck_assert(!identity_load_or_create(path, seed, why, sizeof why));
-    ck_assert(!identity_load(path, seed, why, sizeof why));
+    ck_assert(!key_file_load_or_create(path, seed, why, sizeof why));
+    ck_assert(!key_file_load(path, seed, why, sizeof why));
     ck_assert_ptr_nonnull(strstr(why, "damaged"));
     remove_folder();
-    ck_assert(!identity_load_or_create(path, seed, why, sizeof why));
+    ck_assert(!key_file_load_or_create(path, seed, why, sizeof why));
     ck_assert_ptr_nonnull(strstr(why, "No such file"));
 }
 END_TEST

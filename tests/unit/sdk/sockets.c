@@ -1,10 +1,11 @@
 /* Addresses as people type them. Nothing is sent. */
-#include "client-sdk/udp/socket.h"
+#include "client-sdk/udp/address.h"
 #include "tests/support/suite.h"
 
 #include <string.h>
+#include <sys/socket.h>
 
-static const udp_socket both = {.fd = -1, .family = AF_INET6};
+static const host_socket both = {.fd = -1, .family = AF_INET6};
 
 START_TEST(each_form_of_address_gives_its_host_and_port)
 {
@@ -14,10 +15,10 @@ START_TEST(each_form_of_address_gives_its_host_and_port)
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char why[256], text[64];
-        socket_host host;
-        ck_assert_msg(socket_resolve(&both, cases[i][0], &host, why, sizeof why), "%s", why);
+        address_list host;
+        ck_assert_msg(address_resolve(&both, cases[i][0], &host, why, sizeof why), "%s", why);
         ck_assert_uint_eq(host.count, 1);
-        socket_address_text(&host.addresses[0], text, sizeof text);
+        address_text(&host.found[0], text, sizeof text);
         ck_assert_str_eq(text, cases[i][1]);
         ck_assert_str_eq(host.label, cases[i][1]);
     }
@@ -37,8 +38,8 @@ START_TEST(a_malformed_address_is_quoted_back)
                                         "[::1]7450"};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char why[256];
-        socket_host host;
-        ck_assert(!socket_resolve(&both, cases[i], &host, why, sizeof why));
+        address_list host;
+        ck_assert(!address_resolve(&both, cases[i], &host, why, sizeof why));
         ck_assert(strstr(why, cases[i]) && strstr(why, "is not HOST"));
     }
 }

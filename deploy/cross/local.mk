@@ -1,0 +1,15 @@
+# Builds for Windows and the browser are second builds of the same source, in cross/SYSTEM.
+EXTRA_DIST += deploy/fetch-source deploy/cross/build-libraries deploy/cross/libraries.mk \
+	deploy/cross/sdl-trim.h
+
+CROSS_SETTINGS_windows = --host=x86_64-w64-mingw32
+CROSS_SETTINGS_browser = --host=wasm32-unknown-emscripten --disable-shared --without-pic \
+	CC=emcc AR=emar RANLIB=emranlib NM=emnm LD=wasm-ld-14
+
+# $(call cross_make,SYSTEM,ARGUMENTS) prepares that build, and runs make in it. Only there is
+# $(CROSS_NOTICES) set, to the licences of the libraries.
+cross_make = libraries=$$($(srcdir)/deploy/cross/build-libraries $(1)) && \
+	$(call configure_beside,cross/$(1),$(CROSS_SETTINGS_$(1)) $(if $(WERROR),--enable-werror) \
+		--build=$(build_triplet) CFLAGS=-O2 CPPFLAGS= LDFLAGS= \
+		PKG_CONFIG=pkg-config PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR="$$libraries/lib/pkgconfig") && \
+	$(MAKE) $(AM_MAKEFLAGS) CROSS_NOTICES="$$libraries/notices.txt" $(2)

@@ -1,0 +1,29 @@
+/* Read after SDL's own settings for a system. It leaves out what the game never uses. */
+#undef SDL_AUDIO_DRIVER_DISK
+#undef SDL_AUDIO_DRIVER_DSOUND
+#undef SDL_AUDIO_DRIVER_WINMM
+#undef SDL_HAPTIC_DINPUT
+#undef SDL_HAPTIC_DUMMY
+#undef SDL_HAPTIC_XINPUT
+#undef SDL_JOYSTICK_RAWINPUT
+#undef SDL_JOYSTICK_VIRTUAL
+#undef SDL_JOYSTICK_WGI
+#undef SDL_SENSOR_DUMMY
+#undef SDL_SENSOR_WINDOWS
+#undef SDL_VIDEO_RENDER_D3D11
+#undef SDL_VIDEO_RENDER_D3D12
+#undef SDL_VIDEO_VULKAN
+#define SDL_HAPTIC_DISABLED 1
+#define SDL_SENSOR_DISABLED 1
+#define SDL_HAVE_BLIT_0 0
+#define SDL_HAVE_BLIT_1 0
+#define SDL_HAVE_BLIT_AUTO 0
+#define SDL_HAVE_BLIT_N_RGB565 0
+#define SDL_HAVE_RLE 0
+#define SDL_HAVE_YUV 0
+
+#ifdef _WIN32
+#undef SDL_VIDEO_OPENGL_EGL
+#undef SDL_VIDEO_OPENGL_ES2
+#undef SDL_VIDEO_RENDER_OGL_ES2
+#endif
