@@ -103,6 +103,13 @@ typedef struct {
     int64_t since_unix_ms, until_unix_ms; /* Until 0: for good. */
 } record_ban;
 
+/* A later mute of the same target replaces the earlier one. To lift it, end it now. */
+typedef struct {
+    char target[RECORD_LABEL_SIZE]; /* A key in hex, or ADDRESS[/BITS]. */
+    char label[RECORD_LABEL_SIZE];
+    int64_t until_unix_ms; /* 0: until lifted. */
+} record_mute;
+
 /* A line for the stewards' log: an admin's live command, or a penalty that the server gave. */
 typedef struct {
     int64_t at_unix_ms, race_id; /* Race 0 if none. */
@@ -156,6 +163,7 @@ typedef enum {
                             with its NUL. Answered by ANSWER_COMMAND. */
     RECORD_QUERY_BOARD,  /* query. Answered by ANSWER_BOARD. */
     RECORD_QUERY_GHOST,  /* query. Answered by ANSWER_GHOST. */
+    RECORD_MUTE,         /* mute */
 } record_kind;
 
 typedef struct {
@@ -170,6 +178,7 @@ typedef struct {
         record_replay replay;
         record_driver driver;
         record_ban ban;
+        record_mute mute;
         record_log log;
         record_room room;
         record_championship championship;
@@ -217,10 +226,11 @@ typedef struct {
     uint8_t code_digest[RECORD_DIGEST_BYTES];
 } answer_driver;
 
-/* At start come every driver, ban in force and mark, and then ANSWER_LOADED. */
+/* At start come every driver, ban and mute in force, and mark, and then ANSWER_LOADED. */
 typedef enum {
     ANSWER_DRIVER,  /* driver: also whenever one is made, renamed, enrolled or given a new key. */
     ANSWER_BAN,     /* ban: at start only. */
+    ANSWER_MUTE,    /* mute: at start only. */
     ANSWER_MARK,    /* mark: at start only. */
     ANSWER_LOADED,  /* next_race_id */
     ANSWER_LAP,     /* lap. Not ok: it was lost, because the queue was full. */
@@ -239,6 +249,7 @@ typedef struct {
     union {
         answer_driver driver;
         record_ban ban;
+        record_mute mute;
         record_mark mark;
         int64_t next_race_id;
         answer_lap lap;

@@ -27,11 +27,12 @@ typedef struct {
     uint32_t lap_ms;
     bool autopilot, is_private;
 } board_entry;
-/* Returns whether the lap is its driver's new best on the board or on its public twin. */
+/* Returns whether the lap is its driver's new best on the whole board or among its public rows. */
 bool board_offer(store *db, int64_t board_id, const board_entry *entry);
 /* Works the driver's rows out again from the laps. Board 0 is ignored. */
 void board_recount(store *db, int64_t board_id, int64_t driver_id);
-uint32_t board_size(store *db, int64_t board_id);
+/* Only a board that has_private has rows that are `public_only`. */
+uint32_t board_size(store *db, int64_t board_id, bool public_only);
 int64_t room_for(store *db, const record_room *room);
 
 /* drivers.c */
@@ -72,6 +73,7 @@ void races_interrupt(store *db);
 
 /* notes.c */
 void ban_save(store *db, const record_ban *ban, bool banned);
+void mute_save(store *db, const record_mute *mute);
 void log_save(store *db, const record_log *line);
 int64_t championship_for(store *db, const char *name);
 void championship_save(store *db, const record_championship *championship);

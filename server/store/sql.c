@@ -1,9 +1,11 @@
 #include "server/store/sql.h"
 
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "server/core/base/memory.h"
 #include "server/core/base/names.h"
 
 bool sql_check(store *db, int result)
@@ -39,18 +41,41 @@ bool sql_was_refused(const store *db)
     return db->failure == SQLITE_CONSTRAINT || db->failure == SQLITE_TOOBIG;
 }
 
+typedef struct {
+    const char *text;
+    sqlite3_stmt *statement;
+} sql_cached;
+
+static int compare_cached(const void *a, const void *b)
+{
+    uintptr_t first = (uintptr_t)((const sql_cached *)a)->text;
+    uintptr_t second = (uintptr_t)((const sql_cached *)b)->text;
+    return (first > second) - (first < second);
+}
+
+static void free_cached(void *cached)
+{
+    sqlite3_finalize(((sql_cached *)cached)->statement);
+    free(cached);
+}
+
 static sqlite3_stmt *prepared(store *db, const char *text)
 {
-    size_t slot = (uintptr_t)text % SQL_CACHE_SLOTS;
-    while (db->cache[slot].text && db->cache[slot].text != text)
-        slot = (slot + 1) % SQL_CACHE_SLOTS;
-    sqlite3_stmt **statement = &db->cache[slot].statement;
-    if (*statement)
-        sqlite3_reset(*statement);
-    else if (sql_check(db, sqlite3_prepare_v3(db->sqlite, text, -1, SQLITE_PREPARE_PERSISTENT,
-                                              statement, NULL)))
-        db->cache[slot].text = text;
-    return *statement;
+    sql_cached *const *found = tfind(&(sql_cached){.text = text}, &db->cache, compare_cached);
+    if (found) {
+        sqlite3_reset((*found)->statement);
+        return (*found)->statement;
+    }
+    sql_cached *made = memory_zeroed(sizeof *made);
+    made->text = text;
+    int result =
+        sqlite3_prepare_v3(db->sqlite, text, -1, SQLITE_PREPARE_PERSISTENT, &made->statement, NULL);
+    if (result == SQLITE_OK && !tsearch(made, &db->cache, compare_cached))
+        result = SQLITE_NOMEM;
+    if (sql_check(db, result))
+        return made->statement;
+    free_cached(made);
+    return NULL;
 }
 
 static int bind_value(sqlite3_stmt *statement, int index, const sql_value *value)
@@ -174,7 +199,6 @@ store_result sql_end_search(store *db, bool found)
 
 void sql_forget_statements(store *db)
 {
-    for (size_t slot = 0; slot < SQL_CACHE_SLOTS; slot++)
-        sqlite3_finalize(db->cache[slot].statement);
-    memset(db->cache, 0, sizeof db->cache);
+    tdestroy(db->cache, free_cached);
+    db->cache = NULL;
 }

@@ -9,8 +9,6 @@
 #include "server/store/store.h"
 #include "server/store/write/answers.h"
 
-enum { SQL_CACHE_SLOTS = 251 };
-
 struct store {
     sqlite3 *sqlite;
     char folder[PATH_MAX];
@@ -19,10 +17,7 @@ struct store {
     int failure; /* An SQLite result code. */
     char why[RECORD_TEXT_SIZE];
     answer_list uncommitted, deferred;
-    struct {
-        const char *text;
-        sqlite3_stmt *statement;
-    } cache[SQL_CACHE_SLOTS];
+    void *cache; /* A tsearch tree of sql_cached, by the address of the text. */
 };
 
 typedef struct {

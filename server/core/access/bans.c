@@ -1,47 +1,10 @@
 #include "server/core/access/bans.h"
 
-#include <arpa/inet.h>
 #include <sodium.h>
 #include <stdio.h>
 
 #include "server/core/base/memory.h"
-
-#define IPV4_AT 12
-#define IPV4_MAPPED_BITS 96
-#define MUTE_MARK "mute of "
-
-static const uint8_t ipv4_prefix[IPV4_AT] = {[10] = 0xFF, 0xFF};
-
-bool address_is_ipv4(const league_address *address)
-{
-    return memcmp(address->bytes, ipv4_prefix, IPV4_AT) == 0;
-}
-
-bool address_is_loopback(const league_address *address)
-{
-    static const league_address ipv6 = {{[15] = 1}};
-    return address_is_ipv4(address) ? address->bytes[IPV4_AT] == 127
-                                    : memcmp(address, &ipv6, sizeof ipv6) == 0;
-}
-
-size_t address_shared_bytes(const league_address *address)
-{
-    return address_is_ipv4(address) ? sizeof *address : sizeof *address / 2;
-}
-
-void address_text(const league_address *address, char text[ADDRESS_TEXT_SIZE])
-{
-    bool ipv4 = address_is_ipv4(address);
-    inet_ntop(ipv4 ? AF_INET : AF_INET6, address->bytes + (ipv4 ? IPV4_AT : 0), text,
-              ADDRESS_TEXT_SIZE);
-}
-
-static league_address masked(league_address address, unsigned bits)
-{
-    for (unsigned bit = bits; bit < 128; bit++)
-        address.bytes[bit / 8] &= (uint8_t) ~(0x80U >> bit % 8);
-    return address;
-}
+#include "server/core/base/names.h"
 
 bool ban_covers(const record_ban *ban, const uint8_t *key, const league_address *address)
 {
@@ -96,13 +59,15 @@ void ban_aim_at_key(record_ban *ban, const uint8_t *key, const char *label)
 
 static void aim_at_range(record_ban *ban, const league_address *address, unsigned bits)
 {
-    league_address first = masked(*address, bits);
+    league_address first = address_masked(*address, bits);
     *ban = (record_ban){.by_address = true, .prefix_bits = (uint8_t)bits};
     memcpy(ban->target, first.bytes, sizeof first.bytes);
-    address_text(&first, ban->label);
+    char text[ADDRESS_TEXT_SIZE];
+    address_text(&first, text);
+    text_copy_printable(ban->label, sizeof ban->label, text);
     if (bits < 128)
         sprintf(ban->label + strlen(ban->label), "/%u",
-                address_is_ipv4(&first) ? bits - IPV4_MAPPED_BITS : bits);
+                address_is_ipv4(&first) ? bits - ADDRESS_IPV4_MAPPED_BITS : bits);
 }
 
 void ban_aim_at_address(record_ban *ban, const league_address *address)
@@ -122,36 +87,39 @@ bool ban_aim_at_text(record_ban *ban, const char *text)
     size_t host_length = strcspn(text, "/");
     snprintf(host, sizeof host, "%.*s", (int)host_length, text);
     league_address address;
-    memcpy(address.bytes, ipv4_prefix, IPV4_AT);
-    bool ipv4 = inet_pton(AF_INET, host, address.bytes + IPV4_AT) == 1;
-    if (!ipv4 && inet_pton(AF_INET6, host, address.bytes) != 1)
+    if (!address_from_text(&address, host))
         return false;
     if (!text[host_length]) {
         ban_aim_at_address(ban, &address);
         return true;
     }
+    bool ipv4 = !strchr(host, ':');
     char *end;
     unsigned long bits = strtoul(text + host_length + 1, &end, 10);
     if (*end || bits == 0 || bits > (ipv4 ? 32U : 128U))
         return false;
-    aim_at_range(ban, &address, (unsigned)bits + (ipv4 ? IPV4_MAPPED_BITS : 0));
+    aim_at_range(ban, &address, (unsigned)bits + (ipv4 ? ADDRESS_IPV4_MAPPED_BITS : 0));
     return true;
 }
 
-record_mark mute_as_mark(const record_ban *mute)
+record mute_record(const record_ban *mute)
 {
-    record_mark mark = {.value = mute->until_unix_ms};
-    char key[2 * RECORD_KEY_BYTES + 1];
-    sodium_bin2hex(key, sizeof key, mute->target, sizeof mute->target);
-    snprintf(mark.name, sizeof mark.name, MUTE_MARK "%s", mute->by_address ? mute->label : key);
-    return mark;
+    record item = {.kind = RECORD_MUTE, .mute = {.until_unix_ms = mute->until_unix_ms}};
+    memcpy(item.mute.label, mute->label, sizeof item.mute.label);
+    if (mute->by_address)
+        memcpy(item.mute.target, mute->label, sizeof item.mute.target);
+    else
+        sodium_bin2hex(item.mute.target, sizeof item.mute.target, mute->target,
+                       sizeof mute->target);
+    return item;
 }
 
-bool mute_from_mark(record_ban *mute, const record_mark *mark)
+void mutes_restore(ban_list *list, const record_mute *stored)
 {
-    size_t prefix = strlen(MUTE_MARK);
-    if (strncmp(mark->name, MUTE_MARK, prefix) != 0 || !ban_aim_at_text(mute, mark->name + prefix))
-        return false;
-    mute->until_unix_ms = mark->value;
-    return true;
+    record_ban mute;
+    if (!ban_aim_at_text(&mute, stored->target))
+        return;
+    memcpy(mute.label, stored->label, sizeof mute.label);
+    mute.until_unix_ms = stored->until_unix_ms;
+    *MEMORY_APPEND(list->items, list->count) = mute;
 }

@@ -2,9 +2,8 @@
 #ifndef SERVER_CORE_ACCESS_BANS_H
 #define SERVER_CORE_ACCESS_BANS_H
 
-#include "server/core/league/league.h"
-
-#define ADDRESS_TEXT_SIZE 46
+#include "server/core/base/addresses.h"
+#include "server/core/records.h"
 
 typedef struct {
     record_ban *items;
@@ -24,15 +23,7 @@ void ban_aim_at_address(record_ban *ban, const league_address *address);
 /* From 64 hex digits, or ADDRESS[/BITS]. */
 bool ban_aim_at_text(record_ban *ban, const char *text);
 
-/* A mute is stored as a mark: its target as the name, and its end as the value. */
-record_mark mute_as_mark(const record_ban *mute);
-/* False for any other mark. The label is the target as text. */
-bool mute_from_mark(record_ban *mute, const record_mark *mark);
-
-bool address_is_ipv4(const league_address *address);
-bool address_is_loopback(const league_address *address);
-/* How many of its bytes name one subscriber: an IPv4 address, or an IPv6 /64. */
-size_t address_shared_bytes(const league_address *address);
-void address_text(const league_address *address, char text[ADDRESS_TEXT_SIZE]);
+record mute_record(const record_ban *mute);
+void mutes_restore(ban_list *list, const record_mute *stored);
 
 #endif

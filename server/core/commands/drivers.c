@@ -92,7 +92,8 @@ bool command_mute(command *given)
     if (given->count > 0)
         return command_misused(given);
     bans_add(&given->all->mutes, &mute, given->all->unix_ms);
-    league_record(given->all, &(record){.kind = RECORD_MARK, .mark = mute_as_mark(&mute)});
+    record item = mute_record(&mute);
+    league_record(given->all, &item);
     league_note(given->all, 0, given->actor, "mute", mute.label, term);
     return command_answer(given, true, "muted %s %s", mute.label, term);
 }
@@ -120,7 +121,8 @@ bool command_unmute(command *given)
     if (!lift(given, &given->all->mutes, &mute))
         return false;
     mute.until_unix_ms = given->all->unix_ms;
-    league_record(given->all, &(record){.kind = RECORD_MARK, .mark = mute_as_mark(&mute)});
+    record item = mute_record(&mute);
+    league_record(given->all, &item);
     league_note(given->all, 0, given->actor, "unmute", mute.label, "");
     return command_answer(given, true, "unmuted %s", mute.label);
 }

@@ -192,15 +192,6 @@ bool league_is_idle(const league *all)
     return TAILQ_EMPTY(&all->members);
 }
 
-static void restore_mark(league *all, const record_mark *mark)
-{
-    record_ban mute;
-    if (mute_from_mark(&mute, mark))
-        bans_add(&all->mutes, &mute, all->unix_ms);
-    else
-        schedule_restore(all, mark);
-}
-
 void league_answer(league *all, const record_answer *answer)
 {
     switch (answer->kind) {
@@ -210,8 +201,11 @@ void league_answer(league *all, const record_answer *answer)
     case ANSWER_BAN:
         *MEMORY_APPEND(all->bans.items, all->bans.count) = answer->ban;
         break;
+    case ANSWER_MUTE:
+        mutes_restore(&all->mutes, &answer->mute);
+        break;
     case ANSWER_MARK:
-        restore_mark(all, &answer->mark);
+        schedule_restore(all, &answer->mark);
         break;
     case ANSWER_LOADED:
         all->next_race_id = answer->next_race_id;

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "common/race/field.h"
+#include "server/core/base/addresses.h"
 #include "server/core/records.h"
 #include "server/core/settings.h"
 
@@ -26,11 +27,6 @@ typedef struct {
     uint32_t overridden;
     void *link_data; /* The link's own; NULL at first. */
 } league_stage;
-
-/* IPv4 addresses are mapped, as ::ffff:a.b.c.d. */
-typedef struct {
-    uint8_t bytes[16];
-} league_address;
 
 typedef struct {
     league_address address; /* The present one. */

@@ -222,7 +222,7 @@ bool member_within_limit(league *all, league_member *member, limit which, bool u
         [LIMIT_JOINS] = {250, 100},
         [LIMIT_GUESSES] = {6000, 20},
     };
-    bool (*check)(int64_t *, rate_rule, int64_t) = use ? rate_take : rate_has_room;
+    bool (*check)(rate_debt *, rate_rule, int64_t) = use ? rate_take : rate_has_room;
     if (!check(&member->limits[which], each_member[which], all->unix_ms))
         return false;
     if (each_address[which].burst == 0)

@@ -39,7 +39,7 @@ struct door {
     uint32_t proved_count, decided_count;
     uint16_t proved[QUEUE_LENGTH];
     uint32_t hashes[HANDSHAKES]; /* Apart from the rest, for a quick search. */
-    limiter_debt debts[LIMITER_SOURCES];
+    rate_debt debts[LINK_SOURCES];
     handshake handshakes[HANDSHAKES];
 };
 
@@ -59,16 +59,16 @@ bool door_is_idle(const door *self)
            self->proved_count == self->decided_count;
 }
 
-static limiter_rate source_rate(const server *self)
+static rate_rule source_rate(const server *self)
 {
     int32_t most_clients = (int32_t)self->settings->max_per_address;
-    return (limiter_rate){.interval_ms = 1000, .burst = 2 * (uint32_t)fixed_max(most_clients, 32)};
+    return (rate_rule){.interval_ms = 1000, .burst = 2 * (int64_t)fixed_max(most_clients, 32)};
 }
 
 bool door_allows_move(server *self, uint32_t source)
 {
-    return limiter_allow(&self->door->debts[source % LIMITER_SOURCES], source_rate(self),
-                         self->now_ms);
+    return rate_take(&self->door->debts[source % LINK_SOURCES], source_rate(self),
+                     link_now_ms(self));
 }
 
 static uint32_t hash_of(const server *self, const server_peer *peer, const uint8_t *token)
@@ -98,11 +98,11 @@ static handshake *find(server *self, const server_peer *peer, const uint8_t *tok
 
 static bool has_place_for(server *self, const server_peer *from)
 {
-    limiter_debt *debt = &self->door->debts[peer_source(self, from) % LIMITER_SOURCES];
-    bool is_regular = limiter_owed_ms(*debt, source_rate(self), self->now_ms) > 0;
+    rate_debt *debt = &self->door->debts[peer_source(self, from) % LINK_SOURCES];
+    bool is_regular = *debt > link_now_ms(self);
     uint32_t queued = self->door->greeted_count - self->door->challenged_count;
     return queued < (is_regular ? QUEUE_LENGTH_FOR_REGULARS : QUEUE_LENGTH) &&
-           limiter_allow(debt, source_rate(self), self->now_ms);
+           rate_take(debt, source_rate(self), link_now_ms(self));
 }
 
 static void refuse_version(server *self, const datagram_hello *hello, const server_peer *from)

@@ -9,13 +9,15 @@
 
 #include "common/secure/seal.h"
 #include "common/wire/channel.h"
-#include "server/core/access/bans.h"
+#include "server/core/base/addresses.h"
+#include "server/core/base/rate.h"
 #include "server/core/link/intake.h"
-#include "server/core/link/limiter.h"
 #include "server/core/server.h"
 
 #include <sys/queue.h>
 
+/* Limits for each source are kept by its hash, so sources that collide share an allowance. */
+#define LINK_SOURCES 16384
 #define LINK_SLOTS 65536
 #define LINK_SMALL_QUEUE_BYTES 1024
 #define LINK_HASH_KEY_BYTES 16
@@ -100,11 +102,11 @@ struct server {
     identity_pair identity;
     uint8_t seed[NOISE_KEY_BYTES];
     uint8_t cookie_key[LINK_HASH_KEY_BYTES], source_key[LINK_HASH_KEY_BYTES];
-    limiter_debt log_debt, stranger_log_debt, all_queries_debt;
+    rate_debt log_debt, stranger_log_debt, all_queries_debt;
     uint64_t info_until_ms;
     size_t info_bytes;
     uint8_t info[WIRE_DATAGRAM_BYTES - sizeof(datagram_query)];
-    limiter_debt query_debts[LIMITER_SOURCES];
+    rate_debt query_debts[LINK_SOURCES];
 };
 
 /* peer.c */
@@ -165,6 +167,11 @@ void broadcast_step(server *self, league_stage *stage);
 void broadcast_close(server *self, league_stage *stage);
 
 /* With thousands of cars a connection is seldom in the cache, and the misses can overlap. */
+static inline int64_t link_now_ms(const server *self)
+{
+    return (int64_t)self->now.monotonic_ms;
+}
+
 static inline void link_prefetch(const connection *client, uint32_t control_tick)
 {
     for (size_t at = 0; at < offsetof(connection, controls.controls) + 64; at += 64)

@@ -7,8 +7,8 @@
 #define MOST_ROOMS 64
 #define INFO_LIFE_MS 250
 
-static const limiter_rate source_rate = {.interval_ms = 100, .burst = 20};
-static const limiter_rate overall_rate = {.interval_ms = 2, .burst = 500};
+static const rate_rule source_rate = {.interval_ms = 100, .burst = 20};
+static const rate_rule overall_rate = {.interval_ms = 2, .burst = 500};
 
 /* Copies of a room are listed as one. */
 static void list_rooms(league_view *view, Chicane__ServerInfo *info,
@@ -61,9 +61,9 @@ bool listing_receive(server *self, const uint8_t *datagram, size_t bytes, const 
 {
     if (bytes != WIRE_DATAGRAM_BYTES) /* So that no answer is longer than its query. */
         return false;
-    limiter_debt *debt = &self->query_debts[peer_source(self, from) % LIMITER_SOURCES];
-    if (!limiter_allow(debt, source_rate, self->now_ms) ||
-        !limiter_allow(&self->all_queries_debt, overall_rate, self->now_ms)) {
+    rate_debt *debt = &self->query_debts[peer_source(self, from) % LINK_SOURCES];
+    if (!rate_take(debt, source_rate, link_now_ms(self)) ||
+        !rate_take(&self->all_queries_debt, overall_rate, link_now_ms(self))) {
         self->counted.rate_limited++;
         return true;
     }

@@ -57,8 +57,8 @@ void peer_log(server *self, const server_peer *peer, const char *what, Chicane__
     /* Only the wrong version comes from an unproven address, and it must not crowd out the rest. */
     bool allowed =
         closing == CHICANE__CLOSING__CLOSING_VERSION
-            ? limiter_allow(&self->stranger_log_debt, (limiter_rate){10000, 5}, self->now_ms)
-            : limiter_allow(&self->log_debt, (limiter_rate){1000, 100}, self->now_ms);
+            ? rate_take(&self->stranger_log_debt, (rate_rule){10000, 5}, link_now_ms(self))
+            : rate_take(&self->log_debt, (rate_rule){1000, 100}, link_now_ms(self));
     if (!allowed || !self->hooks.log)
         return;
     char host[ADDRESS_TEXT_SIZE], line[160];

@@ -6,8 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "server/core/base/addresses.h"
+
 #define ADDRESS_DEFAULT_PORT "7450"
-#define ADDRESS_TEXT_SIZE 80
 
 typedef union {
     struct sockaddr any;

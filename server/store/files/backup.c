@@ -77,7 +77,7 @@ static bool fill_backup(store *live, const uint8_t *seed, const char *draft, con
     copy_pages(copy, live);
     /* The first statement finds that the copy is in WAL mode; a backup must be a single file. */
     sql_script(copy, "CREATE TABLE backup_key (seed BLOB NOT NULL); PRAGMA journal_mode = DELETE");
-    sql_run(copy, "INSERT INTO backup_key VALUES (?)", KEY(seed));
+    sql_run(copy, "INSERT INTO backup_key (seed) VALUES (?)", KEY(seed));
     summarise(copy, summary);
     bool filled = !copy->failure;
     if (!filled)

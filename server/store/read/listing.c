@@ -13,6 +13,7 @@ typedef struct {
     const listing_filter *filter;
     int64_t driver_id; /* -1 for a name that nobody has. */
     int64_t board_id;
+    bool public_rows; /* That board has private laps, and they are to be left out. */
     listing_visitor *visit;
     void *context;
     bool stopped;
@@ -66,6 +67,7 @@ static void bind(const listing_run *run, sqlite3_stmt *statement)
         {":championship", filter->championship, 0},
         {":driver", NULL, run->driver_id},
         {":board", NULL, run->board_id},
+        {":public_rows", NULL, run->public_rows},
         {":race", NULL, filter->race_id},
         {":lap", NULL, filter->lap_id},
         {":before", NULL, filter->before_lap_id},
@@ -122,7 +124,8 @@ static void visit_boards(listing_run *run, sqlite3_stmt *page)
     run->filter = &named;
     while (!run->stopped && sql_next(run->db, boards)) {
         run->board_id = sqlite3_column_int64(boards, 0);
-        named.track = (const char *)sqlite3_column_text(boards, 1);
+        run->public_rows = sqlite3_column_int(boards, 1);
+        named.track = (const char *)sqlite3_column_text(boards, 2);
         visit_rows(run, page);
     }
     run->filter = filter;
@@ -132,7 +135,11 @@ static void visit_boards(listing_run *run, sqlite3_stmt *page)
 bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, json_t *columns,
                    listing_visitor *visit, void *context)
 {
-    listing_run run = {db, filter, 0, filter->board_id, visit, context, false};
+    listing_run run = {.db = db,
+                       .filter = filter,
+                       .board_id = filter->board_id,
+                       .visit = visit,
+                       .context = context};
     sql_begin(db, SQL_READ);
     if (filter->driver) {
         int64_t driver_id = driver_named(db, filter->driver);

@@ -12,11 +12,12 @@
 #define DRIVER_NAME "(SELECT name FROM drivers WHERE driver_id = :driver)"
 
 /* Of boards `o`. */
-#define SHOWN_BOARD "iif(:public AND o.has_private, -o.board_id, o.board_id)"
-#define BOARD_SIZE "(SELECT coalesce(sum(size), 0) FROM bands WHERE board_id = " SHOWN_BOARD ")"
+#define PUBLIC_ONLY "(:public AND o.has_private)"
+#define SHOWN_ROWS "b.board_id = o.board_id AND b.public_only = " PUBLIC_ONLY
+#define BOARD_SIZE "(SELECT coalesce(sum(size), 0) FROM bands b WHERE " SHOWN_ROWS ")"
 #define LEADER(column) \
     "(SELECT " column " FROM bests b JOIN drivers d USING (driver_id) " \
-    "WHERE b.board_id = " SHOWN_BOARD " " BOARD_ORDER " LIMIT 1)"
+    "WHERE " SHOWN_ROWS " " BOARD_ORDER " LIMIT 1)"
 #define BOARD_SUMMARY \
     BOARD_SIZE " AS drivers, " LEADER("lap_ms") " AS record_ms, " LEADER("d.name") " AS holder, " \
     LEADER("lap_id") " AS lap_id"
@@ -32,7 +33,8 @@
 /* The gap is to the first row of the same kind: people's laps and the pilot's rank apart. */
 #define BOARD_ROW \
     "SELECT :track AS track, b.rank, d.name AS driver, l.lap_ms, l.lap_ms - (SELECT min(lap_ms) " \
-    "FROM bests WHERE board_id = :board AND autopilot = l.autopilot) AS gap_ms, " \
+    "FROM bests WHERE board_id = :board AND public_only = :public_rows " \
+    "AND autopilot = l.autopilot) AS gap_ms, " \
     "sector1_ms, sector2_ms, sector3_ms, l.lap_id, " UTC("l.set_at") " AS set_at, l.autopilot FROM "
 #define BOARD_JOINS \
     " b CROSS JOIN laps l USING (lap_id) CROSS JOIN drivers d ON d.driver_id = l.driver_id"
@@ -65,24 +67,28 @@
     "AND a.state IN ('provisional', 'final') AND NOT (:public AND " IN_PRIVATE("a.room_id") ")"
 
 const listing_query listing_track_boards = {
-    "SELECT " SHOWN_BOARD ", t.name FROM tracks t JOIN boards o USING (board_id) WHERE 1",
+    "SELECT o.board_id, " PUBLIC_ONLY ", t.name "
+    "FROM tracks t JOIN boards o USING (board_id) WHERE 1",
     {[BY_TRACK] = "t.name = :track"},
     "ORDER BY t.name"};
 
 const listing_query listing_any_boards = {
-    "SELECT " SHOWN_BOARD ", c.name FROM boards o JOIN courses c USING (course_id) WHERE 1",
+    "SELECT o.board_id, " PUBLIC_ONLY ", c.name "
+    "FROM boards o JOIN courses c USING (course_id) WHERE 1",
     {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event",
      [BY_BOARD] = "o.board_id = :board", [BY_PUBLIC] = BOARD_IS_PUBLIC},
     "ORDER BY c.name, o.board_id"};
 
 const listing_query listing_driver_rank = {
-    BOARD_ROW "ranked_bests" BOARD_JOINS " WHERE b.driver_id = :driver AND b.board_id = :board",
+    BOARD_ROW "ranked_rows" BOARD_JOINS " WHERE b.driver_id = :driver AND b.board_id = :board "
+    "AND b.public_only = :public_rows",
     {0},
     "ORDER BY b.autopilot" PAGED};
 
 const listing_query listing_queries[] = {
     [LISTING_LEADERBOARD] = {
-        BOARD_ROW BOARD_PAGE(":board", ":offset", ":limit") BOARD_JOINS, {0}, "ORDER BY b.rank"},
+        BOARD_ROW BOARD_PAGE(":board", ":public_rows", ":offset", ":limit") BOARD_JOINS,
+        {0}, "ORDER BY b.rank"},
 
     [LISTING_BOARDS] = {
         "SELECT o.board_id, c.name AS track, nullif(o.event, '') AS event, "

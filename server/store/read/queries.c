@@ -25,9 +25,9 @@ static uint32_t read_page(store *db, int64_t board_id, uint32_t first_rank, uint
     sqlite3_stmt *page = sql_query(
         db,
         "SELECT b.rank, " ROW_COLUMNS " FROM " BOARD_PAGE(
-            "?1", "?2", "?3") " b "
-                              "CROSS JOIN laps l USING (lap_id) "
-                              "CROSS JOIN drivers d ON d.driver_id = l.driver_id ORDER BY 1",
+            "?1", "0", "?2", "?3") " b "
+                                   "CROSS JOIN laps l USING (lap_id) "
+                                   "CROSS JOIN drivers d ON d.driver_id = l.driver_id ORDER BY 1",
         INT(board_id), INT(first_rank ? first_rank - 1 : 0), INT(most));
     uint32_t count = 0;
     while (count < most && sql_next(db, page))
@@ -56,7 +56,7 @@ void query_board(store *db, const record *item)
     answer_row rows[RECORD_MAX_BOARD_ROWS];
     uint32_t most = query->rows < RECORD_MAX_BOARD_ROWS ? query->rows : RECORD_MAX_BOARD_ROWS;
     record_answer answer = {.kind = ANSWER_BOARD, .ticket = item->ticket, .ok = true};
-    answer.board.board_size = board_size(db, board_id);
+    answer.board.board_size = board_size(db, board_id, false);
     answer.board.row_count = read_page(db, board_id, query->first_rank, most, rows);
     answer.board.own = read_own(db, board_id, query->key);
     answer.payload = rows;

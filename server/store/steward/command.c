@@ -120,7 +120,9 @@ void steward_log(steward *self, const char *subject, const char *what, size_t fi
         used += strlen(detail + used);
     }
     int64_t driver_id = driver_named(self->db, subject);
-    sql_run(self->db, "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+    sql_run(self->db,
+            "INSERT INTO log (at, actor, action, subject, detail, race_id, lap_id, driver_id) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             INT(self->by->at_unix_ms), TEXT(self->by->actor), TEXT(self->action), TEXT(subject),
             TEXT(detail), INT_OR_NULL(race_id), INT_OR_NULL(lap_id), INT_OR_NULL(driver_id));
 }

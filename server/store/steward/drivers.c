@@ -146,7 +146,7 @@ static void set_trust(steward *self, bool trusted)
     sodium_bin2hex(hex, sizeof hex, origin, sizeof origin);
     text_copy_printable(label, sizeof label, self->word_count > 1 ? self->words[1] : "");
     if (!sql_run(self->db,
-                 trusted ? "REPLACE INTO trusted VALUES (?, ?)"
+                 trusted ? "REPLACE INTO trusted (origin, label) VALUES (?, ?)"
                          : "DELETE FROM trusted WHERE origin = ?",
                  KEY(origin), TEXT(label)))
         sql_refuse(self->db, "that server is not trusted");

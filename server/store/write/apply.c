@@ -1,5 +1,6 @@
 /* Records in, answers out: the transaction around them, and what is loaded at start. */
 #include <stdio.h>
+#include <string.h>
 
 #include "server/store/internal.h"
 
@@ -15,6 +16,19 @@ void store_answer(store *db, const record_answer *answer)
 bool record_is_query(const record *item)
 {
     return item->kind == RECORD_QUERY_BOARD || item->kind == RECORD_QUERY_GHOST;
+}
+
+static void mark_save(store *db, const record_mark *mark)
+{
+    /* A spool of release 1.0 holds a mute as a mark. */
+    record_mute mute = {.until_unix_ms = mark->value};
+    if (sscanf(mark->name, "mute of %64s", mute.target) == 1) {
+        memcpy(mute.label, mute.target, sizeof mute.label);
+        mute_save(db, &mute);
+    } else {
+        sql_run(db, "REPLACE INTO marks (name, value) VALUES (?, ?)", TEXT(mark->name),
+                INT(mark->value));
+    }
 }
 
 static void apply(store *db, const record *item)
@@ -33,8 +47,8 @@ static void apply(store *db, const record *item)
         break;
     case RECORD_REPLAY:
         sql_run(db,
-                "INSERT OR IGNORE INTO replays SELECT race_id, ?2, ?3 FROM races "
-                "WHERE race_id = ?1",
+                "INSERT OR IGNORE INTO replays (race_id, part, bytes) "
+                "SELECT race_id, ?2, ?3 FROM races WHERE race_id = ?1",
                 INT(item->replay.race_id), INT(item->replay.part),
                 BLOB(item->payload, item->payload_bytes));
         break;
@@ -58,8 +72,10 @@ static void apply(store *db, const record *item)
         event_save(db, &item->event);
         break;
     case RECORD_MARK:
-        sql_run(db, "REPLACE INTO marks VALUES (?, ?)", TEXT(item->mark.name),
-                INT(item->mark.value));
+        mark_save(db, &item->mark);
+        break;
+    case RECORD_MUTE:
+        mute_save(db, &item->mute);
         break;
     case RECORD_COMMAND:
         command_run(db, item);
@@ -161,6 +177,21 @@ static void load_bans(store *db, int64_t now_unix_ms, answer_hook *hook, void *c
     }
 }
 
+static void load_mutes(store *db, int64_t now_unix_ms, answer_hook *hook, void *context)
+{
+    sqlite3_stmt *mutes = sql_query(
+        db, "SELECT target, label, until_at FROM mutes WHERE until_at IS NULL OR until_at > ?",
+        INT(now_unix_ms));
+    while (sql_next(db, mutes)) {
+        record_answer answer = {.kind = ANSWER_MUTE, .ok = true};
+        sql_row row = {mutes, 0};
+        take_text(&row, answer.mute.target, sizeof answer.mute.target);
+        take_text(&row, answer.mute.label, sizeof answer.mute.label);
+        answer.mute.until_unix_ms = take_int(&row);
+        hook(context, &answer);
+    }
+}
+
 static void load_marks(store *db, answer_hook *hook, void *context)
 {
     sqlite3_stmt *marks = sql_query(db, "SELECT name, value FROM marks");
@@ -178,6 +209,7 @@ bool store_load(store *db, int64_t now_unix_ms, answer_hook *hook, void *context
     sql_begin(db, SQL_READ);
     drivers_load(db, hook, context);
     load_bans(db, now_unix_ms, hook, context);
+    load_mutes(db, now_unix_ms, hook, context);
     load_marks(db, hook, context);
     record_answer loaded = {.kind = ANSWER_LOADED, .ok = true};
     loaded.next_race_id = 1 + sql_int(db, "SELECT max(race_id) FROM races");

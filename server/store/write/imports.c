@@ -112,9 +112,12 @@ static int64_t add_import(store *db, const store_lap *lap, int64_t board_id, boo
                     lap_is_possible(db, board_id, kept.lap_ms);
     int64_t lap_id = lap_insert(db, &kept, &place);
     lap_keep_proof(db, lap_id, true, lap->proof, lap->proof_bytes);
-    sql_run(db, "INSERT INTO imports VALUES (?, ?, ?, ?, ?, ?, ?)", INT(lap_id), KEY(lap->origin),
-            BLOB(lap->signature, crypto_sign_BYTES), KEY(kept.driver.key), TEXT(kept.driver.name),
-            INT(eligible), INT(is_own));
+    sql_run(
+        db,
+        "INSERT INTO imports (lap_id, origin, signature, driver_key, driver_name, eligible, own) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        INT(lap_id), KEY(lap->origin), BLOB(lap->signature, crypto_sign_BYTES),
+        KEY(kept.driver.key), TEXT(kept.driver.name), INT(eligible), INT(is_own));
     settle(db, lap_id);
     return lap_id;
 }

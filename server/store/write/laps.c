@@ -29,7 +29,10 @@ static int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap)
 int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place)
 {
     return sql_insert(
-        db, "INSERT INTO laps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        db,
+        "INSERT INTO laps (driver_id, board_id, event_board_id, room_id, session, race_id, "
+        "race_lap, set_at, lap_ms, sector1_ms, sector2_ms, sector3_ms, front_wing, rear_wing, "
+        "autopilot, valid, eligible) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         INT(place->driver_id), INT(place->board_id), INT_OR_NULL(place->event_board_id),
         INT_OR_NULL(place->room_id), INT(lap->session), INT_OR_NULL(lap->race_id),
         INT_OR_NULL(lap->race_laps), INT(lap->set_unix_ms), INT(lap->lap_ms),
@@ -41,8 +44,8 @@ int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place)
 void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes)
 {
     if (proof_bytes)
-        sql_run(db, "INSERT INTO proofs VALUES (?, ?, ?)", INT(lap_id), INT(pinned),
-                BLOB(proof, proof_bytes));
+        sql_run(db, "INSERT INTO proofs (lap_id, pinned, bytes) VALUES (?, ?, ?)", INT(lap_id),
+                INT(pinned), BLOB(proof, proof_bytes));
 }
 
 /* Only a few laps are compared, however many there are. An exact copy drives its original's times.
@@ -56,8 +59,8 @@ static const char suspects[] =
     " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms <= ?3 ORDER BY lap_ms DESC LIMIT ?7)"
     " UNION"
     " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms > ?3 ORDER BY lap_ms LIMIT ?7) UNION"
-    " SELECT * FROM (SELECT lap_id FROM bests WHERE board_id = ?1 AND autopilot = ?2"
-    "  ORDER BY lap_ms LIMIT ?7)) "
+    " SELECT * FROM (SELECT lap_id FROM bests WHERE board_id = ?1 AND public_only = 0"
+    "  AND autopilot = ?2 ORDER BY lap_ms LIMIT ?7)) "
     "CROSS JOIN laps USING (lap_id) CROSS JOIN drivers USING (driver_id) "
     "CROSS JOIN proofs USING (lap_id) "
     "WHERE driver_id <> ?5 AND coalesce(key, guest_key) IS NOT ?6";
@@ -67,7 +70,7 @@ static bool would_rank(store *db, const record_lap *lap, int64_t board_id, int64
     return board_id &&
            !sql_int(db,
                     "SELECT lap_ms <= ? FROM bests WHERE driver_id = ? "
-                    "AND board_id = ? AND autopilot = ?",
+                    "AND board_id = ? AND public_only = 0 AND autopilot = ?",
                     INT(lap->lap_ms), INT(driver_id), INT(board_id), INT(lap->autopilot));
 }
 
@@ -134,7 +137,7 @@ static void describe(store *db, const record_lap *lap, const lap_place *place, a
         saved->on_board = take_int(&row);
     }
     int64_t board_id = place->event_board_id ? place->event_board_id : place->board_id;
-    saved->board_size = board_size(db, board_id);
+    saved->board_size = board_size(db, board_id, false);
     row = (sql_row){sql_query(db,
                               "SELECT lap_id, lap_ms, rank FROM ranked_bests "
                               "WHERE driver_id = ? AND board_id = ? AND autopilot = ?",

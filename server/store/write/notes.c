@@ -1,13 +1,20 @@
-/* The small records: bans, the log, and what the configuration says of championships and events. */
+/* The small records: bans, mutes, the log, championships and events. */
 #include "server/store/internal.h"
 
 void ban_save(store *db, const record_ban *ban, bool banned)
 {
     sql_run(db,
-            banned ? "REPLACE INTO bans VALUES (?, ?, ?, ?, ?, ?, ?)"
+            banned ? "REPLACE INTO bans (by_address, target, prefix_bits, label, reason, "
+                     "since_at, until_at) VALUES (?, ?, ?, ?, ?, ?, ?)"
                    : "DELETE FROM bans WHERE (by_address, target, prefix_bits) = (?, ?, ?)",
             INT(ban->by_address), KEY(ban->target), INT(ban->prefix_bits), TEXT(ban->label),
             TEXT(ban->reason), INT(ban->since_unix_ms), INT_OR_NULL(ban->until_unix_ms));
+}
+
+void mute_save(store *db, const record_mute *mute)
+{
+    sql_run(db, "REPLACE INTO mutes (target, label, until_at) VALUES (?, ?, ?)", TEXT(mute->target),
+            TEXT(mute->label), INT_OR_NULL(mute->until_unix_ms));
 }
 
 void log_save(store *db, const record_log *line)
@@ -37,8 +44,8 @@ void championship_save(store *db, const record_championship *championship)
     sql_run(db, "DELETE FROM points WHERE championship_id = ?", INT(id));
     for (int place = 0; place < RECORD_MAX_ENTRANTS; place++)
         if (championship->points[place])
-            sql_run(db, "INSERT INTO points VALUES (?, ?, ?)", INT(id), INT(place + 1),
-                    INT(championship->points[place]));
+            sql_run(db, "INSERT INTO points (championship_id, position, points) VALUES (?, ?, ?)",
+                    INT(id), INT(place + 1), INT(championship->points[place]));
 }
 
 void event_save(store *db, const record_event *event)

@@ -102,9 +102,11 @@ bool store_add_track(store *db, const store_course *course, const uint8_t *sourc
     sql_run(db, "UPDATE courses SET name = ? WHERE course_id = ?", TEXT(course->name),
             INT(course_id));
     if (source)
-        sql_run(db, "INSERT OR IGNORE INTO fits VALUES (?, ?)", KEY(source), INT(course_id));
+        sql_run(db, "INSERT OR IGNORE INTO fits (source, course_id) VALUES (?, ?)", KEY(source),
+                INT(course_id));
     int64_t board_id = board_for(db, course->digest, "");
-    sql_run(db, "REPLACE INTO tracks VALUES (?, ?)", TEXT(course->name), INT(board_id));
+    sql_run(db, "REPLACE INTO tracks (name, board_id) VALUES (?, ?)", TEXT(course->name),
+            INT(board_id));
     return sql_end(db);
 }
 

@@ -1,8 +1,8 @@
 #include "common/math/random.h"
 #include "common/wire/cars.h"
 #include "common/wire/inputs.h"
+#include "server/core/base/rate.h"
 #include "server/core/link/intake.h"
-#include "server/core/link/limiter.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -153,15 +153,16 @@ START_TEST(a_missing_control_repeats_the_last_until_a_second_of_silence)
 }
 END_TEST
 
-START_TEST(a_limit_allows_its_burst_and_then_its_rate_as_the_clock_wraps)
+START_TEST(a_limit_allows_its_burst_and_then_its_rate_even_if_the_clock_is_set_back)
 {
-    limiter_rate rate = {.interval_ms = 100, .burst = 5};
-    limiter_debt debt = 0;
-    uint32_t allowed = 0, start_ms = UINT32_MAX - 450;
+    rate_rule rate = {.interval_ms = 100, .burst = 5};
+    rate_debt debt = 0;
+    uint32_t allowed = 0;
+    int64_t start_ms = UINT32_MAX - 450;
     for (uint32_t ms = 0; ms < 1000; ms++)
-        allowed += limiter_allow(&debt, rate, start_ms + ms);
+        allowed += rate_take(&debt, rate, start_ms + ms);
     ck_assert_uint_eq(allowed, 5 + 9);
-    ck_assert(limiter_allow(&debt, rate, start_ms + (3U << 30))); /* Five weeks later. */
+    ck_assert(rate_take(&debt, rate, start_ms - 3600000));
 }
 END_TEST
 
@@ -170,4 +171,4 @@ SUITE(codecs, any_frame_fits_and_comes_back_exactly_from_any_baseline,
       extrapolation_follows_an_arc_and_never_brakes_into_reverse,
       fresh_controls_always_fit_and_repeats_keep_to_their_size,
       a_missing_control_repeats_the_last_until_a_second_of_silence,
-      a_limit_allows_its_burst_and_then_its_rate_as_the_clock_wraps)
+      a_limit_allows_its_burst_and_then_its_rate_even_if_the_clock_is_set_back)
