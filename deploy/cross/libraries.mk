@@ -2,6 +2,8 @@
 # build-libraries runs this in an empty folder, and sets SYSTEM, SOURCE and PREFIX. Their own build
 # systems would take several times as long, mostly to configure.
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
+SHELL = /bin/bash
+COMPILE = $(CC) -w -fno-strict-aliasing
 LIBRARIES = sodium protobuf-c inih SDL2
 sources = $(patsubst $(SOURCE)/%.c,%.o,$(wildcard $(addprefix $(SOURCE)/,$(1))))
 
@@ -42,13 +44,24 @@ $(sodium_OBJECTS): FLAGS = -O2 -DCONFIGURED=1 -DSODIUM_STATIC -DNATIVE_LITTLE_EN
 	-I$(PREFIX)/include/sodium
 $(protobuf-c_OBJECTS) $(inih_OBJECTS): FLAGS = -O2
 # Without SDL's table of every function, the linker can drop those that are never called.
-$(SDL2_OBJECTS): FLAGS = $(SDL_FLAGS) $(SDL_DEFINES) -DSDL_dynapi_h_ -DSDL_DYNAMIC_API=0 \
-	-I$(PREFIX)/include/SDL2
+SDL_FLAGS += $(SDL_DEFINES) -DSDL_dynapi_h_ -DSDL_DYNAMIC_API=0 -I$(PREFIX)/include/SDL2
+$(SDL2_OBJECTS): FLAGS = $(SDL_FLAGS)
 
 all: $(LIBRARIES:%=$(PREFIX)/lib/lib%.a) descriptions
 
 $(foreach library,$(LIBRARIES),$($(library)_OBJECTS)): %.o: $(SOURCE)/%.c | headers
-	mkdir -p $(@D) && $(CC) -w -fno-strict-aliasing $(FLAGS) -c -o $@ $<
+	mkdir -p $(@D) && $(COMPILE) $(FLAGS) -c -o $@ $<
+
+ifeq ($(SYSTEM),windows)
+# Reading Windows' headers once, not for each file, halves the time.
+READS_WINDOWS_H = $(filter-out libsdl2/src/stdlib/%,$(SDL2_OBJECTS))
+$(READS_WINDOWS_H): FLAGS += -include sdl.h
+$(READS_WINDOWS_H): sdl.h.gch
+sdl.h.gch: | headers
+	printf '#include "%s"\n' $(SOURCE)/libsdl2/src/{SDL_internal.h,core/windows/SDL_windows.h} \
+		SDL.h >sdl.h
+	$(COMPILE) $(SDL_FLAGS) -o $@ sdl.h
+endif
 
 .SECONDEXPANSION:
 $(PREFIX)/lib/lib%.a: $$($$*_OBJECTS)

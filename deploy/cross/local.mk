@@ -7,8 +7,9 @@ CROSS_SETTINGS_browser = --host=wasm32-unknown-emscripten --disable-shared --wit
 	CC=emcc AR=emar RANLIB=emranlib NM=emnm LD=wasm-ld-14
 
 # $(call cross_make,SYSTEM,ARGUMENTS) prepares that build, and runs make in it. Only there is
-# $(CROSS_NOTICES) set, to the licences of the libraries.
-cross_make = libraries=$$($(srcdir)/deploy/cross/build-libraries $(1)) && \
+# $(CROSS_NOTICES) set, to the licences of the libraries. emcc needs Debian's Node modules.
+cross_make = export NODE_PATH=/usr/share/nodejs && \
+	libraries=$$($(srcdir)/deploy/cross/build-libraries $(1)) && \
 	$(call configure_beside,cross/$(1),$(CROSS_SETTINGS_$(1)) $(if $(WERROR),--enable-werror) \
 		--build=$(build_triplet) CFLAGS=-O2 CPPFLAGS= LDFLAGS= \
 		PKG_CONFIG=pkg-config PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR="$$libraries/lib/pkgconfig") && \
