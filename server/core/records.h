@@ -159,11 +159,12 @@ typedef enum {
     RECORD_CHAMPIONSHIP, /* championship */
     RECORD_EVENT,        /* event */
     RECORD_MARK,         /* mark */
-    RECORD_COMMAND,      /* log: at_unix_ms and actor; payload: a stewarding command's words, each
-                            with its NUL. Answered by ANSWER_COMMAND. */
-    RECORD_QUERY_BOARD,  /* query. Answered by ANSWER_BOARD. */
-    RECORD_QUERY_GHOST,  /* query. Answered by ANSWER_GHOST. */
     RECORD_MUTE,         /* mute */
+    /* The kinds above are stored, and so are listed in server/store/spool/fields.c. */
+    RECORD_COMMAND,     /* log: at_unix_ms and actor; payload: a stewarding command's words, each
+                           with its NUL. Answered by ANSWER_COMMAND. */
+    RECORD_QUERY_BOARD, /* query. Answered by ANSWER_BOARD. */
+    RECORD_QUERY_GHOST, /* query. Answered by ANSWER_GHOST. */
 } record_kind;
 
 typedef struct {

@@ -4,7 +4,7 @@ libserver_a_SOURCES += \
 	server/store/sql.c server/store/sql.h \
 	server/store/store.h \
 	server/store/files/backup.c server/store/files/backup.h \
-	server/store/files/spool.c server/store/files/spool.h \
+	server/store/files/damage.c server/store/files/damage.h \
 	server/store/files/state.c server/store/files/state.h \
 	server/store/read/listing.c server/store/read/listing.h \
 	server/store/read/listing_queries.c server/store/read/listing_queries.h \
@@ -12,6 +12,10 @@ libserver_a_SOURCES += \
 	server/store/read/queries.c \
 	server/store/read/visit.c \
 	server/store/schema/schema.c server/store/schema/schema.h \
+	server/store/spool/fields.c server/store/spool/fields.h \
+	server/store/spool/format.c server/store/spool/format.h \
+	server/store/spool/spool.c server/store/spool/spool.h \
+	server/store/spool/version_1.c \
 	server/store/steward/command.c server/store/steward/command.h \
 	server/store/steward/drivers.c \
 	server/store/steward/races.c \

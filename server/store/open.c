@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/store/files/spool.h"
 #include "server/store/files/state.h"
 #include "server/store/internal.h"
 #include "server/store/schema/schema.h"
+#include "server/store/spool/spool.h"
 
 enum { BUSY_TIMEOUT_MS = 5000 };
 

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "host/key_file.h"
-#include "server/store/files/spool.h"
 #include "server/store/files/state.h"
 #include "server/store/schema/schema.h"
+#include "server/store/spool/spool.h"
 #include "server/store/sql.h"
 
 #define DRAFT_DATABASE STATE_DATABASE ".new"

@@ -107,21 +107,6 @@ int state_lock(const char *folder, char *why, size_t why_bytes)
     return held ? STATE_LOCK_HELD : STATE_LOCK_FAILED;
 }
 
-static void draft_name(const char *file, char draft[FILE_NAME_ROOM])
-{
-    snprintf(draft, FILE_NAME_ROOM, "%s.new", file);
-}
-
-FILE *state_draft(const char *folder, const char *file)
-{
-    char draft[FILE_NAME_ROOM], path[PATH_MAX];
-    draft_name(file, draft);
-    state_path(folder, draft, path);
-    unlink(path);
-    int fd = state_create(folder, draft, O_WRONLY, 0600);
-    return fd < 0 ? NULL : fdopen(fd, "w");
-}
-
 bool state_sync(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -130,21 +115,6 @@ bool state_sync(const char *path)
     bool synced = fsync(fd) == 0;
     close(fd);
     return synced;
-}
-
-bool state_publish(const char *folder, const char *file, FILE *stream)
-{
-    char draft[FILE_NAME_ROOM], from[PATH_MAX], to[PATH_MAX];
-    draft_name(file, draft);
-    state_path(folder, draft, from);
-    state_path(folder, file, to);
-    bool written = fflush(stream) == 0 && !ferror(stream) && fsync(fileno(stream)) == 0;
-    if (fclose(stream) == 0 && written && rename(from, to) == 0)
-        return state_sync(folder);
-    int cause = errno;
-    unlink(from);
-    errno = cause;
-    return false;
 }
 
 bool state_key(const char *folder, bool create, uint8_t secret[STATE_KEY_BYTES], char *why,

@@ -35,11 +35,8 @@ bool state_make(const char *folder, char *why, size_t why_bytes);
 /* Gives a file that root made to the folder's owner, so that the service can use it. */
 void state_hand_over(const char *folder, const char *file);
 
-/* These hand over what they make, and fail with errno. */
+/* Hands over what it makes, and fails with errno. */
 int state_create(const char *folder, const char *file, int flags, unsigned permissions);
-/* A private file that appears whole, when it is published, or not at all. */
-FILE *state_draft(const char *folder, const char *file);
-bool state_publish(const char *folder, const char *file, FILE *stream);
 bool state_sync(const char *path);
 
 #endif

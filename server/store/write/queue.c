@@ -37,3 +37,9 @@ void queue_remove(record_queue *queue, queue_node *previous)
     queue->bytes -= sizeof *node + node->item.payload_bytes;
     free(node);
 }
+
+void queue_clear(record_queue *queue)
+{
+    while (queue->first)
+        queue_remove(queue, NULL);
+}

@@ -22,5 +22,6 @@ typedef enum { QUEUE_WHOLE, QUEUE_SHED, QUEUE_FULL } queue_outcome;
 queue_outcome queue_add(record_queue *queue, const record *item);
 /* Frees the node after `previous`, or the first if that is NULL. */
 void queue_remove(record_queue *queue, queue_node *previous);
+void queue_clear(record_queue *queue);
 
 #endif

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/store/files/spool.h"
 #include "server/store/files/state.h"
+#include "server/store/spool/spool.h"
 #include "server/store/steward/command.h"
 #include "server/store/write/writer_threads.h"
 
@@ -51,6 +51,7 @@ writer *writer_start(store *db, const writer_options *options, char *why, size_t
     };
     self->writes.queue.most_bytes =
         options->queue_bytes ? options->queue_bytes : WRITER_QUEUE_BYTES;
+    spool_reserve(db->folder, self->writes.queue.most_bytes);
     sqlite3_busy_timeout(db->sqlite, LOCK_WAIT_MS);
     self->reads.db = store_open(db->folder, STORE_READ, why, why_bytes);
     if (self->reads.db && start_lane(self, &self->writes, writer_write_loop, why, why_bytes) &&
@@ -197,15 +198,14 @@ static bool spool_the_rest(writer *self, char *why, size_t why_bytes)
     size_t count = self->writes.queue.count - self->commands;
     if (!count)
         return true;
-    FILE *spool = spool_begin(folder);
-    for (queue_node *node = self->writes.queue.first; spool && node; node = node->next)
-        if (node->item.kind != RECORD_COMMAND)
-            spool_add(spool, &node->item);
-    if (spool && state_publish(folder, SPOOL_FILE, spool))
+    static const char *const shed[] = {"", ", but their replays did not fit",
+                                       ", but their replays and proofs did not fit"};
+    spool_detail detail;
+    if (spool_write(folder, &self->writes.queue, &detail))
         snprintf(why, why_bytes,
                  "%zu records could not be saved yet: they wait in %s/" SPOOL_FILE
-                 " for the next start",
-                 count, folder);
+                 " for the next start%s",
+                 count, folder, shed[detail]);
     else
         snprintf(why, why_bytes,
                  "%zu records are lost: neither the database nor %s/" SPOOL_FILE
@@ -222,8 +222,7 @@ static bool join_lane(lane *side, int64_t by_ms)
 
 static void close_lane(lane *side)
 {
-    while (side->queue.first)
-        queue_remove(&side->queue, NULL);
+    queue_clear(&side->queue);
     store_close(side->db);
 }
 

@@ -56,6 +56,24 @@ void close_store(void)
     db = NULL;
 }
 
+uint8_t *read_whole(const char *path, size_t *size)
+{
+    FILE *file = fopen(path, "r");
+    ck_assert_msg(file && fseek(file, 0, SEEK_END) == 0, "cannot read %s", path);
+    *size = (size_t)ftell(file);
+    uint8_t *bytes = malloc(*size + 1);
+    rewind(file);
+    ck_assert(bytes && fread(bytes, 1, *size, file) == *size);
+    fclose(file);
+    return bytes;
+}
+
+void write_whole(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = fopen(path, "w");
+    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
 record_driver driver_called(const char *name)
 {
     record_driver driver = {0};

@@ -20,6 +20,10 @@ void open_in_memory(void);
 void open_on_disk(void);
 void close_store(void);
 
+/* The bytes are the caller's to free. */
+uint8_t *read_whole(const char *path, size_t *size);
+void write_whole(const char *path, const void *bytes, size_t size);
+
 /* A driver's key is the digest of the name first used. */
 record_driver driver_called(const char *name);
 /* Valid and on the board, in the room "hotlap", a second later than the one before. */

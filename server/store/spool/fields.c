@@ -1,0 +1,128 @@
+/* What the spool keeps of each record. A new field or kind takes one line here, and an older spool
+ * leaves a new field zero. A field whose type or meaning changes needs a new name. */
+#include "server/store/spool/fields.h"
+
+static const spool_field lap_fields[] = {
+    SPOOL_FIELD(record_lap, driver.key),
+    SPOOL_FIELD(record_lap, driver.name),
+    SPOOL_FIELD(record_lap, driver.is_bot),
+    SPOOL_FIELD(record_lap, room.name),
+    SPOOL_FIELD(record_lap, room.is_private),
+    SPOOL_FIELD(record_lap, session),
+    SPOOL_FIELD(record_lap, course),
+    SPOOL_FIELD(record_lap, event),
+    SPOOL_FIELD(record_lap, set_unix_ms),
+    SPOOL_FIELD(record_lap, lap_ms),
+    SPOOL_FIELD(record_lap, sector_ms),
+    SPOOL_FIELD(record_lap, front_wing),
+    SPOOL_FIELD(record_lap, rear_wing),
+    SPOOL_FIELD(record_lap, valid),
+    SPOOL_FIELD(record_lap, on_board),
+    SPOOL_FIELD(record_lap, autopilot),
+    SPOOL_FIELD(record_lap, race_id),
+    SPOOL_FIELD(record_lap, grid),
+    SPOOL_FIELD(record_lap, race_laps),
+    SPOOL_FIELD(record_lap, race_time_us),
+    SPOOL_FIELD(record_lap, penalty_ms),
+    SPOOL_FIELD(record_lap, took_flag),
+    {0},
+};
+static const spool_field entrant_fields[] = {
+    SPOOL_FIELD(record_entrant, driver.key),    SPOOL_FIELD(record_entrant, driver.name),
+    SPOOL_FIELD(record_entrant, driver.is_bot), SPOOL_FIELD(record_entrant, grid),
+    SPOOL_FIELD(record_entrant, status),        SPOOL_FIELD(record_entrant, laps),
+    SPOOL_FIELD(record_entrant, race_time_us),  SPOOL_FIELD(record_entrant, best_lap_ms),
+    SPOOL_FIELD(record_entrant, penalty_ms),    {0},
+};
+static const spool_field race_start_fields[] = {
+    SPOOL_FIELD(record_race_start, race_id),
+    SPOOL_FIELD(record_race_start, room.name),
+    SPOOL_FIELD(record_race_start, room.is_private),
+    SPOOL_FIELD(record_race_start, course),
+    SPOOL_FIELD(record_race_start, championship),
+    SPOOL_FIELD(record_race_start, start_unix_ms),
+    SPOOL_FIELD(record_race_start, laps),
+    SPOOL_FIELD(record_race_start, duration_s),
+    {0},
+};
+static const spool_field race_end_fields[] = {
+    SPOOL_FIELD(record_race_end, race_id),
+    SPOOL_FIELD(record_race_end, end_unix_ms),
+    SPOOL_FIELD(record_race_end, ending),
+    {0},
+};
+static const spool_field replay_fields[] = {
+    SPOOL_FIELD(record_replay, race_id),
+    SPOOL_FIELD(record_replay, part),
+    {0},
+};
+static const spool_field driver_fields[] = {
+    SPOOL_FIELD(record_driver, key),
+    SPOOL_FIELD(record_driver, name),
+    SPOOL_FIELD(record_driver, is_bot),
+    {0},
+};
+static const spool_field ban_fields[] = {
+    SPOOL_FIELD(record_ban, by_address),    SPOOL_FIELD(record_ban, target),
+    SPOOL_FIELD(record_ban, prefix_bits),   SPOOL_FIELD(record_ban, label),
+    SPOOL_FIELD(record_ban, reason),        SPOOL_FIELD(record_ban, since_unix_ms),
+    SPOOL_FIELD(record_ban, until_unix_ms), {0},
+};
+static const spool_field mute_fields[] = {
+    SPOOL_FIELD(record_mute, target),
+    SPOOL_FIELD(record_mute, label),
+    SPOOL_FIELD(record_mute, until_unix_ms),
+    {0},
+};
+static const spool_field log_fields[] = {
+    SPOOL_FIELD(record_log, at_unix_ms),
+    SPOOL_FIELD(record_log, race_id),
+    SPOOL_FIELD(record_log, actor),
+    SPOOL_FIELD(record_log, action),
+    SPOOL_FIELD(record_log, subject),
+    SPOOL_FIELD(record_log, detail),
+    {0},
+};
+static const spool_field room_fields[] = {
+    SPOOL_FIELD(record_room, name),
+    SPOOL_FIELD(record_room, is_private),
+    {0},
+};
+static const spool_field championship_fields[] = {
+    SPOOL_FIELD(record_championship, name),
+    SPOOL_FIELD(record_championship, points),
+    SPOOL_FIELD(record_championship, fastest_lap_points),
+    SPOOL_FIELD(record_championship, dropped_scores),
+    {0},
+};
+static const spool_field event_fields[] = {
+    SPOOL_FIELD(record_event, name),
+    SPOOL_FIELD(record_event, course),
+    SPOOL_FIELD(record_event, room.name),
+    SPOOL_FIELD(record_event, room.is_private),
+    SPOOL_FIELD(record_event, opens_unix_ms),
+    SPOOL_FIELD(record_event, closes_unix_ms),
+    {0},
+};
+static const spool_field mark_fields[] = {
+    SPOOL_FIELD(record_mark, name),
+    SPOOL_FIELD(record_mark, value),
+    {0},
+};
+
+const spool_kind spool_kinds[] = {
+    {RECORD_LAP, "lap", lap_fields, NULL, 0},
+    {RECORD_RACE_START, "race_start", race_start_fields, entrant_fields, sizeof(record_entrant)},
+    {RECORD_RACE_END, "race_end", race_end_fields, entrant_fields, sizeof(record_entrant)},
+    {RECORD_REPLAY, "replay", replay_fields, NULL, 0},
+    {RECORD_ENROLLED, "enrolled", driver_fields, NULL, 0},
+    {RECORD_BAN, "ban", ban_fields, NULL, 0},
+    {RECORD_UNBAN, "unban", ban_fields, NULL, 0},
+    {RECORD_MUTE, "mute", mute_fields, NULL, 0},
+    {RECORD_LOG, "log", log_fields, NULL, 0},
+    {RECORD_ROOM, "room", room_fields, NULL, 0},
+    {RECORD_CHAMPIONSHIP, "championship", championship_fields, NULL, 0},
+    {RECORD_EVENT, "event", event_fields, NULL, 0},
+    {RECORD_MARK, "mark", mark_fields, NULL, 0},
+    {0},
+};
