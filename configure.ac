@@ -48,6 +48,16 @@ AC_DEFUN([CHICANE_OPTIONAL], [
   AM_CONDITIONAL([HAVE_$1], [test "$with_$2" = yes])])
 CHICANE_OPTIONAL([SYSTEMD], [systemd], [libsystemd], [readiness and watchdog messages])
 CHICANE_OPTIONAL([SDL], [sdl], [sdl2 >= 2.0.18 inih], [the PC game])
+AC_ARG_VAR([STB_INCLUDE], [folder of stb_truetype.h, for the game @<:@/usr/include/stb@:>@])
+AC_ARG_VAR([TYPEFACE], [TrueType font to embed in the game @<:@Debian's Roboto Medium@:>@])
+: "${STB_INCLUDE=/usr/include/stb}"
+: "${TYPEFACE=/usr/share/fonts/truetype/roboto/unhinted/RobotoTTF/Roboto-Medium.ttf}"
+AS_IF([test "$with_sdl" = yes], [
+  AC_PATH_PROG([HB_SUBSET], [hb-subset])
+  AS_IF([test -n "$HB_SUBSET" && test -f "$STB_INCLUDE/stb_truetype.h" && test -f "$TYPEFACE"],
+    [SDL_CFLAGS="$SDL_CFLAGS -I$STB_INCLUDE"],
+    [AC_MSG_ERROR([the game's text needs stb_truetype, Roboto and hb-subset
+(Debian: libstb-dev fonts-roboto-unhinted libharfbuzz-bin); --without-sdl leaves the game out])])])
 CHICANE_OPTIONAL([CHECK], [check], [check >= 0.15], [the tests])
 
 dnl The console needs protobuf-c's runtime as source, which deploy/fetch-source provides.

@@ -42,7 +42,7 @@ static bool open_window(game *self)
         width = known ? SDL_min(desk.w, USUAL_WIDTH) : USUAL_WIDTH;
         height = known ? SDL_min(desk.h, USUAL_HEIGHT) : USUAL_HEIGHT;
     }
-    return display_open(&self->view, width, height);
+    return display_open(&self->view, width, height, (display_method)self->chosen.renderer);
 }
 
 static void go_where_asked(game *self)
@@ -100,8 +100,8 @@ static int play_with_options(game *self)
 {
     const options *given = &self->given;
     settings *chosen = &self->chosen;
-    int *fields[] = {&chosen->camera, &chosen->track, &chosen->fullscreen};
-    int values[] = {given->camera, given->track, given->fullscreen ? 1 : -1};
+    int *fields[] = {&chosen->camera, &chosen->track, &chosen->fullscreen, &chosen->renderer};
+    int values[] = {given->camera, given->track, given->fullscreen ? 1 : -1, given->renderer};
     int kept[SDL_arraysize(fields)];
     for (size_t i = 0; i < SDL_arraysize(fields); i++) {
         kept[i] = *fields[i];

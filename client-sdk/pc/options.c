@@ -1,5 +1,6 @@
 #include "client-sdk/pc/options.h"
 
+#include "client-sdk/pc/display/display.h"
 #include <SDL.h>
 #include <chicane/pipe.h>
 #include <chicane/scene.h>
@@ -20,6 +21,7 @@ static const char usage[] =
     "  --camera NAME        chase, cockpit, trackside or helicopter\n"
     "  --size WIDTHxHEIGHT  of the window\n"
     "  --fullscreen\n"
+    "  --renderer NAME      automatic, opengl or software\n"
     "  --seconds S          quit after this long\n"
     "  --screenshot FILE    save the last picture as a BMP\n"
     "  --export-key FILE    save the driver's key, to carry to another machine\n"
@@ -54,6 +56,15 @@ static int camera_named(const char *name)
     refuse("no such camera:", name);
 }
 
+static int renderer_named(const char *name)
+{
+    for (display_method method = 0; method < DISPLAY_METHODS; method++) {
+        if (SDL_strcasecmp(display_method_text(method), name) == 0)
+            return (int)method;
+    }
+    refuse("--renderer takes automatic, opengl or software, not", name);
+}
+
 static void read_size(options *given, const char *text)
 {
     char *end;
@@ -85,6 +96,8 @@ static void take(options *given, int option, const char *value)
         given->track = track_named(value);
     else if (option == 'c')
         given->camera = camera_named(value);
+    else if (option == 'G')
+        given->renderer = renderer_named(value);
     else if (option == 'z')
         read_size(given, value);
     else if (option == 's')
@@ -107,6 +120,7 @@ options options_read(int argc, char **argv)
                                           {"import-key", required_argument, NULL, 'i'},
                                           {"track", required_argument, NULL, 't'},
                                           {"camera", required_argument, NULL, 'c'},
+                                          {"renderer", required_argument, NULL, 'G'},
                                           {"size", required_argument, NULL, 'z'},
                                           {"seconds", required_argument, NULL, 's'},
                                           {"autopilot", no_argument, NULL, 'a'},
@@ -116,7 +130,7 @@ options options_read(int argc, char **argv)
                                           {"version", no_argument, NULL, 'v'},
                                           {"accept-new-key", no_argument, NULL, 'k'},
                                           {0}};
-    options given = {.track = -1, .camera = -1};
+    options given = {.track = -1, .camera = -1, .renderer = -1};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == 'v') {
             fputs(option == 'h' ? usage : "chicane " PACKAGE_VERSION "\n", stdout);

@@ -8,7 +8,7 @@ typedef struct {
     const char *address, *name, *room, *password, *enrol_code;
     const char *replay, *screenshot, *export_key, *import_key;
     bool autopilot, spectate, fullscreen, accept_new_key;
-    int track, camera; /* -1 if not given. */
+    int track, camera, renderer; /* -1 if not given. */
     int width, height;
     double seconds;
 } options;

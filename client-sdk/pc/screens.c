@@ -151,6 +151,10 @@ void screen_options(game *self)
     menu_number(list, "Resolution", &chosen->half_size, 0, 1, 1,
                 chosen->half_size ? "Half" : "Full");
     menu_hint(list, "Half is for a slow machine with a large screen.");
+    menu_number(list, "Renderer", &chosen->renderer, 0, DISPLAY_METHODS - 1, 1,
+                display_method_text((display_method)chosen->renderer));
+    menu_hint(list, self->view.context ? "OpenGL is in use. A change acts from the next start."
+                                       : "Software is in use. A change acts from the next start.");
     menu_end(list);
     game_back_to(self, game_home(self));
 }

@@ -1,5 +1,6 @@
 #include "client-sdk/pc/settings.h"
 
+#include "client-sdk/pc/display/display.h"
 #include <chicane/pilot.h>
 #include <chicane/scene.h>
 #include <ini.h>
@@ -26,6 +27,7 @@ static const struct {
     NUMBER(volume, 6, SETTINGS_MAX_VOLUME),
     NUMBER(fullscreen, 0, 1),
     NUMBER(half_size, 0, 1),
+    NUMBER(renderer, DISPLAY_AUTOMATIC, DISPLAY_METHODS - 1),
     NUMBER(ghost, 1, 1),
     {"circuit", offsetof(settings, track), 0, 99},
     NUMBER(rivals, 11, CHICANE_MAX_CARS - 1),

@@ -14,7 +14,7 @@ typedef struct {
     char name[CHICANE_NAME_BYTES];
     int front_wing, rear_wing;
     int automatic_gears, steering_aid, braking_aid, traction_aid;
-    int camera, mirror, miles, volume, fullscreen, half_size, ghost;
+    int camera, mirror, miles, volume, fullscreen, half_size, renderer, ghost;
     int track, rivals, skill, laps; /* Offline. */
     char recent[SETTINGS_RECENT_SERVERS][CHICANE_ADDRESS_BYTES];
     binding bindings[ACTIONS];

@@ -1,25 +1,5 @@
-#include <chicane/canvas.h>
-
-/* The plain letter for each of U+00C0 to U+017F. */
-static const char unaccented[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy"
-                                 "AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiIiJjKkkLlLlLlL"
-                                 "lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
-
-/* Takes one UTF-8 character, which is not the terminator. */
-static inline char take_character(const char **text)
-{
-    const uint8_t *at = (const uint8_t *)*text;
-    unsigned lead = *at++;
-    char character = (char)(lead >= ' ' && lead <= '~' ? lead : '?');
-    if (lead >= 0x80) {
-        if (lead >= 0xC3 && lead <= 0xC5 && (*at & 0xC0) == 0x80)
-            character = unaccented[(lead - 0xC3) * 64 + (*at & 63U)];
-        while ((*at & 0xC0) == 0x80)
-            at++;
-    }
-    *text = (const char *)at;
-    return character;
-}
+#include "client-sdk/scene/letters.h"
+#include <string.h>
 
 static chicane_point point_at(const chicane_canvas *canvas, int x, int y)
 {
@@ -42,6 +22,8 @@ chicane_shape *chicane_canvas_add(chicane_canvas *canvas, chicane_shape_kind kin
     chicane_shape *shape = &canvas->shapes[canvas->shape_count++];
     shape->kind = (uint8_t)kind;
     shape->colour = colour;
+    if (kind == CHICANE_SHAPE_TEXT)
+        shape->points[1] = shape->points[2] = (chicane_point){0, 0};
     return shape;
 }
 
@@ -76,19 +58,42 @@ void chicane_canvas_dot(chicane_canvas *canvas, int x, int y, int diameter, uint
     shape->size = (uint8_t)(diameter * canvas->scale);
 }
 
+/* Keeps the text as it was given, after its plain spelling, if there is room. */
+static void keep_utf8(chicane_canvas *canvas, chicane_shape *shape, const char *text, size_t bytes)
+{
+    if (bytes >= CHICANE_CANVAS_TEXT_BYTES - canvas->text_bytes)
+        return;
+    char *copy = canvas->text + canvas->text_bytes;
+    memcpy(copy, text, bytes);
+    copy[bytes] = '\0';
+    canvas->text_bytes += (unsigned)bytes + 1;
+    shape->points[2].x = (int16_t)(copy - shape->text);
+}
+
+const char *chicane_shape_utf8(const chicane_shape *shape)
+{
+    return shape->text + shape->points[2].x;
+}
+
 int chicane_canvas_text_within(chicane_canvas *canvas, int x, int y, int size, chicane_align align,
                                uint32_t colour, const char *text, int max_width)
 {
     char *start = canvas->text + canvas->text_bytes, *end = start;
-    const char *limit = canvas->text + CHICANE_CANVAS_TEXT_BYTES - 1;
+    const char *limit = canvas->text + CHICANE_CANVAS_TEXT_BYTES - 2, *taken = text;
     int width = -size;
-    while (*text && end < limit) {
-        char character = take_character(&text);
-        int wider = width + chicane_glyph_advance(character) * size;
-        if (wider > max_width)
+    unsigned bits = 0;
+    while (*taken && end < limit) {
+        const char *rest = taken;
+        letter next = letter_take(&rest);
+        if (width + next.advance * size > max_width)
             break;
-        width = wider;
-        *end++ = character;
+        width += next.advance * size;
+        bits |= (uint8_t)*taken;
+        taken = rest;
+        if (next.plain[0])
+            *end++ = next.plain[0];
+        if (next.plain[1])
+            *end++ = next.plain[1];
     }
     chicane_shape *shape =
         end > start ? chicane_canvas_add(canvas, CHICANE_SHAPE_TEXT, colour) : NULL;
@@ -100,6 +105,9 @@ int chicane_canvas_text_within(chicane_canvas *canvas, int x, int y, int size, c
     shape->size = (uint8_t)(size * canvas->scale);
     shape->points[0] = point_at(canvas, x, y);
     shape->points[0].x = (int16_t)(shape->points[0].x - width * canvas->scale * (int)align / 2);
+    shape->points[1] = (chicane_point){(int16_t)(width * canvas->scale), (int16_t)align};
+    if (bits >= 0x80)
+        keep_utf8(canvas, shape, text, (size_t)(taken - text));
     return width;
 }
 
@@ -107,12 +115,4 @@ int chicane_canvas_text(chicane_canvas *canvas, int x, int y, int size, chicane_
                         uint32_t colour, const char *text)
 {
     return chicane_canvas_text_within(canvas, x, y, size, align, colour, text, canvas->width);
-}
-
-int chicane_text_width(const char *text)
-{
-    int width = 0;
-    while (*text)
-        width += chicane_glyph_advance(take_character(&text));
-    return width ? width - 1 : 0;
 }

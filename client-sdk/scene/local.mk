@@ -3,7 +3,8 @@ pkginclude_HEADERS += client-sdk/include/chicane/aids.h client-sdk/include/chica
 libsdk_la_SOURCES += client-sdk/scene/aids.c client-sdk/scene/backdrop.c \
 	client-sdk/scene/camera.c client-sdk/scene/camera.h client-sdk/scene/canvas.c \
 	client-sdk/scene/car_model.c client-sdk/scene/car_model.h client-sdk/scene/cars.c \
-	client-sdk/scene/font.c client-sdk/scene/hud.c client-sdk/scene/landscape.c client-sdk/scene/liveries.c \
+	client-sdk/scene/font.c client-sdk/scene/hud.c client-sdk/scene/landscape.c \
+	client-sdk/scene/letters.c client-sdk/scene/letters.h client-sdk/scene/liveries.c \
 	client-sdk/scene/map.c client-sdk/scene/mesh.c client-sdk/scene/mesh.h \
 	client-sdk/scene/messages.c client-sdk/scene/messages.h client-sdk/scene/palette.h \
 	client-sdk/scene/phrase.c client-sdk/scene/phrase.h client-sdk/scene/props.c \

@@ -38,7 +38,7 @@ typedef struct {
     uint8_t size;
     uint32_t colour;
     chicane_point points[4];
-    const char *text; /* Printable ASCII. */
+    const char *text; /* Printable ASCII. See also chicane_shape_utf8. */
 } chicane_shape;
 
 #define CHICANE_CANVAS_SHAPES 512
@@ -67,8 +67,9 @@ void chicane_canvas_box(chicane_canvas *canvas, int x, int y, int width, int hei
 void chicane_canvas_slant(chicane_canvas *canvas, int x, int y, int width, int height, int lean,
                           uint32_t colour);
 void chicane_canvas_dot(chicane_canvas *canvas, int x, int y, int diameter, uint32_t colour);
-/* Copies UTF-8 text, `size` times as large as the typeface, and returns its width. Latin letters
- * lose their accents, and other scripts show as question marks. */
+/* Copies UTF-8 text, `size` times as large as the typeface, and returns its width. In the shape's
+ * `text`, Latin letters lose their accents, Greek and Cyrillic are spelt in Latin letters, and
+ * other scripts are question marks. */
 int chicane_canvas_text(chicane_canvas *canvas, int x, int y, int size, chicane_align align,
                         uint32_t colour, const char *text);
 /* The same, cut short to `max_width`. */
@@ -76,6 +77,14 @@ int chicane_canvas_text_within(chicane_canvas *canvas, int x, int y, int size, c
                                uint32_t colour, const char *text, int max_width);
 /* The width of UTF-8 text at size 1. */
 int chicane_text_width(const char *text);
+/* How many bytes of UTF-8 text fit in a width at size 1. It splits no character. */
+size_t chicane_text_fitting(const char *text, int max_width);
+
+/* For a renderer with a typeface of its own: a text shape's text as it was given. Fit it into
+ * points[1].x units, unless that is 0, and place it there by the chicane_align in points[1].y. */
+const char *chicane_shape_utf8(const chicane_shape *shape);
+/* Moves past one character, which is not the terminator, and returns its code point, or U+FFFD. */
+uint32_t chicane_text_take(const char **text);
 
 #define CHICANE_CAPITAL_HEIGHT 7
 #define CHICANE_GLYPH_ROWS 9 /* With descenders. */

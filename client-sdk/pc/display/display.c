@@ -1,17 +1,50 @@
 #include "client-sdk/pc/display/display.h"
 
+#include "client-sdk/pc/display/gl_context.h"
+
 #define CANVAS_SCALE 4
 #define CANVAS_LEAST_WIDTH 480
 #define CANVAS_LEAST_HEIGHT 360
 
-bool display_open(display *self, int width, int height)
+const char *display_method_text(display_method method)
 {
-    self->window = SDL_CreateWindow("Chicane", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                    width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!self->window)
+    static const char *const texts[DISPLAY_METHODS] = {"Automatic", "OpenGL", "Software"};
+    return texts[method];
+}
+
+static bool open_window(display *self, int width, int height, Uint32 flags)
+{
+    self->window = SDL_CreateWindow(
+        "Chicane", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+        flags | SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (self->window)
+        SDL_SetWindowMinimumSize(self->window, 320, 240);
+    return self->window;
+}
+
+static bool open_opengl(display *self, int width, int height, bool needs_gpu)
+{
+    if (!gl_context_prepare(needs_gpu) || !open_window(self, width, height, SDL_WINDOW_OPENGL))
         return false;
-    SDL_SetWindowMinimumSize(self->window, 320, 240);
-    self->drawing = renderer_software(self->window);
+    self->context = gl_context_create(self->window, needs_gpu);
+    if (self->context)
+        self->drawing = renderer_opengl(self->window, SDL_GL_GetProcAddress);
+    return self->drawing;
+}
+
+bool display_open(display *self, int width, int height, display_method method)
+{
+    if (method != DISPLAY_SOFTWARE && !open_opengl(self, width, height, method != DISPLAY_OPENGL)) {
+        if (method == DISPLAY_OPENGL)
+            fprintf(stderr, "chicane: drawing in software, for want of OpenGL 3.3: %s\n",
+                    SDL_GetError());
+        display_close(self);
+        SDL_GL_ResetAttributes();
+    }
+    if (!self->drawing && open_window(self, width, height, 0))
+        self->drawing = renderer_software(self->window);
+    if (self->drawing)
+        SDL_ShowWindow(self->window);
     return self->drawing;
 }
 
@@ -19,8 +52,13 @@ void display_close(display *self)
 {
     if (self->drawing)
         self->drawing->destroy(self->drawing);
+    if (self->context)
+        SDL_GL_DeleteContext(self->context);
     if (self->window)
         SDL_DestroyWindow(self->window);
+    self->drawing = NULL;
+    self->context = NULL;
+    self->window = NULL;
 }
 
 bool display_begin(display *self, bool half_size)

@@ -4,8 +4,16 @@
 
 #include "client-sdk/pc/display/renderer.h"
 
+typedef enum {
+    DISPLAY_AUTOMATIC, /* OpenGL where a GPU does the work. */
+    DISPLAY_OPENGL,
+    DISPLAY_SOFTWARE,
+    DISPLAY_METHODS
+} display_method;
+
 typedef struct {
     SDL_Window *window;
+    SDL_GLContext context; /* NULL with the software renderer. */
     renderer *drawing;
     int width, height; /* Of the picture. */
     float zoom;        /* The picture's pixels to each of the canvas's. */
@@ -13,8 +21,10 @@ typedef struct {
     chicane_canvas canvas;
 } display;
 
-/* On failure SDL_GetError has the cause. Close it either way. */
-bool display_open(display *self, int width, int height);
+const char *display_method_text(display_method method);
+/* Where OpenGL cannot be had, it draws in software. On failure SDL_GetError has the cause. Close it
+ * either way. */
+bool display_open(display *self, int width, int height, display_method method);
 void display_close(display *self);
 /* Fits the picture to the window, or to half its size, and empties the canvas. */
 bool display_begin(display *self, bool half_size);

@@ -1,13 +1,7 @@
 #include "client-sdk/pc/display/paint.h"
 
-#include "client-sdk/pc/memory.h"
 #include <SDL.h>
 #include <math.h>
-
-#define BEND_STEPS 5
-#define STROKE_RADIUS 0.56F /* In pixels of the typeface. */
-#define ITALIC_FROM_SIZE 3
-#define ITALIC_LEAN 0.18F
 
 typedef struct {
     float x, y;
@@ -123,83 +117,25 @@ static void paint_quad(const brush *ink, const point corners[4])
     }
 }
 
-static void stroke_glyph(paint_glyph *glyph, point from, point to, float radius)
+static void paint_text(lettering *letters, const brush *ink, lettering_line line)
 {
-    area box = around(from, to, radius, glyph->width, glyph->height);
-    for (int y = box.top; y < box.bottom; y++) {
-        for (int x = box.left; x < box.right; x++) {
-            uint32_t cover = cover_q8(radius - distance_to_line(x, y, from, to)) * 255 / 256;
-            uint8_t *at = &glyph->cover[y * glyph->width + x];
-            *at = (uint8_t)SDL_max(*at, cover);
-        }
-    }
-}
-
-static void draw_glyph(paint_glyph *glyph, char character, float pixel, float lean)
-{
-    glyph->margin = (int)pixel + 1;
-    glyph->width = (int)(5 * pixel) + 2 * glyph->margin + 1;
-    glyph->height = (int)(CHICANE_GLYPH_ROWS * pixel) + 2 * glyph->margin + 1;
-    glyph->cover = memory_zeroed((size_t)glyph->width * (size_t)glyph->height);
-    chicane_glyph_point points[CHICANE_GLYPH_POINTS];
-    unsigned count = chicane_glyph_strokes(character, points);
-    point from = {0, 0}, bend = from;
-    for (unsigned i = 0; i < count; i++) {
-        float x = (float)points[i].x + 0.5F + lean * (3 - (float)points[i].y);
-        point to = {(float)glyph->margin + x * pixel,
-                    (float)glyph->margin + ((float)points[i].y + 0.5F) * pixel};
-        if (points[i].pen == CHICANE_PEN_BEND) {
-            bend = to;
-            continue;
-        }
-        if (points[i].pen == CHICANE_PEN_MOVE)
-            from = bend = to;
-        point last = from;
-        for (int step = 1; step <= BEND_STEPS; step++) {
-            float t = (float)step / BEND_STEPS, u = 1 - t;
-            point next = {u * u * from.x + 2 * u * t * bend.x + t * t * to.x,
-                          u * u * from.y + 2 * u * t * bend.y + t * t * to.y};
-            stroke_glyph(glyph, last, next, STROKE_RADIUS * pixel);
-            last = next;
-        }
-        from = bend = to;
-    }
-}
-
-static void paint_text(painter *self, const brush *ink, point at, int size, float pixel,
-                       const char *text)
-{
-    for (; *text; at.x += (float)chicane_glyph_advance(*text++) * pixel) {
-        paint_glyph *glyph = &self->glyphs[size % PAINT_TEXT_SIZES][*text & 127];
-        if (!glyph->cover)
-            draw_glyph(glyph, *text, pixel, size >= ITALIC_FROM_SIZE ? ITALIC_LEAN : 0);
-        int left = (int)lroundf(at.x) - glyph->margin, top = (int)lroundf(at.y) - glyph->margin;
-        area box = within((area){left, top, left + glyph->width, top + glyph->height},
-                          ink->target->width, ink->target->height);
+    const uint8_t *sheet = lettering_sheet(letters);
+    for (lettering_stamp at; lettering_next(letters, &line, &at);) {
+        area box = within((area){at.x, at.y, at.x + at.width, at.y + at.height}, ink->target->width,
+                          ink->target->height);
         for (int y = box.top; y < box.bottom; y++) {
-            for (int x = box.left; x < box.right; x++) {
-                uint32_t cover = glyph->cover[(y - top) * glyph->width + x - left];
-                dab(ink, x, y, cover + (cover >> 7));
-            }
+            const uint8_t *row =
+                &sheet[(at.sheet_y + y - at.y) * LETTERING_SHEET_SIDE + at.sheet_x];
+            for (int x = box.left; x < box.right; x++)
+                dab(ink, x, y, row[x - at.x] + (uint32_t)(row[x - at.x] >> 7));
         }
     }
 }
 
-void paint_release(painter *self)
-{
-    for (int size = 0; size < PAINT_TEXT_SIZES; size++) {
-        for (int character = 0; character < 128; character++)
-            free(self->glyphs[size][character].cover);
-    }
-    memset(self, 0, sizeof *self);
-}
-
-void paint_canvas(painter *self, const chicane_canvas *canvas, const picture *target,
+void paint_canvas(lettering *letters, const chicane_canvas *canvas, const picture *target,
                   float pixels_per_unit)
 {
-    if (self->pixels_per_unit != pixels_per_unit)
-        paint_release(self);
-    self->pixels_per_unit = pixels_per_unit;
+    lettering_begin_frame(letters);
     for (unsigned index = 0; index < canvas->shape_count; index++) {
         const chicane_shape *shape = &canvas->shapes[index];
         brush ink = {target, shape->colour & 0xFFFFFF, 256 - (shape->colour >> 24)};
@@ -213,7 +149,7 @@ void paint_canvas(painter *self, const chicane_canvas *canvas, const picture *ta
         else if (shape->kind == CHICANE_SHAPE_QUAD)
             paint_quad(&ink, at);
         else if (shape->kind == CHICANE_SHAPE_TEXT)
-            paint_text(self, &ink, at[0], shape->size / canvas->scale, size, shape->text);
+            paint_text(letters, &ink, lettering_lay_out(letters, canvas, shape, pixels_per_unit));
         else
             paint_line(&ink, at[0], at[shape->kind == CHICANE_SHAPE_LINE], size / 2);
     }

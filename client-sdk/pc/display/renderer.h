@@ -22,5 +22,8 @@ struct renderer {
 };
 
 renderer *renderer_software(SDL_Window *window);
+/* Draws with the window's current context, whose functions `find` gives as SDL_GL_GetProcAddress
+ * does. */
+renderer *renderer_opengl(SDL_Window *window, void *(*find)(const char *name));
 
 #endif

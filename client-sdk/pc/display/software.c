@@ -10,7 +10,7 @@ typedef struct {
     SDL_Texture *texture;
     picture screen;
     raster *filler;
-    painter paint;
+    lettering *letters;
 } software;
 
 static bool begin(renderer *base, int width, int height)
@@ -39,7 +39,7 @@ static void draw_scene(renderer *base, const chicane_frame *frame, SDL_Rect area
 static void draw_canvas(renderer *base, const chicane_canvas *canvas, float pixels_per_unit)
 {
     software *self = (software *)base;
-    paint_canvas(&self->paint, canvas, &self->screen, pixels_per_unit);
+    paint_canvas(self->letters, canvas, &self->screen, pixels_per_unit);
 }
 
 static void show(renderer *base)
@@ -63,7 +63,7 @@ static void destroy(renderer *base)
     software *self = (software *)base;
     SDL_DestroyRenderer(self->output);
     raster_destroy(self->filler);
-    paint_release(&self->paint);
+    lettering_destroy(self->letters);
     free(self->screen.pixels);
     free(self);
 }
@@ -77,5 +77,6 @@ renderer *renderer_software(SDL_Window *window)
     self->calls = (renderer){begin, draw_scene, draw_canvas, show, read_back, destroy};
     self->output = output;
     self->filler = raster_create();
+    self->letters = lettering_create();
     return &self->calls;
 }
