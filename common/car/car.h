@@ -35,7 +35,7 @@ typedef struct {
 
 #define CAR_DEFAULT_SETUP ((car_setup){CAR_DEFAULT_WING, CAR_DEFAULT_WING})
 
-/* Only whole words, so that there is no padding to compare or checksum. */
+/* Only whole words, so that there is no padding to compare. racer_wire.c lists what is stored. */
 typedef struct {
     int32_t x_m_q16, z_m_q16;
     int32_t velocity_x_m_s_q16, velocity_z_m_s_q16;

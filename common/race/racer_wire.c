@@ -5,76 +5,87 @@
 #include "common/math/random.h"
 #include "common/race/marshal.h"
 
-#include <string.h>
-
-#define RACER_WORDS (sizeof(racer) / sizeof(uint32_t))
-#define CELL_WORD (offsetof(racer, place.sample) / sizeof(uint32_t))
 #define PLACE_SLACK_M_Q16 FIXED_Q16(8, 1)
 #define MAX_SPLIT_MS ((1 << 24) - 1)
 #define MAX_WAIT_TICKS 1023
+
+/* The words of the format, in order, each with its least and greatest value. Stored proofs and old
+ * clients rely on this list, whatever the struct holds and in whichever order. A CELL is a place's
+ * sample and fraction as one word. */
+/* clang-format off */
+#define RACER_FORMAT(FIELD, CELL) \
+    FIELD(car.x_m_q16, -INT32_MAX, INT32_MAX) \
+    FIELD(car.z_m_q16, -INT32_MAX, INT32_MAX) \
+    FIELD(car.velocity_x_m_s_q16, -CAR_MAX_SPEED_M_S_Q16, CAR_MAX_SPEED_M_S_Q16) \
+    FIELD(car.velocity_z_m_s_q16, -CAR_MAX_SPEED_M_S_Q16, CAR_MAX_SPEED_M_S_Q16) \
+    FIELD(car.yaw_q16, INT32_MIN, INT32_MAX) \
+    FIELD(car.yaw_rate_rad_s_q16, -CAR_MAX_YAW_RATE_RAD_S_Q16, CAR_MAX_YAW_RATE_RAD_S_Q16) \
+    FIELD(car.height_m_q16, 0, CAR_MAX_HEIGHT_M_Q16) \
+    FIELD(car.climb_m_s_q16, -CAR_MAX_CLIMB_M_S_Q16, CAR_MAX_CLIMB_M_S_Q16) \
+    FIELD(car.accel_x_m_s2_q8, -INT16_MAX, INT16_MAX) \
+    FIELD(car.accel_z_m_s2_q8, -INT16_MAX, INT16_MAX) \
+    FIELD(car.pitch_load_q8, -255 * FORCE_GRIP_UNIT, 255 * FORCE_GRIP_UNIT) \
+    FIELD(car.skid_ticks[CAR_FRONT], 0, FORCE_SKID_TICKS) \
+    FIELD(car.skid_ticks[CAR_REAR], 0, FORCE_SKID_TICKS) \
+    FIELD(car.engine, CAR_ENGINE_OFF, CAR_CLUTCH_SLIPPING) \
+    FIELD(car.revs_q8, 0, ENGINE_MAX_REVS_Q8) \
+    FIELD(car.gear, CONTROL_REVERSE, CONTROL_TOP_GEAR) \
+    FIELD(car.shift_ticks, 0, ENGINE_SHIFT_TICKS) \
+    FIELD(car.steer, -CONTROL_MAX_STEER, CONTROL_MAX_STEER) \
+    FIELD(car.braking, 0, 1) \
+    FIELD(car.surface, CAR_ON_TARMAC, CAR_ON_GRASS) \
+    FIELD(car.bump, 0, 7) \
+    FIELD(car.random, INT32_MIN, INT32_MAX) \
+    FIELD(car.setup.front_wing, 0, CAR_MAX_WING) \
+    FIELD(car.setup.rear_wing, 0, CAR_MAX_WING) \
+    FIELD(place.distance_m_q16, 0, INT32_MAX) \
+    FIELD(place.offset_m_q16, -FIXED_Q16(255, 1), FIXED_Q16(255, 1)) \
+    CELL(place, 0, (ROAD_MAX_SAMPLES << 16) - 1) \
+    FIELD(flags, 0, RACER_ALL_FLAGS) \
+    FIELD(start_ticks, 0, INT32_MAX) \
+    FIELD(intangible_ticks, 0, MAX_WAIT_TICKS) \
+    FIELD(reset_ticks, 0, MAX_WAIT_TICKS) \
+    FIELD(backward_m_q16, 0, MARSHAL_WRONG_WAY_M_Q16) \
+    FIELD(lap.completed, 0, MARSHAL_MAX_LAPS) \
+    FIELD(lap.time_q12, 0, MARSHAL_MAX_TIME_Q12) \
+    FIELD(lap.sector, 0, ROAD_SECTORS - 1) \
+    FIELD(lap.split_ms[0], 0, MAX_SPLIT_MS) \
+    FIELD(lap.split_ms[1], 0, MAX_SPLIT_MS) \
+    FIELD(lap.laps_behind, 0, MARSHAL_MAX_LAPS) \
+    FIELD(lap.faults, 0, LAP_ALL_FAULTS) \
+    FIELD(lap.taint_ticks, 0, LAP_RUN_UP_TICKS + 1) \
+    FIELD(excursion.progress_m_q16, -INT32_MAX, INT32_MAX) \
+    FIELD(excursion.legal_m_q8, -MARSHAL_MAX_COUNT, MARSHAL_MAX_COUNT) \
+    FIELD(excursion.driven_m_q8, 0, MARSHAL_MAX_COUNT) \
+    FIELD(excursion.ticks, 0, MARSHAL_MAX_COUNT)
+/* clang-format on */
 
 typedef struct {
     int32_t low, high;
 } word_range;
 
-#define WORD(member, low, high) [offsetof(racer, member) / sizeof(uint32_t)] = {low, high}
-#define EITHER_WAY(member, limit) WORD(member, -(limit), limit)
-#define ANY(member) WORD(member, INT32_MIN, INT32_MAX)
-
-/* Every word is one bit if zero, and otherwise that bit and as many as its range needs. */
-static const word_range ranges[RACER_WORDS] = {
-    EITHER_WAY(car.x_m_q16, INT32_MAX),
-    EITHER_WAY(car.z_m_q16, INT32_MAX),
-    EITHER_WAY(car.velocity_x_m_s_q16, CAR_MAX_SPEED_M_S_Q16),
-    EITHER_WAY(car.velocity_z_m_s_q16, CAR_MAX_SPEED_M_S_Q16),
-    ANY(car.yaw_q16),
-    EITHER_WAY(car.yaw_rate_rad_s_q16, CAR_MAX_YAW_RATE_RAD_S_Q16),
-    WORD(car.height_m_q16, 0, CAR_MAX_HEIGHT_M_Q16),
-    EITHER_WAY(car.climb_m_s_q16, CAR_MAX_CLIMB_M_S_Q16),
-    EITHER_WAY(car.accel_x_m_s2_q8, INT16_MAX),
-    EITHER_WAY(car.accel_z_m_s2_q8, INT16_MAX),
-    EITHER_WAY(car.pitch_load_q8, 255 * FORCE_GRIP_UNIT),
-    WORD(car.skid_ticks[CAR_FRONT], 0, FORCE_SKID_TICKS),
-    WORD(car.skid_ticks[CAR_REAR], 0, FORCE_SKID_TICKS),
-    WORD(car.engine, CAR_ENGINE_OFF, CAR_CLUTCH_SLIPPING),
-    WORD(car.revs_q8, 0, ENGINE_MAX_REVS_Q8),
-    WORD(car.gear, CONTROL_REVERSE, CONTROL_TOP_GEAR),
-    WORD(car.shift_ticks, 0, ENGINE_SHIFT_TICKS),
-    EITHER_WAY(car.steer, CONTROL_MAX_STEER),
-    WORD(car.braking, 0, 1),
-    WORD(car.surface, CAR_ON_TARMAC, CAR_ON_GRASS),
-    WORD(car.bump, 0, 7),
-    ANY(car.random),
-    WORD(car.setup.front_wing, 0, CAR_MAX_WING),
-    WORD(car.setup.rear_wing, 0, CAR_MAX_WING),
-    WORD(place.distance_m_q16, 0, INT32_MAX),
-    EITHER_WAY(place.offset_m_q16, FIXED_Q16(255, 1)),
-    [CELL_WORD] = {0, (ROAD_MAX_SAMPLES << 16) - 1},
-    WORD(flags, 0, RACER_ALL_FLAGS),
-    WORD(start_ticks, 0, INT32_MAX),
-    WORD(intangible_ticks, 0, MAX_WAIT_TICKS),
-    WORD(reset_ticks, 0, MAX_WAIT_TICKS),
-    WORD(backward_m_q16, 0, MARSHAL_WRONG_WAY_M_Q16),
-    WORD(lap.completed, 0, MARSHAL_MAX_LAPS),
-    WORD(lap.time_q12, 0, MARSHAL_MAX_TIME_Q12),
-    WORD(lap.sector, 0, ROAD_SECTORS - 1),
-    WORD(lap.split_ms[0], 0, MAX_SPLIT_MS),
-    WORD(lap.split_ms[1], 0, MAX_SPLIT_MS),
-    WORD(lap.laps_behind, 0, MARSHAL_MAX_LAPS),
-    WORD(lap.faults, 0, LAP_ALL_FAULTS),
-    WORD(lap.taint_ticks, 0, LAP_RUN_UP_TICKS + 1),
-    EITHER_WAY(excursion.progress_m_q16, INT32_MAX),
-    EITHER_WAY(excursion.legal_m_q8, MARSHAL_MAX_COUNT),
-    WORD(excursion.driven_m_q8, 0, MARSHAL_MAX_COUNT),
-    WORD(excursion.ticks, 0, MARSHAL_MAX_COUNT),
-};
-
-_Static_assert(RACER_WORDS == 44, "every word of a racer needs its range above");
+/* A word is one bit if zero, and otherwise that bit and as many as its range needs. */
+#define RANGE_OF(member, low, high) {low, high},
+static const word_range ranges[] = {RACER_FORMAT(RANGE_OF, RANGE_OF)};
+#define RACER_WORDS (sizeof ranges / sizeof *ranges)
 
 static void to_words(const racer *self, uint32_t words[RACER_WORDS])
 {
-    memcpy(words, self, sizeof *self);
-    words[CELL_WORD] = (uint32_t)self->place.sample << 16 | self->place.fraction_q16;
+#define PUT_FIELD(member, low, high) *words++ = (uint32_t)self->member;
+#define PUT_CELL(member, low, high)                                                                \
+    *words++ = (uint32_t)self->member.sample << 16 | self->member.fraction_q16;
+    RACER_FORMAT(PUT_FIELD, PUT_CELL)
+}
+
+static racer from_words(const uint32_t words[RACER_WORDS])
+{
+    racer made = {0};
+#define TAKE_FIELD(member, low, high) made.member = (__typeof__(made.member))*words++;
+#define TAKE_CELL(member, low, high)                                                               \
+    made.member.sample = (uint16_t)(*words >> 16);                                                 \
+    made.member.fraction_q16 = (uint16_t)*words++;
+    RACER_FORMAT(TAKE_FIELD, TAKE_CELL)
+    return made;
 }
 
 static uint32_t span_of(const word_range *range)
@@ -143,10 +154,7 @@ bool racer_read(racer *self, const track_road *road, const uint8_t *wire, size_t
             return false;
         words[i] = above_low + (uint32_t)ranges[i].low;
     }
-    racer found;
-    memcpy(&found, words, sizeof found);
-    found.place.sample = (uint16_t)(words[CELL_WORD] >> 16);
-    found.place.fraction_q16 = (uint16_t)words[CELL_WORD];
+    racer found = from_words(words);
     if (!bits_at_end(&reader) || !is_on_road(&found, road))
         return false;
     *self = found;
