@@ -2,6 +2,8 @@
 #include <chicane/race.h>
 #include <chicane/reason.h>
 
+#include "common/race/time_text.h"
+
 #define TEXT_OF(table, index, otherwise)                                                           \
     ((unsigned)(index) < sizeof(table) / sizeof *(table) ? (table)[index] : (otherwise))
 
@@ -74,22 +76,8 @@ const char *chicane_session_kind_text(chicane_session_kind kind)
     return TEXT_OF(texts, kind, "");
 }
 
-/* Writes `digits` digits or more, and returns the end. */
-static char *put_number(char *text, uint32_t value, unsigned digits)
-{
-    unsigned count = 1;
-    for (uint32_t rest = value / 10; rest > 0 || count < digits; rest /= 10)
-        count++;
-    for (unsigned i = count; i-- > 0; value /= 10)
-        text[i] = (char)('0' + value % 10);
-    return text + count;
-}
-
 void chicane_format_time(uint32_t time_ms, char text[CHICANE_TIME_BYTES])
 {
-    char *end = put_number(text, time_ms / 60000, 1);
-    *end++ = ':';
-    end = put_number(end, time_ms / 1000 % 60, 2);
-    *end++ = '.';
-    *put_number(end, time_ms % 1000, 3) = '\0';
+    _Static_assert(CHICANE_TIME_BYTES >= TIME_TEXT_SIZE, "any time fits");
+    time_text(time_ms, TIME_MINUTES, text);
 }

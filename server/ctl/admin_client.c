@@ -18,10 +18,7 @@ int admin_connect(const char *folder)
 {
     int folder_fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     int connection = folder_fd < 0 ? -1 : socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    /* Named through a descriptor, since a socket's path is limited to 107 bytes. */
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" STATE_SOCKET,
-             folder_fd);
+    struct sockaddr_un address = state_socket_address(folder_fd);
     struct timeval timeout = {REPLY_TIMEOUT_S, 0};
     bool connected = connection >= 0 &&
                      !setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) &&

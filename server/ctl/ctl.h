@@ -48,6 +48,8 @@ typedef struct {
  * saying what is wrong, which includes fewer than `least` or more than `most`. */
 int ctl_parse(const ctl *self, int argc, char **argv, const ctl_option *options, int least,
               int most);
+/* The same, but it leaves other options, and a `--` with all that follows it, in their places. */
+int ctl_take_known(const ctl *self, int argc, char **argv, const ctl_option *options);
 /* A positive whole number, or 0 if `word` is anything else. */
 int64_t ctl_id(const char *word);
 
@@ -55,8 +57,8 @@ int64_t ctl_id(const char *word);
 const char *ctl_folder(ctl *self);
 store *ctl_store(ctl *self, store_mode mode);
 
-/* Prints a flat object or an array of them in the chosen format, and releases it. In a table,
- * integers named *_ms read as times (1:23.456), unless they are delays. */
+/* Prints a flat object or an array of them in the chosen format, and releases it. In a table, the
+ * columns that columns.c lists read as times or as yes and no. */
 int ctl_print(const ctl *self, json_t *data);
 /* A sentence for people. With --json or --csv it prints `data` (may be NULL; released) instead. */
 int ctl_report(const ctl *self, json_t *data, const char *format, ...)

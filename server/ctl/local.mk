@@ -2,11 +2,13 @@ bin_PROGRAMS += chicanectl
 chicanectl_LDADD = $(SERVER_LINK)
 chicanectl_SOURCES = server/ctl/main.c \
 	server/ctl/admin_client.c server/ctl/admin_client.h \
+	server/ctl/columns.c server/ctl/columns.h \
 	server/ctl/commands.c server/ctl/commands.h \
 	server/ctl/ctl.c server/ctl/ctl.h \
 	server/ctl/folder.c \
 	server/ctl/listings.c \
 	server/ctl/live.c \
+	server/ctl/options.c \
 	server/ctl/output.c \
 	server/ctl/table.c server/ctl/table.h
 chicanectl_SOURCES += server/ctl/track.c

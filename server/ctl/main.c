@@ -15,43 +15,23 @@ static void print_help(void)
     commands_print_help(NULL);
 }
 
-/* Takes out the options that every command has. Returns how many words are left, or -1. */
-static int take_common_options(ctl *self, int argc, char **argv, bool *help, bool *version)
-{
-    int kept = 0;
-    bool literal = false;
-    for (int i = 0; i < argc; i++) {
-        const char *word = literal ? "" : argv[i];
-        if (strcmp(word, "--json") == 0 || strcmp(word, "--csv") == 0) {
-            ctl_format format = word[2] == 'j' ? CTL_JSON : CTL_CSV;
-            if (self->format != CTL_TABLE && self->format != format)
-                return ctl_usage(self, "give --json or --csv, not both"), -1;
-            self->format = format;
-        } else if (strcmp(word, "--state-dir") == 0) {
-            if (++i == argc)
-                return ctl_usage(self, "--state-dir needs a folder"), -1;
-            self->given_folder = argv[i];
-        } else if (strncmp(word, "--state-dir=", strlen("--state-dir=")) == 0) {
-            self->given_folder = strchr(word, '=') + 1;
-        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            *help = true;
-        } else if (strcmp(word, "--version") == 0) {
-            *version = true;
-        } else {
-            literal |= strcmp(word, "--") == 0;
-            argv[kept++] = argv[i];
-        }
-    }
-    argv[kept] = NULL;
-    return kept;
-}
-
 static int run(ctl *self, ctl_command *command, int argc, char **argv)
 {
-    bool help = false, version = false;
-    argc = take_common_options(self, argc, argv, &help, &version);
+    bool json = false, csv = false, help = false, version = false;
+    const ctl_option for_every_command[] = {
+        {"state-dir", .text = &self->given_folder},
+        {"json", .flag = &json},
+        {"csv", .flag = &csv},
+        {"help", .flag = &help},
+        {"version", .flag = &version},
+        {0},
+    };
+    argc = ctl_take_known(self, argc, argv, for_every_command);
     if (argc < 0)
         return CTL_USAGE;
+    if (json && csv)
+        return ctl_usage(self, "give --json or --csv, not both");
+    self->format = json ? CTL_JSON : csv ? CTL_CSV : CTL_TABLE;
     if (version) {
         puts("chicanectl " PACKAGE_VERSION);
         return CTL_OK;

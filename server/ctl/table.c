@@ -6,60 +6,36 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "common/race/time_text.h"
 #include "server/core/base/names.h"
+#include "server/ctl/columns.h"
 
 enum { CELL_SIZE = 1024, MAX_COLUMNS = 64, GAP = 2 };
 
-static bool ends_with(const char *text, const char *end)
+static bool is_time(column_kind kind)
 {
-    size_t length = strlen(text), end_length = strlen(end);
-    return length >= end_length && strcmp(text + length - end_length, end) == 0;
+    return kind == COLUMN_TIME || kind == COLUMN_ADDED_TIME;
 }
 
-/* SQL has no booleans, so these are 0 or 1 in JSON as in the views. */
-static bool is_flag(const char *key)
+static void format_time(char cell[CELL_SIZE], column_kind kind, long long time_ms)
 {
-    static const char *const flags[] = {"autopilot",   "valid",      "on_board", "voided",
-                                        "has_proof",   "has_replay", "final",    "bot",
-                                        "interrupted", "current",    "dropped",  "fastest_lap",
-                                        "enrolled",    "code_unused"};
-    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
-        if (strcmp(key, flags[i]) == 0)
-            return true;
-    return false;
-}
-
-static bool is_race_time(const char *key)
-{
-    return ends_with(key, "_ms") && !strstr(key, "delay") && !strstr(key, "rtt") &&
-           !strstr(key, "trip") && !strstr(key, "jitter") && !strstr(key, "margin");
-}
-
-static void format_time(char cell[CELL_SIZE], const char *key, long long ms)
-{
-    bool is_extra = strstr(key, "gap") || strstr(key, "penalty");
-    const char *sign = ms < 0 ? "-" : is_extra ? "+" : "";
-    long long s = llabs(ms / 1000), thousandths = llabs(ms % 1000);
-    if (!ms && !strstr(key, "time"))
-        snprintf(cell, CELL_SIZE, "-");
-    else if (s < 60)
-        snprintf(cell, CELL_SIZE, "%s%lld.%03lld", sign, s, thousandths);
-    else if (s < 3600)
-        snprintf(cell, CELL_SIZE, "%s%lld:%02lld.%03lld", sign, s / 60, s % 60, thousandths);
-    else
-        snprintf(cell, CELL_SIZE, "%s%lld:%02lld:%02lld.%03lld", sign, s / 3600, s / 60 % 60,
-                 s % 60, thousandths);
+    char text[TIME_TEXT_SIZE] = "-";
+    if (time_ms)
+        time_text((uint32_t)llabs(time_ms), TIME_SHORTEST, text);
+    bool has_plus = time_ms > 0 && kind == COLUMN_ADDED_TIME;
+    snprintf(cell, CELL_SIZE, "%s%s", time_ms < 0 ? "-" : has_plus ? "+" : "", text);
 }
 
 static void format_cell(char cell[CELL_SIZE], const char *key, const json_t *value)
 {
     json_int_t number = json_integer_value(value);
+    column_kind kind = column_kind_of(key);
     if (json_is_string(value))
         text_copy_printable(cell, CELL_SIZE, json_string_value(value));
-    else if (json_is_boolean(value) || (json_is_integer(value) && is_flag(key)))
+    else if (json_is_boolean(value) || (json_is_integer(value) && kind == COLUMN_FLAG))
         snprintf(cell, CELL_SIZE, "%s", json_is_true(value) || number ? "yes" : "no");
-    else if (json_is_integer(value) && is_race_time(key))
-        format_time(cell, key, number);
+    else if (json_is_integer(value) && is_time(kind))
+        format_time(cell, kind, number);
     else if (json_is_integer(value))
         snprintf(cell, CELL_SIZE, "%" JSON_INTEGER_FORMAT, number);
     else if (json_is_real(value))
@@ -72,7 +48,7 @@ static void format_cell(char cell[CELL_SIZE], const char *key, const json_t *val
 static void format_label(char cell[CELL_SIZE], const char *key, bool capitals)
 {
     text_copy_printable(cell, CELL_SIZE, key);
-    if (is_race_time(cell))
+    if (is_time(column_kind_of(key)))
         cell[strlen(cell) - strlen("_ms")] = '\0';
     for (char *at = cell; *at; at++)
         *at = (char)(*at == '_' ? ' ' : capitals ? toupper((unsigned char)*at) : *at);
@@ -126,7 +102,7 @@ static column measure(const char *key, const json_t *rows)
         format_cell(cell, key, value);
         int width = width_of(cell);
         measured.width = width > measured.width ? width : measured.width;
-        measured.is_number |= json_is_number(value) && !is_flag(key);
+        measured.is_number |= json_is_number(value) && column_kind_of(key) != COLUMN_FLAG;
     }
     return measured;
 }

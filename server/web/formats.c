@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/race/time_text.h"
+
 enum { COLOURS = 12 }; /* The classes c0 to c11 of site.css. */
 
 static void write_escaped(FILE *out, const char *text)
@@ -61,12 +63,9 @@ static void write_clock(FILE *out, long long seconds)
 
 static void write_time(FILE *out, long long time_ms)
 {
-    if (time_ms < 60000) {
-        fprintf(out, "%lld.%03lld", time_ms / 1000, time_ms % 1000);
-        return;
-    }
-    write_clock(out, time_ms / 1000);
-    fprintf(out, ".%03lld", time_ms % 1000);
+    char text[TIME_TEXT_SIZE];
+    time_text((uint32_t)time_ms, TIME_SHORTEST, text);
+    fputs(text, out);
 }
 
 static void write_gap(FILE *out, long long gap_ms)

@@ -223,10 +223,8 @@ bool admin_open(admin_socket *self, race_daemon *daemon, char *why, size_t why_b
     state_path(daemon->state_dir, STATE_SOCKET, self->path);
     unlink(self->path); /* Holding the folder's lock proves it stale. */
 
-    /* Named through a descriptor, since a socket's path is limited to 107 bytes. */
     int folder = open(daemon->state_dir, O_PATH | O_CLOEXEC);
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" STATE_SOCKET, folder);
+    struct sockaddr_un address = state_socket_address(folder);
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     int failure = fd < 0 ? -errno : uv_pipe_open(&self->listener, fd);
     if (!failure && (fchmod(fd, 0600) || bind(fd, (struct sockaddr *)&address, sizeof address)))

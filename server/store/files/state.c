@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -83,6 +84,15 @@ int state_create(const char *folder, const char *file, int flags, unsigned permi
     if (fd >= 0)
         state_hand_over(folder, file);
     return fd;
+}
+
+/* Named through the descriptor, since a socket's path is limited to 107 bytes. */
+struct sockaddr_un state_socket_address(int folder_fd)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" STATE_SOCKET,
+             folder_fd);
+    return address;
 }
 
 int state_lock(const char *folder, char *why, size_t why_bytes)

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/un.h>
 
 #define STATE_DATABASE "chicane.db"
 #define STATE_KEY "server.key"
@@ -21,6 +22,9 @@ bool state_find(const char *given, char folder[PATH_MAX], char *why, size_t why_
 
 /* state_find leaves room for any of the folder's own files. */
 void state_path(const char *folder, const char *file, char path[PATH_MAX]);
+
+/* The admin socket's address in a folder that is open, and stays so while the address is used. */
+struct sockaddr_un state_socket_address(int folder_fd);
 
 enum { STATE_LOCK_FAILED = -1, STATE_LOCK_HELD = -2 };
 /* Makes the folder if need be. Returns a descriptor that holds the lock until it is closed. */

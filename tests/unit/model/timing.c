@@ -1,5 +1,6 @@
 #include "common/math/angle.h"
 #include "common/race/pose.h"
+#include "common/race/time_text.h"
 #include "tests/support/suite.h"
 #include "tests/unit/model/rig.h"
 
@@ -224,8 +225,28 @@ START_TEST(a_pose_gives_the_motion_along_the_course)
 }
 END_TEST
 
-SUITE(timing, times_round_to_the_nearest_millisecond,
-      two_cars_in_one_tick_are_told_apart_by_their_crossing,
+START_TEST(times_read_with_no_leading_zeros_or_always_in_minutes)
+{
+    static const struct {
+        uint32_t time_ms;
+        const char *shortest, *minutes;
+    } cases[] = {{5, "0.005", "0:00.005"},
+                 {59999, "59.999", "0:59.999"},
+                 {60000, "1:00.000", "1:00.000"},
+                 {3605006, "1:00:05.006", "60:05.006"},
+                 {UINT32_MAX, "1193:02:47.295", "71582:47.295"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[TIME_TEXT_SIZE];
+        time_text(cases[i].time_ms, TIME_SHORTEST, text);
+        ck_assert_str_eq(text, cases[i].shortest);
+        time_text(cases[i].time_ms, TIME_MINUTES, text);
+        ck_assert_str_eq(text, cases[i].minutes);
+    }
+}
+END_TEST
+
+SUITE(timing, times_read_with_no_leading_zeros_or_always_in_minutes,
+      times_round_to_the_nearest_millisecond, two_cars_in_one_tick_are_told_apart_by_their_crossing,
       sectors_add_up_to_the_lap_and_laps_to_the_race,
       a_held_car_waits_for_the_start_with_its_engine_revving,
       a_jump_start_is_reported_once_and_stops_at_the_line,
