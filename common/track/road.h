@@ -161,8 +161,3 @@ static inline uint16_t road_heading(const track_road *road, const road_place *pl
 }
 
 #endif
-
-/* The importer's name for it. */
-#if defined SERVER_IMPORT_MAP_H || defined SERVER_IMPORT_MEASURE_H
-typedef track_road road;
-#endif

@@ -96,7 +96,7 @@ static named_track *load_track(config_reader *reader, struct store *db, const ch
 
     const settings_track *section = settings_find_track(reader->all, word);
     import_track *track = memory_zeroed(sizeof *track);
-    char cause[512];
+    char cause[IMPORT_WHY_BYTES];
     named_track *made = NULL;
     if (!import_resolve(db, section ? section->file : word, section ? &section->options : NULL,
                         track, cause, sizeof cause))
@@ -109,6 +109,8 @@ static named_track *load_track(config_reader *reader, struct store *db, const ch
         config_fail(reader, line,
                     "two different tracks are both called %s: name one in a [track] section",
                     track->name);
+    if (made && !found)
+        made->scenery = track->scenery;
     free(track);
     return made;
 }

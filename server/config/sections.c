@@ -360,6 +360,10 @@ static const config_key track_keys[] = {
     {"width", set_import_option, offsetof(settings_track, options), 0, 0, false},
     {"direction", set_import_option, offsetof(settings_track, options), 0, 0, false},
     {"start", set_import_option, offsetof(settings_track, options), 0, 0, false},
+    {"scale", set_import_option, offsetof(settings_track, options), 0, 0, false},
+    {"layout", set_import_option, offsetof(settings_track, options), 0, 0, false},
+    {"scenery", set_import_option, offsetof(settings_track, options), 0, 0, false},
+    {"flat", config_set_switch, offsetof(settings_track, options.is_flat), 0, 0, false},
     {0},
 };
 

@@ -3,10 +3,13 @@
 #define SERVER_IMPORT_IMPORT_H
 
 #include "common/track/course.h"
+#include "common/track/scenery.h"
 
 #define IMPORT_MAX_FILE_BYTES (64 << 20)
 #define IMPORT_MAX_POINTS 1000000
-#define IMPORT_NAME_BYTES 33 /* With the terminator. */
+#define IMPORT_NAME_BYTES 33  /* With the terminator. */
+#define IMPORT_LABEL_BYTES 64 /* Of a line's or a layout's name. */
+#define IMPORT_WHY_BYTES 1024 /* Holds a list of layouts. */
 
 typedef enum {
     IMPORT_AS_DRAWN,
@@ -21,15 +24,21 @@ typedef struct {
     double width_m;               /* Of the whole road; replaces the file's widths. */
     import_direction direction;
     double start_m; /* Moves the start line this far in the driving direction; may be negative. */
+    double scale;   /* Multiplies every length in the file. */
+    bool is_flat;   /* Ignores the file's heights. */
+    char layout[IMPORT_LABEL_BYTES]; /* Of several in a file: its number, name or length. */
+    bool has_scenery;
+    scenery_id scenery;
 } import_options;
 
-/* Sets "name", "width", "direction" or "start" from a user's text. */
+/* Sets "name", "width", "direction", "start", "scale", "layout" or "scenery" from a user's text. */
 bool import_option_set(import_options *options, const char *key, const char *value, char *why,
                        size_t why_bytes);
 
 /* A named course. It holds no pointer, so it may be copied; course_decode accepts its bytes. */
 typedef struct {
     char name[IMPORT_NAME_BYTES];
+    scenery_id scenery;
     uint8_t digest[COURSE_DIGEST_BYTES];
     size_t wire_bytes;
     uint8_t wire[COURSE_MAX_WIRE_BYTES];

@@ -1,6 +1,6 @@
 #include "server/import/map.h"
 
-#include "server/import/line.h"
+#include "server/import/geometry/line.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ static const char *const sector_colours[ROAD_SECTORS] = {"#ff5d47", "#35b6f2", "
 
 typedef struct {
     FILE *out;
-    const road *way;
+    const track_road *road;
     double scale, left, top; /* Page units a metre, and where the world's origin is on the page. */
     double bottom;           /* Of the map. */
 } page;
@@ -28,7 +28,7 @@ typedef enum { AT_CENTRE, AT_EDGE, AT_BARRIER } across;
 /* On the page, so `z` runs down. */
 static vector spot(const page *sheet, uint32_t sample, double offset_m)
 {
-    const road_sample *at = &sheet->way->samples[sample];
+    const road_sample *at = &sheet->road->samples[sample];
     return (vector){
         sheet->left + sheet->scale * (at->x_m_q16 / 65536.0 + offset_m * at->rib_x_q14 / 16384),
         sheet->top - sheet->scale * (at->z_m_q16 / 65536.0 + offset_m * at->rib_z_q14 / 16384)};
@@ -45,7 +45,7 @@ static void put_points(const page *sheet, uint32_t first, uint32_t last, across 
                        road_side side)
 {
     for (uint32_t sample = first;; sample = last > first ? sample + 1 : sample - 1) {
-        vector at = spot(sheet, sample, offset_of(&sheet->way->samples[sample], where, side));
+        vector at = spot(sheet, sample, offset_of(&sheet->road->samples[sample], where, side));
         fprintf(sheet->out, "%.1f,%.1f ", at.x, at.z);
         if (sample == last)
             break;
@@ -69,9 +69,9 @@ static void put_band(const page *sheet, const char *class, uint32_t first, uint3
     fputs("\"/>\n", sheet->out);
 }
 
-static uint32_t sector_start(const road *way, uint32_t sector)
+static uint32_t sector_start(const track_road *road, uint32_t sector)
 {
-    return sector == ROAD_SECTORS ? way->sample_count : way->sample_count * sector / ROAD_SECTORS;
+    return sector == ROAD_SECTORS ? road->sample_count : road->sample_count * sector / ROAD_SECTORS;
 }
 
 typedef struct {
@@ -90,13 +90,13 @@ static int compare_heights(const void *a, const void *b)
 static void put_stretch(const page *sheet, const stretch *part)
 {
     static const char *const classes[ROAD_SECTORS] = {"sector1", "sector2", "sector3"};
-    const road *way = sheet->way;
+    const track_road *road = sheet->road;
     /* Each layer reaches further than the one under it, which hides the joins. */
     uint32_t first[4], last[4];
     for (uint32_t layer = 0; layer < 4; layer++) {
         first[layer] = part->first > layer ? part->first - layer : 0;
         last[layer] =
-            part->last + layer < way->sample_count ? part->last + layer : way->sample_count;
+            part->last + layer < road->sample_count ? part->last + layer : road->sample_count;
     }
     put_band(sheet, "grass", first[1], last[1], AT_BARRIER);
     for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++)
@@ -108,15 +108,15 @@ static void put_stretch(const page *sheet, const stretch *part)
 /* From the lowest stretch up, so that a bridge covers the road under it. */
 static void put_road(const page *sheet)
 {
-    const road *way = sheet->way;
+    const track_road *road = sheet->road;
     stretch parts[ROAD_MAX_SAMPLES / STRETCH_SAMPLES + ROAD_SECTORS + 1];
     size_t count = 0;
     for (uint32_t sector = 0; sector < ROAD_SECTORS; sector++) {
-        const uint32_t end = sector_start(way, sector + 1);
-        for (uint32_t first = sector_start(way, sector); first < end; first += STRETCH_SAMPLES) {
+        const uint32_t end = sector_start(road, sector + 1);
+        for (uint32_t first = sector_start(road, sector); first < end; first += STRETCH_SAMPLES) {
             uint32_t last = first + STRETCH_SAMPLES < end ? first + STRETCH_SAMPLES : end;
             parts[count++] =
-                (stretch){first, last, sector, way->samples[(first + last) / 2].y_m_q16};
+                (stretch){first, last, sector, road->samples[(first + last) / 2].y_m_q16};
         }
     }
     qsort(parts, count, sizeof *parts, compare_heights);
@@ -127,7 +127,7 @@ static void put_road(const page *sheet)
 static double room_at(const page *sheet, vector place)
 {
     double least = INFINITY;
-    for (uint32_t sample = 0; sample < sheet->way->sample_count; sample++) {
+    for (uint32_t sample = 0; sample < sheet->road->sample_count; sample++) {
         vector at = spot(sheet, sample, 0);
         least = fmin(least, hypot(at.x - place.x, at.z - place.z));
     }
@@ -137,7 +137,7 @@ static double room_at(const page *sheet, vector place)
 /* `gap` page units outside the barrier, on the side with more room. */
 static vector beside(const page *sheet, uint32_t sample, double gap)
 {
-    const road_sample *at = &sheet->way->samples[sample];
+    const road_sample *at = &sheet->road->samples[sample];
     vector left = spot(sheet, sample, offset_of(at, AT_BARRIER, ROAD_LEFT) - gap / sheet->scale);
     vector right = spot(sheet, sample, offset_of(at, AT_BARRIER, ROAD_RIGHT) + gap / sheet->scale);
     return room_at(sheet, right) > room_at(sheet, left) + 1 ? right : left;
@@ -146,19 +146,19 @@ static vector beside(const page *sheet, uint32_t sample, double gap)
 static void put_marks(const page *sheet)
 {
     static const char *const labels[ROAD_SECTORS] = {"Start", "S2", "S3"};
-    const road *way = sheet->way;
+    const track_road *road = sheet->road;
     for (uint32_t arrow = 0; arrow < ARROWS; arrow++) {
-        const uint32_t sample = way->sample_count * (2 * arrow + 1) / (2 * ARROWS);
+        const uint32_t sample = road->sample_count * (2 * arrow + 1) / (2 * ARROWS);
         const vector at = spot(sheet, sample, 0);
         fprintf(sheet->out,
                 "<path class=\"direction\" d=\"M0,-10 7,7 0,3 -7,7Z\" fill=\"%s\" "
                 "transform=\"translate(%.1f,%.1f) rotate(%.1f)\"/>\n",
                 sector_colours[arrow * ROAD_SECTORS / ARROWS], at.x, at.z,
-                way->samples[sample].heading * 360.0 / 65536);
+                road->samples[sample].heading * 360.0 / 65536);
     }
     for (uint32_t sector = 0; sector < ROAD_SECTORS; sector++) {
-        const uint32_t sample = sector_start(way, sector);
-        const road_sample *at = &way->samples[sample];
+        const uint32_t sample = sector_start(road, sector);
+        const road_sample *at = &road->samples[sample];
         const vector centre = spot(sheet, sample, 0);
         const vector label = beside(sheet, sample, sector ? 20 : 32);
         const double half =
@@ -201,46 +201,46 @@ static void put_key(const page *sheet)
     }
 }
 
-static double lowest_m(const road *way, int sign)
+static double lowest_m(const track_road *road, int sign)
 {
     double low_m = INFINITY;
-    for (uint32_t sample = 0; sample < way->sample_count; sample++)
-        low_m = fmin(low_m, sign * (way->samples[sample].y_m_q16 / 65536.0));
+    for (uint32_t sample = 0; sample < road->sample_count; sample++)
+        low_m = fmin(low_m, sign * (road->samples[sample].y_m_q16 / 65536.0));
     return low_m;
 }
 
-double map_climb_m(const road *way)
+double map_climb_m(const track_road *road)
 {
-    return fabs(lowest_m(way, -1) + lowest_m(way, 1));
+    return fabs(lowest_m(road, -1) + lowest_m(road, 1));
 }
 
 /* Small rises stay small: the strip's height stands for at least 25 m. */
 static void put_profile(const page *sheet)
 {
-    const road *way = sheet->way;
-    const double base = sheet->bottom + 24 + PROFILE_HEIGHT, low_m = lowest_m(way, 1);
-    const double across_step = (PAGE_WIDTH - 64) / way->sample_count;
-    const double up_scale = (PROFILE_HEIGHT - 4) / fmax(map_climb_m(way), 25);
+    const track_road *road = sheet->road;
+    const double base = sheet->bottom + 24 + PROFILE_HEIGHT, low_m = lowest_m(road, 1);
+    const double across_step = (PAGE_WIDTH - 64) / road->sample_count;
+    const double up_scale = (PROFILE_HEIGHT - 4) / fmax(map_climb_m(road), 25);
     for (uint32_t sector = 0; sector < ROAD_SECTORS; sector++) {
-        const uint32_t first = sector_start(way, sector), last = sector_start(way, sector + 1);
+        const uint32_t first = sector_start(road, sector), last = sector_start(road, sector + 1);
         fprintf(sheet->out, "<polygon fill=\"%s\" points=\"%.1f,%.1f %.1f,%.1f",
                 sector_colours[sector], 32 + last * across_step, base, 32 + first * across_step,
                 base);
         for (uint32_t sample = first; sample <= last; sample++)
             fprintf(sheet->out, " %.1f,%.1f", 32 + sample * across_step,
-                    base - 4 - (way->samples[sample].y_m_q16 / 65536.0 - low_m) * up_scale);
+                    base - 4 - (road->samples[sample].y_m_q16 / 65536.0 - low_m) * up_scale);
         fputs("\"/>\n", sheet->out);
     }
     fprintf(sheet->out, "<text x=\"32\" y=\"%.1f\">Height along the lap</text>\n", base + 18);
 }
 
-static page lay_out(FILE *out, const road *way)
+static page lay_out(FILE *out, const track_road *road)
 {
-    page sheet = {.out = out, .way = way, .scale = 1};
+    page sheet = {.out = out, .road = road, .scale = 1};
     vector low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (uint32_t sample = 0; sample < way->sample_count; sample++) {
+    for (uint32_t sample = 0; sample < road->sample_count; sample++) {
         for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++) {
-            vector at = spot(&sheet, sample, offset_of(&way->samples[sample], AT_BARRIER, side));
+            vector at = spot(&sheet, sample, offset_of(&road->samples[sample], AT_BARRIER, side));
             low = (vector){fmin(low.x, at.x), fmin(low.z, at.z)};
             high = (vector){fmax(high.x, at.x), fmax(high.z, at.z)};
         }
@@ -253,10 +253,10 @@ static page lay_out(FILE *out, const road *way)
     return sheet;
 }
 
-void map_write_svg(FILE *out, const char *name, const road *way)
+void map_write_svg(FILE *out, const char *name, const track_road *road)
 {
-    const page sheet = lay_out(out, way);
-    const double climb_m = map_climb_m(way);
+    const page sheet = lay_out(out, road);
+    const double climb_m = map_climb_m(road);
     const double height = sheet.bottom + 24 + (climb_m >= 1 ? PROFILE_HEIGHT + 36 : 0);
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
@@ -277,7 +277,7 @@ void map_write_svg(FILE *out, const char *name, const road *way)
           "<text x=\"32\" y=\"44\" font-size=\"26\" font-weight=\"bold\">",
           out);
     put_text(out, name);
-    fprintf(out, "</text>\n<text x=\"32\" y=\"68\">%.3f km", way->length_m_q16 / 65536e3);
+    fprintf(out, "</text>\n<text x=\"32\" y=\"68\">%.3f km", road->length_m_q16 / 65536e3);
     if (climb_m >= 1)
         fprintf(out, ", %.0f m from lowest to highest", climb_m);
     fputs("</text>\n", out);

@@ -7,9 +7,9 @@
 #include <stdio.h>
 
 /* An SVG, north up, with the start, the sectors, the direction and, if it has any, the hills. */
-void map_write_svg(FILE *out, const char *name, const road *way);
+void map_write_svg(FILE *out, const char *name, const track_road *road);
 
 /* From the lowest point to the highest. */
-double map_climb_m(const road *way);
+double map_climb_m(const track_road *road);
 
 #endif

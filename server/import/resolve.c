@@ -1,6 +1,6 @@
 /* From what a user typed to a course, by way of the store. */
 #include "server/core/base/names.h"
-#include "server/import/measure.h"
+#include "server/import/fitting/measure.h"
 #include "server/import/source.h"
 #include "server/store/store.h"
 
@@ -37,6 +37,7 @@ static store_result take_stored(const resolver *self, store_result result, store
         memcpy(out->digest, stored->digest, sizeof out->digest);
         memcpy(out->wire, stored->bytes, stored->byte_count);
         out->wire_bytes = stored->byte_count;
+        out->scenery = scenery_of(stored->scenery);
     } else {
         snprintf(self->why, self->why_bytes, "a stored track is damaged: %s", fault);
         result = STORE_FAILED;
@@ -53,7 +54,8 @@ static bool keep(const resolver *self, import_track *track, const uint8_t *sourc
         return true;
     store_course stored = {.length_m = (uint32_t)(decoded.length_m_q16 + 32768) >> 16,
                            .bytes = track->wire,
-                           .byte_count = track->wire_bytes};
+                           .byte_count = track->wire_bytes,
+                           .scenery = track->scenery};
     snprintf(stored.name, sizeof stored.name, "%s", track->name);
     memcpy(stored.digest, track->digest, sizeof stored.digest);
     return store_add_track(self->db, &stored, source_digest) || blame_store(self);
@@ -71,6 +73,7 @@ static bool fit_once(const resolver *self, import_source *source, import_track *
     bool fitted = result == STORE_FOUND ||
                   (result == STORE_MISSING && import_fit(source, out, self->why, self->why_bytes));
     memcpy(out->name, source->options.name, sizeof out->name);
+    out->scenery = source->options.scenery;
     import_source_free(source);
     return fitted && keep(self, out, digest);
 }

@@ -23,6 +23,7 @@ bool import_shipped(const char *name, import_track *out)
         if (strcasecmp(name, at->name) != 0)
             continue;
         snprintf(out->name, sizeof out->name, "%s", at->name);
+        out->scenery = SCENERY_COUNTRY;
         out->wire_bytes = at->wire_bytes;
         memcpy(out->wire, at->wire, at->wire_bytes);
         course_digest(out->wire, out->wire_bytes, out->digest);

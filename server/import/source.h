@@ -2,8 +2,8 @@
 #ifndef SERVER_IMPORT_SOURCE_H
 #define SERVER_IMPORT_SOURCE_H
 
+#include "server/import/geometry/line.h"
 #include "server/import/import.h"
-#include "server/import/line.h"
 
 #define SOURCE_MIN_HALF_WIDTH_M (COURSE_MIN_WIDTH_M_Q3 / 8.0)
 #define SOURCE_MAX_HALF_WIDTH_M 30.0

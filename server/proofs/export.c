@@ -146,6 +146,7 @@ bool export_race(const store_race *race, const identity_signer *signer, export_f
     Chicane__Recording about = CHICANE__RECORDING__INIT;
     about.model = race->model;
     about.track = (char *)race->track;
+    about.scenery = race->scenery;
     about.unix_ms = race->start.start_unix_ms;
     about.subject_case = CHICANE__RECORDING__SUBJECT_RACE;
     about.race = &subject;

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t length_m;
     uint8_t *bytes; /* The wire form. From a store_course_by_ call it is yours to free(). */
     size_t byte_count;
+    uint32_t scenery; /* A scenery_id. It goes with the name, not with the course. */
 } store_course;
 
 /* `source` is the importer's digest of points and options. */
@@ -103,6 +104,7 @@ typedef struct {
     size_t entrant_count;
     const uint8_t *course, *replay; /* The replay is NULL if it was not kept. */
     size_t course_bytes, replay_bytes;
+    uint32_t scenery; /* That of its track today. */
 } store_race;
 
 typedef bool store_race_visitor(void *context, const store_race *race);

@@ -4,11 +4,13 @@
 #define SERVER_CORE_BASE_NAMED_TRACK_H
 
 #include "common/pilot/line.h"
+#include "common/track/scenery.h"
 #include "server/core/base/names.h"
 
 typedef struct named_track {
     char name[NAME_SIZE];
     uint8_t digest[COURSE_DIGEST_BYTES];
+    scenery_id scenery;
     course course;
     track_road road;
     pilot_line line;

@@ -72,6 +72,7 @@ void announce_track(const league_room *room, league_member *member)
     Chicane__Track track = CHICANE__TRACK__INIT;
     track.name = room->track->name;
     track.digest = (ProtobufCBinaryData){sizeof room->track->digest, room->track->digest};
+    track.scenery = room->track->scenery;
     track.course_bytes = room->track->course.wire_bytes;
     member_send(room->all, member, EVENT(TRACK, track, &track));
 }

@@ -151,6 +151,8 @@ store_result store_visit_races(store *db, int64_t race_id, bool public_only,
         store_race race;
         take_race(races, &race);
         read_entrants(db, &race);
+        race.scenery =
+            (uint32_t)sql_int(db, "SELECT scenery FROM tracks WHERE name = ?", TEXT(race.track));
         uint8_t *replay = read_replay(db, race.start.race_id, &race.replay_bytes);
         race.replay = replay;
         found = true;

@@ -61,3 +61,6 @@ CREATE TABLE mutes (target TEXT PRIMARY KEY, label TEXT NOT NULL, until_at INTEG
 INSERT INTO mutes (target, label, until_at)
 SELECT substr(name, 9), substr(name, 9), nullif(value, 0) FROM marks WHERE name GLOB 'mute of *';
 DELETE FROM marks WHERE name GLOB 'mute of *';
+
+-- As scenery_id in common/track/scenery.h.
+ALTER TABLE tracks ADD COLUMN scenery INTEGER NOT NULL DEFAULT 0;

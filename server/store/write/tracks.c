@@ -15,6 +15,7 @@ static store_result find_course(store *db, const char *query, sql_value sought, 
     *out = (store_course){0};
     if (found) {
         take_text(&row, out->name, sizeof out->name);
+        out->scenery = take_u32(&row);
         take_bytes(&row, out->digest, sizeof out->digest);
         out->length_m = take_u32(&row);
         const uint8_t *wire = take_blob(&row, &out->byte_count);
@@ -31,7 +32,7 @@ store_result store_course_by_source(store *db, const uint8_t source[RECORD_DIGES
                                     store_course *course)
 {
     return find_course(db,
-                       "SELECT c.name, " COURSE_COLUMNS
+                       "SELECT c.name, 0, " COURSE_COLUMNS
                        " FROM fits JOIN courses c USING (course_id) WHERE source = ?",
                        KEY(source), course);
 }
@@ -39,14 +40,14 @@ store_result store_course_by_source(store *db, const uint8_t source[RECORD_DIGES
 store_result store_course_by_digest(store *db, const uint8_t digest[RECORD_DIGEST_BYTES],
                                     store_course *course)
 {
-    return find_course(db, "SELECT c.name, " COURSE_COLUMNS " FROM courses c WHERE digest = ?",
+    return find_course(db, "SELECT c.name, 0, " COURSE_COLUMNS " FROM courses c WHERE digest = ?",
                        KEY(digest), course);
 }
 
 store_result store_course_by_name(store *db, const char *track, store_course *course)
 {
     return find_course(db,
-                       "SELECT t.name, " COURSE_COLUMNS " FROM tracks t JOIN boards "
+                       "SELECT t.name, t.scenery, " COURSE_COLUMNS " FROM tracks t JOIN boards "
                        "USING (board_id) JOIN courses c USING (course_id) WHERE t.name = ?",
                        TEXT(track), course);
 }
@@ -85,11 +86,13 @@ int64_t board_for(store *db, const uint8_t *digest, const char *event)
 static bool has_track(store *db, const store_course *made, const uint8_t *source)
 {
     sql_begin(db, SQL_READ);
-    bool has = sql_int(db,
-                       "SELECT 1 FROM tracks t JOIN boards USING (board_id) JOIN courses c "
-                       "USING (course_id) WHERE t.name = ?1 AND board_id = ?2 AND c.name = ?1",
-                       TEXT(made->name), INT(board_find(db, made->digest, ""))) &&
-               (!source || sql_int(db, "SELECT 1 FROM fits WHERE source = ?", KEY(source)));
+    bool has =
+        sql_int(db,
+                "SELECT 1 FROM tracks t JOIN boards USING (board_id) JOIN courses c "
+                "USING (course_id) WHERE t.name = ?1 AND board_id = ?2 AND c.name = ?1 "
+                "AND t.scenery = ?3",
+                TEXT(made->name), INT(board_find(db, made->digest, "")), INT(made->scenery)) &&
+        (!source || sql_int(db, "SELECT 1 FROM fits WHERE source = ?", KEY(source)));
     return sql_end(db) && has;
 }
 
@@ -105,8 +108,8 @@ bool store_add_track(store *db, const store_course *course, const uint8_t *sourc
         sql_run(db, "INSERT OR IGNORE INTO fits (source, course_id) VALUES (?, ?)", KEY(source),
                 INT(course_id));
     int64_t board_id = board_for(db, course->digest, "");
-    sql_run(db, "REPLACE INTO tracks (name, board_id) VALUES (?, ?)", TEXT(course->name),
-            INT(board_id));
+    sql_run(db, "REPLACE INTO tracks (name, board_id, scenery) VALUES (?, ?, ?)",
+            TEXT(course->name), INT(board_id), INT(course->scenery));
     return sql_end(db);
 }
 

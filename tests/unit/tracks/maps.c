@@ -8,7 +8,7 @@
 static void put_ring(FILE *out, double east_degrees, int first, int last, const char *before,
                      const char *between, const char *after, const char *separator)
 {
-    for (int index = first, way = last > first ? 1 : -1; index != last + way; index += way) {
+    for (int index = first, road = last > first ? 1 : -1; index != last + road; index += road) {
         double angle = 2 * M_PI * (index % POINTS) / POINTS;
         fprintf(out, "%s%s%.7f%s%.7f%s", index == first ? "" : separator, before,
                 remainder(east_degrees + 200 * sin(angle) / 55800, 360), between,

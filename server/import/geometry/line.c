@@ -1,4 +1,4 @@
-#include "server/import/line.h"
+#include "server/import/geometry/line.h"
 
 #include <stdio.h>
 #include <stdlib.h>

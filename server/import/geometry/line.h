@@ -1,6 +1,6 @@
 /* Lines of points in metres: what every stage of the importer takes and gives. */
-#ifndef SERVER_IMPORT_LINE_H
-#define SERVER_IMPORT_LINE_H
+#ifndef SERVER_IMPORT_GEOMETRY_LINE_H
+#define SERVER_IMPORT_GEOMETRY_LINE_H
 
 #include "common/track/course.h"
 

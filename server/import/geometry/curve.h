@@ -1,8 +1,8 @@
 /* Makes lines even and smooth. */
-#ifndef SERVER_IMPORT_CURVE_H
-#define SERVER_IMPORT_CURVE_H
+#ifndef SERVER_IMPORT_GEOMETRY_CURVE_H
+#define SERVER_IMPORT_GEOMETRY_CURVE_H
 
-#include "server/import/line.h"
+#include "server/import/geometry/line.h"
 
 /* A smooth curve through the points, about `step_m` apart, that keeps within `bulge_m` of the
  * straight lines between them. No two neighbours of `path` coincide. */

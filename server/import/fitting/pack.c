@@ -1,4 +1,4 @@
-#include "server/import/pack.h"
+#include "server/import/fitting/pack.h"
 
 #include <stdlib.h>
 

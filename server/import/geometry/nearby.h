@@ -1,8 +1,8 @@
 /* Finds the points of a line that are near a place, through a hashed grid. */
-#ifndef SERVER_IMPORT_NEARBY_H
-#define SERVER_IMPORT_NEARBY_H
+#ifndef SERVER_IMPORT_GEOMETRY_NEARBY_H
+#define SERVER_IMPORT_GEOMETRY_NEARBY_H
 
-#include "server/import/line.h"
+#include "server/import/geometry/line.h"
 
 /* A cell gives only its latest points, so that a heap of them cannot make a search slow. */
 #define NEARBY_PER_CELL 128

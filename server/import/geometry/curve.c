@@ -1,4 +1,4 @@
-#include "server/import/curve.h"
+#include "server/import/geometry/curve.h"
 
 #include <stdlib.h>
 

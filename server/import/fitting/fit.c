@@ -1,10 +1,10 @@
 /* From a source's points to a course, stage by stage. */
 #include "common/track/digest.h"
-#include "server/import/curve.h"
-#include "server/import/lap.h"
-#include "server/import/layout.h"
-#include "server/import/measure.h"
-#include "server/import/pack.h"
+#include "server/import/fitting/lap.h"
+#include "server/import/fitting/measure.h"
+#include "server/import/fitting/pack.h"
+#include "server/import/fitting/works.h"
+#include "server/import/geometry/curve.h"
 
 #include <string.h>
 
@@ -80,7 +80,7 @@ static void set_widths(line *centre, double width_m)
             double *half_m = &point->at[LINE_WIDTH + side];
             double *runoff_m = &point->at[LINE_RUNOFF + side];
             if (width_m > 0 || isnan(*half_m))
-                *half_m = width_m > 0 ? width_m / 2 : LAYOUT_HALF_WIDTH_M;
+                *half_m = width_m > 0 ? width_m / 2 : WORKS_HALF_WIDTH_M;
             *half_m = fmax(*half_m, SOURCE_MIN_HALF_WIDTH_M);
             *runoff_m = clamped(isnan(*runoff_m) ? RUNOFF_M : *runoff_m,
                                 COURSE_MIN_RUNOFF_M_Q3 / 8.0, MAX_RUNOFF_M);
@@ -124,10 +124,10 @@ static bool fit_lap(const lap *found, import_track *out, import_report *report, 
         if (options->start_m != 0)
             curve_respace(&centre, 1, options->start_m);
         set_widths(&centre, options->width_m);
-        fitted = layout_heights(&centre, height_spread_m, &crossings, to);
+        fitted = works_heights(&centre, height_spread_m, &crossings, to);
     }
     if (fitted) {
-        layout_clearances(&centre, &crossings, !is_surveyed);
+        works_clearances(&centre, &crossings, !is_surveyed);
         fitted = pack_course(&centre, out, to);
     }
     line_free(&centre);
@@ -159,6 +159,7 @@ bool import_fit_and_report(const import_source *source, import_track *out, impor
     line_free(&found.points);
     if (fitted) {
         memcpy(out->name, source->options.name, sizeof out->name);
+        out->scenery = source->options.scenery;
         course_digest(out->wire, out->wire_bytes, out->digest);
     }
     return fitted;

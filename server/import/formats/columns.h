@@ -1,6 +1,6 @@
 /* What a CSV column holds, going by its name. */
-#ifndef SERVER_IMPORT_COLUMNS_H
-#define SERVER_IMPORT_COLUMNS_H
+#ifndef SERVER_IMPORT_FORMATS_COLUMNS_H
+#define SERVER_IMPORT_FORMATS_COLUMNS_H
 
 typedef enum {
     COLUMN_OTHER,

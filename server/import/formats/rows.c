@@ -1,4 +1,4 @@
-#include "server/import/rows.h"
+#include "server/import/formats/rows.h"
 
 #include "server/import/source.h"
 

@@ -1,4 +1,4 @@
-#include "server/import/nearby.h"
+#include "server/import/geometry/nearby.h"
 
 #include <stdlib.h>
 

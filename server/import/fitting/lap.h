@@ -1,6 +1,6 @@
 /* Finds the one lap in a drawing or a GPS log. */
-#ifndef SERVER_IMPORT_LAP_H
-#define SERVER_IMPORT_LAP_H
+#ifndef SERVER_IMPORT_FITTING_LAP_H
+#define SERVER_IMPORT_FITTING_LAP_H
 
 #include "server/import/source.h"
 

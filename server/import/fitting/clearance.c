@@ -1,5 +1,5 @@
-#include "server/import/layout.h"
-#include "server/import/nearby.h"
+#include "server/import/fitting/works.h"
+#include "server/import/geometry/nearby.h"
 
 #include <stdlib.h>
 
@@ -65,10 +65,10 @@ static void clear_point(line *centre, const nearby *grid, const bridges *crossin
 
 static void taper(line *centre, int field, double per_m)
 {
-    for (ptrdiff_t way = -1; way <= 1; way += 2)
+    for (ptrdiff_t sign = -1; sign <= 1; sign += 2)
         for (ptrdiff_t step = -centre->count; step < centre->count; step++)
-            limit(line_at(centre, way * step), field,
-                  line_at(centre, way * (step - 1))->at[field] + per_m, 0);
+            limit(line_at(centre, sign * step), field,
+                  line_at(centre, sign * (step - 1))->at[field] + per_m, 0);
 }
 
 static void clear_all(line *centre, const bridges *crossings, bool for_width)
@@ -88,7 +88,7 @@ static void clear_all(line *centre, const bridges *crossings, bool for_width)
               for_width ? WIDTH_TAPER : RUNOFF_TAPER);
 }
 
-void layout_clearances(line *centre, const bridges *crossings, bool may_narrow)
+void works_clearances(line *centre, const bridges *crossings, bool may_narrow)
 {
     for (const bridge *at = crossings->list; at < crossings->list + crossings->count; at++)
         for (int road = 0; road < 2; road++)

@@ -1,8 +1,8 @@
-#include "server/import/lap.h"
+#include "server/import/fitting/lap.h"
 
-#include "server/import/curve.h"
-#include "server/import/nearby.h"
-#include "server/import/noise.h"
+#include "server/import/fitting/noise.h"
+#include "server/import/geometry/curve.h"
+#include "server/import/geometry/nearby.h"
 
 #include <stdlib.h>
 

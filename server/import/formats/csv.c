@@ -1,6 +1,6 @@
 /* Centre lines in CSV. */
-#include "server/import/columns.h"
-#include "server/import/rows.h"
+#include "server/import/formats/columns.h"
+#include "server/import/formats/rows.h"
 #include "server/import/source.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
-#include "server/import/curve.h"
-#include "server/import/layout.h"
-#include "server/import/nearby.h"
+#include "server/import/fitting/works.h"
+#include "server/import/geometry/curve.h"
+#include "server/import/geometry/nearby.h"
 
 #include <stdlib.h>
 
@@ -24,9 +24,9 @@ static void limit_slopes(line *centre)
     double *cut_m = line_allocate(2 * count, sizeof *cut_m), *filled_m = cut_m + count;
     for (ptrdiff_t index = 0; index < count; index++)
         cut_m[index] = filled_m[index] = *height_at(centre, index);
-    for (ptrdiff_t way = -1; way <= 1; way += 2) {
+    for (ptrdiff_t sign = -1; sign <= 1; sign += 2) {
         for (ptrdiff_t step = 0; step < 2 * count; step++) {
-            ptrdiff_t here = line_wrap(way * step, count), last = line_wrap(here - way, count);
+            ptrdiff_t here = line_wrap(sign * step, count), last = line_wrap(here - sign, count);
             cut_m[here] = fmin(cut_m[here], cut_m[last] + MAX_SLOPE);
             filled_m[here] = fmax(filled_m[here], filled_m[last] - MAX_SLOPE);
         }
@@ -69,9 +69,9 @@ static bool add_bridge(const line *centre, ptrdiff_t a, ptrdiff_t b, bridges *fo
     if (loop < MIN_LOOP_M)
         return complain(to, centre->points[a].origin,
                         "the line crosses itself in a loop of %td m, too small for a bridge", loop);
-    if (found->count == LAYOUT_MAX_BRIDGES)
+    if (found->count == WORKS_MAX_BRIDGES)
         return complain(to, centre->points[a].origin, "the line crosses itself more than %d times",
-                        LAYOUT_MAX_BRIDGES);
+                        WORKS_MAX_BRIDGES);
     double both_m = 4; /* The two half widths, with their verges. */
     for (int road = 0; road < 2; road++) {
         const double *width_m = &centre->points[road ? b : a].at[LINE_WIDTH];
@@ -148,7 +148,7 @@ static bool build_bridges(line *centre, const bridges *found, const complaint *t
                                      "the crossings here leave no room for a bridge's ramps");
 }
 
-bool layout_heights(line *centre, double spread_m, bridges *found, const complaint *to)
+bool works_heights(line *centre, double spread_m, bridges *found, const complaint *to)
 {
     if (isnan(*height_at(centre, 0))) {
         for (ptrdiff_t index = 0; index < centre->count; index++)

@@ -1,6 +1,6 @@
 /* Turns a finished centre line, spaced 1 m, into a course's bytes. */
-#ifndef SERVER_IMPORT_PACK_H
-#define SERVER_IMPORT_PACK_H
+#ifndef SERVER_IMPORT_FITTING_PACK_H
+#define SERVER_IMPORT_FITTING_PACK_H
 
 #include "server/import/source.h"
 

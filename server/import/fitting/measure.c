@@ -1,7 +1,7 @@
-#include "server/import/measure.h"
+#include "server/import/fitting/measure.h"
 
 #include "common/track/road.h"
-#include "server/import/nearby.h"
+#include "server/import/geometry/nearby.h"
 
 #include <stdlib.h>
 
@@ -12,12 +12,12 @@ line measure_road(const import_track *track)
 {
     line path = {0};
     course decoded;
-    road way;
+    track_road road;
     const char *why;
     void *memory = line_allocate(ROAD_MAX_BYTES, 1);
     if (course_decode(&decoded, track->wire, track->wire_bytes, &why) &&
-        road_build(&way, &decoded, memory, ROAD_MAX_BYTES)) {
-        for (const road_sample *at = way.samples; at < way.samples + way.sample_count; at++) {
+        road_build(&road, &decoded, memory, ROAD_MAX_BYTES)) {
+        for (const road_sample *at = road.samples; at < road.samples + road.sample_count; at++) {
             line_point point = {
                 {at->x_m_q16 / 65536.0, at->z_m_q16 / 65536.0, at->y_m_q16 / 65536.0}, 0};
             for (int side = 0; side < 2; side++) {
@@ -37,10 +37,10 @@ typedef struct {
     double cost_m;
 } match;
 
-static void try_step(const line *way, ptrdiff_t index, const line_point *point, vector heading,
+static void try_step(const line *road, ptrdiff_t index, const line_point *point, vector heading,
                      match *best)
 {
-    const line_point *from = line_at(way, index), *to = line_at(way, index + 1);
+    const line_point *from = line_at(road, index), *to = line_at(road, index + 1);
     const vector step = vector_between(from, to);
     line_point place = line_between(
         from, to,
@@ -53,8 +53,8 @@ static void try_step(const line *way, ptrdiff_t index, const line_point *point, 
 
 void measure_fit(const line *points, const import_track *track, import_report *report)
 {
-    line way = measure_road(track);
-    nearby grid = nearby_of(&way, SEARCH_M, 1);
+    line road = measure_road(track);
+    nearby grid = nearby_of(&road, SEARCH_M, 1);
     int32_t near[NEARBY_MOST];
     report->max_deviation_m = report->max_width_error_m = 0;
     for (ptrdiff_t index = 0; index < points->count; index++) {
@@ -62,13 +62,13 @@ void measure_fit(const line *points, const import_track *track, import_report *r
         const vector heading = line_direction(points, index);
         match best = {.cost_m = INFINITY};
         const int count = nearby_find(&grid, point, near);
-        for (ptrdiff_t option = 0; option < (count ? count : way.count); option++)
-            try_step(&way, count ? near[option] : option, point, heading, &best);
+        for (ptrdiff_t option = 0; option < (count ? count : road.count); option++)
+            try_step(&road, count ? near[option] : option, point, heading, &best);
         report->max_deviation_m = fmax(report->max_deviation_m, line_gap_m(point, &best.place));
         for (int field = LINE_WIDTH; field < LINE_RUNOFF; field++)
             report->max_width_error_m = /* fmax passes over a width that was not given. */
                 fmax(report->max_width_error_m, fabs(point->at[field] - best.place.at[field]));
     }
     nearby_free(&grid);
-    line_free(&way);
+    line_free(&road);
 }

@@ -1,4 +1,4 @@
-#include "server/import/columns.h"
+#include "server/import/formats/columns.h"
 
 #include <ctype.h>
 #include <stdio.h>

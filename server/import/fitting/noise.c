@@ -1,6 +1,6 @@
-#include "server/import/noise.h"
+#include "server/import/fitting/noise.h"
 
-#include "server/import/curve.h"
+#include "server/import/geometry/curve.h"
 
 #include <stdlib.h>
 
@@ -24,11 +24,12 @@ static double estimate_noise_m(const line *path)
     ptrdiff_t count = 0, zigzags = 0;
     for (const line_point *at = path->points; at + 3 < path->points + path->count; at++) {
         vector in = vector_between(at, at + 1), on = vector_between(at + 1, at + 2);
-        vector out = vector_between(at + 2, at + 3), way = vector_unit(vector_between(at, at + 3));
+        vector out = vector_between(at + 2, at + 3),
+               along = vector_unit(vector_between(at, at + 3));
         vector jerk = {in.x - 2 * on.x + out.x, in.z - 2 * on.z + out.z};
         zigzags += vector_cross(in, on) * vector_cross(on, out) < 0 || vector_dot(in, on) < 0;
-        across_m[count] = fabs(vector_cross(way, jerk));
-        along_m[count++] = fabs(vector_dot(way, jerk));
+        across_m[count] = fabs(vector_cross(along, jerk));
+        along_m[count++] = fabs(vector_dot(along, jerk));
     }
     /* The median third difference of white noise is three times its deviation. */
     double noise_m = 5 * zigzags > 2 * count ? line_median(across_m, count) / 3 : 0;

@@ -1,6 +1,6 @@
 /* Splits delimited text into rows of cells, whatever its separator. */
-#ifndef SERVER_IMPORT_ROWS_H
-#define SERVER_IMPORT_ROWS_H
+#ifndef SERVER_IMPORT_FORMATS_ROWS_H
+#define SERVER_IMPORT_FORMATS_ROWS_H
 
 #include <stdbool.h>
 #include <stddef.h>
