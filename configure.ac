@@ -35,7 +35,7 @@ AC_ARG_ENABLE([server], [AS_HELP_STRING([--disable-server],
 AS_IF([test $system != posix], [enable_server=no])
 AM_CONDITIONAL([HAVE_SERVER], [test "$enable_server" != no])
 AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
-  PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libutf8proc libmicrohttpd])
+  PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libzip libutf8proc libmicrohttpd])
   AC_CHECK_LIB([csv], [csv_init], [SERVER_LIBS="$SERVER_LIBS -lcsv"],
     [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])])
 
