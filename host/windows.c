@@ -31,7 +31,7 @@ void host_sleep_us(uint32_t wait_us)
 bool host_wait(const host_socket *sock, uint32_t wait_ms)
 {
     fd_set readable = {.fd_count = 1, .fd_array = {(SOCKET)sock->fd}};
-    const struct timeval wait = {(long)(wait_ms / 1000), (long)(wait_ms % 1000) * 1000};
+    struct timeval wait = {(long)(wait_ms / 1000), (long)(wait_ms % 1000) * 1000};
     timeBeginPeriod(1);
     bool ready = select(0, &readable, NULL, NULL, &wait) > 0;
     timeEndPeriod(1);

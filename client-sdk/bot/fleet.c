@@ -77,7 +77,7 @@ static void fail(fleet *self, fleet_car *car, chicane_reason reason, const char 
 
 static unsigned skill_of(const bot_options *options, unsigned index)
 {
-    long spread = (long)options->worst_skill - (long)options->best_skill;
+    int64_t spread = (int64_t)options->worst_skill - options->best_skill;
     return (unsigned)(options->best_skill + (index ? spread * index / (options->cars - 1) : 0));
 }
 

@@ -178,7 +178,7 @@ bot_options options_read(int argc, char **argv)
 
     size_t suffix_bytes = options.cars > 1 ? (size_t)snprintf(NULL, 0, "-%u", options.cars) : 0;
     if (!options.name[0] || strlen(options.name) + suffix_bytes >= CHICANE_NAME_BYTES)
-        refuse("--name needs 1 to %zu bytes", CHICANE_NAME_BYTES - 1 - suffix_bytes);
+        refuse("--name needs 1 to %u bytes", (unsigned)(CHICANE_NAME_BYTES - 1 - suffix_bytes));
     if (options.enrol_code && options.cars > 1)
         refuse("--enrol is for one car only");
     return options;

@@ -4,13 +4,15 @@ EXTRA_DIST += deploy/fetch-source deploy/cross/build-libraries deploy/cross/libr
 
 CROSS_SETTINGS_windows = --host=x86_64-w64-mingw32
 CROSS_SETTINGS_browser = --host=wasm32-unknown-emscripten --disable-shared --without-pic \
-	CC=emcc AR=emar RANLIB=emranlib NM=emnm LD=wasm-ld-14
+	CC=emcc AR=emar RANLIB=emranlib NM=emnm LD=wasm-ld-14 CPPFLAGS=-Qunused-arguments
+# Starting emcc costs more than compiling a file, so make calls its compiler. Linking needs emcc.
+CROSS_MAKE_browser = CC="clang-14 $$(emcc --cflags)" CCLD=emcc
 
 # $(call cross_make,SYSTEM,ARGUMENTS) prepares that build, and runs make in it. Only there is
 # $(CROSS_NOTICES) set, to the licences of the libraries. emcc needs Debian's Node modules.
 cross_make = export NODE_PATH=/usr/share/nodejs && \
 	libraries=$$($(srcdir)/deploy/cross/build-libraries $(1)) && \
-	$(call configure_beside,cross/$(1),$(CROSS_SETTINGS_$(1)) $(if $(WERROR),--enable-werror) \
-		--build=$(build_triplet) CFLAGS=-O2 CPPFLAGS= LDFLAGS= \
+	$(call configure_beside,cross/$(1),$(if $(WERROR),--enable-werror) \
+		--build=$(build_triplet) CFLAGS=-O2 CPPFLAGS= LDFLAGS= $(CROSS_SETTINGS_$(1)) \
 		PKG_CONFIG=pkg-config PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR="$$libraries/lib/pkgconfig") && \
-	$(MAKE) $(AM_MAKEFLAGS) CROSS_NOTICES="$$libraries/notices.txt" $(2)
+	$(MAKE) $(AM_MAKEFLAGS) $(CROSS_MAKE_$(1)) CROSS_NOTICES="$$libraries/notices.txt" $(2)
