@@ -49,6 +49,7 @@ int main(int argc, char **argv)
     }
     chicane_race *race = chicane_udp_race(udp);
     chicane_race_set_driver(race, drive, NULL);
+    chicane_race_declare_program(race, true); /* Its laps rank apart from people's. */
     chicane_client_join(chicane_udp_client(udp), &(chicane_join){.name = "example"});
 
     int status = -1;

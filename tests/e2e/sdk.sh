@@ -50,7 +50,7 @@ script -qec "chicane-bot $server --name shown --seconds 3" /dev/null >terminal.o
 grep -q 'hotlap at ring' terminal.out || fail "no running order on a terminal: $(<terminal.out)"
 
 wait "$example" || fail "the example failed"
-expect_equal "the example's lap" "$(sql "select driver, rank, autopilot from leaderboard where not autopilot")" "example|1|0"
+expect_equal "the example's lap" "$(sql "select autopilot from leaderboard where driver = 'example'")" 1
 grep -q 'lap saved' drive.out || fail "the example said: $(<drive.out)"
 stop_daemon
 

@@ -199,6 +199,24 @@ START_TEST(any_use_of_the_pilot_marks_that_lap_alone)
 }
 END_TEST
 
+START_TEST(a_program_that_declares_itself_ranks_apart_and_still_drives_with_its_own_controls)
+{
+    sim *world = sim_create(NULL);
+    sim_client *red =
+        sim_add(world, &(sim_driver){.join.name = "red", .no_pilot = true, .network = lossy});
+    chicane_race_set_driver(red->race, drive_by_hand, NULL);
+    chicane_race_declare_program(red->race, true);
+    ck_assert_ptr_nonnull(sim_run_until_event(world, red, CHICANE_EVENT_LAP_SAVED, 2 * MINUTE_MS));
+    ck_assert(!chicane_pilot_engaged(red->race));
+    chicane_race_declare_program(red->race, false);
+    for (int lap = 0; lap < 2; lap++)
+        ck_assert_ptr_nonnull(sim_run_until_event(world, red, CHICANE_EVENT_LAP_SAVED, MINUTE_MS));
+    ck_assert_str_eq(sim_sql_text(world, "select autopilot from lap_times order by lap_id"),
+                     "1\n1\n0\n");
+    sim_destroy(world);
+}
+END_TEST
+
 static bool is_late_in_lap(sim *world, void *client)
 {
     (void)world;
@@ -257,4 +275,6 @@ SUITE(visits, a_visit_goes_from_the_room_list_through_a_refusal_to_a_room,
       a_course_too_long_for_the_memory_is_named_as_the_cause,
       each_event_of_a_race_comes_once_over_a_lossy_link, a_rotation_brings_each_track_in_turn,
       wings_a_restart_spectating_and_chat_reach_the_server,
-      any_use_of_the_pilot_marks_that_lap_alone, the_board_and_the_records_ghost_can_be_raced)
+      any_use_of_the_pilot_marks_that_lap_alone,
+      a_program_that_declares_itself_ranks_apart_and_still_drives_with_its_own_controls,
+      the_board_and_the_records_ghost_can_be_raced)

@@ -150,7 +150,7 @@ static void step(chicane_practice *self)
     chicane_race *race = &self->view.race;
     car_controls controls[FIELD_SEATS];
     controls[OWN_CAR] = race_next_controls(race);
-    race->standings[OWN_CAR].autopilot = race->pilot_engaged;
+    race->standings[OWN_CAR].autopilot = race_is_automatic(race);
     for (unsigned car = 1; car < race->order_count; car++)
         controls[car] =
             pilot_drive_in_field(&self->pilots[car], track_line(race->track), &self->field, car);

@@ -206,7 +206,7 @@ static void drive_tick(chicane_client *client)
     car_controls controls = prediction_last_controls(own);
     race->tick = own->tick;
     /* The pilot may not drive until the server is sure to be told. */
-    if (!is_too_late(client, tick) && (client->pilot_declared || !race->pilot_engaged))
+    if (!is_too_late(client, tick) && (client->pilot_declared || !race_is_automatic(race)))
         controls = race_next_controls(race);
     uplink_add_controls(&client->link, tick, controls);
     client->meter.sent_us[tick % PREDICTION_TICKS] = client->watch.last_us;

@@ -50,7 +50,7 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
     join.code = kept->code;
     join.spectate = kept->spectate;
     join.wings = &wings;
-    join.pilot = client->race.pilot_engaged;
+    join.pilot = race_is_automatic(&client->race);
     join.pace = &pace;
     Chicane__Request request = request_of(CHICANE__REQUEST__KIND_JOIN);
     request.join = &join;
@@ -198,11 +198,11 @@ void client_send_changes(chicane_client *client)
     chicane_race *race = &client->race;
     if (!client->welcomed)
         return;
-    if (client->pilot_declared != race->pilot_engaged) {
+    if (client->pilot_declared != race_is_automatic(race)) {
         Chicane__Request request = request_of(CHICANE__REQUEST__KIND_PILOT);
-        request.pilot = race->pilot_engaged;
+        request.pilot = race_is_automatic(race);
         if (client_request(client, &request) == CHICANE_OK)
-            client->pilot_declared = race->pilot_engaged;
+            client->pilot_declared = race_is_automatic(race);
     }
     if (race->setup_changed) {
         Chicane__Wings wings = wings_of(race);

@@ -109,6 +109,11 @@ void chicane_pilot_release(chicane_race *race)
     race->pilot_engaged = false;
 }
 
+void chicane_race_declare_program(chicane_race *race, bool program_drives)
+{
+    race->program_declared = program_drives;
+}
+
 bool chicane_pilot_engaged(const chicane_race *race)
 {
     return race->pilot_engaged;

@@ -52,7 +52,7 @@ struct chicane_race {
     chicane_controls controls;
     chicane_driver *driver;
     void *driver_context;
-    bool pilot_engaged;
+    bool pilot_engaged, program_declared;
     bool offline;
     uint16_t stuck_ticks;
     pilot own_pilot;
@@ -114,6 +114,12 @@ chicane_lap_fault race_fault_of(uint32_t faults);
 static inline bool race_has_seat(const chicane_race *race, uint32_t car)
 {
     return car < CHICANE_MAX_CARS && (race->seats >> car & 1);
+}
+
+/* Whether the own car's laps rank apart from people's. */
+static inline bool race_is_automatic(const chicane_race *race)
+{
+    return race->pilot_engaged || race->program_declared;
 }
 
 #endif

@@ -35,6 +35,9 @@ void chicane_race_set_controls(chicane_race *race, const chicane_controls *contr
  * latest tick, unsmoothed. NULL goes back to the last controls set. */
 typedef void chicane_driver(void *context, chicane_race *race, chicane_controls *controls);
 void chicane_race_set_driver(chicane_race *race, chicane_driver *driver, void *context);
+/* Says that a program is driving, and no person. Its laps are marked and ranked with the pilot's,
+ * as is a lap that it drives any part of. It may be called before joining. */
+void chicane_race_declare_program(chicane_race *race, bool program_drives);
 /* Wings, 0 to CHICANE_MAX_WING, trade speed for grip. In practice a change restarts the lap;
  * otherwise it waits for the next session. It may be set before joining. */
 chicane_status chicane_race_set_wings(chicane_race *race, unsigned front, unsigned rear);
