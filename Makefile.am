@@ -27,6 +27,7 @@ SERVER_LINK = libserver.a $(COMMON_LINK) $(SERVER_LIBS) -lm -lpthread
 CLIENT_LINK = libchicane.a libhost.la $(PROTOBUF_C_LIBS) $(SODIUM_LIBS) $(HOST_LIBS)
 
 TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_COMPILER = timeout -k 5 400 bash
 AM_TESTS_ENVIRONMENT = \
 	export CHICANE_SOURCE='$(abs_srcdir)' CHICANE_BUILD='$(abs_builddir)' \
@@ -88,6 +89,10 @@ include tests/unit/bridge/local.mk
 include tests/unit/web/local.mk
 include tests/sim/local.mk
 include tests/e2e/local.mk
+else
+check-local check-model:
+	@echo 'The tests need libcheck (Debian: check) and the server. Configure again with both.' >&2
+	@exit 1
 endif
 include tests/local.mk
 include tests/install/local.mk

@@ -4,6 +4,7 @@ AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_SRCDIR([server/daemon/local.mk])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AM_SILENT_RULES([yes])
 
 : "${ARFLAGS=cr}" "${AR_FLAGS=cr}"

@@ -1,5 +1,5 @@
-# `make lint` and `make check-sanitize`.
-EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 .ci/run
+# `make lint`, the sanitizers and `make coverage`.
+EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 .ci/run tests/coverage.sh
 
 SOURCE_FOLDERS = common host server client-sdk tests deploy .ci
 FIND_FILES = cd $(srcdir) && find $(SOURCE_FOLDERS) -type f
@@ -37,7 +37,25 @@ check-sanitize:
 	+$(call configure_beside,sanitize,CFLAGS='$(SANITIZE_CFLAGS)')
 	$(AM_TESTS_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C sanitize check VERBOSE=1
 
-distclean-local:
-	rm -rf cross sanitize fuzz packages
+check-threads:
+	+$(call configure_beside,threads,--without-sdl CFLAGS='-O1 -g -fsanitize=thread')
+	$(MAKE) $(AM_MAKEFLAGS) -C threads $(BUILT_SOURCES)
+	$(AM_TESTS_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C threads run-threaded-tests
+run-threaded-tests: export TSAN_OPTIONS = halt_on_error=1
+run-threaded-tests: chicaned chicanectl chicane-bot test-store test-web
+	$(AM_TESTS_ENVIRONMENT) CK_RUN_SUITE=writer ./test-store && CK_RUN_SUITE=limits ./test-web && \
+		bash $(srcdir)/tests/e2e/threads.sh
 
-.PHONY: lint lint-format lint-shell lint-javascript lint-python lint-tidy check-sanitize
+# Of the lines that `make check` runs. A failed test fails this too, after the report.
+coverage:
+	@command -v gcovr >/dev/null || { echo 'gcovr is missing (Debian: gcovr)' >&2; exit 1; }
+	+$(call configure_beside,coverage,CFLAGS='-O1 -g --coverage')
+	find coverage -name '*.gcda' -delete
+	$(AM_TESTS_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C coverage check; status=$$?; \
+		bash $(srcdir)/tests/coverage.sh coverage && exit $$status
+
+distclean-local:
+	rm -rf coverage cross threads sanitize fuzz packages
+
+.PHONY: lint lint-format lint-shell lint-javascript lint-python lint-tidy check-sanitize \
+	check-threads run-threaded-tests coverage

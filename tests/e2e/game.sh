@@ -9,11 +9,11 @@ if [[ ${CHICANE_OWN_NETWORK:-} != yes ]]; then
             CHICANE_OWN_NETWORK=yes exec unshare "$flags" bash "$0"
         fi
     done
-    echo "skipped: cannot make a network namespace"
-    exit 77
 fi
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/lib.sh"
+[[ -x $CHICANE_BUILD/chicane ]] || skip "the game and its tests are not built (Debian: libsdl2-dev)"
+[[ ${CHICANE_OWN_NETWORK:-} == yes ]] || skip "needs network namespaces"
 for tool in Xvfb xdotool curl; do command -v "$tool" >/dev/null || skip "no $tool"; done
 ip link set lo up
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Discovery, and a host with several addresses, on a LAN of two private network namespaces.
 if [[ ${1:-} != inside ]]; then
-    unshare --net --mount true || { echo "skipped: needs root"; exit 77; }
+    unshare --net --mount true || { echo "SKIP: needs root"; exit 77; }
     exec unshare --net --mount bash "$0" inside
 fi
 # shellcheck source=tests/e2e/lib.sh

@@ -27,15 +27,15 @@ fail() {
     exit 1
 }
 
+# CI has all that the tests need, so nothing may be left out there.
 skip() {
-    echo "skipped: $*"
+    [[ ${CI:-} != true ]] || fail "cannot run: $*"
+    echo "SKIP: $*"
     exit 77
 }
 
 need_data() {
-    [[ -d $CHICANE_DATA ]] && return
-    [[ ${CI:-} != true ]] || fail "no data in $CHICANE_DATA"
-    skip "no data in $CHICANE_DATA"
+    [[ -d $CHICANE_DATA ]] || skip "no data in $CHICANE_DATA"
 }
 
 # expect_equal WHAT ACTUAL EXPECTED

@@ -31,9 +31,7 @@ TESTS += tests/e2e/laps.sh
 check-real-circuit: all
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/laps.sh tracks-csv/Silverstone.csv
 LONG_CHECKS += check-real-circuit
-if HAVE_SDL
 TESTS += tests/e2e/game.sh
-endif
 EXTRA_PROGRAMS += test-finder
 test_finder_SOURCES = tests/e2e/finder.c
 test_finder_LDADD = $(CLIENT_LINK)

@@ -47,7 +47,7 @@ stop_daemon
 exec 3>&-
 
 # The default port can be tried only where nobody else has it.
-unshare -rn true 2>/dev/null || exit 0
+unshare -rn true 2>/dev/null || skip "the last part needs network namespaces"
 # shellcheck disable=SC2016 # For the inner shell.
 unshare -rn bash -euc '
     ip link set lo up

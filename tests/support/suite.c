@@ -6,10 +6,13 @@
 #include <unistd.h>
 
 /* Only a guard against a hang: sanitizers on a busy machine are slow. */
-enum { HANG_LIMIT_S = 300, MAX_PATHS = 1024 };
+enum { HANG_LIMIT_S = 300, MAX_PATHS = 1024, MAX_SUITES = 256 };
 
 static SRunner *runner;
-static int skipped;
+static struct {
+    const char *name, *lack;
+} skipped[MAX_SUITES];
+static int skipped_count;
 
 static const char *folder_from(const char *variable, const char *otherwise)
 {
@@ -41,13 +44,18 @@ const char *test_source_path(const char *relative)
     return kept_path(folder_from("CHICANE_SOURCE", "."), relative);
 }
 
-void suite_register(const char *name, const TTest *const *tests, bool needs_data)
+const char *test_data_lack(void)
+{
+    return access(data_folder(), R_OK) == 0 ? NULL : "no outside data: set CHICANE_DATA";
+}
+
+void suite_register(const char *name, const TTest *const *tests, const char *lack)
 {
     if (!runner)
         runner = srunner_create(NULL);
-    if (needs_data && access(data_folder(), R_OK) != 0) {
-        printf("%s: skipped, no data in %s\n", name, data_folder());
-        skipped++;
+    if (lack) {
+        skipped[skipped_count].name = name;
+        skipped[skipped_count++].lack = lack;
         return;
     }
     Suite *suite = suite_create(name);
@@ -60,12 +68,19 @@ void suite_register(const char *name, const TTest *const *tests, bool needs_data
     srunner_add_suite(runner, suite);
 }
 
+/* `make check` reads the last lines, which are in the Test Anything Protocol: one for the tests
+ * that ran, and one for each suite that did not. */
 int main(void)
 {
-    fflush(stdout);
     srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
+    int ran = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    bool data_required = strcmp(folder_from("CI", ""), "true") == 0;
-    return failed || (skipped && data_required) ? EXIT_FAILURE : EXIT_SUCCESS;
+    bool may_skip = strcmp(folder_from("CI", ""), "true") != 0;
+    printf("1..%d\n", 1 + skipped_count);
+    printf("%sok 1 - %d of %d tests%s\n", failed ? "not " : "", ran - failed, ran,
+           ran ? "" : " # SKIP none was chosen");
+    for (int i = 0; i < skipped_count; i++)
+        printf(may_skip ? "ok %d - %s # SKIP %s\n" : "not ok %d - %s: %s\n", 2 + i, skipped[i].name,
+               skipped[i].lack);
+    return failed || (skipped_count && !may_skip) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
