@@ -39,10 +39,10 @@ check-sanitize:
 
 check-threads:
 	+$(call configure_beside,threads,--without-sdl CFLAGS='-O1 -g -fsanitize=thread')
-	$(MAKE) $(AM_MAKEFLAGS) -C threads $(BUILT_SOURCES)
 	$(AM_TESTS_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C threads run-threaded-tests
 run-threaded-tests: export TSAN_OPTIONS = halt_on_error=1
-run-threaded-tests: chicaned chicanectl chicane-bot test-store test-web
+run-threaded-tests: $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) chicaned chicanectl chicane-bot test-store test-web
 	$(AM_TESTS_ENVIRONMENT) CK_RUN_SUITE=writer ./test-store && CK_RUN_SUITE=limits ./test-web && \
 		bash $(srcdir)/tests/e2e/threads.sh
 
