@@ -48,6 +48,7 @@ include client-sdk/udp/local.mk
 include client-sdk/scene/local.mk
 include client-sdk/bot/local.mk
 include client-sdk/pc/local.mk
+include client-sdk/windows/local.mk
 include client-sdk/bridge/local.mk
 include client-sdk/ps1/local.mk
 include client-sdk/examples/local.mk
@@ -100,6 +101,7 @@ include tests/fuzz/local.mk
 include tests/bench/local.mk
 include tests/cross/local.mk
 include tests/ps1/local.mk
+include tests/windows/local.mk
 
 # One at a time: these measure time or need the machine to themselves.
 check-long: all

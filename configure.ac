@@ -18,7 +18,9 @@ AS_IF([test $system = windows], [
   AC_SUBST([HOST_LIBS], ['-lws2_32 -liphlpapi -lwinmm -lshell32'])
   AC_CHECK_TOOL([WINDRES], [windres])
   dnl The DLL holds its libraries, which libtool would refuse for being static.
-  lt_cv_deplibs_check_method=pass_all])
+  lt_cv_deplibs_check_method=pass_all
+  dnl Or libtool would start Wine to translate paths.
+  lt_cv_to_host_file_cmd=func_convert_file_noop])
 
 AC_PROG_CC
 AM_PROG_AR

@@ -4,13 +4,14 @@ EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 .ci/run tests/cov
 SOURCE_FOLDERS = common host server client-sdk tests deploy .ci
 FIND_FILES = cd $(srcdir) && find $(SOURCE_FOLDERS) -type f
 CONSOLE_ONLY = ^client-sdk/ps1/|^tests/ps1/console/|_ps1\.c$$
+WINDOWS_ONLY = ^client-sdk/windows/|^host/windows
 
 lint-format:
 	$(FIND_FILES) -name '*.[ch]' | xargs clang-format --dry-run --Werror
 lint-shell:
 	$(FIND_FILES) | xargs grep -lE '^(#!/bin/(ba)?sh|# shellcheck shell=)' | xargs shellcheck -x
 lint-tidy: $(BUILT_SOURCES)
-	$(FIND_FILES) -name '*.c' | grep -vE '$(CONSOLE_ONLY)' | \
+	$(FIND_FILES) -name '*.c' | grep -vE '$(CONSOLE_ONLY)|$(WINDOWS_ONLY)' | \
 		xargs -P "$$(nproc)" -I{} nice clang-tidy --quiet {} -- -fno-caret-diagnostics \
 		-std=gnu11 $(DEFS) -I. -Iclient-sdk/include -I$(abs_builddir) $(AM_CPPFLAGS)
 
@@ -24,7 +25,7 @@ lint-javascript:
 lint-python:
 	$(call scripts,py) | xargs -r flake8
 	$(call scripts,py) | grep -v ^tests/ | xargs -r mypy --strict --cache-dir /dev/null
-lint: lint-format lint-shell lint-javascript lint-python lint-tidy tidy-ps1
+lint: lint-format lint-shell lint-javascript lint-python lint-tidy tidy-ps1 tidy-windows
 
 SANITIZE_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -55,7 +56,7 @@ coverage:
 		bash $(srcdir)/tests/coverage.sh coverage && exit $$status
 
 distclean-local:
-	rm -rf coverage cross threads sanitize fuzz packages
+	rm -rf cross play windows coverage cross threads sanitize fuzz packages
 
 .PHONY: lint lint-format lint-shell lint-javascript lint-python lint-tidy check-sanitize \
 	check-threads run-threaded-tests coverage

@@ -16,3 +16,19 @@ cross_make = export NODE_PATH=/usr/share/nodejs && \
 		--build=$(build_triplet) CFLAGS=-O2 CPPFLAGS= LDFLAGS= $(CROSS_SETTINGS_$(1)) \
 		PKG_CONFIG=pkg-config PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR="$$libraries/lib/pkgconfig") && \
 	$(MAKE) $(AM_MAKEFLAGS) $(CROSS_MAKE_$(1)) CROSS_NOTICES="$$libraries/notices.txt" $(2)
+
+# $(call write_notices,PACKAGES) prints the licences of all that a cross-built game holds: its
+# libraries, its typeface, and what these Debian packages add.
+write_notices = ( set -e; echo 'Chicane includes the following work of others.'; \
+	cat '$(CROSS_NOTICES)'; for package in libstb-dev fonts-roboto-unhinted $(1); do \
+		printf '\n==== %s ====\n\n' $$package; cat /usr/share/doc/$$package/copyright; done; \
+	cat /usr/share/common-licenses/Apache-2.0 )
+
+# Each is installed if it has been built.
+CROSS_FOLDERS = play windows
+install-data-hook:
+	set -e; for folder in $(wildcard $(CROSS_FOLDERS)); do \
+		rm -rf '$(DESTDIR)$(pkgdatadir)'/$$folder; \
+		find $$folder -type f -exec install -D -m 644 {} '$(DESTDIR)$(pkgdatadir)/{}' ';'; done
+uninstall-hook:
+	rm -rf $(CROSS_FOLDERS:%='$(DESTDIR)$(pkgdatadir)/%')

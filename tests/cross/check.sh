@@ -7,25 +7,34 @@ cd "$1"
 shift
 files=("$@")
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/windows/wine.sh
+source tests/windows/wine.sh
+trap 'stop_wine; rm -rf "$work"' EXIT
 
 fail() {
     echo "check-cross: $*" >&2
     exit 1
 }
 
-for tool in gcc clang aarch64-linux-gnu-gcc mipsel-linux-gnu-gcc qemu-aarch64 qemu-mipsel; do
-    command -v "$tool" >/dev/null || fail "$tool is missing (Debian: clang qemu-user" \
-        "gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-mipsel-linux-gnu)"
+for tool in gcc clang aarch64-linux-gnu-gcc mipsel-linux-gnu-gcc qemu-aarch64 qemu-mipsel \
+    emcc node x86_64-w64-mingw32-gcc wine; do
+    command -v "$tool" >/dev/null || fail "$tool is missing (deploy/quickstart strict installs it)"
 done
 
-expected=
+expected=''
+suffix=''
+
+# Emscripten's loader would hand a path to the fetch of Node 18 and later.
+run_node() {
+    node --no-experimental-fetch "$1"
+}
+
 # usage: race NAME RUNNER COMPILER [OPTION...]
 race() {
     local name=$1 runner=$2 result
     shift 2
-    "$@" -std=gnu11 -I. -o "$work/race" "${files[@]}"
-    result=$("$runner" "$work/race") || fail "$name did not finish"
+    "$@" -std=gnu11 -I. -o "$work/race$suffix" "${files[@]}"
+    result=$("$runner" "$work/race$suffix" | tr -d '\r') || fail "$name did not finish"
     printf '%-18s %s\n' "$name" "$result"
     [ "$result" = "${expected:=$result}" ] || fail "$name differs"
 }
@@ -40,6 +49,9 @@ race MIPS-I qemu-mipsel mipsel-linux-gnu-gcc -O2 -march=mips1 -mabi=32 -msoft-fl
     -mno-abicalls -fno-pic -fno-pie -G0 -ffreestanding -fno-stack-protector \
     -fno-tree-loop-distribute-patterns -nostdlib -static -no-pie \
     -Iclient-sdk/ps1/runtime/include client-sdk/ps1/runtime/string.c
+suffix=.js NODE_PATH=/usr/share/nodejs race WebAssembly run_node emcc -O2 -msimd128 \
+    -sINITIAL_MEMORY=64MB
+suffix=.exe race Windows wine x86_64-w64-mingw32-gcc -O2
 
 [[ $expected =~ car_ticks=([0-9]+) && ${BASH_REMATCH[1]} -ge 1000000 ]] ||
     fail "the race was shorter than a million car-ticks"

@@ -1,4 +1,4 @@
-# `make check-cross` runs one race on three processors.
+# `make check-cross` runs one race on three processors, in WebAssembly and on Windows.
 EXTRA_DIST += tests/cross/check.sh tests/cross/main.c tests/cross/race.c tests/cross/race.h \
 	tests/cross/rowdy.h
 

@@ -65,5 +65,5 @@ int main(void)
     at = put_total(at, " air=", totals.in_air);
     at = put_total(at, " resets=", totals.resets);
     *at++ = '\n';
-    return write(STDOUT_FILENO, line, (size_t)(at - line)) != at - line;
+    return write(STDOUT_FILENO, line, (unsigned)(at - line)) != at - line;
 }

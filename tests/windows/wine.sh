@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+# Sourced once $work is set. Wine gets a prefix of its own there, and offers to install nothing.
+export WINEPREFIX=${work:?}/wine WINEDEBUG=-all
+export WINEDLLOVERRIDES='mscoree,mshtml=;winemenubuilder.exe=d'
+
+# Ends only what runs in that prefix.
+stop_wine() {
+    if [[ -d $WINEPREFIX ]]; then wineserver -k 2>/dev/null && wineserver -w; fi || true
+}
