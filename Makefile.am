@@ -86,6 +86,7 @@ include tests/unit/sdk/local.mk
 include tests/unit/league/local.mk
 include tests/unit/store/local.mk
 include tests/unit/scene/local.mk
+include tests/unit/game/local.mk
 include tests/unit/bridge/local.mk
 include tests/unit/web/local.mk
 include tests/sim/local.mk

@@ -5,20 +5,40 @@
 #define SLOWEST_PERCENT 25U
 #define FASTEST_PERCENT 1600U
 
-/* Between the map and the dashboard. */
-static void draw_caption(game *self, int above_bottom, const char *text)
+/* The HUD's map and dashboard take this much of the bottom corners. */
+#define MAP_WIDTH 104
+#define DASHBOARD_WIDTH 136
+#define CORNERS_HEIGHT 76
+#define CAPTION_LEAST_WIDTH 200
+
+/* The lowest place for something: between the corners if it fits there, or else above them. */
+static SDL_Rect at_foot(const chicane_canvas *canvas, int width, int height)
 {
-    chicane_canvas *canvas = &self->view.canvas;
-    int width = chicane_text_width(text), y = canvas->height - above_bottom;
-    chicane_canvas_slant(canvas, (canvas->width - width) / 2 - 24, y - 4, width + 14, 15, 3,
-                         CHICANE_PANEL);
-    chicane_canvas_text(canvas, canvas->width / 2 - 16, y, 1, CHICANE_CENTRE, CHICANE_WHITE, text);
+    int between = canvas->width - MAP_WIDTH - DASHBOARD_WIDTH;
+    if (width <= between)
+        return (SDL_Rect){MAP_WIDTH + (between - width) / 2, canvas->height - 10 - height, width,
+                          height};
+    return (SDL_Rect){(canvas->width - width) / 2, canvas->height - CORNERS_HEIGHT - height, width,
+                      height};
 }
 
-static const char *key_for(const game *self, action which)
+void game_caption(game *self, int line, const char *text)
 {
-    const SDL_Scancode *keys = self->chosen.bindings[which].keys;
-    return SDL_GetScancodeName(keys[0] ? keys[0] : keys[1]);
+    chicane_canvas *canvas = &self->view.canvas;
+    int width = SDL_min(chicane_text_width(text), canvas->width - 24);
+    SDL_Rect box = at_foot(canvas, SDL_max(width + 14, CAPTION_LEAST_WIDTH), 15);
+    int middle = box.x + box.w / 2, y = box.y - line * 26;
+    chicane_canvas_slant(canvas, middle - width / 2 - 8, y, width + 14, box.h, 3, CHICANE_PANEL);
+    chicane_canvas_text_within(canvas, middle, y + 4, 1, CHICANE_CENTRE, CHICANE_WHITE, text,
+                               width);
+}
+
+SDL_Rect game_under_times(const game *self)
+{
+    const chicane_canvas *canvas = &self->view.canvas;
+    bool roomy = canvas->width >= 400;
+    int width = roomy ? 102 : 78;
+    return (SDL_Rect){canvas->width - 10 - width, roomy ? 84 : 66, width, 23};
 }
 
 static void follow_next(game *self, int step)
@@ -32,16 +52,23 @@ static void follow_next(game *self, int step)
                 ->car;
 }
 
+/* A click on it goes to that moment. */
 static void draw_progress(game *self)
 {
     chicane_canvas *canvas = &self->view.canvas;
-    const chicane_replay *replay = self->playing.replay;
+    chicane_replay *replay = self->playing.replay;
     uint32_t position_ms = chicane_replay_position_ms(replay),
              length_ms = chicane_replay_length_ms(replay);
     char position[CHICANE_TIME_BYTES], length[CHICANE_TIME_BYTES], text[96];
     chicane_format_time(position_ms, position);
     chicane_format_time(length_ms, length);
-    int left = 110, width = canvas->width - 250, y = canvas->height - 34;
+    SDL_Rect box = at_foot(
+        canvas, SDL_max(canvas->width - MAP_WIDTH - DASHBOARD_WIDTH - 10, CAPTION_LEAST_WIDTH), 24);
+    int left = box.x, width = box.w, y = box.y;
+    if (menu_clicked(&self->list, box)) {
+        int along = SDL_clamp(self->list.command.pointer.x - left - 4, 0, width - 8);
+        chicane_replay_seek(replay, (uint32_t)((double)length_ms * along / (width - 8)));
+    }
     chicane_canvas_box(canvas, left, y, width, 24, CHICANE_PANEL);
     chicane_canvas_box(canvas, left + 4, y + 16, width - 8, 4, CHICANE_CLEAR(CHICANE_GREY, 128));
     chicane_canvas_box(canvas, left + 4, y + 16,
@@ -52,6 +79,14 @@ static void draw_progress(game *self)
     SDL_snprintf(text, sizeof text, "x%g", chicane_replay_speed(replay) / 100.0);
     chicane_canvas_text(canvas, left + width - 4, y + 5, 1, CHICANE_RIGHT, CHICANE_YELLOW,
                         chicane_replay_speed(replay) ? text : "PAUSED");
+}
+
+/* Buttons for a pointer, under the times. They are out of the way of keys and pads. */
+static bool chip(game *self, int line, const char *label)
+{
+    SDL_Rect above = game_under_times(self);
+    return (self->controls.in_hand == INPUT_MOUSE || self->controls.in_hand == INPUT_TOUCH) &&
+           menu_chip(&self->list, above.x + above.w, above.y + above.h + 6 + line * 26, label);
 }
 
 static void watch_replay(game *self)
@@ -68,21 +103,22 @@ static void watch_replay(game *self)
     else if (typed >= '0' && typed <= '9')
         chicane_replay_seek(replay,
                             chicane_replay_length_ms(replay) / 10 * (uint32_t)(typed - '0'));
-    else if (command->verb == MENU_ACCEPT || typed == ' ')
+    else if (chip(self, 2, speed ? "Pause" : "Play") || command->verb == MENU_ACCEPT ||
+             typed == ' ')
         chicane_replay_set_speed(replay, speed ? 0 : 100);
     else if (typed == '+' || typed == '=')
         chicane_replay_set_speed(replay, SDL_clamp(speed * 2, SLOWEST_PERCENT, FASTEST_PERCENT));
     else if (typed == '-')
         chicane_replay_set_speed(replay, SDL_max(speed / 2, SLOWEST_PERCENT));
     draw_progress(self);
-    if (self->tips_left_ms > 0 || speed == 0)
-        draw_caption(self, 47, "Space pause  Left/Right seek  +/- speed  Up/Down car");
+    if ((self->tips_left_ms > 0 || speed == 0) && self->controls.in_hand != INPUT_TOUCH)
+        game_caption(self, 1, "Space pause  Left/Right seek  +/- speed  Up/Down car");
 }
 
 static void watch(game *self)
 {
     menu_verb verb = self->list.command.verb;
-    follow_next(self, (verb == MENU_DOWN) - (verb == MENU_UP));
+    follow_next(self, (chip(self, 1, "Next car") || verb == MENU_DOWN) - (verb == MENU_UP));
     if (self->playing.replay) {
         watch_replay(self);
         return;
@@ -90,8 +126,9 @@ static void watch(game *self)
     const chicane_standing *followed =
         chicane_race_car_standing(self->playing.race, self->followed);
     char text[96];
-    SDL_snprintf(text, sizeof text, "Watching %s    Up/Down car", followed ? followed->name : "");
-    draw_caption(self, 21, followed ? text : "Nobody is driving");
+    SDL_snprintf(text, sizeof text, "Watching %s%s", followed ? followed->name : "",
+                 self->controls.in_hand == INPUT_TOUCH ? "" : "    Up/Down car");
+    game_caption(self, 0, followed ? text : "Nobody is driving");
 }
 
 static void drive(game *self)
@@ -101,24 +138,14 @@ static void drive(game *self)
         return;
     if (self->controls.pressed[ACTION_RESTART])
         chicane_race_restart_lap(self->playing.race);
-    char text[256];
-    if (self->tips_left_ms > 0) {
-        SDL_snprintf(text, sizeof text, "%s go   %s brake   %s/%s steer   %s camera",
-                     key_for(self, ACTION_THROTTLE), key_for(self, ACTION_BRAKE),
-                     key_for(self, ACTION_LEFT), key_for(self, ACTION_RIGHT),
-                     key_for(self, ACTION_CAMERA));
-        draw_caption(self, 21, text);
-    } else if (dials.wrong_way ||
-               (dials.surface == CHICANE_GRASS && dials.forward_m_s_q16 < 3 * CHICANE_METRE)) {
-        SDL_snprintf(text, sizeof text, "%s puts you back on the road",
-                     key_for(self, ACTION_RESET));
-        draw_caption(self, 21, text);
-    }
+    self->chosen.racing_line ^= self->controls.pressed[ACTION_LINE];
+    coach_draw(self, &dials);
     chicane_canvas *canvas = &self->view.canvas;
     if (self->aids.slowing) {
-        chicane_canvas_box(canvas, canvas->width - 126, canvas->height - 69, 60, 12, CHICANE_RED);
-        chicane_canvas_text(canvas, canvas->width - 96, canvas->height - 66, 1, CHICANE_CENTRE,
-                            CHICANE_WHITE, "BRAKE AID");
+        bool roomy = canvas->width >= 400;
+        int x = canvas->width - (roomy ? 126 : 102), y = canvas->height - (roomy ? 69 : 62);
+        chicane_canvas_box(canvas, x, y, 60, 12, CHICANE_RED);
+        chicane_canvas_text(canvas, x + 30, y + 3, 1, CHICANE_CENTRE, CHICANE_WHITE, "BRAKE AID");
     }
 }
 
@@ -134,17 +161,23 @@ void screen_race(game *self)
     chicane_race_session(race, &session);
     bool over = session.phase == CHICANE_PHASE_RESULTS;
     self->hud.table = over != (controls->amounts[ACTION_STANDINGS] > 0.5F);
-    if (over && self->playing.practice)
-        draw_caption(self, 12, "Enter races again    Esc menu");
     if (controls->pressed[ACTION_CAMERA])
         self->chosen.camera = (self->chosen.camera + 1) % CHICANE_CAMERAS;
 
-    if (over && self->playing.practice && self->list.command.verb == MENU_ACCEPT)
-        game_start_offline(self);
-    else if (controls->pressed[ACTION_CHAT] && self->playing.udp)
+    menu *list = &self->list;
+    int middle = list->canvas->width / 2, foot = list->canvas->height - 22;
+    bool again = over && self->playing.practice &&
+                 (menu_chip(list, middle + 20, foot, "Race again (Enter)") ||
+                  list->command.verb == MENU_ACCEPT);
+    bool pause = over ? menu_chip(list, middle + 110, foot, "Menu (Esc)") : chip(self, 0, "Menu");
+    if (again) {
+        offline_start(self);
+    } else if (controls->pressed[ACTION_CHAT] && self->playing.udp) {
         game_show(self, SCREEN_CHAT);
-    else if (game_back_to(self, SCREEN_PAUSE))
+    } else if (pause || list->command.verb == MENU_BACK) {
+        game_show(self, SCREEN_PAUSE);
         self->selections[SCREEN_PAUSE] = 0;
+    }
 }
 
 void screen_chat(game *self)
@@ -158,9 +191,11 @@ void screen_chat(game *self)
     chicane_canvas_box(canvas, left, y, 300, 17, CHICANE_CLEAR(CHICANE_INK, 24));
     chicane_canvas_box(canvas, left, y, 2, 17, CHICANE_YELLOW);
     chicane_canvas_text(canvas, left + 7, y + 5, 1, CHICANE_LEFT, CHICANE_WHITE, shown);
-    if (command->verb != MENU_ACCEPT && command->verb != MENU_BACK)
+    bool send = menu_chip(&self->list, left + 300, y + 22, "Send") || command->verb == MENU_ACCEPT;
+    if (!menu_chip(&self->list, left + 250, y + 22, "Cancel") && !send &&
+        command->verb != MENU_BACK)
         return;
-    if (command->verb == MENU_ACCEPT && self->chat[0]) {
+    if (send && self->chat[0]) {
         chicane_status status = chicane_client_chat(source_client(&self->playing), self->chat);
         if (status != CHICANE_OK)
             chicane_hud_say(&self->hud, CHICANE_RED, chicane_status_text(status));
@@ -192,7 +227,7 @@ static void online_rows(game *self, bool driving)
         chicane_client_spectate(client, driving);
         game_show(self, SCREEN_RACE);
     }
-    if (menu_button(list, "Chat", key_for(self, ACTION_CHAT)))
+    if (menu_button(list, "Chat", input_name_of(&self->controls, ACTION_CHAT).text))
         game_show(self, SCREEN_CHAT);
     if (menu_button(list, "Change room", NULL))
         game_show(self, SCREEN_ROOMS);
@@ -209,16 +244,20 @@ void screen_pause(game *self)
     if (menu_button(list, "Resume", NULL))
         game_show(self, SCREEN_RACE);
     if (driving && session.kind != CHICANE_RACE &&
-        menu_button(list, "Restart the lap", key_for(self, ACTION_RESTART))) {
+        menu_button(list, "Restart the lap", input_name_of(&self->controls, ACTION_RESTART).text)) {
         chicane_race_restart_lap(race);
         game_show(self, SCREEN_RACE);
     }
     if (self->playing.practice && session.kind == CHICANE_RACE &&
         menu_button(list, "Restart the race", NULL))
-        game_start_offline(self);
+        offline_start(self);
     if (self->playing.udp)
         online_rows(self, driving);
     menu_gap(list);
+    if (driving) {
+        menu_switch(list, "Racing line", &self->chosen.racing_line);
+        menu_hint(list, "Arrows on the road, which turn red where you must brake.");
+    }
     if (driving && menu_button(list, "Car", NULL))
         game_show(self, SCREEN_CAR);
     if (menu_button(list, "Options", NULL))

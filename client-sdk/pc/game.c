@@ -1,9 +1,9 @@
 /* One frame: input, the race, the picture, the screen on top of it, and sound. */
-#include "client-sdk/pc/game.h"
+#include "client-sdk/pc/launch.h"
 
 #include <chicane/pilot.h>
 
-#define DEMO_RIVALS 11
+#define MIRROR_LEAST_CANVAS 400
 #define MIRROR_WIDTH 150
 #define MIRROR_HEIGHT 38
 #define MIRROR_TOP 10
@@ -53,7 +53,7 @@ void game_take_race(game *self)
     self->hud = (chicane_hud){0};
     self->aids = (chicane_aids){0};
     self->followed = CHICANE_NO_CAR;
-    self->tips_left_ms = self->given.autopilot ? 0 : 8000;
+    self->tips_left_ms = 8000;
     if (self->playing.replay)
         return;
     chicane_race_set_wings(race, (unsigned)self->chosen.front_wing,
@@ -63,60 +63,51 @@ void game_take_race(game *self)
         chicane_pilot_engage(race, CHICANE_MAX_SKILL, 1);
 }
 
-static chicane_practice_config offline_config(const game *self)
-{
-    const settings *chosen = &self->chosen;
-    chicane_practice_config config = {.name = self->name,
-                                      .rivals = (uint8_t)chosen->rivals,
-                                      .skill = (uint8_t)chosen->skill,
-                                      .laps = (uint16_t)chosen->laps,
-                                      .front_wing = (uint8_t)chosen->front_wing,
-                                      .rear_wing = (uint8_t)chosen->rear_wing,
-                                      .contact = true,
-                                      .seed = self->now_us};
-    if (!chicane_builtin_course((unsigned)chosen->track, &config.course))
-        chicane_builtin_course(0, &config.course);
-    return config;
-}
-
-void game_start_offline(game *self)
-{
-    chicane_practice_config config = offline_config(self);
-    if (!source_practise(&self->playing, &config, self->why, sizeof self->why)) {
-        game_fail(self);
-        return;
-    }
-    game_take_race(self);
-    game_show(self, SCREEN_RACE);
-}
-
 void game_leave(game *self)
 {
     source_close(&self->playing);
+    source_close(&self->demo);
+    self->course = -1;
     game_show(self, SCREEN_MAIN);
 }
 
-/* Stops at the first command for a menu, so that keys pressed within one frame act in order. */
+static void run_screen(game *self, const menu_command *command)
+{
+    screen shown = self->showing;
+    self->list.command = *command;
+    self->list.selected = self->selections[shown];
+    self->list.editing = shown == SCREEN_CHAT;
+    screens[shown](self);
+    if (self->showing != shown)
+        self->list.first_shown = 0;
+    self->selections[shown] = self->list.selected;
+    input_forget_presses(&self->controls);
+}
+
+/* Each command has a pass of its screen to itself, which is not shown. So commands act in order,
+ * and however many come in a frame, none waits for the next. */
+static void obey(game *self, const menu_command *command)
+{
+    chicane_canvas *canvas = &self->view.canvas;
+    run_screen(self, command);
+    chicane_canvas_begin(canvas, canvas->width, canvas->height, canvas->scale);
+}
+
 static void read_events(game *self)
 {
-    menu_command *command = &self->list.command;
-    bool driving = self->showing == SCREEN_RACE;
-    *command = (menu_command){0};
     for (SDL_Event event; SDL_PollEvent(&event);) {
+        if (event.type == SDL_DROPFILE) {
+            offline_open_file(self, event.drop.file);
+            SDL_free(event.drop.file);
+        }
         if (input_event(&self->controls, &event))
             continue;
         self->quitting |= event.type == SDL_QUIT;
         if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F11 && !event.key.repeat)
             self->chosen.fullscreen = !self->chosen.fullscreen;
-        menu_command next = menu_command_of(&event);
-        if (next.verb == MENU_NOTHING)
-            continue;
-        *command = next;
-        command->pointer = display_pointer(&self->view, next.pointer.x, next.pointer.y);
-        if (next.verb != MENU_POINT &&
-            (!driving || self->followed != chicane_race_own_car(self->playing.race) ||
-             next.verb == MENU_BACK || next.verb == MENU_TYPE))
-            break;
+        menu_command command = menu_command_of(&event, &self->view, &self->gesture);
+        if (command.verb != MENU_NOTHING)
+            obey(self, &command);
     }
     input_poll(&self->controls);
 }
@@ -146,6 +137,7 @@ static void run_race(game *self)
         sound_event(&self->audio, &event);
         if (event.type == CHICANE_EVENT_LAP_SAVED)
             report_lap(&event);
+        coach_event(self, &event);
         if (self->playing.udp)
             lobby_event(self, &event);
     }
@@ -153,16 +145,8 @@ static void run_race(game *self)
 
 static chicane_view run_demo(game *self)
 {
-    if (!self->demo.race) {
-        chicane_practice_config config = offline_config(self);
-        config.rivals = DEMO_RIVALS;
-        config.skill = CHICANE_MAX_SKILL * 3 / 4;
-        config.laps = UINT16_MAX;
-        char why[GAME_WHY_BYTES];
-        if (!source_practise(&self->demo, &config, why, sizeof why))
-            return (chicane_view){0};
-        chicane_pilot_engage(self->demo.race, CHICANE_MAX_SKILL, 1);
-    }
+    if (!offline_demo(self))
+        return (chicane_view){0};
     source_update(&self->demo, self->now_us, false);
     return (chicane_view){.camera = CHICANE_CAMERA_ORBIT,
                           .car = chicane_race_own_car(self->demo.race)};
@@ -209,7 +193,7 @@ static void draw_hud(game *self, const chicane_view *view, const chicane_frame *
     chicane_hud_draw(&self->hud, &self->view.canvas, race, view, frame,
                      self->playing.udp ? link.quality : CHICANE_NO_LINK);
     if (self->chosen.mirror && !self->hud.table && view->camera <= CHICANE_CAMERA_COCKPIT &&
-        chicane_race_standing_count(race) > 1)
+        chicane_race_standing_count(race) > 1 && self->view.canvas.width >= MIRROR_LEAST_CANVAS)
         draw_mirror(self);
 }
 
@@ -221,6 +205,7 @@ static void draw_world(game *self)
     chicane_view view = live ? race_view(self) : run_demo(self);
     chicane_race *race = live ? self->playing.race : self->demo.race;
     view.now_us = self->now_us;
+    chicane_scene_show_line(self->scene, live && self->chosen.racing_line);
     const chicane_frame *frame = display_scene(&self->view, self->scene, race, &view, NULL);
 
     bool still = self->playing.replay ? chicane_replay_speed(self->playing.replay) == 0
@@ -240,8 +225,16 @@ static void fit_window(const game *self)
     bool fullscreen = SDL_GetWindowFlags(self->view.window) & SDL_WINDOW_FULLSCREEN;
     if (fullscreen != self->chosen.fullscreen)
         SDL_SetWindowFullscreen(self->view.window, fullscreen ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-    if (SDL_ShowCursor(SDL_QUERY) == (self->showing == SCREEN_RACE))
-        SDL_ShowCursor(self->showing != SCREEN_RACE);
+    bool pointing = self->showing != SCREEN_RACE || self->controls.in_hand == INPUT_MOUSE;
+    if (SDL_ShowCursor(SDL_QUERY) != pointing)
+        SDL_ShowCursor(pointing);
+}
+
+void game_run_unseen(game *self)
+{
+    self->now_us = chicane_now_us();
+    if (self->playing.udp)
+        run_race(self);
 }
 
 bool game_step(game *self)
@@ -250,20 +243,17 @@ bool game_step(game *self)
     if (self->showing == SCREEN_RACE && self->tips_left_ms > 0)
         self->tips_left_ms -= (int32_t)((now_us - self->now_us) / 1000);
     self->now_us = now_us;
-    read_events(self);
-    run_race(self);
     fit_window(self);
     if (!display_begin(&self->view, self->chosen.half_size))
         return false;
+    screen before = self->showing;
+    read_events(self);
+    run_race(self);
     draw_world(self);
-
-    screen drawn = self->showing;
-    self->list.canvas = &self->view.canvas;
-    self->list.selected = self->selections[drawn];
-    screens[drawn](self);
-    self->selections[drawn] = self->list.selected;
-    if (self->showing != drawn)
-        self->list.first_shown = 0;
+    run_screen(self, &(menu_command){0});
     display_finish(&self->view);
+    /* A browser's tab can be closed at any time. A failure is reported when the game ends. */
+    if (self->showing != before)
+        launch_save(self);
     return true;
 }

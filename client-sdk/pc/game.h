@@ -2,6 +2,7 @@
 #ifndef CLIENT_SDK_PC_GAME_H
 #define CLIENT_SDK_PC_GAME_H
 
+#include "client-sdk/pc/courses.h"
 #include "client-sdk/pc/display/display.h"
 #include "client-sdk/pc/menu.h"
 #include "client-sdk/pc/options.h"
@@ -12,6 +13,7 @@
 
 #define GAME_MAX_SERVERS 16
 #define GAME_WHY_BYTES 512
+#define GAME_MAX_OVERRIDES 12
 
 typedef enum {
     SCREEN_MAIN,
@@ -43,14 +45,29 @@ typedef struct {
     uint32_t first_rank; /* Of the leaderboard's page. */
 } lobby;
 
+/* What the player has shown that they know, in this run. */
+typedef struct {
+    bool accelerated, steered, card_read;
+    uint32_t accelerated_us;
+} coach;
+
+/* An option lasts for one run: while it still stands, the file keeps what it had before. */
+typedef struct {
+    int *setting;
+    int given, before;
+} setting_override;
+
 typedef struct {
     options given;
-    settings chosen;
+    settings chosen, saved;
+    setting_override overrides[GAME_MAX_OVERRIDES];
+    int override_count;
     char name[CHICANE_NAME_BYTES]; /* The one in use, which --name may have given. */
     display view;
     input controls;
     sound audio;
     menu list;
+    menu_gesture gesture;
     screen showing;
     int selections[SCREENS];
     uint32_t now_us;
@@ -61,7 +78,10 @@ typedef struct {
     chicane_hud hud;
     chicane_aids aids;
     int followed;
-    int32_t tips_left_ms;
+    int32_t tips_left_ms; /* Of a replay's keys. */
+    coach lessons;
+    course_list courses;
+    int course; /* The index of the one being raced, or -1. */
     lobby online;
     char why[GAME_WHY_BYTES]; /* What a screen has to report. */
     char chat[CHICANE_TEXT_BYTES];
@@ -73,16 +93,31 @@ void game_show(game *self, screen next);
 void game_fail(game *self);
 /* Hands a newly opened race to the player. */
 void game_take_race(game *self);
-void game_start_offline(game *self);
 void game_leave(game *self);
 /* One frame. Returns false, with SDL's error set, if it cannot be drawn. */
 bool game_step(game *self);
+/* Only the race and its link, for a host that is showing no frames. */
+void game_run_unseen(game *self);
+
+void offline_start(game *self);
+/* The race behind the first menus, on the chosen course. NULL if it cannot be run. */
+chicane_race *offline_demo(game *self);
+/* Chooses the course in a file that was dropped on the window. */
+void offline_open_file(game *self, const char *path);
+
+void coach_draw(game *self, const chicane_dials *dials);
+/* Keeps and announces a personal best. */
+void coach_event(game *self, const chicane_event *event);
+/* A line of advice at the foot of a race. `line` counts upwards from 0. */
+void game_caption(game *self, int line, const char *text);
+/* The free place under the HUD's times. */
+SDL_Rect game_under_times(const game *self);
 
 /* With `join`, goes straight to the lobby's room; otherwise lists the rooms. */
 void lobby_connect(game *self, bool join);
 void lobby_event(game *self, const chicane_event *event);
 
-/* Each draws one frame of a screen, and acts on the menu's command. */
+/* Each lays a screen out on the canvas, and acts on the menu's command. */
 void screen_main(game *self);
 void screen_offline(game *self);
 void screen_servers(game *self);

@@ -31,6 +31,7 @@ static const struct {
     {"look_back", "Look back", {{SDL_SCANCODE_B}, PAD_BUTTON(RIGHTSTICK)}},
     {"standings", "Standings", {{SDL_SCANCODE_TAB}, PAD_BUTTON(LEFTSTICK)}},
     {"chat", "Chat", {{SDL_SCANCODE_T}, {.kind = PART_NONE}}},
+    {"line", "Racing line", {{SDL_SCANCODE_L}, PAD_BUTTON(DPAD_UP)}},
 };
 
 const char *input_action_name(action which)
@@ -49,25 +50,80 @@ void input_default_bindings(binding bindings[ACTIONS])
         bindings[which] = actions[which].standard;
 }
 
+/* Keys are bound by their place, so that WASD is a cluster on any layout, but named by their cap.
+ */
+static input_name name_of_key(SDL_Scancode key)
+{
+    input_name name = {""};
+    if (key == SDL_SCANCODE_UNKNOWN)
+        return name;
+    const char *cap = SDL_GetKeyName(SDL_GetKeyFromScancode(key));
+    SDL_strlcpy(name.text, cap[0] ? cap : SDL_GetScancodeName(key), sizeof name.text);
+    if (!name.text[0])
+        SDL_snprintf(name.text, sizeof name.text, "Key %d", (int)key);
+    return name;
+}
+
+static input_name name_of_part(const device_part *part)
+{
+    static const char *const axes[] = {"Left stick",  "Left stick",   "Right stick",
+                                       "Right stick", "Left trigger", "Right trigger"};
+    static const char *const buttons[] = {
+        "Pad A",          "Pad B",    "Pad X",      "Pad Y",       "Back",
+        "Guide",          "Start",    "Left click", "Right click", "Left shoulder",
+        "Right shoulder", "D-pad up", "D-pad down", "D-pad left",  "D-pad right"};
+    input_name name = {""};
+    size_t index = (size_t)part->index;
+    if (part->kind == PART_PAD_AXIS && index < SDL_arraysize(axes))
+        SDL_strlcpy(name.text, axes[index], sizeof name.text);
+    else if (part->kind == PART_PAD_BUTTON && index < SDL_arraysize(buttons))
+        SDL_strlcpy(name.text, buttons[index], sizeof name.text);
+    else if (part->kind != PART_NONE)
+        SDL_snprintf(name.text, sizeof name.text, "%s %d",
+                     part->kind == PART_AXIS ? "Axis" : "Button", part->index + 1);
+    return name;
+}
+
+input_name input_name_of(const input *self, action which)
+{
+    const binding *bound = &self->bindings[which];
+    SDL_Scancode key = bound->keys[0] ? bound->keys[0] : bound->keys[1];
+    if (self->in_hand == INPUT_TOUCH)
+        return (input_name){""};
+    return bound->part.kind != PART_NONE && (self->in_hand == INPUT_PAD || !key)
+               ? name_of_part(&bound->part)
+               : name_of_key(key);
+}
+
 void input_describe(const binding *bound, char *text, size_t text_bytes)
 {
-    const device_part *part = &bound->part;
-    const char *pad_name = part->kind == PART_PAD_AXIS
-                               ? SDL_GameControllerGetStringForAxis(part->index)
-                               : SDL_GameControllerGetStringForButton(part->index);
-    char device[48] = "";
-    if (part->kind == PART_BUTTON || part->kind == PART_AXIS)
-        SDL_snprintf(device, sizeof device, "%s %d", part->kind == PART_AXIS ? "axis" : "button",
-                     part->index + 1);
-    else if (part->kind != PART_NONE && pad_name)
-        SDL_snprintf(device, sizeof device, "pad %s", pad_name);
-    const char *names[] = {SDL_GetScancodeName(bound->keys[0]), SDL_GetScancodeName(bound->keys[1]),
-                           device};
+    const input_name names[] = {name_of_key(bound->keys[0]), name_of_key(bound->keys[1]),
+                                name_of_part(&bound->part)};
     text[0] = '\0';
     for (size_t i = 0; i < SDL_arraysize(names); i++) {
-        SDL_strlcat(text, text[0] && names[i][0] ? ", " : "", text_bytes);
-        SDL_strlcat(text, names[i], text_bytes);
+        SDL_strlcat(text, text[0] && names[i].text[0] ? ", " : "", text_bytes);
+        SDL_strlcat(text, names[i].text, text_bytes);
     }
+}
+
+void input_bind_key(binding bindings[ACTIONS], action which, int place, SDL_Scancode key)
+{
+    for (int i = 0; i < 2 * ACTIONS; i++) {
+        if (bindings[i / 2].keys[i % 2] == key)
+            bindings[i / 2].keys[i % 2] = SDL_SCANCODE_UNKNOWN;
+    }
+    bindings[which].keys[place] = key;
+}
+
+void input_bind_part(binding bindings[ACTIONS], action which, device_part part)
+{
+    for (binding *other = bindings; other < bindings + ACTIONS; other++) {
+        if (other->part.kind == part.kind && other->part.index == part.index &&
+            (other->part.full > other->part.rest) == (part.full > part.rest) &&
+            memcmp(&other->part.device, &part.device, sizeof part.device) == 0)
+            other->part.kind = PART_NONE;
+    }
+    bindings[which].part = part;
 }
 
 static void close_device(input_device *device)
@@ -160,25 +216,14 @@ void input_capture(input *self, action which)
 static void bind_key(input *self, SDL_Scancode key)
 {
     self->capturing = false;
-    if (key == SDL_SCANCODE_ESCAPE)
-        return;
-    for (int i = 0; i < 2 * ACTIONS; i++) {
-        if (self->bindings[i / 2].keys[i % 2] == key)
-            self->bindings[i / 2].keys[i % 2] = SDL_SCANCODE_UNKNOWN;
-    }
-    self->bindings[self->captured_action].keys[0] = key;
+    if (key != SDL_SCANCODE_ESCAPE)
+        input_bind_key(self->bindings, self->captured_action, 0, key);
 }
 
 static void bind_part(input *self, device_part part)
 {
     self->capturing = false;
-    for (binding *other = self->bindings; other < self->bindings + ACTIONS; other++) {
-        if (other->part.kind == part.kind && other->part.index == part.index &&
-            (other->part.full > other->part.rest) == (part.full > part.rest) &&
-            memcmp(&other->part.device, &part.device, sizeof part.device) == 0)
-            other->part.kind = PART_NONE;
-    }
-    self->bindings[self->captured_action].part = part;
+    input_bind_part(self->bindings, self->captured_action, part);
 }
 
 /* An axis is bound when it comes back; the furthest that it went is then its full travel. */
@@ -208,6 +253,8 @@ static bool capture_event(input *self, const SDL_Event *event)
     if (event->type == SDL_KEYDOWN) {
         if (!event->key.repeat)
             bind_key(self, event->key.keysym.scancode);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN) {
+        self->capturing = false;
     } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
         bind_part(self, (device_part){.kind = PART_PAD_BUTTON, .index = event->cbutton.button});
     } else if (event->type == SDL_JOYBUTTONDOWN) {
@@ -218,6 +265,28 @@ static bool capture_event(input *self, const SDL_Event *event)
                                           .device = SDL_JoystickGetGUID(stick)});
     }
     return event->type != SDL_QUIT;
+}
+
+static void press_key(input *self, SDL_Scancode key)
+{
+    self->keys[key] = self->tapped[key] = true;
+    for (action which = 0; key && which < ACTIONS; which++)
+        self->pressed[which] |=
+            self->bindings[which].keys[0] == key || self->bindings[which].keys[1] == key;
+}
+
+/* A finger also moves the mouse. */
+static void note_hand(input *self, const SDL_Event *event)
+{
+    if (event->type == SDL_KEYDOWN && !event->key.repeat)
+        self->in_hand = INPUT_KEYS;
+    else if (event->type == SDL_CONTROLLERBUTTONDOWN)
+        self->in_hand = INPUT_PAD;
+    else if (event->type == SDL_FINGERDOWN)
+        self->in_hand = INPUT_TOUCH;
+    else if ((event->type == SDL_MOUSEMOTION || event->type == SDL_MOUSEBUTTONDOWN) &&
+             self->in_hand != INPUT_TOUCH)
+        self->in_hand = INPUT_MOUSE;
 }
 
 bool input_event(input *self, const SDL_Event *event)
@@ -233,8 +302,9 @@ bool input_event(input *self, const SDL_Event *event)
     } else if (self->capturing) {
         return capture_event(self, event);
     } else if (event->type == SDL_KEYDOWN && !event->key.repeat) {
-        self->keys[event->key.keysym.scancode] = self->tapped[event->key.keysym.scancode] = true;
+        press_key(self, event->key.keysym.scancode);
     }
+    note_hand(self, event);
     return false;
 }
 
@@ -252,7 +322,9 @@ static void poll_action(input *self, action which)
         if (has_part(device, &bound->part))
             amount = fmaxf(amount, read_part(device, &bound->part));
     }
-    self->pressed[which] = tapped || (amount > 0.5F && self->amounts[which] <= 0.5F);
+    self->pressed[which] |= !held && !tapped && amount > 0.5F && self->amounts[which] <= 0.5F;
+    if (!held && !tapped && amount > 0.5F)
+        self->in_hand = INPUT_PAD;
     self->digital[which] =
         held || tapped || bound->part.kind == PART_PAD_BUTTON || bound->part.kind == PART_BUTTON;
     self->amounts[which] = amount;
@@ -267,6 +339,11 @@ void input_poll(input *self)
     for (action which = 0; which < ACTIONS; which++)
         poll_action(self, which);
     memset(self->tapped, 0, sizeof self->tapped);
+}
+
+void input_forget_presses(input *self)
+{
+    memset(self->pressed, 0, sizeof self->pressed);
 }
 
 chicane_input input_driving(const input *self, bool assisted)

@@ -18,6 +18,7 @@ typedef enum {
     ACTION_LOOK_BACK,
     ACTION_STANDINGS,
     ACTION_CHAT,
+    ACTION_LINE,
     ACTIONS
 } action;
 
@@ -45,7 +46,15 @@ typedef struct {
     int resting[INPUT_MAX_AXES];
 } input_device;
 
+/* What the player last used, which decides what hints name. A wheel counts as a pad. */
+typedef enum { INPUT_KEYS, INPUT_MOUSE, INPUT_TOUCH, INPUT_PAD } input_kind;
+
 typedef struct {
+    char text[64];
+} input_name;
+
+typedef struct {
+    input_kind in_hand;
     binding *bindings; /* ACTIONS of them. */
     input_device devices[INPUT_MAX_DEVICES];
     bool keys[SDL_NUM_SCANCODES];
@@ -61,6 +70,12 @@ typedef struct {
 const char *input_action_name(action which);  /* For the settings file. */
 const char *input_action_label(action which); /* For people. */
 void input_default_bindings(binding bindings[ACTIONS]);
+/* Each takes it from any other action that has it. `place` is 0, or 1 for the second key. */
+void input_bind_key(binding bindings[ACTIONS], action which, int place, SDL_Scancode key);
+void input_bind_part(binding bindings[ACTIONS], action which, device_part part);
+/* What is written on the key or button that does it, on the player's own keyboard; "" for none. */
+input_name input_name_of(const input *self, action which);
+/* All that is bound to an action. */
 void input_describe(const binding *bound, char *text, size_t text_bytes);
 
 void input_close(input *self);
@@ -68,6 +83,8 @@ void input_close(input *self);
 bool input_event(input *self, const SDL_Event *event);
 /* Once a frame, after the events. */
 void input_poll(input *self);
+/* `pressed` lasts until this, so that each press is acted on once. */
+void input_forget_presses(input *self);
 /* Binds the next key or button pressed, or axis moved and let go. Escape cancels. */
 void input_capture(input *self, action which);
 /* Without `assisted` steering, a wheel's angle is proportional to the front wheels'. */

@@ -52,6 +52,17 @@ static void ask_for_ghost(game *self)
         chicane_client_dismiss_ghost(source_client(&self->playing));
 }
 
+static void keep_course(game *self)
+{
+    const source *server = &self->playing;
+    chicane_session session;
+    chicane_race_session(server->race, &session);
+    chicane_course course = {session.track, server->file, server->course_bytes};
+    self->course = chicane_race_track(server->race)
+                       ? courses_keep(&self->courses, &course, chicane_race_scenery(server->race))
+                       : -1;
+}
+
 void lobby_event(game *self, const chicane_event *event)
 {
     switch (event->type) {
@@ -78,6 +89,7 @@ void lobby_event(game *self, const chicane_event *event)
         chicane_hud_say(&self->hud, CHICANE_YELLOW, "Lost the server: trying again");
         break;
     case CHICANE_EVENT_TRACK:
+        keep_course(self);
         if (self->showing >= SCREEN_RACE)
             ask_for_ghost(self);
         break;
@@ -153,6 +165,8 @@ void screen_servers(game *self)
     if (menu_text(list, "Address", online->address, sizeof online->address))
         picked = online->address[0] ? online->address : "localhost";
     menu_hint(list, "Type a host or host:port, then press Enter.");
+    if (online->address[0] && menu_button(list, "Connect", NULL))
+        picked = online->address;
     for (int i = 0; i < SETTINGS_RECENT_SERVERS && self->chosen.recent[i][0]; i++) {
         if (menu_button(list, self->chosen.recent[i], NULL))
             picked = self->chosen.recent[i];
@@ -251,9 +265,9 @@ void screen_failure(game *self)
         menu_hint(list, "If the name is yours on another machine, import its key under Driver.");
     } else if (reason == CHICANE_REASON_WRONG_PASSWORD) {
         again = menu_text(list, "Password", self->online.password, sizeof self->online.password);
-    } else if (reason != CHICANE_REASON_SERVER_KEY_CHANGED && self->online.address[0]) {
-        again = menu_button(list, "Try again", NULL);
     }
+    if (reason != CHICANE_REASON_SERVER_KEY_CHANGED && self->online.address[0])
+        again |= menu_button(list, "Try again", NULL) && self->name[0];
     if (connected)
         rooms = menu_button(list, "Choose a room", NULL);
     bool leave = menu_button(list, "Main menu", NULL) || list->command.verb == MENU_BACK;
@@ -297,15 +311,6 @@ void screen_board(game *self)
     menu *list = &self->list;
     chicane_client *client = source_client(&self->playing);
     const chicane_board *board = chicane_client_board(client);
-    uint32_t rank = online->first_rank;
-    if (list->command.verb == MENU_LESS && rank > CHICANE_BOARD_ROWS)
-        rank -= CHICANE_BOARD_ROWS;
-    if (list->command.verb == MENU_MORE && board->row_count == CHICANE_BOARD_ROWS)
-        rank += CHICANE_BOARD_ROWS;
-    if (rank != online->first_rank || (board->busy && time_to_ask(self))) {
-        online->first_rank = SDL_max(rank, 1);
-        chicane_client_request_board(client, online->first_rank);
-    }
     menu_begin(list, "LEADERBOARD");
     chicane_session session;
     chicane_race_session(self->playing.race, &session);
@@ -317,6 +322,19 @@ void screen_board(game *self)
         board_row(self, &board->rows[i]);
     if (board->row_count == 0)
         menu_note(list, CHICANE_WHITE, board->busy ? "The server is busy." : "No times here yet.");
+    uint32_t rank = online->first_rank;
+    if (rank > CHICANE_BOARD_ROWS &&
+        (menu_button(list, "Previous page", NULL) || list->command.verb == MENU_LESS))
+        rank -= CHICANE_BOARD_ROWS;
+    if (board->row_count == CHICANE_BOARD_ROWS &&
+        (menu_button(list, "Next page", NULL) || list->command.verb == MENU_MORE))
+        rank = online->first_rank + CHICANE_BOARD_ROWS;
+    if (rank != online->first_rank)
+        list->selected = 0;
+    if (rank != online->first_rank || (board->busy && time_to_ask(self))) {
+        online->first_rank = rank;
+        chicane_client_request_board(client, rank);
+    }
     menu_end(list);
     game_back_to(self, SCREEN_PAUSE);
 }

@@ -1,54 +1,38 @@
-/* Menus that are described afresh in each frame: a call draws a row, and says what was done to it.
- * They take the keyboard, a pad or the mouse. */
+/* Menus that are described afresh in each pass: a call draws a row, and says what was done to it.
+ * On a small canvas the rows are tall enough for a finger. */
 #ifndef CLIENT_SDK_PC_MENU_H
 #define CLIENT_SDK_PC_MENU_H
 
-#include <SDL.h>
-#include <chicane/canvas.h>
+#include "client-sdk/pc/menu_command.h"
 
 #define MENU_LEFT 28
 #define MENU_WIDTH 264
 
-typedef enum {
-    MENU_NOTHING,
-    MENU_UP,
-    MENU_DOWN,
-    MENU_LESS,
-    MENU_MORE,
-    MENU_ACCEPT,
-    MENU_BACK,
-    MENU_ERASE,
-    MENU_TYPE,
-    MENU_POINT,
-    MENU_CLICK
-} menu_verb;
-
-typedef struct {
-    menu_verb verb;
-    SDL_Point pointer;
-    char typed[CHICANE_TEXT_BYTES];
-} menu_command;
-
 typedef struct {
     chicane_canvas *canvas;
-    menu_command command; /* At most one in a frame. */
+    menu_command command; /* The one that this pass acts on. */
     int selected, first_shown;
-    int row_count, y;
+    int row_count, shown_count, y;
     bool large;
+    bool editing;     /* The selected row takes text. */
     const char *hint; /* For the foot of the menu. */
 } menu;
 
-/* The pointer is left in the window's coordinates. */
-menu_command menu_command_of(const SDL_Event *event);
-
-/* Without a title it shows the game's name, over large rows. */
+/* Without a title it shows the game's name, over large rows. A title has a Back button, which turns
+ * a click into MENU_BACK. */
 void menu_begin(menu *self, const char *title);
 void menu_end(menu *self);
+/* The y at which rows end and the hint begins. */
+int menu_foot(const menu *self);
 void menu_gap(menu *self);
 /* Words that cannot be selected, wrapped to the menu's width. */
 void menu_note(menu *self, uint32_t colour, const char *text);
 /* Explains the last row, while it is selected. */
 void menu_hint(menu *self, const char *text);
+
+/* For a pointer alone, anywhere on the canvas. Each returns true on a click, and uses it up. */
+bool menu_clicked(menu *self, SDL_Rect area);
+bool menu_chip(menu *self, int right, int y, const char *label);
 
 /* `value` may be NULL. */
 bool menu_button(menu *self, const char *label, const char *value);

@@ -15,7 +15,8 @@ static const char usage[] =
     "  --enrol CODE         the one-time code from a league's admin\n"
     "  --spectate           watch without a car\n"
     "  --accept-new-key     trust the server even if its key has changed\n"
-    "  --track NAME         race offline on a built-in circuit\n"
+    "  --track NAME|FILE    race offline on a built-in circuit, one raced online, or a file\n"
+    "  --line               show the racing line\n"
     "  --replay FILE        play an exported lap or race\n"
     "  --autopilot          let the computer drive; its laps rank apart\n"
     "  --camera NAME        chase, cockpit, trackside or helicopter\n"
@@ -32,19 +33,6 @@ static _Noreturn void refuse(const char *cause, const char *word)
 {
     fprintf(stderr, "chicane: %s '%s' (see --help)\n", cause, word);
     exit(2);
-}
-
-static int track_named(const char *name)
-{
-    chicane_course course;
-    char cause[256] = "the built-in circuits are";
-    for (unsigned index = 0; chicane_builtin_course(index, &course); index++) {
-        if (SDL_strcasecmp(course.name, name) == 0)
-            return (int)index;
-        SDL_snprintf(cause + strlen(cause), sizeof cause - strlen(cause), " %s,", course.name);
-    }
-    SDL_strlcat(cause, " not", sizeof cause);
-    refuse(cause, name);
 }
 
 static int camera_named(const char *name)
@@ -86,14 +74,12 @@ static double read_seconds(const char *text)
 
 static void take(options *given, int option, const char *value)
 {
-    const char *texts = "nrpeRoxi", *text = strchr(texts, option);
-    const char **fields[] = {&given->name,       &given->room,      &given->password,
-                             &given->enrol_code, &given->replay,    &given->screenshot,
-                             &given->export_key, &given->import_key};
+    const char *texts = "nrpeRoxit", *text = strchr(texts, option);
+    const char **fields[] = {&given->name,       &given->room,       &given->password,
+                             &given->enrol_code, &given->replay,     &given->screenshot,
+                             &given->export_key, &given->import_key, &given->track};
     if (text)
         *fields[text - texts] = value;
-    else if (option == 't')
-        given->track = track_named(value);
     else if (option == 'c')
         given->camera = camera_named(value);
     else if (option == 'G')
@@ -104,6 +90,7 @@ static void take(options *given, int option, const char *value)
         given->seconds = read_seconds(value);
     given->autopilot |= option == 'a';
     given->accept_new_key |= option == 'k';
+    given->racing_line |= option == 'l';
     given->spectate |= option == 'w';
     given->fullscreen |= option == 'f';
 }
@@ -124,13 +111,14 @@ options options_read(int argc, char **argv)
                                           {"size", required_argument, NULL, 'z'},
                                           {"seconds", required_argument, NULL, 's'},
                                           {"autopilot", no_argument, NULL, 'a'},
+                                          {"line", no_argument, NULL, 'l'},
                                           {"spectate", no_argument, NULL, 'w'},
                                           {"fullscreen", no_argument, NULL, 'f'},
                                           {"help", no_argument, NULL, 'h'},
                                           {"version", no_argument, NULL, 'v'},
                                           {"accept-new-key", no_argument, NULL, 'k'},
                                           {0}};
-    options given = {.track = -1, .camera = -1, .renderer = -1};
+    options given = {.camera = -1, .renderer = -1};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == 'v') {
             fputs(option == 'h' ? usage : "chicane " PACKAGE_VERSION "\n", stdout);
@@ -146,7 +134,7 @@ options options_read(int argc, char **argv)
     char why[CHICANE_TEXT_BYTES];
     if (given.address && !chicane_address_is_valid(given.address, why, sizeof why))
         refuse("a server is HOST or HOST:PORT, with a port from 1 to 65535, not", given.address);
-    if ((given.address != NULL) + (given.replay != NULL) + (given.track >= 0) > 1)
+    if ((given.address != NULL) + (given.replay != NULL) + (given.track != NULL) > 1)
         refuse("give only one of a server, --track and", "--replay");
     if (!given.address && (given.room || given.password || given.enrol_code || given.spectate))
         refuse("a server's address is needed for", given.room       ? "--room"

@@ -6,9 +6,9 @@
 /* The command line. What it does not give is null or zero. */
 typedef struct {
     const char *address, *name, *room, *password, *enrol_code;
-    const char *replay, *screenshot, *export_key, *import_key;
-    bool autopilot, spectate, fullscreen, accept_new_key;
-    int track, camera, renderer; /* -1 if not given. */
+    const char *track, *replay, *screenshot, *export_key, *import_key;
+    bool autopilot, spectate, fullscreen, accept_new_key, racing_line;
+    int camera, renderer; /* -1 if not given. */
     int width, height;
     double seconds;
 } options;

@@ -1,8 +1,6 @@
 /* The first menu, and those that change settings. */
 #include "client-sdk/pc/game.h"
 
-#include <chicane/pilot.h>
-
 static void link_to(game *self, const char *label, screen target, const char *hint)
 {
     if (menu_button(&self->list, label, NULL))
@@ -26,42 +24,6 @@ void screen_main(game *self)
     chicane_canvas_slant(canvas, canvas->width - width - 28, 12, width + 40, 15, 3, CHICANE_PANEL);
     chicane_canvas_text(canvas, canvas->width - 16, 16, 1, CHICANE_RIGHT, CHICANE_WHITE,
                         self->name);
-}
-
-void screen_offline(game *self)
-{
-    menu *list = &self->list;
-    settings *chosen = &self->chosen;
-    chicane_course course;
-    int last = 0;
-    while (chicane_builtin_course((unsigned)last + 1, &course))
-        last++;
-    chosen->track = SDL_min(chosen->track, last);
-    chicane_builtin_course((unsigned)chosen->track, &course);
-
-    menu_begin(list, "OFFLINE");
-    bool start = menu_button(list, "Start", NULL);
-    menu_gap(list);
-    bool moved = menu_number(list, "Circuit", &chosen->track, 0, last, 1, course.name);
-    menu_number(list, "Laps", &chosen->laps, 0, SETTINGS_MAX_LAPS, 1,
-                chosen->laps ? NULL : "Practice");
-    menu_number(list, "Rivals", &chosen->rivals, 0, CHICANE_MAX_CARS - 1, 1, NULL);
-    menu_number(list, "Their skill", &chosen->skill, 0, CHICANE_MAX_SKILL, 10, NULL);
-    if (self->demo.race) {
-        char length[32];
-        SDL_snprintf(length, sizeof length, "%.2f km",
-                     chicane_track_length_m_q16(chicane_race_track(self->demo.race)) / 65536e3);
-        chicane_map_draw(&self->hud.map, list->canvas, chicane_race_track(self->demo.race), NULL,
-                         CHICANE_NO_CAR, MENU_LEFT + 60, list->y + 16, 140);
-        chicane_canvas_text(list->canvas, MENU_LEFT + MENU_WIDTH, list->y + 149, 1, CHICANE_RIGHT,
-                            CHICANE_GREY, length);
-    }
-    menu_end(list);
-    if (moved)
-        source_close(&self->demo);
-    if (start)
-        game_start_offline(self);
-    game_back_to(self, SCREEN_MAIN);
 }
 
 static void move_key(game *self, bool exporting)
@@ -127,6 +89,8 @@ void screen_car(game *self)
                     "once you know the circuit.");
     menu_switch(list, "Traction aid", &chosen->traction_aid);
     menu_hint(list, "Eases the throttle before the rear wheels spin.");
+    menu_switch(list, "Rescue", &chosen->rescue_aid);
+    menu_hint(list, "Steers you off the grass, and puts you back on the road when you are stuck.");
     menu_end(list);
     game_back_to(self, game_home(self));
 }
@@ -140,6 +104,8 @@ void screen_options(game *self)
     menu_gap(list);
     menu_number(list, "Camera", &chosen->camera, 0, CHICANE_CAMERAS - 1, 1,
                 chicane_camera_text((chicane_camera)chosen->camera));
+    menu_switch(list, "Racing line", &chosen->racing_line);
+    menu_hint(list, "Arrows on the road, which turn red where you must brake.");
     menu_switch(list, "Mirror", &chosen->mirror);
     menu_switch(list, "Record's ghost", &chosen->ghost);
     menu_hint(list, "On joining a room without contact, race the fastest lap on its board.");
@@ -171,8 +137,9 @@ void screen_controls(game *self)
         int y = list->y;
         if (menu_button(list, input_action_label(which), bound))
             input_capture(controls, which);
-        chicane_canvas_box(list->canvas, 4, y + 5, (int)(controls->amounts[which] * 12), 5,
-                           CHICANE_GREEN);
+        if (list->y > y)
+            chicane_canvas_box(list->canvas, 4, (y + list->y) / 2 - 3,
+                               (int)(controls->amounts[which] * 12), 5, CHICANE_GREEN);
     }
     menu_gap(list);
     if (menu_button(list, "Back to the defaults", NULL))

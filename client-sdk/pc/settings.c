@@ -1,9 +1,14 @@
 #include "client-sdk/pc/settings.h"
 
+#include "client-sdk/pc/courses.h"
 #include "client-sdk/pc/display/display.h"
+#include "host/files.h"
 #include <chicane/pilot.h>
 #include <chicane/scene.h>
 #include <ini.h>
+
+#define FILE_BYTES 16384
+#define NUMBERED_KEY "Scancode "
 
 #define NUMBER(field, standard, most)                                                              \
     {                                                                                              \
@@ -21,6 +26,8 @@ static const struct {
     NUMBER(steering_aid, 1, 1),
     NUMBER(braking_aid, 1, 1),
     NUMBER(traction_aid, 1, 1),
+    NUMBER(rescue_aid, 1, 1),
+    NUMBER(racing_line, 0, 1),
     NUMBER(camera, CHICANE_CAMERA_CHASE, CHICANE_CAMERAS - 1),
     NUMBER(mirror, 1, 1),
     NUMBER(miles, 0, 1),
@@ -29,7 +36,7 @@ static const struct {
     NUMBER(half_size, 0, 1),
     NUMBER(renderer, DISPLAY_AUTOMATIC, DISPLAY_METHODS - 1),
     NUMBER(ghost, 1, 1),
-    {"circuit", offsetof(settings, track), 0, 99},
+    {"circuit", offsetof(settings, track), 0, COURSES_MAX - 1},
     NUMBER(rivals, 11, CHICANE_MAX_CARS - 1),
     NUMBER(skill, 30, CHICANE_MAX_SKILL),
     NUMBER(laps, 3, SETTINGS_MAX_LAPS),
@@ -71,16 +78,28 @@ static bool read_part(const char *text, device_part *out)
     return false;
 }
 
-static bool read_binding(binding *bound, const char *key, const char *value)
+static bool read_key(const char *text, int *code)
+{
+    if (SDL_strncasecmp(text, NUMBERED_KEY, strlen(NUMBERED_KEY)) == 0)
+        return read_number(text + strlen(NUMBERED_KEY), 0, SDL_NUM_SCANCODES - 1, code);
+    /* Written out, since the sign itself would start a comment. */
+    *code = (int)SDL_GetScancodeFromName(SDL_strcasecmp(text, "Semicolon") ? text : ";");
+    return *code != SDL_SCANCODE_UNKNOWN || !text[0];
+}
+
+/* What the file binds is taken from any action that has it by default. */
+static bool read_binding(binding bindings[ACTIONS], action which, const char *key,
+                         const char *value)
 {
     bool second = SDL_strcasecmp(key, "other_key") == 0;
-    if (!second && SDL_strcasecmp(key, "key") != 0)
-        return SDL_strcasecmp(key, "device") == 0 && read_part(value, &bound->part);
-    /* Written out, since the sign itself would start a comment. */
-    SDL_Scancode code = SDL_GetScancodeFromName(SDL_strcasecmp(value, "Semicolon") ? value : ";");
-    if (value[0] && code == SDL_SCANCODE_UNKNOWN)
+    device_part part;
+    int code;
+    if ((second || SDL_strcasecmp(key, "key") == 0) && read_key(value, &code))
+        input_bind_key(bindings, which, second, (SDL_Scancode)code);
+    else if (SDL_strcasecmp(key, "device") == 0 && read_part(value, &part))
+        input_bind_part(bindings, which, part);
+    else
         return false;
-    bound->keys[second] = code;
     return true;
 }
 
@@ -99,7 +118,7 @@ static int read_setting(void *context, const char *section, const char *key, con
     settings *self = context;
     for (action which = 0; which < ACTIONS; which++) {
         if (SDL_strcasecmp(section, input_action_name(which)) == 0)
-            return read_binding(&self->bindings[which], key, value);
+            return read_binding(self->bindings, which, key, value);
     }
     for (size_t i = 0; i < SDL_arraysize(numbers); i++) {
         if (SDL_strcasecmp(key, numbers[i].key) == 0)
@@ -121,47 +140,65 @@ void settings_load(settings *self, const char *path)
         *number_in(self, i) = numbers[i].standard;
     input_default_bindings(self->bindings);
     ini_allow_multiline = false;
-    int bad_line = ini_parse(path, read_setting, self);
+    char text[FILE_BYTES] = "";
+    size_t bytes;
+    host_file_read(path, text, sizeof text - 1, &bytes);
+    int bad_line = ini_parse_string(text, read_setting, self);
     if (bad_line > 0)
         fprintf(stderr, "chicane: %s:%d: not a setting, or out of range: ignored\n", path,
                 bad_line);
 }
 
-static void write_binding(FILE *file, action which, const binding *bound)
+typedef struct {
+    char text[FILE_BYTES];
+} draft;
+
+__attribute__((format(printf, 2, 3))) static void put(draft *file, const char *format, ...)
+{
+    size_t used = strlen(file->text);
+    va_list values;
+    va_start(values, format);
+    SDL_vsnprintf(file->text + used, sizeof file->text - used, format, values);
+    va_end(values);
+}
+
+/* Some places on a keyboard have no name, or share one: those go by number. */
+static void write_key(draft *file, const char *setting, SDL_Scancode code)
+{
+    const char *name = SDL_GetScancodeName(code);
+    if (code == SDL_SCANCODE_SEMICOLON || SDL_GetScancodeFromName(name) == code)
+        put(file, "%s = %s\n", setting, code == SDL_SCANCODE_SEMICOLON ? "Semicolon" : name);
+    else
+        put(file, "%s = " NUMBERED_KEY "%d\n", setting, (int)code);
+}
+
+static void write_binding(draft *file, action which, const binding *bound)
 {
     const device_part *part = &bound->part;
     char device[40];
     SDL_JoystickGetGUIDString(part->device, device, sizeof device);
-    fprintf(file, "\n[%s]\n", input_action_name(which));
+    put(file, "\n[%s]\n", input_action_name(which));
     for (int i = 0; i < 2; i++)
-        fprintf(file, "%s = %s\n", i ? "other_key" : "key",
-                bound->keys[i] == SDL_SCANCODE_SEMICOLON ? "Semicolon"
-                                                         : SDL_GetScancodeName(bound->keys[i]));
-    fprintf(file, "device = %s %d %d %d %s\n", part_names[part->kind], part->index, part->rest,
-            part->full, device);
+        write_key(file, i ? "other_key" : "key", bound->keys[i]);
+    put(file, "device = %s %d %d %d %s\n", part_names[part->kind], part->index, part->rest,
+        part->full, device);
 }
 
-bool settings_save(const settings *self, const char *path)
+int settings_save(const settings *self, const char *path)
 {
-    char draft[4096];
-    SDL_snprintf(draft, sizeof draft, "%s.new", path);
-    FILE *file = fopen(draft, "w");
-    if (!file)
-        return false;
-    fputs("[game]\nname = \"", file);
+    draft *file = &(draft){"[game]\nname = \""};
     for (const char *at = self->name; *at; at++)
-        fputc(*at == ';' ? '\t' : *at, file);
-    fputs("\"\n", file);
+        put(file, "%c", *at == ';' ? '\t' : *at);
+    put(file, "\"\n");
     for (size_t i = 0; i < SDL_arraysize(numbers); i++)
-        fprintf(file, "%s = %d\n", numbers[i].key, *number_in(self, i));
+        put(file, "%s = %d\n", numbers[i].key, *number_in(self, i));
     for (int i = SETTINGS_RECENT_SERVERS - 1; i >= 0; i--) {
         if (self->recent[i][0])
-            fprintf(file, "server = %s\n", self->recent[i]);
+            put(file, "server = %s\n", self->recent[i]);
     }
     for (action which = 0; which < ACTIONS; which++)
         write_binding(file, which, &self->bindings[which]);
-    bool written = !ferror(file);
-    return fclose(file) == 0 && written && rename(draft, path) == 0;
+    return host_file_replace(path, file->text, strlen(file->text));
 }
 
 void settings_remember_server(settings *self, const char *address)
@@ -180,5 +217,6 @@ unsigned settings_aids(const settings *self)
     return (self->automatic_gears ? CHICANE_AID_GEARS : 0U) |
            (self->steering_aid ? CHICANE_AID_STEERING : 0U) |
            (self->braking_aid ? CHICANE_AID_BRAKING : 0U) |
-           (self->traction_aid ? CHICANE_AID_TRACTION : 0U);
+           (self->traction_aid ? CHICANE_AID_TRACTION : 0U) |
+           (self->rescue_aid ? CHICANE_AID_RESCUE : 0U);
 }

@@ -13,8 +13,8 @@
 typedef struct {
     char name[CHICANE_NAME_BYTES];
     int front_wing, rear_wing;
-    int automatic_gears, steering_aid, braking_aid, traction_aid;
-    int camera, mirror, miles, volume, fullscreen, half_size, renderer, ghost;
+    int automatic_gears, steering_aid, braking_aid, traction_aid, rescue_aid;
+    int camera, mirror, miles, volume, fullscreen, half_size, racing_line, renderer, ghost;
     int track, rivals, skill, laps; /* Offline. */
     char recent[SETTINGS_RECENT_SERVERS][CHICANE_ADDRESS_BYTES];
     binding bindings[ACTIONS];
@@ -22,8 +22,8 @@ typedef struct {
 
 /* No file gives the defaults. A line that makes no sense is reported and passed over. */
 void settings_load(settings *self, const char *path);
-/* Sets errno on failure, and leaves the old file as it was. */
-bool settings_save(const settings *self, const char *path);
+/* Returns 0, or an error for host_error_text with the old file left as it was. */
+int settings_save(const settings *self, const char *path);
 void settings_remember_server(settings *self, const char *address);
 unsigned settings_aids(const settings *self);
 

@@ -19,10 +19,27 @@ void source_close(source *self)
     self->memory = self->file = NULL;
 }
 
+/* The client would build the track itself, but would not keep the bytes that it came from. */
+static chicane_track *take_course(void *context, const uint8_t *course, size_t course_bytes)
+{
+    source *self = context;
+    chicane_track *track = NULL;
+    if (chicane_track_init(self->memory, chicane_track_bytes(CHICANE_MAX_COURSE_M), course,
+                           course_bytes, &track) != CHICANE_OK)
+        return NULL;
+    self->file = memcpy(memory_checked(realloc(self->file, course_bytes)), course, course_bytes);
+    self->course_bytes = course_bytes;
+    return track;
+}
+
 bool source_connect(source *self, const chicane_udp_config *config, char *why, size_t why_bytes)
 {
     source_close(self);
-    self->udp = chicane_udp_open(config, why, why_bytes);
+    self->memory = memory_zeroed(chicane_track_bytes(CHICANE_MAX_COURSE_M));
+    chicane_udp_config keeping = *config;
+    keeping.client.track_source = take_course;
+    keeping.client.track_context = self;
+    self->udp = chicane_udp_open(&keeping, why, why_bytes);
     self->race = self->udp ? chicane_udp_race(self->udp) : NULL;
     return self->race;
 }

@@ -6,13 +6,14 @@
 #include <chicane/replay.h>
 #include <chicane/udp.h>
 
-/* Zeroed, it is closed. At most one of the first three is set. */
+/* Zeroed, it is closed; while open it must not move. At most one of the first three is set. */
 typedef struct {
     chicane_udp *udp;
     chicane_practice *practice;
     chicane_replay *replay;
     chicane_race *race;
     void *memory, *file;
+    size_t course_bytes; /* A server's latest course is in `file`, and its track in `memory`. */
 } source;
 
 /* Each closes what was open. On failure the source is closed, with the cause in `why`. */

@@ -331,7 +331,7 @@ void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *ra
     draw_labels(&pass, frame);
     draw_position(&pass);
     standings_tower(canvas, race, pass.session.kind == CHICANE_RACE, view->car, MARGIN, MARGIN + 32,
-                    pass.roomy ? 8 : 4);
+                    canvas->height >= 360 ? 8 : 4);
     draw_times(&pass);
     int map_size = pass.roomy ? 80 : 52, bottom = canvas->height - MARGIN;
     chicane_map_draw(&hud->map, canvas, chicane_race_track(race), frame, view->car, MARGIN + 2,

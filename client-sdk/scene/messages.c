@@ -41,6 +41,11 @@ void chicane_hud_say(chicane_hud *hud, uint32_t colour, const char *text)
     news(hud, colour, text);
 }
 
+void chicane_hud_announce(chicane_hud *hud, uint32_t colour, const char *text)
+{
+    detail(hud, colour, text);
+}
+
 static void tell_saved(chicane_hud *hud, const chicane_event *event)
 {
     if (!event->rank || !event->best)

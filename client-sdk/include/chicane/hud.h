@@ -48,6 +48,8 @@ typedef struct {
 void chicane_hud_event(chicane_hud *hud, const chicane_race *race, const chicane_event *event);
 /* Shows a line of your own among the messages. */
 void chicane_hud_say(chicane_hud *hud, uint32_t colour, const char *text);
+/* The same, in the middle of the picture, under the time of a lap. */
+void chicane_hud_announce(chicane_hud *hud, uint32_t colour, const char *text);
 /* Adds to a canvas of at least 320 by 240. `view` and `frame` are the scene's, and `link_quality`
  * is from chicane_link_stats, or CHICANE_NO_LINK. */
 void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *race,

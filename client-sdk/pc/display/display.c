@@ -5,6 +5,10 @@
 #define CANVAS_SCALE 4
 #define CANVAS_LEAST_WIDTH 480
 #define CANVAS_LEAST_HEIGHT 360
+/* A phone's window gets a smaller canvas, so that its text can be read and its rows pressed. */
+#define SMALL_CANVAS_WIDTH 320
+#define SMALL_CANVAS_HEIGHT 280
+#define READABLE_ZOOM 1.3F
 
 const char *display_method_text(display_method method)
 {
@@ -61,13 +65,24 @@ void display_close(display *self)
     self->window = NULL;
 }
 
+static float zoom_of(const display *self)
+{
+    float width = (float)self->width, height = (float)self->height;
+    int window_width;
+    SDL_GetWindowSize(self->window, &window_width, NULL);
+    float readable = READABLE_ZOOM * width / (float)SDL_max(window_width, 1);
+    float usual = SDL_min(width / CANVAS_LEAST_WIDTH, height / CANVAS_LEAST_HEIGHT);
+    float largest = SDL_min(width / SMALL_CANVAS_WIDTH, height / SMALL_CANVAS_HEIGHT);
+    return SDL_clamp(readable, usual, largest);
+}
+
 bool display_begin(display *self, bool half_size)
 {
     int width, height;
     SDL_GL_GetDrawableSize(self->window, &width, &height);
     self->width = width = SDL_max(width >> half_size, 1);
     self->height = height = SDL_max(height >> half_size, 1);
-    self->zoom = SDL_min((float)width / CANVAS_LEAST_WIDTH, (float)height / CANVAS_LEAST_HEIGHT);
+    self->zoom = zoom_of(self);
     chicane_canvas_begin(&self->canvas, (int)((float)width / self->zoom + 0.99F),
                          (int)((float)height / self->zoom + 0.99F), CANVAS_SCALE);
     return self->drawing->begin(self->drawing, width, height);

@@ -93,7 +93,7 @@ END_TEST
 static void check_round_trip(const char *path)
 {
     settings read;
-    ck_assert(settings_save(&chosen, path));
+    ck_assert_int_eq(settings_save(&chosen, path), 0);
     settings_load(&read, path);
     ck_assert_str_eq(read.name, chosen.name);
     ck_assert_int_eq(read.rear_wing, chosen.rear_wing);
@@ -124,6 +124,33 @@ START_TEST(settings_come_back_as_they_were_saved)
 }
 END_TEST
 
+START_TEST(every_key_that_can_be_bound_is_saved)
+{
+    char path[] = "/tmp/chicane-settings-XXXXXX";
+    close(mkstemp(path));
+    settings_load(&chosen, path);
+    for (int key = 1; key < SDL_NUM_SCANCODES; key++) {
+        input_bind_key(chosen.bindings, key / 2 % ACTIONS, key % 2, (SDL_Scancode)key);
+        if (key % ACTIONS == 0 || key == SDL_NUM_SCANCODES - 1)
+            check_round_trip(path);
+    }
+    unlink(path);
+}
+END_TEST
+
+START_TEST(an_older_file_keeps_a_key_that_a_new_action_has_by_default)
+{
+    char path[] = "/tmp/chicane-settings-XXXXXX";
+    FILE *file = fdopen(mkstemp(path), "w");
+    fputs("[brake]\nkey = L\n", file);
+    fclose(file);
+    settings_load(&chosen, path);
+    unlink(path);
+    ck_assert_int_eq(chosen.bindings[ACTION_BRAKE].keys[0], SDL_SCANCODE_L);
+    ck_assert_int_eq(chosen.bindings[ACTION_LINE].keys[0], SDL_SCANCODE_UNKNOWN);
+}
+END_TEST
+
 START_TEST(a_bad_line_loses_only_itself)
 {
     char path[] = "/tmp/chicane-settings-XXXXXX";
@@ -142,4 +169,5 @@ END_TEST
 SUITE(controls, a_pad_works_with_no_setting_up,
       a_wheel_and_a_reversed_pedal_are_learnt_by_moving_them,
       a_key_serves_one_action_and_a_brief_tap_counts, settings_come_back_as_they_were_saved,
-      a_bad_line_loses_only_itself)
+      every_key_that_can_be_bound_is_saved,
+      an_older_file_keeps_a_key_that_a_new_action_has_by_default, a_bad_line_loses_only_itself)
