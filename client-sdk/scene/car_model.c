@@ -13,6 +13,7 @@
 #define TYRE (MESH_LIT | CHICANE_RGB(50, 50, 56))
 #define TYRE_WALL CHICANE_RGB(28, 28, 33)
 #define RIM CHICANE_RGB(196, 200, 210)
+#define PLATE CHICANE_RGB(255, 255, 255)
 #define SHADOW (MESH_SHADOW | CHICANE_RGB(4, 6, 16))
 #define NONE MESH_NO_FACE
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -413,5 +414,33 @@ void car_model_build(mesh_builder *mesh, car_part part, bool fine)
     default:
         speck(mesh);
         break;
+    }
+}
+
+/* Seen from lower z, at the model's origin. */
+static void number_plate(mesh_builder *mesh, const char *digits, int32_t pixel_mm, bool fine)
+{
+    /* Without a depth buffer, only distance can put the digits in front. */
+    mesh_panel(mesh, -7 * pixel_mm, 7 * pixel_mm, -9 * pixel_mm / 2, 9 * pixel_mm / 2, 0, PLATE);
+    mesh_text(mesh, digits, 0, 0, fine ? -2 : -40, pixel_mm, (fine ? MESH_MARK : 0) | HOLLOW);
+}
+
+void car_model_number(mesh_builder *mesh, unsigned number, bool fine)
+{
+    static const struct {
+        chicane_vec3 at_mm;
+        uint16_t yaw;
+    } plates[] = {{{0, 905, -1905}, 0},
+                  {{-508, 810, -1630}, ANGLE_HALF_TURN / 2},
+                  {{508, 810, -1630}, ANGLE_HALF_TURN * 3 / 2}};
+    const char digits[] = {(char)('0' + number / 10), (char)('0' + number % 10), '\0'};
+    mesh_begin(mesh, fine ? 11 : 9, (chicane_vec3){0, 0, 0});
+    for (int i = 0; i < (fine ? COUNT(plates) : 1); i++) {
+        const chicane_vec3 *at = &plates[i].at_mm;
+        mesh_place(mesh,
+                   (chicane_vec3){at->x * CHICANE_METRE / 1000, at->y * CHICANE_METRE / 1000,
+                                  at->z * CHICANE_METRE / 1000},
+                   plates[i].yaw, 256);
+        number_plate(mesh, digits + (number < 10), fine ? 28 : 36, fine);
     }
 }

@@ -31,6 +31,12 @@ typedef enum {
 #define CAR_PAINTS (CAR_PAINT_LAMP + 1)
 
 void car_model_build(mesh_builder *mesh, car_part part, bool fine);
-void car_model_paints(int car, uint32_t paints[CAR_PAINTS]);
+/* Plates that bear a number, to be drawn in the body's place. They need no more room than this. */
+#define CAR_NUMBER_FACES(fine)                                                                     \
+    ((fine) ? 3 * (2 * CAR_DIGIT_STROKES + 1) : 2 * CAR_DIGIT_STROKES + 1)
+#define CAR_DIGIT_STROKES 15
+void car_model_number(mesh_builder *mesh, unsigned number, bool fine);
+/* `chosen` is the colour of a chicane_livery. */
+void car_model_paints(int car, unsigned chosen, uint32_t paints[CAR_PAINTS]);
 
 #endif

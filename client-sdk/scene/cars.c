@@ -21,21 +21,43 @@ typedef struct {
     uint8_t flags;
 } car_pass;
 
-static chicane_draw *add_part(const car_pass *pass, car_part part, chicane_vec3 at_m_q16)
+static chicane_draw *add_mesh(const car_pass *pass, const chicane_mesh *mesh, chicane_vec3 at_m_q16)
 {
-    chicane_draw *draw =
-        stage_add(pass->scene, &pass->scene->car_parts[part], at_m_q16, CAR_RADIUS_M_Q4);
+    chicane_draw *draw = stage_add(pass->scene, mesh, at_m_q16, CAR_RADIUS_M_Q4);
     if (!draw)
         return NULL;
     draw->paints = pass->paints;
     draw->yaw = pass->pose->yaw;
     /* A speck is too small to be seen to lean, and level is quicker. */
-    if (part != CAR_PART_SPECK) {
+    if (mesh != &pass->scene->car_parts[CAR_PART_SPECK]) {
         draw->pitch = pass->pose->pitch;
         draw->roll = pass->pose->roll;
     }
     draw->flags |= pass->flags;
     return draw;
+}
+
+static chicane_draw *add_part(const car_pass *pass, car_part part, chicane_vec3 at_m_q16)
+{
+    return add_mesh(pass, &pass->scene->car_parts[part], at_m_q16);
+}
+
+/* At low detail only the followed car has a body to put it on, so one place serves. */
+static void add_number(const car_pass *pass, int car, unsigned number)
+{
+    chicane_scene *scene = pass->scene;
+    bool fine = scene->land.fine;
+    int place = fine ? car : 0, faces = CAR_NUMBER_FACES(fine);
+    stage_number *plates = &scene->numbers[place];
+    if (plates->number != number) {
+        mesh_builder mesh = {.vertices = scene->number_room.vertices + place * 4 * faces,
+                             .faces = scene->number_room.faces + place * faces,
+                             .vertex_limit = 4 * faces,
+                             .face_limit = faces};
+        car_model_number(&mesh, number, fine);
+        *plates = (stage_number){number, mesh_finish(&mesh)};
+    }
+    add_mesh(pass, &plates->mesh, pass->pose->position_m_q16);
 }
 
 static chicane_draw *add_fitted(const car_pass *pass, const chicane_rotation *to_world,
@@ -138,7 +160,7 @@ static bool is_in_the_way(const sighting *seen, bool faint, const chicane_pose *
                         (followed->position_m_q16.z >> 12) - (at->z >> 12)) < 16);
 }
 
-void stage_add_cars(chicane_scene *scene, const chicane_view *view)
+void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chicane_view *view)
 {
     sighting seen[CHICANE_MAX_CARS + 1];
     int count = find_cars(scene, seen);
@@ -152,6 +174,10 @@ void stage_add_cars(chicane_scene *scene, const chicane_view *view)
                      : is_in_the_way(&seen[rank], faint, followed_pose))
             continue;
         uint32_t *paints = scene->car_paints[car];
+        chicane_livery livery = chicane_race_livery(race, car);
+        if (scene->car_colours[car] != livery.colour)
+            car_model_paints(car, livery.colour, paints);
+        scene->car_colours[car] = livery.colour;
         paints[CAR_PAINT_LAMP] =
             pose->flags & CHICANE_CAR_BRAKING ? CHICANE_RGB(255, 48, 32) : CHICANE_RGB(72, 20, 24);
         car_pass pass = {scene, pose, paints,
@@ -163,6 +189,8 @@ void stage_add_cars(chicane_scene *scene, const chicane_view *view)
             add_jointed(&pass, model);
         else
             add_part(&pass, model, pose->position_m_q16);
+        if (model == CAR_PART_BODY && livery.number)
+            add_number(&pass, car, livery.number);
         if (!followed && seen[rank].range_m_q4 < LABEL_RANGE_M * 16)
             add_label(scene, car, pose);
     }

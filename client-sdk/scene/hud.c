@@ -334,8 +334,8 @@ void chicane_hud_draw(chicane_hud *hud, chicane_canvas *canvas, chicane_race *ra
                     canvas->height >= 360 ? 8 : 4);
     draw_times(&pass);
     int map_size = pass.roomy ? 80 : 52, bottom = canvas->height - MARGIN;
-    chicane_map_draw(&hud->map, canvas, chicane_race_track(race), frame, view->car, MARGIN + 2,
-                     bottom - map_size, map_size);
+    chicane_map_draw_race(&hud->map, canvas, race, frame, view->car, MARGIN + 2, bottom - map_size,
+                          map_size);
 
     const chicane_pose *pose = chicane_frame_pose(frame, view->car);
     if (pose) {

@@ -78,8 +78,10 @@ static void draw_spot(chicane_canvas *canvas, const map_square *square, const in
     dot->points[0] = map_point(square, point);
 }
 
-void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_track *track,
-                      const chicane_frame *frame, int car, int x, int y, int size)
+/* With no race, cars have their seats' colours. */
+static void draw_map(chicane_map *map, chicane_canvas *canvas, const chicane_track *track,
+                     const chicane_race *race, const chicane_frame *frame, int car, int x, int y,
+                     int size)
 {
     if (!track)
         return;
@@ -100,7 +102,9 @@ void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_tr
     for (unsigned i = 0; frame && i < frame->car_count; i++) {
         const chicane_placing *other = &frame->cars[i];
         map_place(map, other->pose.position_m_q16.x, other->pose.position_m_q16.z, point);
-        draw_spot(canvas, &square, point, fine ? 4 : 3, chicane_car_colour(other->car));
+        draw_spot(canvas, &square, point, fine ? 4 : 3,
+                  race ? chicane_race_car_colour(race, other->car)
+                       : chicane_car_colour(other->car));
     }
     const chicane_pose *pose = frame ? chicane_frame_pose(frame, car) : NULL;
     if (pose) {
@@ -108,4 +112,16 @@ void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_tr
         draw_spot(canvas, &square, point, fine ? 8 : 6, CHICANE_INK);
         draw_spot(canvas, &square, point, fine ? 6 : 4, CHICANE_YELLOW);
     }
+}
+
+void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_track *track,
+                      const chicane_frame *frame, int car, int x, int y, int size)
+{
+    draw_map(map, canvas, track, NULL, frame, car, x, y, size);
+}
+
+void chicane_map_draw_race(chicane_map *map, chicane_canvas *canvas, const chicane_race *race,
+                           const chicane_frame *frame, int car, int x, int y, int size)
+{
+    draw_map(map, canvas, chicane_race_track(race), race, frame, car, x, y, size);
 }

@@ -141,20 +141,17 @@ void messages_plate(chicane_canvas *canvas, int y, int size, uint32_t colour, co
                                colour == CHICANE_RED ? CHICANE_WHITE : colour, text, width);
 }
 
+#define WIDEST_LETTER 12
+
 /* The longest start of `text` that fits, ending at a space if it can. Returns what is left. */
 static const char *take_line(const char *text, int max_width, char line[CHICANE_HUD_MESSAGE_BYTES])
 {
-    size_t length = 0, word_end = 0;
-    for (int width = 0; text[length] && width < max_width - 6; length++) {
-        if (text[length] == ' ')
-            word_end = length + 1;
-        if ((text[length] & 0xC0) != 0x80)
-            width += chicane_glyph_advance(text[length]);
-    }
-    if (text[length] && word_end > length / 2)
-        length = word_end;
-    while ((text[length] & 0xC0) == 0x80)
-        length++;
+    size_t length = chicane_text_fitting(text, fixed_max(max_width - 6, WIDEST_LETTER));
+    size_t word_end = length;
+    while (word_end > length / 2 && text[word_end] != ' ')
+        word_end--;
+    if (text[length] && text[word_end] == ' ')
+        length = word_end + 1;
     phrase out = phrase_in(line, length + 1);
     phrase_text(&out, text);
     return text + length;

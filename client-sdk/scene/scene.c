@@ -12,8 +12,8 @@ static const stage_budget budgets[] = {
                             .slot_count = 56,
                             .slot_vertices = 200,
                             .slot_faces = 144,
-                            .fixed_vertices = 640,
-                            .fixed_faces = 384,
+                            .fixed_vertices = 640 + 4 * CAR_NUMBER_FACES(false),
+                            .fixed_faces = 384 + CAR_NUMBER_FACES(false),
                             .draw_limit = 80},
     [CHICANE_DETAIL_HIGH] = {.far_m = 1900,
                              .level_ends_m = {170, 480},
@@ -21,8 +21,8 @@ static const stage_budget budgets[] = {
                              .slot_count = 768,
                              .slot_vertices = CHICANE_MESH_VERTICES,
                              .slot_faces = 3328,
-                             .fixed_vertices = 2048,
-                             .fixed_faces = 1536,
+                             .fixed_vertices = 2048 + CHICANE_MAX_CARS * 4 * CAR_NUMBER_FACES(true),
+                             .fixed_faces = 1536 + CHICANE_MAX_CARS * CAR_NUMBER_FACES(true),
                              .draw_limit = 1024},
 };
 
@@ -120,8 +120,9 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
     }
     racing_line_build_arrow(&builder);
     made->arrow = keep_mesh(&builder);
+    made->number_room = builder;
     for (int car = 0; car <= CHICANE_GHOST; car++)
-        car_model_paints(car, made->car_paints[car]);
+        car_model_paints(car, 0, made->car_paints[car]);
     build_backdrop(made);
     *scene = made;
     return CHICANE_OK;
@@ -216,7 +217,7 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     for (int light = 0; light < CHICANE_START_LIGHTS; light++)
         scene->light_paints[light] =
             light < session.lights ? CHICANE_RGB(255, 40, 24) : CHICANE_RGB(64, 56, 64);
-    stage_add_cars(scene, view);
+    stage_add_cars(scene, race, view);
     stage_add_landscape(scene, mirror);
     if (scene->line_shown && view->car == chicane_race_own_car(race) &&
         view->camera != CHICANE_CAMERA_REAR)

@@ -29,6 +29,12 @@ typedef struct {
     int32_t sin_q12, cos_q12;
 } stage_slot;
 
+/* The plates of one car. */
+typedef struct {
+    unsigned number; /* 0 until they are built. */
+    chicane_mesh mesh;
+} stage_number;
+
 struct chicane_scene {
     const stage_budget *budget;
     chicane_frame frame;
@@ -51,6 +57,9 @@ struct chicane_scene {
     bool line_shown;
     chicane_mesh backdrop[BACKDROP_SECTORS];
     uint32_t car_paints[CHICANE_MAX_CARS + 1][CAR_PAINTS];
+    uint8_t car_colours[CHICANE_MAX_CARS + 1]; /* The choices that those paints were mixed for. */
+    stage_number numbers[CHICANE_MAX_CARS];
+    mesh_builder number_room; /* What the cars' area has left. */
     uint32_t light_paints[CHICANE_START_LIGHTS];
     survey land;
 };
@@ -63,7 +72,7 @@ chicane_draw *stage_add(chicane_scene *scene, const chicane_mesh *mesh, chicane_
 void stage_add_landscape(chicane_scene *scene, bool mirror);
 void racing_line_build_arrow(mesh_builder *mesh);
 void stage_add_racing_line(chicane_scene *scene, chicane_race *race);
-void stage_add_cars(chicane_scene *scene, const chicane_view *view);
+void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chicane_view *view);
 
 static inline chicane_vec3 stage_offset_m_q4(const chicane_scene *scene, chicane_vec3 at_m_q16)
 {

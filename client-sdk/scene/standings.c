@@ -5,6 +5,8 @@
 
 #define ROW_HEIGHT 11
 #define TIGHT_ROW_HEIGHT 9
+#define PLAIN_PATCH_WIDTH 2
+#define NUMBERED_PATCH_WIDTH 13
 
 static void put_gap(phrase *out, const chicane_standing *row, bool racing, int decimals)
 {
@@ -28,16 +30,40 @@ static unsigned row_on_line(const chicane_race *race, int car, unsigned line, un
     return line ? line + (unsigned)skipped : 0;
 }
 
-static void draw_driver(chicane_canvas *canvas, const chicane_standing *row, uint32_t colour, int x,
-                        int y, int name_width)
+/* The patch of a car's colour is wide enough for a number once anyone in the race has one. */
+static int patch_width(const chicane_race *race)
+{
+    for (unsigned i = 0; i < chicane_race_standing_count(race); i++) {
+        if (chicane_race_livery(race, chicane_race_standing(race, i)->car).number)
+            return NUMBERED_PATCH_WIDTH;
+    }
+    return PLAIN_PATCH_WIDTH;
+}
+
+static bool is_light(uint32_t colour)
+{
+    return 3 * (colour & 255) + 6 * (colour >> 8 & 255) + (colour >> 16 & 255) > 1300;
+}
+
+/* Returns where the name goes. */
+static int draw_place(chicane_canvas *canvas, const chicane_race *race, const chicane_standing *row,
+                      uint32_t colour, int x, int y, int patch)
 {
     char text[4];
     phrase out = phrase_in(text, sizeof text);
     phrase_number(&out, row->position);
     chicane_canvas_text(canvas, x + 13, y + 2, 1, CHICANE_RIGHT, colour, text);
-    chicane_canvas_box(canvas, x + 16, y + 2, 2, 7, chicane_car_colour(row->car));
-    chicane_canvas_text_within(canvas, x + 21, y + 2, 1, CHICANE_LEFT, colour, row->name,
-                               name_width);
+    uint32_t paint = chicane_race_car_colour(race, row->car);
+    unsigned number = chicane_race_livery(race, row->car).number;
+    int border = patch == NUMBERED_PATCH_WIDTH;
+    chicane_canvas_box(canvas, x + 16, y + 2 - border, patch, 7 + 2 * border, paint);
+    if (number) {
+        out = phrase_in(text, sizeof text);
+        phrase_number(&out, number);
+        chicane_canvas_text(canvas, x + 17 + (number < 10 ? 3 : 0), y + 2, 1, CHICANE_LEFT,
+                            is_light(paint) ? CHICANE_INK : CHICANE_WHITE, text);
+    }
+    return x + 19 + patch;
 }
 
 void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool racing, int car, int x,
@@ -47,13 +73,16 @@ void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool raci
     if (count < 2)
         return;
     bool roomy = canvas->width >= 400;
-    int width = roomy ? 112 : 66;
+    int patch = patch_width(race), width = (roomy ? 110 : 64) + patch;
     chicane_canvas_box(canvas, x, y, width, (int)lines * ROW_HEIGHT + 1, CHICANE_PANEL);
     for (unsigned line = 0; line < lines; line++, y += ROW_HEIGHT) {
         const chicane_standing *row =
             chicane_race_standing(race, row_on_line(race, car, line, lines));
         bool own = row->car == car;
-        draw_driver(canvas, row, own ? CHICANE_YELLOW : CHICANE_WHITE, x, y, roomy ? 54 : 43);
+        uint32_t colour = own ? CHICANE_YELLOW : CHICANE_WHITE;
+        int name_x = draw_place(canvas, race, row, colour, x, y, patch);
+        chicane_canvas_text_within(canvas, name_x, y + 2, 1, CHICANE_LEFT, colour, row->name,
+                                   roomy ? 54 : 43);
         if (!roomy)
             continue;
         char text[24];
@@ -109,7 +138,8 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     chicane_canvas_text_within(canvas, right - 6, y + 8, 1, CHICANE_RIGHT, CHICANE_WHITE,
                                session.track, width - title_width - 24);
     y += 27;
-    chicane_canvas_text(canvas, x + 25, y, 1, CHICANE_LEFT, CHICANE_GREY, "DRIVER");
+    int patch = patch_width(race);
+    chicane_canvas_text(canvas, x + 23 + patch, y, 1, CHICANE_LEFT, CHICANE_GREY, "DRIVER");
     chicane_canvas_text(canvas, right + LAPS_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "LAPS");
     chicane_canvas_text(canvas, right + BEST_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "BEST");
     chicane_canvas_text(canvas, right + GAP_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "GAP");
@@ -119,7 +149,9 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
         const chicane_standing *row =
             chicane_race_standing(race, row_on_line(race, car, (unsigned)line, (unsigned)lines));
         uint32_t colour = row->car == car ? CHICANE_YELLOW : CHICANE_WHITE;
-        draw_driver(canvas, row, colour, x + 4, y - 2, width + LAPS_COLUMN - 48);
+        int name_x = draw_place(canvas, race, row, colour, x + 4, y - 2, patch);
+        chicane_canvas_text_within(canvas, name_x, y, 1, CHICANE_LEFT, colour, row->name,
+                                   right + LAPS_COLUMN - 23 - name_x);
         draw_result(canvas, row, racing, colour, right, y);
     }
 }

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/race/classify.h"
+#include "common/race/livery.h"
 
 enum {
     RECORD_KEY_BYTES = 32,
@@ -40,6 +41,7 @@ typedef struct {
     uint8_t key[RECORD_KEY_BYTES];
     char name[RECORD_NAME_SIZE];
     bool is_bot; /* The server's own grid filler: it has no key and claims nothing. */
+    car_livery livery;
 } record_driver;
 
 /* Every counted lap. A bot's lap only advances its race entry, and gets no answer. */

@@ -70,6 +70,8 @@ static Chicane__Recording__Driver described_driver(const record_driver *driver)
     Chicane__Recording__Driver described = CHICANE__RECORDING__DRIVER__INIT;
     described.name = (char *)driver->name;
     described.key = borrowed(driver->key, driver->is_bot ? 0 : RECORD_KEY_BYTES);
+    described.colour = driver->livery.colour;
+    described.number = driver->livery.number;
     return described;
 }
 
@@ -160,6 +162,7 @@ bool export_race(const store_race *race, const identity_signer *signer, export_f
 static bool take_driver(record_driver *driver, const Chicane__Recording__Driver *described)
 {
     snprintf(driver->name, sizeof driver->name, "%s", described->name);
+    driver->livery = livery_of(described->colour, described->number);
     driver->is_bot = described->key.len == 0;
     if (!driver->is_bot)
         memcpy(driver->key, described->key.data, RECORD_KEY_BYTES);

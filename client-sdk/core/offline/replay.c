@@ -71,6 +71,7 @@ static const char *open_lap(chicane_replay *self)
     self->ticks = self->lap.ticks;
     race->schedule.start_tick = 1;
     race_seat(race, 0, about->driver->name);
+    race->liveries[0] = livery_of(about->driver->colour, about->driver->number);
     race->standings[0].autopilot = about->autopilot;
     return NULL;
 }
@@ -86,6 +87,7 @@ static void seat_entrant(chicane_replay *self, unsigned car)
         self->view.grid[car] = (uint8_t)entrant->grid;
         self->view.last_laps[car] = entrant->status == CLASSIFY_FINISHED ? entrant->laps : 0;
         race_seat(race, car, entrant->driver->name);
+        race->liveries[car] = livery_of(entrant->driver->colour, entrant->driver->number);
         race->standings[car].autopilot = entrant->driver->key.len == 0;
     }
 }

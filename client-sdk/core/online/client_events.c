@@ -187,6 +187,7 @@ static void take_roster(chicane_race *race, const Chicane__Roster *roster)
         }
         row->autopilot = driver->bot || driver->pilot;
         row->away = driver->away;
+        race->liveries[driver->seat] = livery_of(driver->colour, driver->number);
     }
     while (unlisted)
         free_seat(race, field_next_seat(&unlisted));

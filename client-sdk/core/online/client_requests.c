@@ -52,6 +52,8 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
     join.wings = &wings;
     join.pilot = race_is_automatic(&client->race);
     join.pace = &pace;
+    join.colour = client->race.own_livery.colour;
+    join.number = client->race.own_livery.number;
     Chicane__Request request = request_of(CHICANE__REQUEST__KIND_JOIN);
     request.join = &join;
     chicane_status status = client_request(client, &request);

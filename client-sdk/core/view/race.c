@@ -9,7 +9,8 @@
 
 _Static_assert(CHICANE_TICKS_PER_S == TICKS_PER_SECOND && CHICANE_MAX_CARS == FIELD_SEATS &&
                    CHICANE_MAX_WING == CAR_MAX_WING && CHICANE_FULL_LOCK == CONTROL_MAX_STEER &&
-                   CHICANE_TOP_GEAR == CONTROL_TOP_GEAR && CHICANE_MAX_SKILL == PILOT_MAX_SKILL,
+                   CHICANE_TOP_GEAR == CONTROL_TOP_GEAR && CHICANE_MAX_SKILL == PILOT_MAX_SKILL &&
+                   CHICANE_COLOURS == LIVERY_COLOURS && CHICANE_MAX_NUMBER == LIVERY_MAX_NUMBER,
                "the public limits are the model's");
 
 #define HARDEST_CONTACT_M_S 16
@@ -88,6 +89,23 @@ chicane_status chicane_race_set_wings(chicane_race *race, unsigned front, unsign
     race->setup_changed |= memcmp(&setup, &race->setup, sizeof setup) != 0;
     race->setup = setup;
     return CHICANE_OK;
+}
+
+chicane_status chicane_race_set_livery(chicane_race *race, unsigned colour, unsigned number)
+{
+    if (colour > CHICANE_COLOURS || number > CHICANE_MAX_NUMBER)
+        return CHICANE_ERR_ARGUMENT;
+    race->own_livery = livery_of(colour, number);
+    return CHICANE_OK;
+}
+
+chicane_livery chicane_race_livery(const chicane_race *race, int car)
+{
+    if (!race_has_seat(race, (uint32_t)car))
+        return (chicane_livery){0, 0};
+    car_livery shown =
+        race->offline && car == race->own_car ? race->own_livery : race->liveries[car];
+    return (chicane_livery){shown.colour, shown.number};
 }
 
 chicane_status chicane_race_restart_lap(chicane_race *race)

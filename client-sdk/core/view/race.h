@@ -6,6 +6,7 @@
 #include "client-sdk/core/view/events.h"
 #include "client-sdk/core/view/lap_trace.h"
 #include "common/pilot/pilot.h"
+#include "common/race/livery.h"
 #include "common/track/scenery.h"
 
 #define RACE_LIGHT_TICKS 30
@@ -60,6 +61,7 @@ struct chicane_race {
     /* Asked for by the game; the source acts on them at its next update. */
     car_setup setup;
     bool setup_changed, restart_wanted;
+    car_livery own_livery;
 
     uint8_t lights_shown;
     bool was_on_grid;
@@ -74,6 +76,7 @@ struct chicane_race {
     uint32_t
         line_gaps_ms[CHICANE_MAX_CARS]; /* In a race: as each car last crossed a sector line. */
     chicane_standing standings[CHICANE_MAX_CARS + 1];
+    car_livery liveries[CHICANE_MAX_CARS];
     race_times times;
 };
 

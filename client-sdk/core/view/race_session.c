@@ -133,6 +133,7 @@ void race_seat(chicane_race *race, unsigned car, const char *name)
 {
     race_unseat(race, car);
     race->seats |= 1U << car;
+    race->liveries[car] = (car_livery){0, 0};
     race->line_gaps_ms[car] = 0;
     race->order[race->order_count++] = (uint8_t)car;
     race->standings[car] =

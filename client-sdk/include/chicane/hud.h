@@ -22,6 +22,9 @@ typedef struct {
 /* Draws a track in a square, with the frame's cars if `frame` is not NULL, and marks out `car`. */
 void chicane_map_draw(chicane_map *map, chicane_canvas *canvas, const chicane_track *track,
                       const chicane_frame *frame, int car, int x, int y, int size);
+/* The same for a race's track, with each car in the colour that its driver chose. */
+void chicane_map_draw_race(chicane_map *map, chicane_canvas *canvas, const chicane_race *race,
+                           const chicane_frame *frame, int car, int x, int y, int size);
 
 #define CHICANE_HUD_MESSAGES 4
 #define CHICANE_HUD_MESSAGE_BYTES 320

@@ -44,6 +44,20 @@ chicane_status chicane_race_set_wings(chicane_race *race, unsigned front, unsign
 /* Abandons the lap and puts the car on the run-up to a new one. Ignored during a race. */
 chicane_status chicane_race_restart_lap(chicane_race *race);
 
+#define CHICANE_COLOURS 16
+#define CHICANE_MAX_NUMBER 99
+
+/* How a car looks. Each counts from 1, and is 0 where its driver has not chosen. Two cars may look
+ * alike. <chicane/scene.h> names the colours. */
+typedef struct {
+    uint8_t colour, number;
+} chicane_livery;
+
+/* Set it before joining: others see the livery with which a driver came into the room. */
+chicane_status chicane_race_set_livery(chicane_race *race, unsigned colour, unsigned number);
+/* Zeros for an empty seat and the ghost. */
+chicane_livery chicane_race_livery(const chicane_race *race, int car);
+
 enum {
     CHICANE_CAR_BRAKING = 1 << 0,
     CHICANE_CAR_SKIDDING = 1 << 1,

@@ -159,8 +159,12 @@ const chicane_pose *chicane_frame_pose(const chicane_frame *frame, int car);
 void chicane_draw_transform(const chicane_frame *frame, const chicane_draw *draw,
                             chicane_rotation *rotation, chicane_vec3 *translation);
 
-/* The main colour of a seat's car. */
+/* The main colour of a seat's car, unless its driver has chosen one. */
 uint32_t chicane_car_colour(int car);
+/* The main colour that the car has in this race. */
+uint32_t chicane_race_car_colour(const chicane_race *race, int car);
+/* The name of a chicane_livery's colour: "Red", or "Any" for 0. */
+const char *chicane_colour_text(unsigned colour);
 
 #ifdef __cplusplus
 }

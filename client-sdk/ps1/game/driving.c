@@ -28,6 +28,15 @@ void driving_list_wings(game *self)
     menu_slider(&self->menu, "Rear wing", &self->settings.rear_wing, CHICANE_MAX_WING);
 }
 
+void driving_list_livery(game *self)
+{
+    game_settings *settings = &self->settings;
+    menu_choice(&self->menu, "Colour", chicane_colour_text(settings->colour), &settings->colour,
+                CHICANE_COLOURS + 1);
+    menu_choice(&self->menu, "Number", settings->number ? TEXT("%u", settings->number) : "None",
+                &settings->number, CHICANE_MAX_NUMBER + 1);
+}
+
 static void screen_setup(game *self)
 {
     menu *list = &self->menu;

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     unsigned front_wing, rear_wing;
+    unsigned colour, number;
     unsigned camera;
     unsigned course, rivals, skill, distance; /* For practice. */
     bool autopilot, pal;
@@ -97,6 +98,7 @@ game_screen screen_driving;
 /* Gives the pad to the car, or lets it brake while a menu is open. */
 void driving_take_pad(game *self);
 void driving_list_wings(game *self);
+void driving_list_livery(game *self);
 
 /* journal.c: a line on the BIOS terminal for each thing worth knowing when there is no picture. */
 void journal_event(const game *self, const chicane_event *event);

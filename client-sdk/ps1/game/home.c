@@ -23,6 +23,8 @@ static void start_offline(game *self, chicane_practice_config *config, bool play
     config->seed = self->now_us;
     chicane_practice_init(self->practice_memory.bytes, self->practice_memory.count, config,
                           &self->practice);
+    chicane_race_set_livery(chicane_practice_race(self->practice), self->settings.colour,
+                            self->settings.number);
     game_show(self, chicane_practice_race(self->practice), playing);
 }
 
@@ -67,6 +69,7 @@ void screen_practice(game *self)
     menu_choice(list, "Rivals", TEXT("%u", settings->rivals), &settings->rivals, MOST_RIVALS + 1);
     menu_choice(list, "Their pace", skills[settings->skill].name, &settings->skill, COUNT(skills));
     driving_list_wings(self);
+    driving_list_livery(self);
     menu_hint(list, PAD_CROSS, "Choose");
     if (menu_button(list, PAD_CIRCLE, "Back"))
         self->screen = screen_home;

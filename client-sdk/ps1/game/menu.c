@@ -169,17 +169,14 @@ void menu_slider(menu *self, const char *label, unsigned *value, unsigned most)
 /* Copies as many words as fit, or as much of one, and returns the rest of the text. */
 static const char *take_line(const char *text, int width, text_line *line)
 {
-    size_t length = 0, at_space = 0;
-    for (; text[length] != '\0' && length < sizeof line->text - 1; length++) {
-        bool ascii = (uint8_t)text[length] < 0x80, continues = (text[length] & 0xc0) == 0x80;
-        if (text[length] == ' ')
-            at_space = length;
-        if (!continues &&
-            (width -= chicane_glyph_advance((char)(ascii ? text[length] : '?'))) < 0) {
-            length = at_space > 0 ? at_space : length;
-            break;
-        }
-    }
+    size_t length = chicane_text_fitting(text, width);
+    if (length >= sizeof line->text)
+        length = sizeof line->text - 1;
+    size_t at_space = length;
+    while (at_space > 0 && text[at_space] != ' ')
+        at_space--;
+    if (text[length] != '\0' && at_space > 0)
+        length = at_space;
     memcpy(line->text, text, length);
     line->text[length] = '\0';
     return text + length + (text[length] == ' ');

@@ -104,6 +104,8 @@ void online_join(game *self)
     const game_request *request = &self->request;
     chicane_race_set_wings(chicane_client_race(self->client), self->settings.front_wing,
                            self->settings.rear_wing);
+    chicane_race_set_livery(chicane_client_race(self->client), self->settings.colour,
+                            self->settings.number);
     chicane_client_join(self->client, &(chicane_join){.name = cable->driver,
                                                       .room = request->room,
                                                       .password = unless_empty(request->password),
@@ -125,6 +127,7 @@ static void screen_garage(game *self)
         self->request.typing = self->request.code;
         self->screen = screen_keyboard;
     }
+    driving_list_livery(self);
     menu_paragraph(list, CHICANE_GREY,
                    "More wing gives more grip in fast bends, and less speed on the straights.");
     menu_hint(list, PAD_CROSS, "Choose");

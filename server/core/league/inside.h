@@ -40,6 +40,7 @@ struct league_member {
     bool pilot, had_pilot;
     uint32_t pilot_off_tick, away_tick;
     car_setup wings;
+    car_livery livery;
     int64_t limits[LIMITS];
 };
 

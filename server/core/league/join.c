@@ -234,6 +234,7 @@ static void admit(applicant *who)
     member_leave_room(all, member);
     room->is_pinned = false;
     member->drives = !who->join->spectate;
+    member->livery = livery_of(who->join->colour, who->join->number);
     member_set_name(all, member, who->name);
     room_enter(room, member);
     welcome(who, false);

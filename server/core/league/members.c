@@ -178,6 +178,7 @@ void member_take_over(league *all, league_member *member, league_member *earlier
     member->room = room;
     member->seat = earlier->seat;
     member->drives = earlier->drives;
+    member->livery = earlier->livery;
     member->pilot = earlier->pilot;
     member->had_pilot = earlier->had_pilot;
     member->pilot_off_tick = earlier->pilot_off_tick;

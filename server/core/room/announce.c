@@ -112,6 +112,8 @@ void announce_roster(league_room *room, const league_member *member)
         chicane__roster__driver__init(driver);
         driver->seat = seat;
         driver->name = held->driver.name;
+        driver->colour = held->driver.livery.colour;
+        driver->number = held->driver.livery.number;
         driver->bot = held->driver.is_bot;
         driver->pilot = held->member && held->member->pilot;
         driver->away =

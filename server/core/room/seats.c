@@ -135,6 +135,7 @@ void seats_occupy(league_room *room, uint32_t seat, league_member *member)
     held->member = member;
     memcpy(held->driver.key, member->key, sizeof held->driver.key);
     memcpy(held->driver.name, member->name, sizeof held->driver.name);
+    held->driver.livery = member->livery;
     if (!held->proof_memory) {
         held->proof_memory = memory_or_abort(malloc(PROOF_MAX_BYTES));
         proof_recorder_init(&room->proofs[seat], held->proof_memory, PROOF_MAX_BYTES);

@@ -4,6 +4,12 @@
 
 #include "server/store/internal.h"
 
+static car_livery take_livery(sql_row *row)
+{
+    uint32_t colour = take_u32(row);
+    return livery_of(colour, take_u32(row));
+}
+
 static void take_lap(sqlite3_stmt *statement, store_lap *out)
 {
     sql_row row = {statement, 0};
@@ -22,6 +28,7 @@ static void take_lap(sqlite3_stmt *statement, store_lap *out)
         lap->sector_ms[sector] = take_u32(&row);
     lap->front_wing = (uint8_t)take_int(&row);
     lap->rear_wing = (uint8_t)take_int(&row);
+    lap->driver.livery = take_livery(&row);
     lap->valid = take_int(&row);
     lap->on_board = take_int(&row);
     lap->autopilot = take_int(&row);
@@ -46,7 +53,8 @@ store_result store_visit_laps(store *db, int64_t lap_id, bool public_only, store
         "SELECT l.lap_id, coalesce(i.driver_key, d.key), coalesce(i.driver_name, d.name), r.name, "
         "r.private, session, c.digest, e.event, set_at, lap_ms, sector1_ms, sector2_ms, "
         "sector3_ms, "
-        "front_wing, rear_wing, valid, coalesce(i.eligible, l.eligible), autopilot, race_id, "
+        "front_wing, rear_wing, colour, number, "
+        "valid, coalesce(i.eligible, l.eligible), autopilot, race_id, "
         "race_lap, "
         "c.name, o.model, voided, c.wire, p.bytes, i.origin, i.signature FROM laps l "
         "CROSS JOIN drivers d USING (driver_id) CROSS JOIN boards o ON o.board_id = l.board_id "
@@ -91,7 +99,8 @@ static void read_entrants(store *db, store_race *race)
         db,
         "SELECT key, coalesce(name, bot_name), driver_id IS NULL, grid, raced_status, laps, "
         "raced_us, "
-        "raced_best_ms, raced_penalty_ms FROM entries LEFT JOIN drivers USING (driver_id) "
+        "raced_best_ms, raced_penalty_ms, colour, number "
+        "FROM entries LEFT JOIN drivers USING (driver_id) "
         "WHERE race_id = ? ORDER BY grid",
         INT(race->start.race_id));
     while (race->entrant_count < RECORD_MAX_ENTRANTS && sql_next(db, rows)) {
@@ -106,6 +115,7 @@ static void read_entrants(store *db, store_race *race)
         entrant->race_time_us = take_int(&row);
         entrant->best_lap_ms = take_u32(&row);
         entrant->penalty_ms = take_u32(&row);
+        entrant->driver.livery = take_livery(&row);
     }
 }
 

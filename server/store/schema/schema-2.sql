@@ -64,3 +64,9 @@ DELETE FROM marks WHERE name GLOB 'mute of *';
 
 -- As scenery_id in common/track/scenery.h.
 ALTER TABLE tracks ADD COLUMN scenery INTEGER NOT NULL DEFAULT 0;
+
+-- How the car looked, for replays, as in common/race/livery.h.
+ALTER TABLE laps ADD COLUMN colour INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE laps ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN colour INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN number INTEGER NOT NULL DEFAULT 0;

@@ -6,6 +6,8 @@ static const spool_field lap_fields[] = {
     SPOOL_FIELD(record_lap, driver.key),
     SPOOL_FIELD(record_lap, driver.name),
     SPOOL_FIELD(record_lap, driver.is_bot),
+    SPOOL_FIELD(record_lap, driver.livery.colour),
+    SPOOL_FIELD(record_lap, driver.livery.number),
     SPOOL_FIELD(record_lap, room.name),
     SPOOL_FIELD(record_lap, room.is_private),
     SPOOL_FIELD(record_lap, session),
@@ -28,11 +30,18 @@ static const spool_field lap_fields[] = {
     {0},
 };
 static const spool_field entrant_fields[] = {
-    SPOOL_FIELD(record_entrant, driver.key),    SPOOL_FIELD(record_entrant, driver.name),
-    SPOOL_FIELD(record_entrant, driver.is_bot), SPOOL_FIELD(record_entrant, grid),
-    SPOOL_FIELD(record_entrant, status),        SPOOL_FIELD(record_entrant, laps),
-    SPOOL_FIELD(record_entrant, race_time_us),  SPOOL_FIELD(record_entrant, best_lap_ms),
-    SPOOL_FIELD(record_entrant, penalty_ms),    {0},
+    SPOOL_FIELD(record_entrant, driver.key),
+    SPOOL_FIELD(record_entrant, driver.name),
+    SPOOL_FIELD(record_entrant, driver.is_bot),
+    SPOOL_FIELD(record_entrant, driver.livery.colour),
+    SPOOL_FIELD(record_entrant, driver.livery.number),
+    SPOOL_FIELD(record_entrant, grid),
+    SPOOL_FIELD(record_entrant, status),
+    SPOOL_FIELD(record_entrant, laps),
+    SPOOL_FIELD(record_entrant, race_time_us),
+    SPOOL_FIELD(record_entrant, best_lap_ms),
+    SPOOL_FIELD(record_entrant, penalty_ms),
+    {0},
 };
 static const spool_field race_start_fields[] = {
     SPOOL_FIELD(record_race_start, race_id),

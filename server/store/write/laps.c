@@ -32,13 +32,14 @@ int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place)
         db,
         "INSERT INTO laps (driver_id, board_id, event_board_id, room_id, session, race_id, "
         "race_lap, set_at, lap_ms, sector1_ms, sector2_ms, sector3_ms, front_wing, rear_wing, "
-        "autopilot, valid, eligible) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "autopilot, valid, eligible, colour, number) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         INT(place->driver_id), INT(place->board_id), INT_OR_NULL(place->event_board_id),
         INT_OR_NULL(place->room_id), INT(lap->session), INT_OR_NULL(lap->race_id),
         INT_OR_NULL(lap->race_laps), INT(lap->set_unix_ms), INT(lap->lap_ms),
         INT(lap->sector_ms[0]), INT(lap->sector_ms[1]), INT(lap->sector_ms[2]),
         INT(lap->front_wing), INT(lap->rear_wing), INT(lap->autopilot), INT(lap->valid),
-        INT(lap->on_board));
+        INT(lap->on_board), INT(lap->driver.livery.colour), INT(lap->driver.livery.number));
 }
 
 void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes)

@@ -13,9 +13,12 @@ static void enter(store *db, int64_t race_id, const record_entrant *entrant)
                 INT(entrant->grid)))
         return;
     int64_t driver_id = entrant->driver.is_bot ? 0 : driver_for(db, &entrant->driver);
-    sql_run(db, "INSERT INTO entries (race_id, grid, driver_id, bot_name) VALUES (?, ?, ?, ?)",
+    sql_run(db,
+            "INSERT INTO entries (race_id, grid, driver_id, bot_name, colour, number) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
             INT(race_id), INT(entrant->grid), INT_OR_NULL(driver_id),
-            TEXT(driver_id ? NULL : entrant->driver.name));
+            TEXT(driver_id ? NULL : entrant->driver.name), INT(entrant->driver.livery.colour),
+            INT(entrant->driver.livery.number));
 }
 
 void race_save_start(store *db, const record *item)
