@@ -68,6 +68,8 @@ include server/config/local.mk
 include server/import/local.mk
 include server/store/local.mk
 include server/proofs/local.mk
+include server/sockets/local.mk
+include server/gateway/local.mk
 include server/web/local.mk
 include server/daemon/local.mk
 include server/ctl/local.mk

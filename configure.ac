@@ -38,7 +38,10 @@ AC_ARG_ENABLE([server], [AS_HELP_STRING([--disable-server],
 AS_IF([test $system != posix], [enable_server=no])
 AM_CONDITIONAL([HAVE_SERVER], [test "$enable_server" != no])
 AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
-  PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libzip libutf8proc libmicrohttpd])
+  PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libzip libutf8proc
+    libmicrohttpd gnutls >= 3.7 usrsctp >= 0.9.5])
+  AC_CHECK_LIB([wslay], [wslay_event_recv], [SERVER_LIBS="$SERVER_LIBS -lwslay"],
+    [AC_MSG_ERROR([wslay is missing (Debian: libwslay-dev)])])
   AC_CHECK_LIB([csv], [csv_init], [SERVER_LIBS="$SERVER_LIBS -lcsv"],
     [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])])
 

@@ -20,6 +20,14 @@ static uint32_t crc_add(uint32_t crc, uint8_t byte)
     return crc >> 4 ^ of_nibble[crc & 15];
 }
 
+uint32_t serial_crc(const uint8_t *bytes, size_t count)
+{
+    uint32_t crc = CRC_START;
+    for (size_t i = 0; i < count; i++)
+        crc = crc_add(crc, bytes[i]);
+    return ~crc;
+}
+
 typedef struct {
     uint8_t *code, *next;
     uint32_t crc;

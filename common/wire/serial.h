@@ -35,4 +35,7 @@ size_t serial_encode(uint8_t kind, const uint8_t *payload, size_t payload_bytes,
 bool serial_read(serial_reader *reader, const uint8_t **line, const uint8_t *end,
                  serial_frame *frame);
 
+/* The frames' CRC-32, which is that of Ethernet and of STUN. */
+uint32_t serial_crc(const uint8_t *bytes, size_t count);
+
 #endif

@@ -45,12 +45,38 @@ static bool set_http(config_reader *reader, const config_key *key, void *field, 
     return config_set_text(reader, key, field, off ? "off" : value);
 }
 
+static bool set_public_address(config_reader *reader, const config_key *key, void *field,
+                               char *value)
+{
+    static const char name_characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_";
+    host_and_port *place = field;
+    league_address digits;
+    return (address_split(value, place) && place->host[0] && (place->port || !place->has_port) &&
+            (!place->host[strspn(place->host, name_characters)] ||
+             address_from_text(&digits, place->host))) ||
+           config_refuse(reader, key, value,
+                         "a host with or without the game's port, like race.example.org:7450");
+}
+
+static bool add_proxy(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    settings_proxies *proxies = field;
+    if (proxies->count > key->most)
+        return config_fail(reader, reader->line, "%s takes at most %u items", key->name, key->most);
+    return address_range_from_text(&proxies->items[proxies->count++], value) ||
+           config_refuse(reader, key, value,
+                         "an address or a range, like 127.0.0.1 or 10.0.0.0/24");
+}
+
 #define AT(field) offsetof(settings, field)
 static const config_key server_keys[] = {
     {"name", config_set_name, AT(name), 0, 0, false},
     {"motd", config_set_text, AT(motd), 0, CHAT_BYTES_MAX, false},
     {"listen", config_add_word, AT(listen), 0, 16, true},
     {"http", set_http, AT(http), 0, 255, false},
+    {"public_address", set_public_address, AT(public_address), 0, 0, false},
+    {"trusted_proxies", add_proxy, AT(trusted_proxies), 0, SETTINGS_PROXIES_MAX, true},
     {"state_dir", config_set_path, AT(state_dir), 0, 0, false},
     {"max_clients", config_set_number, AT(max_clients), 1, 65535, false},
     {"max_per_address", config_set_number, AT(max_per_address), 1, 65535, false},

@@ -14,8 +14,10 @@ typedef struct server server;
 typedef struct {
     league_address address; /* IPv4 is mapped. */
     uint16_t port;
+    /* It may have come through a proxy, so it is held to every limit even on loopback. */
+    bool is_browser;
     /* The caller's own, such as which socket, an IPv6 scope, and the address that was sent to. */
-    uint16_t socket;
+    uint8_t socket;
     uint32_t interface;
     league_address local;
 } server_peer;

@@ -14,7 +14,11 @@ settings *settings_create(void)
                       .max_per_address = 32,
                       .keep_proofs_mb = STORE_DEFAULT_PROOFS_MB,
                       .keep_replays_mb = STORE_DEFAULT_REPLAYS_MB,
+                      .trusted_proxies.count = 1,
                       .holders = 1};
+    /* The manual's nginx block calls from this address of loopback. A proxy that is set up in any
+     * other way may be passing on what a visitor wrote, and is not trusted until it is named. */
+    address_range_from_text(&all->trusted_proxies.items[0], "127.0.74.50");
     return all;
 }
 

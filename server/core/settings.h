@@ -6,11 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "server/core/base/addresses.h"
 #include "server/core/base/names.h"
 #include "server/import/import.h"
 
 #define SETTINGS_SESSIONS_MAX 8
 #define SETTINGS_POINTS_MAX 32
+#define SETTINGS_PROXIES_MAX 32
 
 typedef struct named_track named_track;
 
@@ -18,6 +20,11 @@ typedef struct {
     char **items;
     size_t count;
 } settings_words;
+
+typedef struct {
+    address_range items[SETTINGS_PROXIES_MAX + 1]; /* The first is built in. */
+    size_t count;
+} settings_proxies;
 
 /* The same numbers as Session.Kind on the wire. */
 typedef enum { SETTINGS_PRACTICE, SETTINGS_QUALIFYING, SETTINGS_RACE } settings_session_kind;
@@ -90,8 +97,10 @@ typedef struct {
     settings_words listen; /* "ADDR:PORT" as typed; empty for the default. */
     char *http;            /* "ADDR:PORT" as typed, "off", or NULL for the default. */
     int listen_line, http_line;
-    char *state_dir;   /* Or NULL for the default. */
-    char *admin_group; /* May use the admin socket; or NULL. */
+    host_and_port public_address;     /* What players are told to join; its host may be empty. */
+    settings_proxies trusted_proxies; /* Whose X-Forwarded-For is believed. */
+    char *state_dir;                  /* Or NULL for the default. */
+    char *admin_group;                /* May use the admin socket; or NULL. */
     int admin_group_line;
     uint32_t max_clients, max_per_address;
     uint32_t receive_buffer_bytes; /* 0: as large as the system allows. */

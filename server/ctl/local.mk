@@ -12,6 +12,6 @@ chicanectl_SOURCES = server/ctl/main.c \
 	server/ctl/output.c \
 	server/ctl/table.c server/ctl/table.h
 chicanectl_SOURCES += server/ctl/track.c
-chicanectl_SOURCES += server/ctl/ping.c server/daemon/net/address.c
+chicanectl_SOURCES += server/ctl/ping.c
 chicanectl_SOURCES += server/ctl/recordings.c server/ctl/recordings.h server/ctl/telemetry.c \
 	server/ctl/transfer.c server/ctl/verify.c

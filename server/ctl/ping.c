@@ -2,7 +2,7 @@
 #include "common/secure/query.h"
 #include "server/core/base/names.h"
 #include "server/ctl/commands.h"
-#include "server/daemon/net/address.h"
+#include "server/sockets/address.h"
 
 #include <errno.h>
 #include <netdb.h>

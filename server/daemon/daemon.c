@@ -1,5 +1,6 @@
 #include "server/daemon/daemon.h"
 
+#include <errno.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,11 @@ static uint8_t *give_buffer(void *context)
 
 static void send_datagram(void *context, const server_peer *to, size_t datagram_bytes)
 {
-    batches_send(&((race_daemon *)context)->datagrams, to, datagram_bytes);
+    race_daemon *self = context;
+    if (to->is_browser)
+        gateway_send(self->browsers, to, batches_buffer(&self->datagrams), datagram_bytes);
+    else
+        batches_send(&self->datagrams, to, datagram_bytes);
 }
 
 static void submit_record(void *context, const record *item)
@@ -58,6 +63,22 @@ static void on_store_woke(void *context)
         log_line(LOG_INFO, "the database works again, and the waiting laps are saved");
 }
 
+static void wake_for_browsers(void *context)
+{
+    wakeup_send(&((race_daemon *)context)->browsers_woke);
+}
+
+static void on_browsers_woke(void *context)
+{
+    ticker_read_browsers(&((race_daemon *)context)->ticker);
+}
+
+static void log_for_gateway(void *context, const char *line)
+{
+    (void)context;
+    log_line(LOG_WARNING, "%s", line);
+}
+
 static store_limits limits_of(const settings *read)
 {
     return (store_limits){(uint64_t)read->keep_proofs_mb << 20,
@@ -69,6 +90,8 @@ void daemon_apply_settings(race_daemon *self, settings *fresh)
     server_reload(self->core, fresh, ticker_now());
     writer_set_limits(self->writer, limits_of(fresh));
     admin_allow_group(&self->admin, fresh->admin_group);
+    if (self->browsers)
+        gateway_configure(self->browsers, fresh);
     settings_release(self->settings);
     self->settings = fresh;
     ticker_settle(&self->ticker);
@@ -110,6 +133,11 @@ static bool start_store(race_daemon *self, char *why, size_t why_bytes)
     return self->writer != NULL;
 }
 
+static bool serves_browsers(const race_daemon *self)
+{
+    return options_http(self->options, self->settings) != NULL;
+}
+
 static bool start_core(race_daemon *self, char *why, size_t why_bytes)
 {
     server_setup setup = {
@@ -117,7 +145,7 @@ static bool start_core(race_daemon *self, char *why, size_t why_bytes)
         .hooks = {self, give_buffer, send_datagram, submit_record, log_for_core},
     };
     if (!ports_open(&self->ports, options_listen(self->options, self->settings), self->settings,
-                    why, why_bytes) ||
+                    serves_browsers(self), why, why_bytes) ||
         !state_key(self->state_dir, true, setup.key_seed, why, why_bytes))
         return false;
     batches_init(&self->datagrams, &self->ports);
@@ -145,6 +173,18 @@ static bool loop_succeeded(int failure, char *why, size_t why_bytes)
     return !failure;
 }
 
+static bool start_gateway(race_daemon *self, char *why, size_t why_bytes)
+{
+    if (!serves_browsers(self))
+        return true;
+    if (wakeup_start(&self->browsers_woke, &self->loop, on_browsers_woke, self) == 0)
+        self->browsers = gateway_start(&self->ports, self->settings,
+                                       (gateway_hooks){self, wake_for_browsers, log_for_gateway});
+    if (!self->browsers)
+        snprintf(why, why_bytes, "cannot start the gateway for browsers: %s", strerror(errno));
+    return self->browsers != NULL;
+}
+
 static void announce(race_daemon *self)
 {
     char places[PORTS_MAX * (ADDRESS_TEXT_SIZE + 1)] = "";
@@ -163,13 +203,6 @@ static void announce(race_daemon *self)
     service_ready(&self->loop, &self->watchdog);
 }
 
-static void close_handle(uv_handle_t *handle, void *unused)
-{
-    (void)unused;
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
-}
-
 static void stop(race_daemon *self)
 {
     service_stopping();
@@ -182,11 +215,12 @@ static void stop(race_daemon *self)
     char why[DAEMON_WHY_BYTES];
     if (self->writer && !writer_stop(self->writer, FLUSH_LIMIT_MS, NULL, NULL, why, sizeof why))
         log_line(LOG_ERR, "%s", why);
+    if (self->browsers)
+        gateway_stop(self->browsers);
+    wakeup_close(&self->browsers_woke);
     wakeup_close(&self->store_woke);
     admin_close(&self->admin);
-    uv_walk(&self->loop, close_handle, NULL);
-    uv_run(&self->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&self->loop);
+    loop_close(&self->loop);
     ticker_free(&self->ticker);
     ports_close(&self->ports);
 }
@@ -205,8 +239,10 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
         served = loop_succeeded(start_handles(&self), why, why_bytes) &&
                  start_store(&self, why, why_bytes) && start_core(&self, why, why_bytes) &&
                  admin_open(&self.admin, &self, why, why_bytes) &&
+                 start_gateway(&self, why, why_bytes) &&
                  http_start(&self.http, &self, why, why_bytes) &&
-                 loop_succeeded(ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams),
+                 loop_succeeded(ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams,
+                                             self.browsers),
                                 why, why_bytes);
         if (served) {
             announce(&self);

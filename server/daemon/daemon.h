@@ -5,7 +5,7 @@
 
 #include "server/daemon/control/admin.h"
 #include "server/daemon/control/reload.h"
-#include "server/daemon/net/http.h"
+#include "server/daemon/http.h"
 #include "server/daemon/options.h"
 #include "server/daemon/ticker.h"
 #include "server/store/files/state.h"
@@ -21,7 +21,7 @@ struct race_daemon {
 
     uv_loop_t loop;
     uv_signal_t signals[3];
-    wakeup store_woke;
+    wakeup store_woke, browsers_woke;
     uv_timer_t watchdog;
 
     server *core; /* NULL once it is stopping. */
@@ -29,6 +29,7 @@ struct race_daemon {
     char store_fault[RECORD_TEXT_SIZE]; /* As last logged. */
     game_ports ports;
     batches datagrams;
+    gateway *browsers; /* NULL while the web pages are off. */
     ticker ticker;
     admin_socket admin;
     http_service http;

@@ -4,14 +4,10 @@ chicaned_SOURCES = \
 	server/daemon/main.c \
 	server/daemon/options.c server/daemon/options.h \
 	server/daemon/ticker.c server/daemon/ticker.h \
-	server/daemon/wakeup.c server/daemon/wakeup.h \
 	server/daemon/control/admin.c server/daemon/control/admin.h \
 	server/daemon/control/dispatch.c server/daemon/control/dispatch.h \
 	server/daemon/control/reload.c server/daemon/control/reload.h \
-	server/daemon/net/address.c server/daemon/net/address.h \
-	server/daemon/net/batches.c server/daemon/net/batches.h \
-	server/daemon/net/http.c server/daemon/net/http.h \
-	server/daemon/net/ports.c server/daemon/net/ports.h \
+	server/daemon/http.c server/daemon/http.h \
 	server/daemon/report/figures.c server/daemon/report/figures.h \
 	server/daemon/report/log.c server/daemon/report/log.h \
 	server/daemon/report/service.c server/daemon/report/service.h

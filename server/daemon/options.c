@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "server/config/config.h"
-#include "server/daemon/net/address.h"
+#include "server/sockets/address.h"
 
 enum { EXIT_WRONG_CALL = 2, MAX_REPEATS = 64, CAUSE_BYTES = 400 };
 

@@ -39,6 +39,14 @@ static void on_readable(uv_poll_t *handle, int status, int events)
     self->work_ns += self->ticking ? uv_hrtime() - began_ns : 0;
 }
 
+void ticker_read_browsers(ticker *self)
+{
+    uint64_t began_ns = uv_hrtime();
+    gateway_deliver(self->browsers, self->core, ticker_now());
+    ticker_settle(self);
+    self->work_ns += self->ticking ? uv_hrtime() - began_ns : 0;
+}
+
 static struct timespec timespec_of(uint64_t ns)
 {
     return (struct timespec){(time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S)};
@@ -83,6 +91,8 @@ static void set_watching(ticker *self, bool watching)
 void ticker_settle(ticker *self)
 {
     batches_flush(self->datagrams);
+    if (self->browsers)
+        gateway_flush(self->browsers);
     plan_waking(self);
     bool watching = !self->ticking || self->eager_ticks > 0;
     if (watching != self->watching)
@@ -118,6 +128,8 @@ static bool read_sockets(ticker *self, server_time now)
     for (ticker_socket *one = self->sockets; one < self->sockets + self->socket_count; one++)
         if (one->index > 0)
             filling |= batches_receive(self->datagrams, one->port, one->index, self->core, now);
+    if (self->browsers)
+        gateway_deliver(self->browsers, self->core, now);
     return filling;
 }
 
@@ -156,10 +168,11 @@ static int watch(ticker *self, uv_loop_t *loop, uv_poll_t *handle, int fd)
     return uv_poll_init(loop, handle, fd);
 }
 
-int ticker_start(ticker *self, uv_loop_t *loop, server *core, batches *datagrams)
+int ticker_start(ticker *self, uv_loop_t *loop, server *core, batches *datagrams, gateway *browsers)
 {
     self->core = core;
     self->datagrams = datagrams;
+    self->browsers = browsers;
     self->timer_fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     int failure = self->timer_fd < 0 ? -errno : watch(self, loop, &self->timer, self->timer_fd);
     const game_ports *ports = datagrams->ports;

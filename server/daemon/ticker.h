@@ -8,7 +8,8 @@
 
 #include <uv.h>
 
-#include "server/daemon/net/batches.h"
+#include "server/gateway/gateway.h"
+#include "server/sockets/batches.h"
 
 typedef struct {
     uv_poll_t poll;
@@ -18,6 +19,7 @@ typedef struct {
 typedef struct {
     server *core;
     batches *datagrams;
+    gateway *browsers; /* Or NULL. */
     int timer_fd;
     uv_poll_t timer;
     ticker_socket sockets[PORTS_MAX * PORT_MAX_SOCKETS];
@@ -35,7 +37,10 @@ typedef struct {
 server_time ticker_now(void);
 
 /* Returns 0 or a libuv error. The handles close with the loop's; then call ticker_free. */
-int ticker_start(ticker *self, uv_loop_t *loop, server *core, batches *datagrams);
+int ticker_start(ticker *self, uv_loop_t *loop, server *core, batches *datagrams,
+                 gateway *browsers);
+/* For what browsers have sent that should not wait for a tick. */
+void ticker_read_browsers(ticker *self);
 /* Call after using the server from outside a tick: it may have things to send, or have woken. */
 void ticker_settle(ticker *self);
 void ticker_free(ticker *self);

@@ -7,6 +7,7 @@
 web_handler page_home, page_board, page_drivers, page_driver;
 web_handler page_races, page_race, page_standings;
 web_handler page_live, page_timing, page_lap;
+web_handler page_play, play_file, page_download, download_installer;
 web_handler api_listing, api_live, api_compare, api_status, api_metrics;
 web_handler file_download, file_map;
 

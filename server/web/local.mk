@@ -5,13 +5,16 @@ libserver_a_SOURCES += \
 	server/web/drivers.c \
 	server/web/files.c \
 	server/web/formats.c server/web/formats.h \
+	server/web/games.c server/web/games.h \
 	server/web/handlers.h \
 	server/web/lap.c \
 	server/web/live.c server/web/live.h \
 	server/web/outline.c server/web/outline.h \
 	server/web/races.c \
+	server/web/replies.c server/web/replies.h \
 	server/web/serve.c server/web/serve.h \
 	server/web/site.c server/web/site.h \
+	server/web/socket.c server/web/socket.h \
 	server/web/tables.c server/web/tables.h \
 	server/web/template.c server/web/template.h \
 	server/web/trace.c server/web/trace.h \
@@ -28,7 +31,8 @@ WEB_ASSETS = \
 	server/web/templates/outline.html server/web/templates/pager.html \
 	server/web/templates/race.html server/web/templates/race-list.html \
 	server/web/templates/races.html server/web/templates/standings.html \
-	server/web/templates/timing.html
+	server/web/templates/timing.html server/web/templates/download.html \
+	server/web/templates/unbuilt.html
 
 EXTRA_DIST += $(WEB_ASSETS)
 BUILT_SOURCES += server/web/assets.inc

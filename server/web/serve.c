@@ -1,6 +1,5 @@
 #include "server/web/serve.h"
 
-#include <microhttpd.h>
 #include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -11,7 +10,17 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { REQUEST_BYTES = 32768, SMALL_RESPONSE_BYTES = 65536, STACK_BYTES = 1 << 20, NICENESS = 10 };
+#include "server/web/replies.h"
+#include "server/web/socket.h"
+
+enum {
+    REQUEST_BYTES = 32768,
+    SMALL_RESPONSE_BYTES = 65536,
+    SLOWEST_BYTES_PER_MS = 10,
+    CROWD_CONNECTIONS = 16,
+    STACK_BYTES = 1 << 20,
+    NICENESS = 10
+};
 
 /* libmicrohttpd times only silence, which a byte now and then defeats, so deadlines are kept here.
  */
@@ -24,6 +33,7 @@ typedef struct visitor {
 
 struct web_server {
     web_site *site;
+    gateway *browsers;
     serve_limits limits;
     struct MHD_Daemon *http;
     LIST_HEAD(, visitor) visitors;
@@ -95,93 +105,69 @@ static enum MHD_Result add_argument(void *context, enum MHD_ValueKind kind, cons
     return MHD_YES;
 }
 
-static enum MHD_Result queue(struct MHD_Connection *connection, unsigned status,
-                             struct MHD_Response *reply)
+static const char *header_of(struct MHD_Connection *connection, const char *name)
 {
-    MHD_add_response_header(reply, "X-Content-Type-Options", "nosniff");
-    enum MHD_Result queued = MHD_queue_response(connection, status, reply);
-    MHD_destroy_response(reply);
-    return queued;
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status, const char *text)
+static unsigned connection_count(const web_server *self)
 {
-    struct MHD_Response *reply =
-        MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_PERSISTENT);
-    if (!reply)
+    return MHD_get_daemon_info(self->http, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
+}
+
+static enum MHD_Result respond(web_server *self, struct MHD_Connection *connection,
+                               const site_request *request)
+{
+    site_response response;
+    if (!site_respond(self->site, request, &response))
         return MHD_NO;
-    MHD_add_response_header(reply, "Content-Type", "text/plain");
-    MHD_add_response_header(reply, "Allow", "GET, HEAD");
-    return queue(connection, status, reply);
-}
-
-static void add_wrapped(struct MHD_Response *reply, const char *header, const char *before,
-                        const char *text, const char *after)
-{
-    char *value;
-    if (asprintf(&value, "%s%s%s", before, text, after) < 0)
-        return;
-    MHD_add_response_header(reply, header, value);
-    free(value);
-}
-
-/* Takes over the body. */
-static enum MHD_Result send_response(struct MHD_Connection *connection,
-                                     const site_response *response)
-{
-    struct MHD_Response *reply = MHD_create_response_from_buffer_with_free_callback(
-        response->body_bytes, response->body, free);
-    if (!reply) {
-        free(response->body);
-        return MHD_NO;
+    enum MHD_Result result;
+    if (response.body_bytes > SMALL_RESPONSE_BYTES &&
+        self->unsent_bytes > self->limits.unsent_bytes) {
+        result = reply_refusal(connection, MHD_HTTP_SERVICE_UNAVAILABLE,
+                               "Too many downloads are under way. Try again shortly.\n");
+    } else {
+        uint32_t file_ms = (uint32_t)(response.file.bytes / SLOWEST_BYTES_PER_MS);
+        expect(self, visitor_of(connection), self->limits.response_ms + file_ms,
+               response.body_bytes);
+        /* When a whole grid follows one link, the connections that each keeps open would add up. */
+        bool is_last = response.file.is_open && connection_count(self) > CROWD_CONNECTIONS;
+        result = reply_response(connection, &response, is_last);
     }
-    MHD_add_response_header(reply, "Content-Type", response->type);
-    MHD_add_response_header(reply, "Content-Security-Policy", response->security_policy);
-    MHD_add_response_header(reply, "Cache-Control",
-                            response->never_changes ? "max-age=31536000, immutable" : "no-cache");
-    if (response->file_name[0])
-        add_wrapped(reply, "Content-Disposition", "attachment; filename=\"", response->file_name,
-                    "\"");
-    if (response->next)
-        add_wrapped(reply, "Link", "<", response->next, ">; rel=\"next\"");
-    return queue(connection, response->status, reply);
+    site_response_free(&response);
+    return result;
 }
 
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
                                   const char *path, const char *method, const char *version,
                                   const char *upload, size_t *upload_bytes, void **own)
 {
-    (void)version;
     (void)upload;
     web_server *self = context;
     visitor *guest = visitor_of(connection);
     if (!guest || self->stopping || *upload_bytes)
         return MHD_NO;
     if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
-        return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "These pages are read-only.\n");
+        return reply_refusal(connection, MHD_HTTP_METHOD_NOT_ALLOWED,
+                             "These pages are read-only.\n");
     /* An answer on the first call, before a body might have come, would close the connection. */
     if (!*own) {
         *own = guest;
         return MHD_YES;
     }
 
-    site_request request = {.path = path};
-    site_response response;
-    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, &request);
-    if (!site_respond(self->site, &request, &response))
-        return MHD_NO;
-    enum MHD_Result result;
-    if (response.body_bytes > SMALL_RESPONSE_BYTES &&
-        self->unsent_bytes > self->limits.unsent_bytes) {
-        free(response.body);
-        result = refuse(connection, MHD_HTTP_SERVICE_UNAVAILABLE,
-                        "Too many downloads are under way. Try again shortly.\n");
-    } else {
-        expect(self, guest, self->limits.response_ms, response.body_bytes);
-        result = send_response(connection, &response);
+    if (self->browsers && strcmp(path, SOCKET_PATH) == 0) {
+        expect(self, guest, self->limits.response_ms, 0);
+        return socket_upgrade(self->browsers, connection);
     }
-    free(response.next);
-    return result;
+    /* Unless told otherwise, nginx speaks HTTP/1.0 and puts the daemon's own address in Host. */
+    bool has_true_host = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
+    site_request request = {.path = path,
+                            .host = has_true_host ? header_of(connection, "Host") : NULL,
+                            .accept_encoding = header_of(connection, "Accept-Encoding"),
+                            .if_none_match = header_of(connection, "If-None-Match")};
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, &request);
+    return respond(self, connection, &request);
 }
 
 /* Cuts off who is late, and returns how long the thread may sleep: -1 for ever. */
@@ -213,8 +199,7 @@ static void run(void *context)
         {MHD_get_daemon_info(self->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0},
         {self->wake_fd, POLLIN, 0}};
     while (!self->stopping) {
-        unsigned before =
-            MHD_get_daemon_info(self->http, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
+        unsigned before = connection_count(self);
         MHD_run(self->http);
         /* At its limit the library stops listening, and starts again only within a later run. */
         if (before >= self->limits.connections)
@@ -232,16 +217,17 @@ static void release(web_server *self)
     free(self);
 }
 
-web_server *serve_start(web_site *site, int listening_fd, serve_limits limits)
+web_server *serve_start(web_site *site, gateway *browsers, int listening_fd, serve_limits limits)
 {
     web_server *self = malloc(sizeof *self);
     if (!self) {
         close(listening_fd);
         return NULL;
     }
-    *self = (web_server){.site = site, .limits = limits, .wake_fd = eventfd(0, EFD_CLOEXEC)};
+    *self = (web_server){
+        .site = site, .browsers = browsers, .limits = limits, .wake_fd = eventfd(0, EFD_CLOEXEC)};
     /* clang-format off */
-    self->http = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_request, self,
+    self->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_UPGRADE, 0, NULL, NULL, on_request, self,
         MHD_OPTION_LISTEN_SOCKET, listening_fd,
         MHD_OPTION_CONNECTION_LIMIT, limits.connections,
         MHD_OPTION_PER_IP_CONNECTION_LIMIT, limits.per_address,

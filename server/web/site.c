@@ -5,6 +5,7 @@
 #include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "server/web/assets.h"
 #include "server/web/handlers.h"
@@ -46,6 +47,10 @@ static const route routes[] = {
     {"/live", page_live, "room ", 0},
     {"/timing", page_timing, "room ", 0},
     {"/lap", page_lap, "id vs ", 0},
+    {"/play", page_play, "", 0},
+    {"/play/*", play_file, "", 0},
+    {"/download", page_download, "", 0},
+    {"/download/chicane-setup.exe", download_installer, "", 0},
     {"/assets/*", send_asset, "", 0},
     {"/files/*", file_download, "", 0},
     {"/maps/*", file_map, "", 0},
@@ -83,8 +88,9 @@ static const route *route_for(const char *path)
 static void send_complaint(web_visit *visit)
 {
     site_response *response = visit->response;
-    free(response->next);
-    *response = (site_response){.status = response->status, .security_policy = SECURITY_POLICY};
+    unsigned status = response->status;
+    site_response_free(response);
+    *response = (site_response){.status = status, .security_policy = SECURITY_POLICY};
     rewind(visit->out);
     const char *path = visit->request->path;
     if (starts_with(path, "/api/") || starts_with(path, "/files/"))
@@ -120,13 +126,23 @@ bool site_respond(web_site *site, const site_request *request, site_response *re
 
     bool whole = !ferror(visit.out);
     if (fclose(visit.out) != 0 || !whole) {
-        free(body);
-        free(response->next);
+        response->body = body;
+        site_response_free(response);
         return false;
     }
     response->body = body;
     response->body_bytes = body_bytes;
     return true;
+}
+
+void site_response_free(site_response *response)
+{
+    free(response->body);
+    free(response->next);
+    free(response->location);
+    if (response->file.is_open)
+        close(response->file.fd);
+    *response = (site_response){0};
 }
 
 web_site *site_create(const site_setup *setup)

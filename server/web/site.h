@@ -20,11 +20,14 @@ typedef struct web_site web_site;
 typedef struct {
     league_view *view; /* LEAGUE_VIEW_PUBLIC */
     daemon_figures figures;
-    uint64_t taken_ms; /* On any steady clock. */
+    char motd[CHAT_BYTES_MAX + 1];
+    host_and_port game; /* Where players join. With no host, it is where they found the site. */
+    uint64_t taken_ms;  /* On any steady clock. */
 } site_live;
 
 typedef struct {
     const char *state_dir; /* Borrowed. The database is opened when it is first needed. */
+    const char *games_dir; /* Borrowed. It may hold the folders play and windows. */
     identity_signer signer;
     void *context;
     /* Good until the next call. NULL once the server is stopping. */
@@ -41,6 +44,7 @@ typedef struct {
     } arguments[SITE_MAX_ARGUMENTS];
     size_t argument_count;
     bool malformed; /* It had more arguments than fit, or a NUL in one. */
+    const char *host, *accept_encoding, *if_none_match; /* Headers, or NULL. */
 } site_request;
 
 typedef struct {
@@ -48,8 +52,16 @@ typedef struct {
     const char *type, *security_policy;
     bool never_changes;
     char file_name[48]; /* Of a download. */
-    char *body, *next;  /* Yours to free(). `next` is the following page's query, or NULL. */
+    char *body, *next;  /* `next` is the following page's query, or NULL. */
     size_t body_bytes;
+    char *location; /* Of a redirection, or NULL. */
+    struct {
+        bool is_open; /* Then it is sent in place of the body. */
+        bool is_gzip;
+        int fd;
+        uint64_t bytes;
+        char etag[64];
+    } file;
 } site_response;
 
 web_site *site_create(const site_setup *setup);
@@ -57,5 +69,6 @@ void site_destroy(web_site *site);
 
 /* False, with nothing to free, only when memory has run out. */
 bool site_respond(web_site *site, const site_request *request, site_response *response);
+void site_response_free(site_response *response);
 
 #endif

@@ -7,6 +7,7 @@
 #include <uv.h>
 
 #include "server/web/formats.h"
+#include "server/web/games.h"
 #include "server/web/template.h"
 
 enum { STEPS_BETWEEN_CLOCKS = 20000, MAX_DIGITS = 15, WHY_BYTES = 1024 };
@@ -182,6 +183,13 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
     return !visit->complaint[0];
 }
 
+static void write_argument(FILE *out, const site_request *request, size_t i)
+{
+    format_url(out, request->arguments[i].name);
+    fputc('=', out);
+    format_url(out, request->arguments[i].value);
+}
+
 char *visit_query_at(const web_visit *visit, const char *name, int64_t place)
 {
     char *query = NULL;
@@ -194,14 +202,30 @@ char *visit_query_at(const web_visit *visit, const char *name, int64_t place)
         const char *given = visit->request->arguments[i].name;
         if (strcmp(given, "offset") == 0 || strcmp(given, name) == 0)
             continue;
-        format_url(out, given);
-        fputc('=', out);
-        format_url(out, visit->request->arguments[i].value);
+        write_argument(out, visit->request, i);
         fputc('&', out);
     }
     fprintf(out, "%s=%lld", name, (long long)place);
     fclose(out);
     return query;
+}
+
+void visit_redirect(web_visit *visit, const char *path)
+{
+    size_t bytes;
+    FILE *out = open_memstream(&visit->response->location, &bytes);
+    if (!out) {
+        visit_fail(visit, STATUS_UNAVAILABLE, "The server is out of memory.");
+        return;
+    }
+    fputs(path, out);
+    for (size_t i = 0; i < visit->request->argument_count; i++) {
+        fputc(i ? '&' : '?', out);
+        write_argument(out, visit->request, i);
+    }
+    fclose(out);
+    visit->response->status = STATUS_MOVED;
+    visit->response->type = "text/plain";
 }
 
 void visit_send_json(web_visit *visit, json_t *data)
@@ -233,6 +257,7 @@ void visit_send_page(web_visit *visit, const char *template_name, json_t *data)
                                                    live ? live->view->server : "Chicane", "root",
                                                    way_to_root(visit->request->path), "version",
                                                    visit->site->assets_version, "people", people));
+    json_object_update_missing_new(data, games_describe(visit, live));
     visit->response->type = "text/html; charset=utf-8";
     template_write(visit->out, template_name, data);
     json_decref(data);

@@ -10,7 +10,14 @@
 
 #define TYPE_JSON "application/json"
 
-enum { STATUS_OK = 200, STATUS_BAD = 400, STATUS_MISSING = 404, STATUS_UNAVAILABLE = 503 };
+enum {
+    STATUS_OK = 200,
+    STATUS_MOVED = 301,
+    STATUS_UNCHANGED = 304,
+    STATUS_BAD = 400,
+    STATUS_MISSING = 404,
+    STATUS_UNAVAILABLE = 503
+};
 
 struct web_site {
     site_setup setup;
@@ -45,6 +52,8 @@ void visit_fail_store(web_visit *visit);
 bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict);
 /* This request's query with another "offset" or "before", from its "?". Yours to free(). */
 char *visit_query_at(const web_visit *visit, const char *name, int64_t place);
+/* Sends the visitor to `path`, with the same query. */
+void visit_redirect(web_visit *visit, const char *path);
 
 /* These return NULL after a failure. */
 store *visit_store(web_visit *visit);

@@ -67,7 +67,7 @@ static void read_socket(relay *self, uint16_t index)
     ssize_t bytes;
     while ((bytes = recvfrom(self->sockets[index].fd, data, sizeof data, 0,
                              (struct sockaddr *)&from, &from_bytes)) >= 0) {
-        const server_peer client = {.socket = index ? index : client_at(self, &from)};
+        const server_peer client = {.interface = index ? index : client_at(self, &from)};
         sim_queue_send(index ? &self->down : &self->up, &self->network, &self->random, self->now_us,
                        &client, data, (size_t)bytes);
         self->largest_bytes =
@@ -78,8 +78,8 @@ static void read_socket(relay *self, uint16_t index)
 static void pass_on(relay *self, bool up)
 {
     for (sim_datagram *due; (due = sim_queue_take(up ? &self->up : &self->down, self->now_us));) {
-        const struct sockaddr_in *to = up ? &self->server : &self->clients[due->peer.socket];
-        sendto(self->sockets[up ? due->peer.socket : 0].fd, due->data, due->bytes, 0,
+        const struct sockaddr_in *to = up ? &self->server : &self->clients[due->peer.interface];
+        sendto(self->sockets[up ? due->peer.interface : 0].fd, due->data, due->bytes, 0,
                (const struct sockaddr *)to, sizeof *to);
         free(due);
     }

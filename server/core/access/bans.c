@@ -83,22 +83,13 @@ bool ban_aim_at_text(record_ban *ban, const char *text)
         ban_aim_at_key(ban, key, text);
         return true;
     }
-    char host[ADDRESS_TEXT_SIZE + 1];
-    size_t host_length = strcspn(text, "/");
-    snprintf(host, sizeof host, "%.*s", (int)host_length, text);
-    league_address address;
-    if (!address_from_text(&address, host))
+    address_range range;
+    if (!address_range_from_text(&range, text))
         return false;
-    if (!text[host_length]) {
-        ban_aim_at_address(ban, &address);
-        return true;
-    }
-    bool ipv4 = !strchr(host, ':');
-    char *end;
-    unsigned long bits = strtoul(text + host_length + 1, &end, 10);
-    if (*end || bits == 0 || bits > (ipv4 ? 32U : 128U))
-        return false;
-    aim_at_range(ban, &address, (unsigned)bits + (ipv4 ? ADDRESS_IPV4_MAPPED_BITS : 0));
+    if (strchr(text, '/'))
+        aim_at_range(ban, &range.first, range.bits);
+    else
+        ban_aim_at_address(ban, &range.first);
     return true;
 }
 

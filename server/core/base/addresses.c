@@ -1,6 +1,8 @@
 #include "server/core/base/addresses.h"
 
 #include <arpa/inet.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define IPV4_AT 12
@@ -43,4 +45,63 @@ bool address_from_text(league_address *address, const char *text)
     memcpy(address->bytes, ipv4_prefix, IPV4_AT);
     return inet_pton(AF_INET, text, address->bytes + IPV4_AT) == 1 ||
            inet_pton(AF_INET6, text, address->bytes) == 1;
+}
+
+/* Digits and nothing else. */
+static bool read_number(const char *text, unsigned long most, unsigned long *number)
+{
+    size_t digits = strspn(text, "0123456789");
+    *number = strtoul(text, NULL, 10);
+    return digits > 0 && text[digits] == '\0' && *number <= most;
+}
+
+bool address_range_from_text(address_range *range, const char *text)
+{
+    char host[ADDRESS_TEXT_SIZE];
+    size_t host_length = strcspn(text, "/");
+    snprintf(host, sizeof host, "%.*s", (int)host_length, text);
+    unsigned long most_bits = strchr(host, ':') ? 128 : 32, bits = most_bits;
+    if (!address_from_text(&range->first, host) ||
+        (text[host_length] && (!read_number(text + host_length + 1, most_bits, &bits) || !bits)))
+        return false;
+    range->bits = (unsigned)(128 - most_bits + bits);
+    range->first = address_masked(range->first, range->bits);
+    return true;
+}
+
+bool address_range_covers(const address_range *range, const league_address *address)
+{
+    league_address first = address_masked(*address, range->bits);
+    return memcmp(&first, &range->first, sizeof first) == 0;
+}
+
+bool address_is_private(const league_address *address)
+{
+    static const char *const ranges[] = {"10.0.0.0/8",    "100.64.0.0/10",  "169.254.0.0/16",
+                                         "172.16.0.0/12", "192.168.0.0/16", "fc00::/7",
+                                         "fe80::/10"};
+    address_range range;
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
+        if (address_range_from_text(&range, ranges[i]) && address_range_covers(&range, address))
+            return true;
+    return address_is_loopback(address);
+}
+
+bool address_split(const char *text, host_and_port *parts)
+{
+    const char *bracket = text[0] == '[' ? strchr(text, ']') : NULL;
+    const char *colon = strchr(bracket ? bracket : text, ':');
+    if (colon && strchr(colon + 1, ':'))
+        colon = NULL;
+    const char *first = bracket ? text + 1 : text;
+    const char *end = bracket ? bracket : colon ? colon : text + strlen(text);
+    unsigned long port = 0, port_alone;
+    *parts = (host_and_port){.has_port = colon != NULL};
+    if ((size_t)(end - first) >= sizeof parts->host ||
+        (colon && !read_number(colon + 1, UINT16_MAX, &port)) ||
+        (bracket && bracket[1] && bracket + 1 != colon))
+        return false;
+    memcpy(parts->host, first, (size_t)(end - first));
+    parts->port = (uint16_t)port;
+    return !read_number(parts->host, UINT16_MAX, &port_alone);
 }

@@ -14,8 +14,22 @@ typedef struct {
     uint8_t bytes[16];
 } league_address;
 
+typedef struct {
+    league_address first;
+    unsigned bits; /* Of the mapped address, so an IPv4 /24 has 120. */
+} address_range;
+
+/* A name or an address in digits, as typed. */
+typedef struct {
+    char host[256];
+    bool has_port;
+    uint16_t port;
+} host_and_port;
+
 bool address_is_ipv4(const league_address *address);
 bool address_is_loopback(const league_address *address);
+/* Loopback, link-local, or in a range that is not routed on the internet. */
+bool address_is_private(const league_address *address);
 /* How many of its bytes name one subscriber: an IPv4 address, or an IPv6 /64. */
 size_t address_shared_bytes(const league_address *address);
 void address_text(const league_address *address, char text[ADDRESS_TEXT_SIZE]);
@@ -23,5 +37,10 @@ void address_text(const league_address *address, char text[ADDRESS_TEXT_SIZE]);
 bool address_from_text(league_address *address, const char *text);
 /* With all but its first `bits` cleared. */
 league_address address_masked(league_address address, unsigned bits);
+/* ADDRESS/BITS, or an address by itself. */
+bool address_range_from_text(address_range *range, const char *text);
+bool address_range_covers(const address_range *range, const league_address *address);
+/* HOST, HOST:PORT, [IPV6]:PORT, a bare IPv6 address, or :PORT. */
+bool address_split(const char *text, host_and_port *parts);
 
 #endif

@@ -43,6 +43,11 @@ static bool expel_if_banned(league *all, league_member *member)
     return true;
 }
 
+void league_moved(league *all, league_member *member)
+{
+    expel_if_banned(all, member);
+}
+
 static bool may_guess(const applicant *who)
 {
     return member_within_limit(who->all, who->member, LIMIT_GUESSES, false) ||

@@ -34,6 +34,7 @@ typedef struct {
     uint32_t loss_per_mille;
     uint32_t late_controls;
     size_t queued_bytes; /* Events not yet acknowledged. */
+    bool is_browser;     /* It may have come through a proxy, so loopback does not exempt it. */
 } league_link_facts;
 
 /* No hook may call back into the league. `connection` is what league_connect was given. */
@@ -95,6 +96,8 @@ league_member *league_connect(league *all, void *connection, const uint8_t key[L
 /* One encoded Request from the reliable channel. It may end in the `close` hook. */
 void league_request(league *all, league_member *member, const uint8_t *request,
                     size_t request_bytes);
+/* The connection is now at another address, which may be banned. */
+void league_moved(league *all, league_member *member);
 /* The connection has ended, and no hook will name it again. Unless the client said goodbye, its
  * car and laps are kept for the room's rejoin time. */
 void league_disconnect(league *all, league_member *member, bool said_goodbye);

@@ -228,9 +228,9 @@ bool member_within_limit(league *all, league_member *member, limit which, bool u
         return false;
     if (each_address[which].burst == 0)
         return true;
-    league_address address = member_facts(all, member).address;
-    return address_is_loopback(&address) ||
-           check(&address_limits(all, &address)[which], each_address[which], all->unix_ms);
+    league_link_facts link = member_facts(all, member);
+    return (address_is_loopback(&link.address) && !link.is_browser) ||
+           check(&address_limits(all, &link.address)[which], each_address[which], all->unix_ms);
 }
 
 void member_set_pilot(league *all, league_member *member, bool on)

@@ -17,7 +17,7 @@
 
 static bool address_is_full(const server *self, const server_peer *peer, uint32_t most_clients)
 {
-    if (address_is_loopback(&peer->address))
+    if (peer_is_local(peer))
         return false;
     uint32_t count = 0, source = peer_source(self, peer);
     for (uint32_t slot = 0; slot < self->slots_used; slot++)
@@ -95,6 +95,8 @@ void connection_move(server *self, connection *client, const server_peer *to)
     slot->source = source;
     client->peer = *to;
     self->counted.address_changes++;
+    if (client->closing == CHICANE__CLOSING__CLOSING_NONE)
+        league_moved(self->league, client->member);
 }
 
 void connection_tend(server *self, connection *client)

@@ -110,7 +110,9 @@ struct server {
 };
 
 /* peer.c */
-/* A keyed hash of who shares a limit: an IPv4 address, an IPv6 /64, or one port of loopback. */
+/* A program on this machine, to which the limits on one address do not apply. */
+bool peer_is_local(const server_peer *peer);
+/* A keyed hash of who shares a limit: an IPv4 address, an IPv6 /64, or one local program. */
 uint32_t peer_source(const server *self, const server_peer *peer);
 /* Only one who receives at `peer` can learn the cookie that goes with `subject`. */
 void peer_cookie(const server *self, const server_peer *peer, const uint8_t *subject,

@@ -7,14 +7,18 @@
 /* A cookie is good for one or two of these. */
 #define COOKIE_PERIOD_MS 16384
 
+bool peer_is_local(const server_peer *peer)
+{
+    return address_is_loopback(&peer->address) && !peer->is_browser;
+}
+
 uint32_t peer_source(const server *self, const server_peer *peer)
 {
     const league_address *address = &peer->address;
     uint8_t source[sizeof *address + sizeof peer->port];
     memcpy(source, address, sizeof *address);
     memcpy(source + sizeof *address, &peer->port, sizeof peer->port);
-    size_t source_bytes =
-        address_is_loopback(address) ? sizeof source : address_shared_bytes(address);
+    size_t source_bytes = peer_is_local(peer) ? sizeof source : address_shared_bytes(address);
 
     uint32_t hash[crypto_shorthash_BYTES / sizeof(uint32_t)];
     crypto_shorthash((uint8_t *)hash, source, source_bytes, self->source_key);

@@ -77,6 +77,7 @@ static void on_facts(void *context, void *asked, league_link_facts *facts)
     (void)context;
     const connection *client = asked;
     *facts = (league_link_facts){.address = client->peer.address,
+                                 .is_browser = client->peer.is_browser,
                                  .round_trip_ms = client->round_trip_ms_q4 / 16,
                                  .loss_per_mille = client->loss_per_mille,
                                  .late_controls = client->late_controls,

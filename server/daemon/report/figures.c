@@ -8,6 +8,7 @@ void figures_take(race_daemon *daemon, daemon_figures *figures)
 {
     const server_counters *link = server_counted(daemon->core);
     const ticker *beat = &daemon->ticker;
+    gateway_figures web = daemon->browsers ? gateway_count(daemon->browsers) : (gateway_figures){0};
     writer_health saving;
     writer_health_read(daemon->writer, &saving);
     const figure_kind gauge = FIGURE_GAUGE, counter = FIGURE_COUNTER;
@@ -15,6 +16,9 @@ void figures_take(race_daemon *daemon, daemon_figures *figures)
         {"uptime_seconds", "Time since the start", gauge,
          (ticker_now().monotonic_ms - daemon->started_ms) / 1000},
         {"clients", "Connections", gauge, link->clients},
+        {"browsers", "Open WebSockets", gauge, web.browsers},
+        {"data_channels", "Browsers that have a data channel", gauge, web.channels},
+        {"browser_refusals", "WebSockets closed for a limit", counter, web.refusals},
         {"ticks", "Ticks run", counter, link->ticks},
         {"missed_ticks", "Ticks begun after the next was due", counter, beat->missed_ticks},
         {"load_percent", "Share of the time that ticks take", gauge, beat->load_per_mille / 10},
@@ -24,9 +28,10 @@ void figures_take(race_daemon *daemon, daemon_figures *figures)
         {"received_bytes", "UDP payload received", counter, link->bytes_in},
         {"sent_bytes", "UDP payload sent", counter, link->bytes_out},
         {"overflowed", "Datagrams lost to a full receive buffer", counter,
-         ports_overflowed(&daemon->ports)},
+         ports_overflowed(&daemon->ports) + web.dropped},
         {"unsent", "Datagrams that the kernel would not send", counter, daemon->datagrams.unsent},
-        {"rejected", "Datagrams that were junk, forged or replayed", counter, link->rejected},
+        {"rejected", "Datagrams that were junk, forged or replayed", counter,
+         link->rejected + web.rejected},
         {"rate_limited", "Requests put off by a limit", counter, link->rate_limited},
         {"handshakes", "Handshakes", counter, link->handshakes},
         {"refusals", "Clients refused", counter, link->refusals},

@@ -18,7 +18,7 @@ typedef struct {
 
 /* A copy, which any thread may read. */
 typedef struct {
-    daemon_figure items[40];
+    daemon_figure items[48];
     size_t count;
     char store_fault[RECORD_TEXT_SIZE]; /* Empty while all is well. It may name a path. */
 } daemon_figures;

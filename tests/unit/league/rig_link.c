@@ -150,7 +150,7 @@ static void forget_stage(void *context, league_stage *stage)
 static void give_facts(void *context, void *connection, league_link_facts *facts)
 {
     (void)context;
-    *facts = (league_link_facts){((rig_driver *)connection)->address, 40, 15, 0, 0};
+    *facts = (league_link_facts){((rig_driver *)connection)->address, 40, 15, 0, 0, false};
 }
 
 league_link rig_link(rig *self)

@@ -74,8 +74,7 @@ const char *paddock_visit(const char *path_and_query)
         request.arguments[request.argument_count++].value = value ? value : "";
     }
     request.malformed = rest != NULL;
-    free(self.response.body);
-    free(self.response.next);
+    site_response_free(&self.response);
     if (!site_respond(self.site, &request, &self.response))
         sim_fail(path_and_query, "no response");
     free(copy);

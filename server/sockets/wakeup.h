@@ -1,7 +1,7 @@
-/* Wakes the loop from another thread. libuv 1.44's own uv_async makes the loop spin until a sender
+/* Wakes a loop from another thread. libuv 1.44's own uv_async makes the loop spin until a sender
  * that was preempted runs again, which on a busy machine can cost a tick. */
-#ifndef SERVER_DAEMON_WAKEUP_H
-#define SERVER_DAEMON_WAKEUP_H
+#ifndef SERVER_SOCKETS_WAKEUP_H
+#define SERVER_SOCKETS_WAKEUP_H
 
 #include <uv.h>
 
@@ -18,5 +18,8 @@ int wakeup_start(wakeup *self, uv_loop_t *loop, void (*woken)(void *context), vo
 void wakeup_send(wakeup *self);
 /* Once nothing can send any more. Harmless if it was never started. */
 void wakeup_close(wakeup *self);
+
+/* Closes a loop that has stopped, and every handle that it still has. */
+void loop_close(uv_loop_t *loop);
 
 #endif

@@ -1,13 +1,13 @@
 /* The web pages' place in the daemon. They are served on a thread of their own, which asks the
  * loop for a copy of the live state when it needs one, at most five times a second. */
-#ifndef SERVER_DAEMON_NET_HTTP_H
-#define SERVER_DAEMON_NET_HTTP_H
+#ifndef SERVER_DAEMON_HTTP_H
+#define SERVER_DAEMON_HTTP_H
 
 #include <stdatomic.h>
 #include <uv.h>
 
-#include "server/daemon/net/address.h"
-#include "server/daemon/wakeup.h"
+#include "server/sockets/address.h"
+#include "server/sockets/wakeup.h"
 #include "server/web/serve.h"
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     web_site *site;
     web_server *server; /* NULL while the pages are off. */
     socket_address address;
+    char games_dir[PATH_MAX];
     wakeup copy_wanted;
     uv_sem_t copy_made;
     site_live live; /* The loop's between those two, and otherwise the web thread's. */

@@ -1,4 +1,4 @@
-#include "server/daemon/wakeup.h"
+#include "server/sockets/wakeup.h"
 
 #include <errno.h>
 #include <sys/eventfd.h>
@@ -40,4 +40,18 @@ void wakeup_close(wakeup *self)
         return;
     uv_close((uv_handle_t *)&self->poll, NULL);
     close(self->fd);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused)
+{
+    (void)unused;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+void loop_close(uv_loop_t *loop)
+{
+    uv_walk(loop, close_handle, NULL);
+    uv_run(loop, UV_RUN_DEFAULT);
+    uv_loop_close(loop);
 }

@@ -1,11 +1,10 @@
-#include "server/daemon/net/batches.h"
+#include "server/sockets/batches.h"
 
 #include <string.h>
 
 #include "common/secure/seal.h"
 
 enum {
-    MAPPED_PREFIX_BYTES = 12,
     LONGEST_WAIT_MS = 1000,
     MOST_PER_READING = 4096 /* From one socket, so that a flood cannot hold up the tick. */
 };
@@ -13,7 +12,7 @@ enum {
 static void rearm(batches *self, size_t i)
 {
     batch_slot *slot = &self->in_slots[i];
-    slot->part = (struct iovec){self->in_bytes[i], WIRE_DATAGRAM_BYTES};
+    slot->part = (struct iovec){self->in_bytes[i], BATCH_PACKET_BYTES};
     self->in[i].msg_hdr = (struct msghdr){.msg_name = &slot->peer,
                                           .msg_namelen = sizeof slot->peer,
                                           .msg_iov = &slot->part,
@@ -29,19 +28,6 @@ void batches_init(batches *self, const game_ports *ports)
         rearm(self, i);
 }
 
-static league_address mapped(const struct in_addr *v4)
-{
-    league_address address = {.bytes = {[10] = 0xFF, [11] = 0xFF}};
-    memcpy(address.bytes + MAPPED_PREFIX_BYTES, v4, sizeof *v4);
-    return address;
-}
-
-static bool is_mapped(const league_address *address)
-{
-    league_address prefix = mapped(&(struct in_addr){0});
-    return memcmp(address, &prefix, MAPPED_PREFIX_BYTES) == 0;
-}
-
 /* The address to answer from. For a broadcast, IPv4 names one and IPv6 is left to the kernel. */
 static void read_local_address(struct msghdr *header, server_peer *peer)
 {
@@ -49,7 +35,7 @@ static void read_local_address(struct msghdr *header, server_peer *peer)
         if (item->cmsg_level == IPPROTO_IP && item->cmsg_type == IP_PKTINFO) {
             struct in_pktinfo facts;
             memcpy(&facts, CMSG_DATA(item), sizeof facts);
-            peer->local = mapped(&facts.ipi_spec_dst);
+            peer->local = address_of_ipv4(&facts.ipi_spec_dst);
             return;
         }
         if (item->cmsg_level == IPPROTO_IPV6 && item->cmsg_type == IPV6_PKTINFO) {
@@ -64,15 +50,10 @@ static void read_local_address(struct msghdr *header, server_peer *peer)
 static server_peer sender_of(struct msghdr *header, size_t port)
 {
     const socket_address *from = header->msg_name;
-    server_peer peer = {.socket = (uint16_t)port};
-    if (from->any.sa_family == AF_INET) {
-        peer.address = mapped(&from->v4.sin_addr);
-        peer.port = ntohs(from->v4.sin_port);
-    } else {
-        memcpy(&peer.address, &from->v6.sin6_addr, sizeof peer.address);
-        peer.port = ntohs(from->v6.sin6_port);
-        peer.interface = from->v6.sin6_scope_id;
-    }
+    server_peer peer = {.address = address_without_port(&from->any),
+                        .port = address_port(from),
+                        .socket = (uint8_t)port,
+                        .interface = from->any.sa_family == AF_INET6 ? from->v6.sin6_scope_id : 0};
     read_local_address(header, &peer);
     return peer;
 }
@@ -92,6 +73,11 @@ static server_time arrival_of(struct msghdr *header, server_time now)
     return now;
 }
 
+static size_t whole_bytes(const struct mmsghdr *received)
+{
+    return received->msg_hdr.msg_flags & MSG_TRUNC ? 0 : received->msg_len;
+}
+
 bool batches_receive(batches *self, size_t port, size_t socket, server *core, server_time now)
 {
     const game_port *source = &self->ports->items[port];
@@ -106,13 +92,24 @@ bool batches_receive(batches *self, size_t port, size_t socket, server *core, se
                 server_prefetch(core, self->in_bytes[i + 1], self->in[i + 1].msg_len);
             struct msghdr *header = &self->in[i].msg_hdr;
             server_peer from = sender_of(header, port);
-            size_t bytes = header->msg_flags & MSG_TRUNC ? 0 : self->in[i].msg_len;
+            size_t bytes = whole_bytes(&self->in[i]);
             if (!only_sealed || self->in_bytes[i][0] & SEAL_BIT)
                 server_receive(core, self->in_bytes[i], bytes, &from, arrival_of(header, now));
             rearm(self, i);
         }
     } while (count == BATCH_DATAGRAMS && total < MOST_PER_READING);
     return total > source->socket_holds / 3 || total >= MOST_PER_READING;
+}
+
+void batches_receive_from_browsers(batches *self, size_t port, batch_hook *hook, void *context)
+{
+    int count =
+        recvmmsg(self->ports->items[port].browser_socket, self->in, BATCH_DATAGRAMS, 0, NULL);
+    for (size_t i = 0; (int)i < count; i++) {
+        server_peer from = sender_of(&self->in[i].msg_hdr, port);
+        hook(context, self->in_bytes[i], whole_bytes(&self->in[i]), &from);
+        rearm(self, i);
+    }
 }
 
 uint8_t *batches_buffer(batches *self)
@@ -134,9 +131,8 @@ static void add_control(struct msghdr *header, batch_slot *slot, int level, int 
 
 static void write_local_address(struct msghdr *header, batch_slot *slot, const server_peer *to)
 {
-    if (is_mapped(&to->address)) {
-        struct in_pktinfo facts = {0};
-        memcpy(&facts.ipi_spec_dst, to->local.bytes + MAPPED_PREFIX_BYTES, sizeof(struct in_addr));
+    if (address_is_ipv4(&to->address)) {
+        struct in_pktinfo facts = {.ipi_spec_dst = address_as_ipv4(&to->local)};
         add_control(header, slot, IPPROTO_IP, IP_PKTINFO, &facts, sizeof facts);
     } else {
         struct in6_pktinfo facts = {0};
@@ -155,15 +151,9 @@ void batches_send(batches *self, const server_peer *to, size_t datagram_bytes)
     }
     const game_port *port = &self->ports->items[to->socket];
     batch_slot *slot = &self->out_slots[self->out_count];
-    if (port->address.any.sa_family == AF_INET) {
-        slot->peer.v4 = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(to->port)};
-        memcpy(&slot->peer.v4.sin_addr, to->address.bytes + MAPPED_PREFIX_BYTES,
-               sizeof(struct in_addr));
-    } else {
-        slot->peer.v6 = (struct sockaddr_in6){
-            .sin6_family = AF_INET6, .sin6_port = htons(to->port), .sin6_scope_id = to->interface};
-        memcpy(&slot->peer.v6.sin6_addr, &to->address, sizeof to->address);
-    }
+    slot->peer = address_with_port(&to->address, to->port, port->address.any.sa_family);
+    if (slot->peer.any.sa_family == AF_INET6)
+        slot->peer.v6.sin6_scope_id = to->interface;
     slot->part = (struct iovec){batches_buffer(self), datagram_bytes};
     struct msghdr *header = &self->out[self->out_count].msg_hdr;
     *header = (struct msghdr){.msg_name = &slot->peer,

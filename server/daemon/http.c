@@ -1,6 +1,7 @@
-#include "server/daemon/net/http.h"
+#include "server/daemon/http.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 #include "server/daemon/daemon.h"
 #include "server/daemon/report/log.h"
 
-enum { COPY_LASTS_MS = 200, PER_ADDRESS = 32 };
+enum { COPY_LASTS_MS = 200, PER_ADDRESS = 64 };
 
 static const serve_limits usual_limits = {
     .connections = 256, .request_ms = 10000, .response_ms = 60000, .unsent_bytes = 8 << 20};
@@ -22,6 +23,11 @@ static void make_copy(void *context)
     self->live.view = league_view_take(server_league(self->daemon->core, now), LEAGUE_VIEW_PUBLIC);
     self->live.taken_ms = now.monotonic_ms - self->daemon->started_ms;
     figures_take(self->daemon, &self->live.figures);
+    const settings *rules = self->daemon->settings;
+    snprintf(self->live.motd, sizeof self->live.motd, "%s", rules->motd ? rules->motd : "");
+    self->live.game = rules->public_address;
+    if (!self->live.game.has_port)
+        self->live.game.port = address_port(&self->daemon->ports.items[0].address);
     uv_sem_post(&self->copy_made);
 }
 
@@ -63,18 +69,23 @@ static int listen_on(socket_address *address)
     return fd;
 }
 
-static bool is_loopback(const socket_address *address)
+/* The browser game and the Windows installer are beside a daemon that runs where it was built. An
+ * installed one is in PREFIX/bin, and finds them in PREFIX/share/chicane. */
+static void find_games(char folder[PATH_MAX])
 {
-    if (address->any.sa_family == AF_INET)
-        return ntohl(address->v4.sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
-    return IN6_IS_ADDR_LOOPBACK(&address->v6.sin6_addr);
+    char program[PATH_MAX / 2] = "", marker[PATH_MAX];
+    uv_exepath(program, &(size_t){sizeof program});
+    const char *beside = dirname(program);
+    snprintf(marker, sizeof marker, "%s/config.status", beside);
+    snprintf(folder, PATH_MAX, access(marker, F_OK) == 0 ? "%s" : "%s/../share/chicane", beside);
 }
 
 static bool make_site(http_service *self, char *why, size_t why_bytes)
 {
     uint8_t seed[STATE_KEY_BYTES];
-    site_setup setup = {self->daemon->state_dir, .context = self, .live = lend_copy,
-                        .log = log_fault};
+    find_games(self->games_dir);
+    site_setup setup = {self->daemon->state_dir, .games_dir = self->games_dir, .context = self,
+                        .live = lend_copy, .log = log_fault};
     if (!state_key(setup.state_dir, false, seed, why, why_bytes))
         return false;
     identity_lap_signer(seed, &setup.signer);
@@ -106,8 +117,9 @@ bool http_start(http_service *self, race_daemon *daemon, char *why, size_t why_b
     }
     /* On loopback every visitor has the address of the proxy. */
     serve_limits limits = usual_limits;
-    limits.per_address = is_loopback(&self->address) ? 0 : PER_ADDRESS;
-    self->server = serve_start(self->site, fd, limits);
+    league_address own = address_without_port(&self->address.any);
+    limits.per_address = address_is_loopback(&own) ? 0 : PER_ADDRESS;
+    self->server = serve_start(self->site, daemon->browsers, fd, limits);
     if (!self->server)
         snprintf(why, why_bytes, "cannot start the web server on %s", place);
     return self->server != NULL;

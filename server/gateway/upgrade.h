@@ -1,0 +1,24 @@
+/* Judges a request to open the game's WebSocket, and works out whose it really is. */
+#ifndef SERVER_GATEWAY_UPGRADE_H
+#define SERVER_GATEWAY_UPGRADE_H
+
+#include "server/core/settings.h"
+
+enum { UPGRADE_ACCEPT_SIZE = 29 };
+
+/* The headers' values, each NULL if it is missing. Of a repeated header, the last. */
+typedef struct {
+    const char *upgrade, *version, *key, *origin, *host, *forwarded_for;
+    league_address caller; /* The other end of the TCP connection. */
+} upgrade_request;
+
+typedef struct {
+    unsigned status;       /* Of HTTP: 101 if it is granted. */
+    const char *complaint; /* Otherwise a sentence that says why not. */
+    char accept[UPGRADE_ACCEPT_SIZE];
+    league_address visitor;
+} upgrade_answer;
+
+upgrade_answer upgrade_judge(const upgrade_request *request, const settings_proxies *trusted);
+
+#endif
