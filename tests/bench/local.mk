@@ -48,6 +48,14 @@ time_frame_LDADD = $(TEST_LINK)
 bench-frame: time-frame$(EXEEXT)
 	./time-frame
 BENCHMARKS += bench-frame
+if HAVE_SDL
+EXTRA_PROGRAMS += time-render
+time_render_SOURCES = tests/bench/render.c
+time_render_LDADD = libgame.a $(TEST_LINK) $(GAME_LIBS)
+bench-render: time-render$(EXEEXT)
+	./time-render
+BENCHMARKS += bench-render
+endif
 endif
 
 bench-load: all

@@ -62,6 +62,31 @@ START_TEST(names_in_any_script_become_printable)
 }
 END_TEST
 
+START_TEST(greek_and_cyrillic_are_spelt_in_latin_and_kept_as_given)
+{
+    static const char *const names[][2] = {{"Щукин Юрий", "Shukin Yuriy"},
+                                           {"Їжак Љуба", "Yizhak Ljuba"},
+                                           {"Θεόδωρος Ψάλτης", "Theodoros Psaltis"},
+                                           {"Nguyễn Ștefan", "Nguyen Stefan"},
+                                           {"Қайрат Әли", "Qayrat Ali"},
+                                           {"Zoe\xCC\x88", "Zoe"},
+                                           {"plain", "plain"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        chicane_canvas_begin(&canvas, 320, 240, 1);
+        int width = chicane_canvas_text(&canvas, 0, 0, 1, CHICANE_LEFT, 0, names[i][0]);
+        ck_assert_str_eq(canvas.shapes[0].text, names[i][1]);
+        ck_assert_str_eq(chicane_shape_utf8(&canvas.shapes[0]), names[i][0]);
+        ck_assert_int_eq(width, chicane_text_width(names[i][0]));
+        ck_assert_int_ge(width, chicane_text_width(names[i][1]));
+    }
+    /* Each of these letters takes 6, and the last needs no space after it. */
+    ck_assert_uint_eq(chicane_text_fitting("Анна", 17), 6);
+    ck_assert_uint_eq(chicane_text_fitting("Анна", 16), 4);
+    chicane_canvas_text_within(&canvas, 0, 0, 1, CHICANE_LEFT, 0, "Анна", 16);
+    ck_assert_str_eq(chicane_shape_utf8(&canvas.shapes[1]), "Ан");
+}
+END_TEST
+
 START_TEST(a_full_canvas_leaves_things_out)
 {
     chicane_canvas_begin(&canvas, 320, 240, 1);
@@ -117,4 +142,5 @@ START_TEST(the_hud_shows_the_race_and_fits_a_console_and_a_monitor)
 END_TEST
 
 SUITE(hud, every_glyph_is_distinct_and_within_its_width, names_in_any_script_become_printable,
-      a_full_canvas_leaves_things_out, the_hud_shows_the_race_and_fits_a_console_and_a_monitor)
+      greek_and_cyrillic_are_spelt_in_latin_and_kept_as_given, a_full_canvas_leaves_things_out,
+      the_hud_shows_the_race_and_fits_a_console_and_a_monitor)
