@@ -44,6 +44,9 @@ START_TEST(everyone_sees_a_livery_and_it_leaves_with_its_driver)
         assert_looks(world->clients[i]->race, "violet", PURPLE, 44);
         assert_looks(world->clients[i]->race, "late", 16, 99);
     }
+    chicane_race_set_livery(violet->race, 2, 5);
+    sim_run(world, 500);
+    assert_looks(late->race, "violet", 2, 5);
     int seat = chicane_race_own_car(violet->race);
     chicane_client_leave_room(violet->sdk);
     sim_run(world, 2000);

@@ -37,8 +37,17 @@ static Chicane__Wings wings_of(const chicane_race *race)
     return wings;
 }
 
+static Chicane__Livery own_livery(const chicane_race *race)
+{
+    Chicane__Livery livery = CHICANE__LIVERY__INIT;
+    livery.colour = race->own_livery.colour;
+    livery.number = race->own_livery.number;
+    return livery;
+}
+
 static chicane_status send_join(chicane_client *client, client_join *kept)
 {
+    Chicane__Livery livery = own_livery(&client->race);
     Chicane__Wings wings = wings_of(&client->race);
     Chicane__Pace pace = CHICANE__PACE__INIT;
     pace.snapshots_per_s = kept->snapshots_per_s;
@@ -52,8 +61,7 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
     join.wings = &wings;
     join.pilot = race_is_automatic(&client->race);
     join.pace = &pace;
-    join.colour = client->race.own_livery.colour;
-    join.number = client->race.own_livery.number;
+    join.livery = &livery;
     Chicane__Request request = request_of(CHICANE__REQUEST__KIND_JOIN);
     request.join = &join;
     chicane_status status = client_request(client, &request);
@@ -61,6 +69,7 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
         return status;
 
     client->join = *kept;
+    client->race.livery_changed = false;
     client->meter.asking = true;
     client->pilot_declared = join.pilot;
     client->race.setup_changed = client->race.restart_wanted = false;
@@ -211,6 +220,12 @@ void client_send_changes(chicane_client *client)
         Chicane__Request request = request_of(CHICANE__REQUEST__KIND_WINGS);
         request.wings = &wings;
         race->setup_changed = client_request(client, &request) != CHICANE_OK;
+    }
+    if (race->livery_changed) {
+        Chicane__Livery livery = own_livery(race);
+        Chicane__Request request = request_of(CHICANE__REQUEST__KIND_LIVERY);
+        request.livery = &livery;
+        race->livery_changed = client_request(client, &request) != CHICANE_OK;
     }
     if (race->restart_wanted)
         race->restart_wanted =

@@ -95,6 +95,7 @@ chicane_status chicane_race_set_livery(chicane_race *race, unsigned colour, unsi
 {
     if (colour > CHICANE_COLOURS || number > CHICANE_MAX_NUMBER)
         return CHICANE_ERR_ARGUMENT;
+    race->livery_changed |= colour != race->own_livery.colour || number != race->own_livery.number;
     race->own_livery = livery_of(colour, number);
     return CHICANE_OK;
 }

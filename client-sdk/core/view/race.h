@@ -62,6 +62,7 @@ struct chicane_race {
     car_setup setup;
     bool setup_changed, restart_wanted;
     car_livery own_livery;
+    bool livery_changed;
 
     uint8_t lights_shown;
     bool was_on_grid;

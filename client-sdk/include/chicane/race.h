@@ -53,7 +53,7 @@ typedef struct {
     uint8_t colour, number;
 } chicane_livery;
 
-/* Set it before joining: others see the livery with which a driver came into the room. */
+/* It may be set before joining. Online, each change is a request, so make only the final choice. */
 chicane_status chicane_race_set_livery(chicane_race *race, unsigned colour, unsigned number);
 /* Zeros for an empty seat and the ghost. */
 chicane_livery chicane_race_livery(const chicane_race *race, int car);

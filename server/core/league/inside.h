@@ -92,6 +92,8 @@ league_link_facts member_facts(const league *all, const league_member *member);
 bool member_is_admin(const league *all, const league_member *member);
 /* With `use`, counts one against the limit. */
 bool member_within_limit(league *all, league_member *member, limit which, bool use);
+/* `chosen` may be NULL. */
+void member_set_livery(league_member *member, const Chicane__Livery *chosen);
 void member_set_pilot(league *all, league_member *member, bool on);
 void members_claim_name(league *all, const record_driver *driver);
 void members_update_driver(league *all, const answer_driver *driver);

@@ -202,6 +202,7 @@ static void welcome(const applicant *who, bool resumed)
     const Chicane__Join *join = who->join;
     member->wings = join->wings ? join_wings(join->wings) : CAR_DEFAULT_SETUP;
     member_set_pilot(all, member, join->pilot);
+    member_set_livery(member, join->livery);
     all->link.pace(all->link.context, member->connection,
                    join->pace ? join->pace->snapshots_per_s : 0,
                    join->pace ? join->pace->bytes_per_s : 0);
@@ -239,7 +240,6 @@ static void admit(applicant *who)
     member_leave_room(all, member);
     room->is_pinned = false;
     member->drives = !who->join->spectate;
-    member->livery = livery_of(who->join->colour, who->join->number);
     member_set_name(all, member, who->name);
     room_enter(room, member);
     welcome(who, false);

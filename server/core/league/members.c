@@ -178,7 +178,6 @@ void member_take_over(league *all, league_member *member, league_member *earlier
     member->room = room;
     member->seat = earlier->seat;
     member->drives = earlier->drives;
-    member->livery = earlier->livery;
     member->pilot = earlier->pilot;
     member->had_pilot = earlier->had_pilot;
     member->pilot_off_tick = earlier->pilot_off_tick;
@@ -231,6 +230,18 @@ bool member_within_limit(league *all, league_member *member, limit which, bool u
     league_link_facts link = member_facts(all, member);
     return (address_is_loopback(&link.address) && !link.is_browser) ||
            check(&address_limits(all, &link.address)[which], each_address[which], all->unix_ms);
+}
+
+void member_set_livery(league_member *member, const Chicane__Livery *chosen)
+{
+    car_livery livery = chosen ? livery_of(chosen->colour, chosen->number) : livery_of(0, 0);
+    member->livery = livery;
+    if (member->seat == LEAGUE_NO_SEAT)
+        return;
+    car_livery *shown = &member->room->seats[member->seat].driver.livery;
+    if (shown->colour != livery.colour || shown->number != livery.number)
+        member->room->stale_roster |= SEAT_BIT(member->seat);
+    *shown = livery;
 }
 
 void member_set_pilot(league *all, league_member *member, bool on)

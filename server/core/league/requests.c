@@ -90,6 +90,9 @@ void league_request(league *all, league_member *member, const uint8_t *bytes, si
     case CHICANE__REQUEST__KIND_PILOT:
         member_set_pilot(all, member, request->pilot);
         break;
+    case CHICANE__REQUEST__KIND_LIVERY:
+        member_set_livery(member, request->livery);
+        break;
     case CHICANE__REQUEST__KIND_PACE:
         all->link.pace(all->link.context, member->connection, request->pace->snapshots_per_s,
                        request->pace->bytes_per_s);
