@@ -9,6 +9,7 @@ windows:
 if FOR_WINDOWS
 chicane_bot_SOURCES += client-sdk/windows/resources.rc
 chicane_bot_LDFLAGS = -all-static
+libchicane_la_LDFLAGS += -Wc,-static-libgcc
 if HAVE_SDL
 chicane_LDFLAGS = -all-static
 chicane_SOURCES += client-sdk/windows/resources.rc client-sdk/windows/complaints.c
