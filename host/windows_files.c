@@ -70,8 +70,11 @@ int host_data_path(const char *folder, const char *name, char path[HOST_PATH_BYT
         snprintf(why, why_bytes, "cannot keep keys: this user has no AppData folder");
         return ENOENT;
     }
-    int used = snprintf(path, HOST_PATH_BYTES, "%s\\chicane\\%s", base, folder);
-    SHCreateDirectoryExW(NULL, widen(path, &wide), NULL); /* A failure shows with the file. */
+    /* A failure to make a folder shows when the file is made. */
+    int used = snprintf(path, HOST_PATH_BYTES, "%s\\chicane", base);
+    CreateDirectoryW(widen(path, &wide), NULL);
+    used += snprintf(path + used, (size_t)(HOST_PATH_BYTES - used), "\\%s", folder);
+    CreateDirectoryW(widen(path, &wide), NULL);
     snprintf(path + used, (size_t)(HOST_PATH_BYTES - used), "\\%s%s", names_device(name) ? "+" : "",
              name);
     return 0;

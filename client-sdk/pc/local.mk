@@ -9,6 +9,7 @@ libgame_a_SOURCES = \
 	client-sdk/pc/game.c client-sdk/pc/game.h \
 	client-sdk/pc/input.c client-sdk/pc/input.h \
 	client-sdk/pc/launch.c client-sdk/pc/launch.h \
+	client-sdk/pc/link.c client-sdk/pc/link.h \
 	client-sdk/pc/lobby.c \
 	client-sdk/pc/memory.h \
 	client-sdk/pc/menu.c client-sdk/pc/menu.h \
@@ -25,6 +26,11 @@ GAME_LIBS = $(SDL_LIBS) -linih -lm
 bin_PROGRAMS += chicane
 chicane_SOURCES = client-sdk/pc/main.c
 chicane_LDADD = libgame.a $(CLIENT_LINK) $(GAME_LIBS)
+
+if FOR_POSIX
+desktopdir = $(datadir)/applications
+dist_desktop_DATA = client-sdk/pc/chicane.desktop
+endif
 endif
 
 include client-sdk/pc/display/local.mk

@@ -1,13 +1,14 @@
 #include "client-sdk/pc/options.h"
 
 #include "client-sdk/pc/display/display.h"
+#include "client-sdk/pc/link.h"
 #include <SDL.h>
 #include <chicane/pipe.h>
 #include <chicane/scene.h>
 #include <getopt.h>
 
 static const char usage[] =
-    "Usage: chicane [HOST[:PORT]] [OPTION]...\n"
+    "Usage: chicane [HOST[:PORT] | chicane://HOST[:PORT]/ROOM] [OPTION]...\n"
     "Race on a Chicane server, or offline. With no server or circuit, start at the menu.\n\n"
     "  --name NAME          drive under this name\n"
     "  --room ROOM          join this room, not the server's default\n"
@@ -95,6 +96,19 @@ static void take(options *given, int option, const char *value)
     given->fullscreen |= option == 'f';
 }
 
+static void follow_link(options *given)
+{
+    static race_link link;
+    const char *fault = race_link_read(given->address, &link);
+    if (fault) { /* The link is not shown, since it may be written to mislead. */
+        fprintf(stderr, "chicane: %s\n", fault);
+        exit(2);
+    }
+    given->address = link.address;
+    if (!given->room && link.room[0])
+        given->room = link.room;
+}
+
 options options_read(int argc, char **argv)
 {
     static const struct option known[] = {{"name", required_argument, NULL, 'n'},
@@ -131,6 +145,8 @@ options options_read(int argc, char **argv)
     given.address = argv[optind];
     if (optind + 1 < argc)
         refuse("unexpected argument", argv[optind + 1]);
+    if (given.address && race_link_is_meant(given.address))
+        follow_link(&given);
     char why[CHICANE_TEXT_BYTES];
     if (given.address && !chicane_address_is_valid(given.address, why, sizeof why))
         refuse("a server is HOST or HOST:PORT, with a port from 1 to 65535, not", given.address);

@@ -12,7 +12,7 @@ chicane_bot_LDFLAGS = -all-static
 libchicane_la_LDFLAGS += -Wc,-static-libgcc
 if HAVE_SDL
 chicane_LDFLAGS = -all-static
-chicane_SOURCES += client-sdk/windows/resources.rc client-sdk/windows/complaints.c
+chicane_SOURCES += client-sdk/windows/resources.rc client-sdk/windows/start.c
 endif
 endif
 

@@ -36,3 +36,5 @@ FUZZ_TARGETS += config
 FUZZ_TARGETS += client_messages client_replay
 FUZZ_TARGETS += web
 fuzz-web: tests/unit/web/paddock.c
+FUZZ_TARGETS += link
+fuzz-link: client-sdk/pc/link.c

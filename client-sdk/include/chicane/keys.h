@@ -1,5 +1,6 @@
-/* Keys on disk, in $XDG_DATA_HOME/chicane (by default ~/.local/share/chicane): one for each driver
- * name, readable only by its owner, and the pinned key of each server met. */
+/* Keys on disk, in $XDG_DATA_HOME/chicane (by default ~/.local/share/chicane), or on Windows in
+ * %APPDATA%\chicane: one for each driver name, readable only by its owner, and the pinned key of
+ * each server met. Names and paths are UTF-8. */
 #ifndef CHICANE_KEYS_H
 #define CHICANE_KEYS_H
 

@@ -42,7 +42,7 @@ void chicane_pipe_reopen(chicane_pipe *pipe);
 size_t chicane_pipe_receive(chicane_pipe *pipe, uint8_t message[CHICANE_MESSAGE_BYTES]);
 /* Drops the message, as a network might, unless the pipe is open. */
 void chicane_pipe_send(chicane_pipe *pipe, const uint8_t *message, size_t message_bytes);
-/* The socket, to wait on. It stays the same for the pipe's whole life. */
+/* The socket, to wait on: on Windows, a SOCKET. It stays the same for the pipe's whole life. */
 int chicane_pipe_fd(const chicane_pipe *pipe);
 
 /* An open pipe closes with CHICANE_REASON_TIMED_OUT after 15 s of silence. */

@@ -2,6 +2,6 @@ if HAVE_SDL
 check_PROGRAMS += test-menus
 TESTS += test-menus
 test_menus_SOURCES = tests/unit/game/courses.c tests/unit/game/menus.c tests/unit/game/player.c \
-	tests/unit/game/player.h
+	tests/unit/game/player.h tests/unit/game/link.c
 test_menus_LDADD = libgame.a $(TEST_LINK) $(GAME_LIBS)
 endif

@@ -1,9 +1,11 @@
-/* A Windows program with a window has no standard streams. This gives the game those of the console
- * that started it. Started by a click, it shows what it wrote to stderr in a box when it ends. */
+/* What the game needs before its main function, as a Windows program with a window. */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <windows.h>
+
+#include <shlobj.h>
 
 #define SHOWN_BYTES 2048
 
@@ -22,7 +24,9 @@ static void show_complaints(void)
         MessageBoxW(NULL, wide, L"Chicane", MB_ICONWARNING);
 }
 
-__attribute__((constructor)) static void connect_streams(void)
+/* Such a program has no standard streams, so it takes those of the console that started it. Started
+ * by a click, it shows what it wrote to stderr in a box when it ends. */
+static void connect_streams(void)
 {
     bool has_output = is_connected(STD_OUTPUT_HANDLE), has_errors = is_connected(STD_ERROR_HANDLE);
     bool in_console = AttachConsole(ATTACH_PARENT_PROCESS);
@@ -35,4 +39,19 @@ __attribute__((constructor)) static void connect_streams(void)
     if (!in_console && !has_errors && GetTempPathW(MAX_PATH, folder) &&
         GetTempFileNameW(folder, L"chi", 0, path) && _wfreopen(path, L"w+bD", stderr))
         atexit(show_complaints);
+}
+
+/* A shortcut or a link starts it in a folder of the system's, where no key could be exported. */
+static void leave_system_folder(void)
+{
+    wchar_t documents[MAX_PATH];
+    if ((__argc == 1 || strcmp(__argv[1], "--") == 0) &&
+        SUCCEEDED(SHGetFolderPathW(NULL, CSIDL_PERSONAL, NULL, 0, documents)))
+        SetCurrentDirectoryW(documents);
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    connect_streams();
+    leave_system_folder();
 }
