@@ -40,10 +40,14 @@ int ctl_restore(ctl *self, int argc, char **argv)
     char why[WHY_SIZE];
     if (!backup_restore(self->folder, argv[0], force, &summary, why, sizeof why))
         return ctl_fail("%s", why);
-    return ctl_report(self, summary_json(&summary),
-                      "restored the server's key and results (laps: %lld, races: %lld) to %s%s%s",
-                      (long long)summary.laps, (long long)summary.races, self->folder,
-                      summary.replaced[0] ? "; what was there is now in " : "", summary.replaced);
+    return ctl_report(
+        self, summary_json(&summary),
+        "restored the server's key and results (laps: %lld, races: %lld) to %s%s%s%s",
+        (long long)summary.laps, (long long)summary.races, self->folder,
+        summary.replaced[0] ? "; what was there is now in " : "", summary.replaced,
+        summary.had_digest
+            ? ""
+            : "; a backup of release 1.0 has no digest, so only its structure was checked");
 }
 
 static json_t *key_json(const uint8_t key[IDENTITY_KEY_BYTES])

@@ -118,11 +118,13 @@ static int start_handles(race_daemon *self)
     return failure;
 }
 
-static bool start_store(race_daemon *self, char *why, size_t why_bytes)
+static void log_waiting(const char *why)
 {
-    store *db = store_open(self->state_dir, STORE_OWN, why, why_bytes);
-    if (!db)
-        return false;
+    log_line(LOG_ERR, "waiting to start: %s", why);
+}
+
+static bool start_store(race_daemon *self, store *db, char *why, size_t why_bytes)
+{
     store_set_limits(db, limits_of(self->settings));
     if (!config_load_tracks(self->settings, db, why, why_bytes)) {
         store_close(db);
@@ -236,8 +238,13 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
 
     bool served = loop_succeeded(uv_loop_init(&self.loop), why, why_bytes);
     if (served) {
-        served = loop_succeeded(start_handles(&self), why, why_bytes) &&
-                 start_store(&self, why, why_bytes) && start_core(&self, why, why_bytes) &&
+        /* Before the signals are caught, so that they end a wait for the database. */
+        store *db = store_own_when_free(state_dir, log_waiting, why, why_bytes);
+        served = db && loop_succeeded(start_handles(&self), why, why_bytes);
+        if (!served)
+            store_close(db);
+        served = served && start_store(&self, db, why, why_bytes) &&
+                 start_core(&self, why, why_bytes) &&
                  admin_open(&self.admin, &self, why, why_bytes) &&
                  start_gateway(&self, why, why_bytes) &&
                  http_start(&self.http, &self, why, why_bytes) &&

@@ -6,6 +6,9 @@
 
 #include "server/store/sql.h"
 
+/* A write-ahead log that has grown is cut back to this. */
+#define STORE_LOG_BYTES_KEPT 16777216
+
 /* Whether the row's room_id is a private room's. */
 #define IN_PRIVATE(room_id)                                                                        \
     "EXISTS (SELECT 1 FROM rooms p WHERE p.room_id = " room_id " AND private)"
@@ -94,5 +97,10 @@ bool store_apply_all(store *db, const record *const *items, size_t count, answer
                      size_t *refused);
 bool record_is_query(const record *item);
 bool store_close_races(store *db);
+/* As STORE_READ, for a database that may not have been migrated yet. */
+store *store_open_any_version(const char *folder, char *why, size_t why_bytes);
+/* A file as it is: nothing is created, migrated, pruned or switched to a write-ahead log. Never
+ * NULL: a failure is the store's. */
+store *store_open_plain(const char *path, int sqlite_flags);
 
 #endif

@@ -5,6 +5,7 @@ libserver_a_SOURCES += \
 	server/store/store.h \
 	server/store/files/backup.c server/store/files/backup.h \
 	server/store/files/damage.c server/store/files/damage.h \
+	server/store/files/file_digest.c server/store/files/file_digest.h \
 	server/store/files/state.c server/store/files/state.h \
 	server/store/read/listing.c server/store/read/listing.h \
 	server/store/read/listing_queries.c server/store/read/listing_queries.h \
@@ -30,6 +31,7 @@ libserver_a_SOURCES += \
 	server/store/write/queue.c server/store/write/queue.h \
 	server/store/write/races.c \
 	server/store/write/tracks.c \
+	server/store/write/watch.c \
 	server/store/write/writer.c server/store/write/writer.h \
 	server/store/write/writer_threads.c server/store/write/writer_threads.h
 

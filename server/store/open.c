@@ -3,12 +3,18 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "server/core/base/memory.h"
+#include "server/store/files/damage.h"
 #include "server/store/files/state.h"
 #include "server/store/internal.h"
 #include "server/store/schema/schema.h"
 #include "server/store/spool/spool.h"
+
+#define TEXT_OF(word) #word
+#define DIGITS_OF(macro) TEXT_OF(macro)
 
 enum { BUSY_TIMEOUT_MS = 5000 };
 
@@ -44,7 +50,7 @@ static int open_file(store *db, const char *path, store_mode mode)
     return sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL);
 }
 
-static bool connect_to(store *db, const char *path, store_mode mode)
+static bool connect_to(store *db, const char *path, store_mode mode, bool any_version)
 {
     if (!sql_check(db, open_file(db, path, mode)))
         return false;
@@ -60,12 +66,13 @@ static bool connect_to(store *db, const char *path, store_mode mode)
     sqlite3_file_control(db->sqlite, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     sql_script(db, "PRAGMA cache_size = -1024");
     if (mode == STORE_READ)
-        return version == schema_current.version ||
+        return any_version || version == schema_current.version ||
                sql_refuse(db, "it is not up to date: start chicaned once");
     if (sqlite3_db_readonly(db->sqlite, "main"))
         return sql_refuse(db, "it is read-only");
     sql_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                   "PRAGMA journal_size_limit = 16777216; PRAGMA secure_delete = FAST");
+                   "PRAGMA secure_delete = FAST;"
+                   "PRAGMA journal_size_limit = " DIGITS_OF(STORE_LOG_BYTES_KEPT));
     return !db->failure &&
            (version == schema_current.version || schema_migrate(db, &schema_current));
 }
@@ -93,8 +100,33 @@ static bool follow_model(store *db)
     return sql_end(db);
 }
 
+/* The key and the log are made after the database, so with one of them it cannot be new. A key that
+ * was put into a folder where no server has run shows nothing. */
+static bool has_lost_its_database(const char *folder, char *why, size_t why_bytes)
+{
+    char path[PATH_MAX];
+    state_path(folder, STATE_DATABASE, path);
+    struct stat facts;
+    bool is_there = stat(path, &facts) == 0;
+    if (is_there ? facts.st_size > 0 : errno != ENOENT)
+        return false;
+    const char *witness = exists(folder, STATE_KEY) && (is_there || exists(folder, STATE_LOCK))
+                              ? STATE_KEY
+                          : exists(folder, SPOOL_FILE)            ? SPOOL_FILE
+                          : exists(folder, STATE_DATABASE "-wal") ? STATE_DATABASE "-wal"
+                                                                  : NULL;
+    if (witness)
+        snprintf(why, why_bytes,
+                 "the database %s is %s, though %s shows that a server has run there: restore a "
+                 "backup, or move the folder away to start afresh",
+                 path, is_there ? "empty" : "missing", witness);
+    return witness;
+}
+
 static bool prepare_folder(store *db, store_mode mode, char *why, size_t why_bytes)
 {
+    if (has_lost_its_database(db->folder, why, why_bytes))
+        return false;
     if (mode == STORE_READ) {
         if (exists(db->folder, STATE_DATABASE) || errno != ENOENT)
             return true;
@@ -117,8 +149,16 @@ static bool prepare_folder(store *db, store_mode mode, char *why, size_t why_byt
     return true;
 }
 
-store *store_open(const char *folder, store_mode mode, char *why, size_t why_bytes)
+typedef struct {
+    store_mode mode;
+    bool any_version;
+    bool may_pass; /* Set after a failure that waiting could cure. */
+} opening;
+
+static store *open_folder(const char *folder, opening *how, char *why, size_t why_bytes)
 {
+    store_mode mode = how->mode;
+    how->may_pass = false;
     store *db = folder[0] ? calloc(1, sizeof *db) : NULL;
     if (!db) {
         snprintf(why, why_bytes, folder[0] ? "out of memory" : "the state folder's name is empty");
@@ -133,13 +173,49 @@ store *store_open(const char *folder, store_mode mode, char *why, size_t why_byt
     if (on_disk)
         state_path(folder, STATE_DATABASE, path);
     if (!on_disk || prepare_folder(db, mode, why, why_bytes)) {
-        if (connect_to(db, path, mode) &&
+        if (connect_to(db, path, mode, how->any_version) &&
             (db->lock < 0 || (spool_restore(db) && store_close_races(db) && follow_model(db))))
             return db;
-        snprintf(why, why_bytes, "cannot use the database %s: %s", path, db->why);
+        snprintf(why, why_bytes, "cannot use the database %s: %s%s", path, db->why,
+                 damage_was_met(db) ? "; restore a backup" : "");
+        how->may_pass = db->failure == SQLITE_BUSY ||
+                        (db->failure == SQLITE_FULL && exists(folder, SPOOL_FILE));
     }
     store_close(db);
     return NULL;
+}
+
+store *store_open(const char *folder, store_mode mode, char *why, size_t why_bytes)
+{
+    return open_folder(folder, &(opening){.mode = mode}, why, why_bytes);
+}
+
+store *store_open_any_version(const char *folder, char *why, size_t why_bytes)
+{
+    return open_folder(folder, &(opening){.mode = STORE_READ, .any_version = true}, why, why_bytes);
+}
+
+store *store_own_when_free(const char *folder, void (*waiting)(const char *why), char *why,
+                           size_t why_bytes)
+{
+    opening how = {.mode = STORE_OWN};
+    store *db;
+    for (unsigned tries = 0; !(db = open_folder(folder, &how, why, why_bytes)) && how.may_pass;
+         tries++) {
+        if (tries == 0)
+            waiting(why);
+        sleep(1);
+    }
+    return db;
+}
+
+store *store_open_plain(const char *path, int sqlite_flags)
+{
+    store *db = memory_zeroed(sizeof *db);
+    db->lock = -1;
+    db->limits = (store_limits){INT64_MAX, INT64_MAX};
+    sql_check(db, sqlite3_open_v2(path, &db->sqlite, sqlite_flags | SQLITE_OPEN_NOMUTEX, NULL));
+    return db;
 }
 
 void store_close(store *db)

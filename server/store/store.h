@@ -17,6 +17,10 @@ typedef enum {
 
 /* NULL on failure. A newer or foreign database is refused untouched. */
 store *store_open(const char *folder, store_mode mode, char *why, size_t why_bytes);
+/* As STORE_OWN, but waits while the database is locked, or the disk is too full to take the spool.
+ * `waiting` is told the cause once. */
+store *store_own_when_free(const char *folder, void (*waiting)(const char *why), char *why,
+                           size_t why_bytes);
 void store_close(store *db);
 /* Why the last call on `db` failed, in one line. */
 const char *store_why(const store *db);

@@ -10,7 +10,7 @@ LONG_CHECKS += check-flood
 TESTS += tests/e2e/daemon.sh
 TESTS += tests/e2e/proofs.sh
 
-TESTS += tests/e2e/store.sh tests/e2e/admin.sh
+TESTS += tests/e2e/store.sh tests/e2e/store-damage.sh tests/e2e/admin.sh
 check-store-kills check-store-full-disk: all
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/$(@:check-%=%).sh
 LONG_CHECKS += check-store-full-disk check-store-kills

@@ -27,3 +27,18 @@ stop_daemon
 expect_laps_stored bots.json
 expect_equal "results" "$(sql 'select count(*), sum(laps) from race_results')" '6|18'
 ctl verify --all
+
+# A stop on a full disk loses nothing, even if the disk is still full at the next start.
+start_daemon --track ring.csv
+chicane-bot "$server" --name late --cars 6 --seconds 200 --quiet &
+sql 'pragma wal_checkpoint(truncate)' >/dev/null
+cat /dev/zero >"$state/filler" 2>/dev/null || true
+wait_until 60 figure_at_least store_queued_records 12
+stop_daemon
+waiting=$(sed -n 's/.* \([0-9]*\) records could not be saved yet.*next start$/\1/p' daemon.log)
+((waiting >= 12)) || fail "the records were not spooled whole"
+cat /dev/zero >>"$state/filler" 2>/dev/null || true
+start_daemon --track ring.csv
+expect_equal "laps after a stop on a full disk" \
+    "$(sql "select sum(has_proof) from lap_times where driver like 'late%'")" "$waiting"
+stop_daemon

@@ -21,3 +21,14 @@ PYTHON
     expect_equal "laps stored twice" \
         "$(sql 'select count(*) - count(distinct driver || set_at) from lap_times')" 0
 }
+
+lock_database() {
+    rm -f held
+    exec {shell}> >(sqlite3 -cmd '.timeout 5000' "$state/chicane.db")
+    printf 'begin exclusive;\n.system touch held\n' >&"$shell"
+    wait_until 10 test -e held
+}
+
+unlock_database() {
+    echo '.quit' >&"$shell"
+}

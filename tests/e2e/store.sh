@@ -3,17 +3,6 @@
 # shellcheck source=tests/e2e/store-lib.sh
 . "$(dirname "$0")/store-lib.sh"
 
-lock_database() {
-    rm -f held
-    exec {shell}> >(sqlite3 -cmd '.timeout 5000' "$state/chicane.db")
-    printf 'begin exclusive;\n.system touch held\n' >&"$shell"
-    wait_until 10 test -e held
-}
-
-unlock_database() {
-    echo '.quit' >&"$shell"
-}
-
 start_daemon --track ring.csv
 chicane-bot "$server" --name '=1+1' --seconds 200 --json >formula.json &
 chicane-bot "$server" --name '車車' --seconds 200 --json >wide.json &

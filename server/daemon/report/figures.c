@@ -45,6 +45,7 @@ void figures_take(race_daemon *daemon, daemon_figures *figures)
         {"exact_states", "Snapshots that carried a correction", counter, link->exact_states},
         {"laps_saved", "Laps committed to the database", counter, saving.laps_saved},
         {"store_failing", "1 while the database cannot be written", gauge, saving.fault[0] != 0},
+        {"store_damaged", "1 once the database is found to be damaged", gauge, saving.damaged},
         {"store_queued_records", "Records waiting to be saved", gauge, saving.queued_records},
         {"store_queued_bytes", "Size of the records waiting", gauge, saving.queued_bytes},
         {"store_failed_commits", "Attempts to save that failed", counter, saving.failed_commits},

@@ -9,23 +9,14 @@
 #include <unistd.h>
 
 #include "host/key_file.h"
+#include "server/store/files/damage.h"
+#include "server/store/files/file_digest.h"
 #include "server/store/files/state.h"
+#include "server/store/internal.h"
 #include "server/store/schema/schema.h"
 #include "server/store/spool/spool.h"
-#include "server/store/sql.h"
 
 #define DRAFT_DATABASE STATE_DATABASE ".new"
-
-/* A file as it is: nothing is created, migrated or switched to a write-ahead log. */
-static store *open_plain(const char *path, int flags)
-{
-    store *db = calloc(1, sizeof *db);
-    if (!db)
-        abort();
-    db->lock = -1;
-    sql_check(db, sqlite3_open_v2(path, &db->sqlite, flags, NULL));
-    return db;
-}
 
 /* In one step, and so from one snapshot, however much is written meanwhile. */
 static void copy_pages(store *to, store *from)
@@ -56,74 +47,117 @@ static bool read_key(store *backup, uint8_t seed[STATE_KEY_BYTES])
            sql_refuse(backup, "its key is damaged");
 }
 
-static bool may_replace(const char *file)
-{
-    struct stat facts;
-    if (stat(file, &facts) != 0)
-        return true;
-    if (!S_ISREG(facts.st_mode) || facts.st_size == 0)
-        return S_ISREG(facts.st_mode);
+typedef struct {
+    const char *folder, *file;
+    char draft[PATH_MAX];
     uint8_t seed[STATE_KEY_BYTES];
-    store *old = open_plain(file, SQLITE_OPEN_READONLY);
-    bool is_backup = read_key(old, seed);
-    store_close(old);
-    return is_backup;
+    backup_summary *summary;
+    char *why;
+    size_t why_bytes;
+} backup_job;
+
+static bool cannot_write(const backup_job *job, const char *cause)
+{
+    snprintf(job->why, job->why_bytes, "cannot write %s: %s", job->file, cause);
+    return false;
 }
 
-static bool fill_backup(store *live, const uint8_t *seed, const char *draft, const char *file,
-                        backup_summary *summary, char *why, size_t why_bytes)
+/* A server that has lost its folder starts afresh, and its nightly backup must not then replace
+ * the only copy of what was lost. */
+static bool may_replace(const backup_job *job)
 {
-    store *copy = open_plain(draft, SQLITE_OPEN_READWRITE);
+    struct stat facts;
+    if (stat(job->file, &facts) != 0 || (S_ISREG(facts.st_mode) && facts.st_size == 0))
+        return true;
+    const char *fault = "is not a backup";
+    if (S_ISREG(facts.st_mode)) {
+        uint8_t seed[STATE_KEY_BYTES];
+        store *old = store_open_plain(job->file, SQLITE_OPEN_READONLY);
+        if (read_key(old, seed))
+            fault = memcmp(seed, job->seed, sizeof seed) != 0 &&
+                            sql_int(old, "SELECT count(*) FROM laps") > job->summary->laps
+                        ? "is the backup of another server, with more laps"
+                        : NULL;
+        store_close(old);
+    }
+    if (fault)
+        snprintf(job->why, job->why_bytes, "%s exists and %s, so it is left alone", job->file,
+                 fault);
+    return !fault;
+}
+
+static bool fill_draft(const backup_job *job, store *live)
+{
+    store *copy = store_open_plain(job->draft, SQLITE_OPEN_READWRITE);
+    /* The spool first: a daemon that starts meanwhile moves it into the database. */
+    record_queue spooled;
+    spool_read(copy, job->folder, &spooled);
     copy_pages(copy, live);
     /* The first statement finds that the copy is in WAL mode; a backup must be a single file. */
-    sql_script(copy, "CREATE TABLE backup_key (seed BLOB NOT NULL); PRAGMA journal_mode = DELETE");
-    sql_run(copy, "INSERT INTO backup_key (seed) VALUES (?)", KEY(seed));
-    summarise(copy, summary);
+    sql_script(copy, "CREATE TABLE backup_key (seed BLOB NOT NULL, has_digest);"
+                     "PRAGMA journal_mode = DELETE; PRAGMA synchronous = OFF");
+    sql_run(copy, "INSERT INTO backup_key (seed, has_digest) VALUES (?, 1)", KEY(job->seed));
+    if (!copy->failure && damage_check(copy) && spooled.first &&
+        schema_migrate(copy, &schema_current))
+        spool_apply(copy, &spooled);
+    queue_clear(&spooled);
+    summarise(copy, job->summary);
+    if (damage_was_met(copy))
+        snprintf(job->why, job->why_bytes,
+                 "the database in %s is damaged, so %s is left alone: restore a backup",
+                 job->folder, job->file);
+    else if (copy->failure)
+        cannot_write(job, copy->why);
     bool filled = !copy->failure;
-    if (!filled)
-        snprintf(why, why_bytes, "cannot write %s: %s", file, copy->why);
     store_close(copy);
     return filled;
+}
+
+static bool write_through_draft(backup_job *job, store *live)
+{
+    snprintf(job->draft, sizeof job->draft, "%s.XXXXXX", job->file);
+    int fd = mkostemp(job->draft, O_CLOEXEC);
+    if (fd < 0)
+        return cannot_write(job, strerror(errno));
+    close(fd);
+    bool written = fill_draft(job, live) && may_replace(job) &&
+                   ((file_digest_append(job->draft) && state_sync(job->draft) &&
+                     rename(job->draft, job->file) == 0) ||
+                    cannot_write(job, strerror(errno)));
+    if (written)
+        state_sync(dirname(job->draft));
+    else
+        unlink(job->draft);
+    return written;
 }
 
 bool backup_write(const char *folder, const char *file, backup_summary *summary, char *why,
                   size_t why_bytes)
 {
-    uint8_t seed[STATE_KEY_BYTES];
-    char draft[PATH_MAX];
-    bool written = false;
-    store *live = store_open(folder, STORE_READ, why, why_bytes);
-    if (!live || !state_key(folder, false, seed, why, why_bytes))
-        goto done;
-    if (!may_replace(file)) {
-        snprintf(why, why_bytes, "%s exists and is not a backup, so it is left alone", file);
-        goto done;
-    }
-    snprintf(draft, sizeof draft, "%s.XXXXXX", file);
-    int fd = mkostemp(draft, O_CLOEXEC);
-    if (fd < 0) {
-        snprintf(why, why_bytes, "cannot write %s: %s", file, strerror(errno));
-        goto done;
-    }
-    close(fd);
-    if (fill_backup(live, seed, draft, file, summary, why, why_bytes)) {
-        written = state_sync(draft) && rename(draft, file) == 0;
-        snprintf(why, why_bytes, "cannot write %s: %s", file, strerror(errno));
-    }
-    if (written)
-        state_sync(dirname(draft));
-    else
-        unlink(draft);
-done:
+    backup_job job = {folder, file, .summary = summary, .why = why, .why_bytes = why_bytes};
+    *summary = (backup_summary){0};
+    store *live = store_open_any_version(folder, why, why_bytes);
+    bool written = live && state_key(folder, false, job.seed, why, why_bytes) &&
+                   write_through_draft(&job, live);
     store_close(live);
     return written;
 }
 
-static bool is_sound(store *backup, uint8_t seed[STATE_KEY_BYTES])
+/* Release 1.0 wrote no digest. Later backups say inside that they have one, so that to lose the end
+ * of the file is no way round it. */
+static bool is_sound(store *backup, const char *file, uint8_t seed[STATE_KEY_BYTES],
+                     backup_summary *summary)
 {
-    return read_key(backup, seed) &&
-           (sql_int(backup, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)") ||
-            sql_refuse(backup, "it is damaged"));
+    file_digest_state digest = file_digest_check(file);
+    summary->had_digest = digest == FILE_DIGEST_RIGHT;
+    if (digest == FILE_DIGEST_WRONG)
+        return sql_refuse(backup, "it is damaged: it does not match its digest");
+    if (!read_key(backup, seed))
+        return false;
+    if (digest == FILE_DIGEST_ABSENT &&
+        sql_int(backup, "SELECT count(*) > 1 FROM pragma_table_info('backup_key')"))
+        return sql_refuse(backup, "it is damaged: the digest at its end is missing");
+    return !backup->failure && damage_check(backup);
 }
 
 /* What cannot be read may hold anything, so it counts as in use. */
@@ -133,7 +167,7 @@ static bool is_unused(const char *folder)
     state_path(folder, STATE_DATABASE, path);
     if (access(path, F_OK) != 0)
         return true;
-    store *old = open_plain(path, SQLITE_OPEN_READONLY);
+    store *old = store_open_plain(path, SQLITE_OPEN_READONLY);
     bool unused = sql_int(old, "SELECT count(*) = 0 FROM drivers");
     store_close(old);
     return unused;
@@ -147,7 +181,7 @@ static bool draft_database(const char *folder, store *backup, char *why, size_t 
     int fd = state_create(folder, DRAFT_DATABASE, O_WRONLY, 0600);
     if (fd >= 0)
         close(fd);
-    store *draft = open_plain(path, SQLITE_OPEN_READWRITE);
+    store *draft = store_open_plain(path, SQLITE_OPEN_READWRITE);
     copy_pages(draft, backup);
     /* More people may read the database than the key. */
     sql_script(draft, "PRAGMA secure_delete = ON; DROP TABLE backup_key");
@@ -160,7 +194,9 @@ static bool draft_database(const char *folder, store *backup, char *why, size_t 
     return drafted;
 }
 
-static bool set_aside(const char *folder, backup_summary *summary)
+/* The laps that wait in this server's own spool are newer than any backup of it, and stay to be
+ * saved. */
+static bool set_aside(const char *folder, bool keeps_spool, backup_summary *summary)
 {
     static const char *const files[] = {STATE_DATABASE, STATE_DATABASE "-wal",
                                         STATE_DATABASE "-shm", STATE_KEY, SPOOL_FILE};
@@ -176,7 +212,8 @@ static bool set_aside(const char *folder, backup_summary *summary)
             snprintf(summary->replaced, sizeof summary->replaced, "%s", strrchr(aside, '/') + 1);
         }
         state_path(aside, files[i], to);
-        if (rename(from, to) != 0)
+        bool stays = keeps_spool && strcmp(files[i], SPOOL_FILE) == 0;
+        if ((stays ? link(from, to) : rename(from, to)) != 0)
             return false;
     }
     return true;
@@ -189,9 +226,12 @@ static bool put_in_place(const char *folder, const uint8_t *seed, backup_summary
     state_path(folder, DRAFT_DATABASE, draft);
     state_path(folder, STATE_DATABASE, database);
     state_path(folder, STATE_KEY, key);
+    uint8_t old_seed[STATE_KEY_BYTES];
+    bool is_same_server = state_key(folder, false, old_seed, why, why_bytes) &&
+                          memcmp(old_seed, seed, sizeof old_seed) == 0;
     struct stat old;
     mode_t permissions = stat(database, &old) == 0 ? old.st_mode & 0777 : 0644;
-    if (chmod(draft, permissions) != 0 || !set_aside(folder, summary) ||
+    if (chmod(draft, permissions) != 0 || !set_aside(folder, is_same_server, summary) ||
         rename(draft, database) != 0) {
         snprintf(why, why_bytes, "cannot replace %s: %s", database, strerror(errno));
         return false;
@@ -210,19 +250,19 @@ bool backup_restore(const char *folder, const char *file, bool force, backup_sum
     int lock = -1;
     bool restored = false;
     *summary = (backup_summary){0};
-    store *backup = open_plain(file, SQLITE_OPEN_READONLY);
-    if (!is_sound(backup, seed)) {
-        snprintf(why, why_bytes, "cannot restore %s: %s", file, backup->why);
+    store *backup = store_open_plain(file, SQLITE_OPEN_READONLY);
+    if (!is_sound(backup, file, seed, summary)) {
+        snprintf(why, why_bytes, "cannot restore %s: %s", file,
+                 backup->failure == SQLITE_CORRUPT ? "it is damaged" : backup->why);
         goto done;
     }
-    summarise(backup, summary);
     lock = state_lock(folder, why, why_bytes);
     if (lock == STATE_LOCK_HELD)
         snprintf(why, why_bytes, "chicaned is running on %s: stop it first", folder);
     if (lock < 0)
         goto done;
     if (!force && !is_unused(folder)) {
-        snprintf(why, why_bytes, "%s already has results: --force sets them aside", folder);
+        snprintf(why, why_bytes, "%s already has a database: --force sets it aside", folder);
         goto done;
     }
     restored = draft_database(folder, backup, why, why_bytes) &&
@@ -231,9 +271,12 @@ done:
     store_close(backup);
     if (lock >= 0)
         close(lock);
-    /* Migrates it, and classifies the races that were running when it was copied. */
+    /* Migrates it, saves the spool, and classifies the races that were running when it was copied.
+     */
     store *db = restored ? store_open(folder, STORE_OWN, why, why_bytes) : NULL;
     restored = db != NULL;
+    if (db)
+        summarise(db, summary);
     store_close(db);
     return restored;
 }

@@ -100,8 +100,8 @@ int state_lock(const char *folder, char *why, size_t why_bytes)
     if (!state_make(folder, why, why_bytes))
         return STATE_LOCK_FAILED;
     char path[PATH_MAX];
-    state_path(folder, "lock", path);
-    int fd = state_create(folder, "lock", O_RDWR, 0600);
+    state_path(folder, STATE_LOCK, path);
+    int fd = state_create(folder, STATE_LOCK, O_RDWR, 0600);
     if (fd < 0 && errno == EEXIST)
         fd = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
     if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)

@@ -11,6 +11,7 @@
 
 #define STATE_DATABASE "chicane.db"
 #define STATE_KEY "server.key"
+#define STATE_LOCK "lock"
 #define STATE_SOCKET "admin.sock"
 #define STATE_SERVICE_FOLDER "/var/lib/chicane"
 

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "server/store/files/state.h"
 #include "server/store/spool/spool.h"
@@ -20,18 +22,19 @@ typedef struct caller {
     void *context;
 } caller;
 
-static bool start_lane(writer *self, lane *side, void *run(void *), char *why, size_t why_bytes)
+static bool start_thread(writer *self, writer_thread *thread, const char *name, void *run(void *),
+                         char *why, size_t why_bytes)
 {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = pthread_create(&side->thread, NULL, run, self);
+    int cause = pthread_create(&thread->id, NULL, run, self);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (cause)
         snprintf(why, why_bytes, "cannot start the store's thread: %s", strerror(cause));
     else
-        pthread_setname_np(side->thread, side == &self->writes ? "store-write" : "store-read");
-    return side->started = !cause;
+        pthread_setname_np(thread->id, name);
+    return thread->started = !cause;
 }
 
 writer *writer_start(store *db, const writer_options *options, char *why, size_t why_bytes)
@@ -53,9 +56,17 @@ writer *writer_start(store *db, const writer_options *options, char *why, size_t
         options->queue_bytes ? options->queue_bytes : WRITER_QUEUE_BYTES;
     spool_reserve(db->folder, self->writes.queue.most_bytes);
     sqlite3_busy_timeout(db->sqlite, LOCK_WAIT_MS);
-    self->reads.db = store_open(db->folder, STORE_READ, why, why_bytes);
-    if (self->reads.db && start_lane(self, &self->writes, writer_write_loop, why, why_bytes) &&
-        start_lane(self, &self->reads, writer_read_loop, why, why_bytes))
+    damage_start_looking(&self->watch.lookout, db->folder, &self->stopping);
+    self->watch.stop_event = eventfd(0, EFD_CLOEXEC);
+    if (self->watch.stop_event < 0)
+        snprintf(why, why_bytes, "cannot start the store's threads: %s", strerror(errno));
+    else
+        self->reads.db = store_open(db->folder, STORE_READ, why, why_bytes);
+    if (self->reads.db &&
+        start_thread(self, &self->watch.thread, "store-watch", writer_watch_loop, why, why_bytes) &&
+        start_thread(self, &self->writes.thread, "store-write", writer_write_loop, why,
+                     why_bytes) &&
+        start_thread(self, &self->reads.thread, "store-read", writer_read_loop, why, why_bytes))
         return self;
     writer_stop(self, 0, NULL, NULL, NULL, 0);
     return NULL;
@@ -214,10 +225,10 @@ static bool spool_the_rest(writer *self, char *why, size_t why_bytes)
     return false;
 }
 
-static bool join_lane(lane *side, int64_t by_ms)
+static bool join(const writer_thread *thread, int64_t by_ms)
 {
     struct timespec by = writer_instant(by_ms);
-    return !side->started || pthread_clockjoin_np(side->thread, NULL, CLOCK_MONOTONIC, &by) == 0;
+    return !thread->started || pthread_clockjoin_np(thread->id, NULL, CLOCK_MONOTONIC, &by) == 0;
 }
 
 static void close_lane(lane *side)
@@ -240,7 +251,9 @@ bool writer_stop(writer *self, uint32_t timeout_ms, answer_hook *hook, void *con
     pthread_cond_signal(&self->writes.work);
     pthread_cond_signal(&self->reads.work);
     pthread_mutex_unlock(&self->mutex);
-    bool joined = join_lane(&self->writes, deadline_ms) && join_lane(&self->reads, deadline_ms);
+    eventfd_write(self->watch.stop_event, 1);
+    bool joined = join(&self->writes.thread, deadline_ms) &&
+                  join(&self->reads.thread, deadline_ms) && join(&self->watch.thread, deadline_ms);
 
     pthread_mutex_lock(&self->mutex);
     self->given_up = true;
@@ -254,6 +267,7 @@ bool writer_stop(writer *self, uint32_t timeout_ms, answer_hook *hook, void *con
     if (joined) {
         close_lane(&self->reads);
         close_lane(&self->writes);
+        close(self->watch.stop_event);
         free(self);
     }
     return all_stored;

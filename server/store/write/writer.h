@@ -1,5 +1,6 @@
 /* The store as the daemon uses it: one thread writes in batches and another answers players'
- * queries, so that neither the tick nor a query waits for the disk. Both sleep when idle.
+ * queries, so that neither the tick nor a query waits for the disk. A third looks for
+ * damage. All sleep when idle.
  * Call everything here from one thread, but for writer_health_read. */
 #ifndef SERVER_STORE_WRITE_WRITER_H
 #define SERVER_STORE_WRITE_WRITER_H
@@ -37,6 +38,7 @@ void writer_set_limits(writer *self, store_limits limits);
 
 typedef struct {
     char fault[RECORD_TEXT_SIZE]; /* Empty while all is well. */
+    bool damaged;                 /* The fault is for good: nothing more will be saved. */
     uint64_t queued_records, queued_bytes;
     /* Totals since the start. */
     uint64_t laps_saved, commits, failed_commits;

@@ -48,12 +48,23 @@ static void fail_commands(writer *self, const char *why)
     }
 }
 
+void writer_note_damage(writer *self, const char *cause)
+{
+    if (self->health.damaged)
+        return;
+    self->health.damaged = true;
+    snprintf(self->health.fault, sizeof self->health.fault,
+             "the database is damaged (%.150s): stop the server and restore a backup", cause);
+    pthread_cond_signal(&self->writes.work);
+    writer_wake(self);
+}
+
 /* Returns false if the database took nothing and refused nothing. */
-static bool write_batch(writer *self)
+static bool write_batch(writer *self, damage_lookout *lookout)
 {
     const record *items[BATCH_RECORDS];
     queue_node *nodes[BATCH_RECORDS];
-    size_t count = 0, refused;
+    size_t count = 0, refused = 0;
     for (queue_node *node = self->writes.queue.first; node && count < BATCH_RECORDS;
          node = node->next) {
         nodes[count] = node;
@@ -64,9 +75,18 @@ static bool write_batch(writer *self)
     store_set_limits(db, self->limits);
     answer_list answers = {0};
     pthread_mutex_unlock(&self->mutex);
-    bool stored = store_apply_all(db, items, count, &answers, &refused);
+    const char *damage = damage_look(lookout, false);
+    bool stored = !damage && store_apply_all(db, items, count, &answers, &refused);
+    if (!damage)
+        damage = damage_was_met(db) ? db->why : damage_look(lookout, false);
     pthread_mutex_lock(&self->mutex);
 
+    if (damage)
+        writer_note_damage(self, damage);
+    if (self->health.damaged) {
+        answers_deliver(&answers, NULL, NULL);
+        return false;
+    }
     answers_move(&self->answers, &answers);
     if (stored) {
         self->health.commits++;
@@ -87,7 +107,7 @@ static bool write_batch(writer *self)
 static void note_fault(writer *self, unsigned tries)
 {
     const store *db = self->writes.db;
-    if (db->failure == SQLITE_BUSY && tries < LOCK_IS_FAULT_AFTER_TRIES)
+    if (self->health.damaged || (db->failure == SQLITE_BUSY && tries < LOCK_IS_FAULT_AFTER_TRIES))
         return;
     bool is_news = self->commands || strcmp(db->why, self->health.fault) != 0;
     fail_commands(self, db->why);
@@ -104,8 +124,10 @@ void *writer_write_loop(void *context)
     const record_queue *queue = &self->writes.queue;
     int64_t due_ms = 0;
     unsigned failures = 0;
+    damage_lookout lookout = self->watch.lookout;
     pthread_mutex_lock(&self->mutex);
-    while (!self->stopping || (queue->first && writer_now_ms() < self->stop_by_ms)) {
+    while (!self->health.damaged &&
+           (!self->stopping || (queue->first && writer_now_ms() < self->stop_by_ms))) {
         bool hurry = self->stopping || self->awaited || queue->count >= BATCH_RECORDS;
         if (!queue->first) {
             failures = 0;
@@ -113,7 +135,7 @@ void *writer_write_loop(void *context)
         } else if (writer_now_ms() < due_ms && (failures || !hurry)) {
             struct timespec due = writer_instant(due_ms);
             pthread_cond_clockwait(&self->writes.work, &self->mutex, CLOCK_MONOTONIC, &due);
-        } else if (write_batch(self)) {
+        } else if (write_batch(self, &lookout)) {
             failures = 0;
             int64_t earliest_ms = writer_now_ms() - COMMITS_IN_A_BURST * COMMIT_EVERY_MS;
             int64_t latest_ms = writer_now_ms();
@@ -123,7 +145,11 @@ void *writer_write_loop(void *context)
             due_ms = writer_now_ms() + RETRY_MS;
         }
     }
-    bool all_stored = !queue->first && !self->given_up;
+    if (self->health.damaged) {
+        fail_commands(self, self->health.fault);
+        writer_wake(self);
+    }
+    bool all_stored = !queue->first && !self->given_up && !self->health.damaged;
     pthread_mutex_unlock(&self->mutex);
     if (all_stored)
         store_close_races(self->writes.db);
@@ -144,6 +170,8 @@ void *writer_read_loop(void *context)
         pthread_mutex_unlock(&self->mutex);
         store_defer(self->reads.db, item);
         pthread_mutex_lock(&self->mutex);
+        if (damage_was_met(self->reads.db))
+            writer_note_damage(self, self->reads.db->why);
         answers_move(&self->answers, &self->reads.db->deferred);
         queue_remove(queue, NULL);
         writer_wake(self);

@@ -1,10 +1,11 @@
-/* What the writer's two threads share with the calls of writer.h. */
+/* What the writer's threads share with the calls of writer.h. */
 #ifndef SERVER_STORE_WRITE_WRITER_THREADS_H
 #define SERVER_STORE_WRITE_WRITER_THREADS_H
 
 #include <pthread.h>
 #include <time.h>
 
+#include "server/store/files/damage.h"
 #include "server/store/internal.h"
 #include "server/store/write/queue.h"
 #include "server/store/write/writer.h"
@@ -20,9 +21,13 @@ enum {
 };
 
 typedef struct {
-    store *db;
-    pthread_t thread;
+    pthread_t id;
     bool started;
+} writer_thread;
+
+typedef struct {
+    store *db;
+    writer_thread thread;
     pthread_cond_t work;
     record_queue queue;
 } lane;
@@ -31,6 +36,11 @@ struct writer {
     writer_options options;
     struct caller *callers;
     uint32_t last_ticket;
+    struct {
+        writer_thread thread;
+        int stop_event;
+        damage_lookout lookout; /* As at the start. A thread looks with a copy of its own. */
+    } watch;
     pthread_mutex_t mutex; /* Of all that follows. Never held while the disk is used. */
     lane writes, reads;
     size_t commands; /* In the queue. */
@@ -38,7 +48,8 @@ struct writer {
     answer_list answers;
     writer_health health;
     store_limits limits;
-    bool stopping, given_up;
+    atomic_bool stopping;
+    bool given_up;
     int64_t stop_by_ms;
 };
 
@@ -46,9 +57,12 @@ int64_t writer_now_ms(void);
 struct timespec writer_instant(int64_t ms);
 /* With the mutex held. */
 void writer_wake(writer *self);
+/* With the mutex held. From now on records only wait, to be spooled at the stop. */
+void writer_note_damage(writer *self, const char *cause);
 
 /* Each runs until the writer stops. Their context is the writer. */
 void *writer_write_loop(void *context);
 void *writer_read_loop(void *context);
+void *writer_watch_loop(void *context);
 
 #endif

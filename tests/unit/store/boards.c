@@ -90,7 +90,7 @@ START_TEST(a_changed_layout_starts_a_new_board_and_the_old_one_stays)
 {
     open_in_memory();
     save(lap_by("red", 29000));
-    store_course changed = {"oval", {1}, 1300, (uint8_t *)"wire", 4}, found;
+    store_course changed = {"oval", {1}, 1300, .bytes = (uint8_t *)"wire", .byte_count = 4}, found;
     const uint8_t source[RECORD_DIGEST_BYTES] = {7};
     ck_assert_int_eq(store_course_by_source(db, source, &found), STORE_MISSING);
     ck_assert(store_add_track(db, &changed, source));

@@ -1,8 +1,11 @@
 #include "tests/unit/store/fixture.h"
 
+#include <fcntl.h>
 #include <sodium.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "common/math/random.h"
 #include "common/race/proof.h"
@@ -72,6 +75,23 @@ void write_whole(const char *path, const void *bytes, size_t size)
 {
     FILE *file = fopen(path, "w");
     ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
+void zero_first_page_of(const char *name)
+{
+    static const char zeros[4096];
+    char sql[128], path[PATH_MAX];
+    query("PRAGMA wal_checkpoint(TRUNCATE)");
+    snprintf(sql, sizeof sql, "SELECT rootpage FROM sqlite_schema WHERE name = '%s'", name);
+    long page = strtol(query(sql), NULL, 10);
+    state_path(folder, STATE_DATABASE, path);
+    /* To close the file in this process would drop SQLite's locks on it. */
+    pid_t child = fork();
+    if (child == 0)
+        _exit(pwrite(open(path, O_WRONLY), zeros, sizeof zeros, (page - 1) * (long)sizeof zeros) <
+              0);
+    int status;
+    ck_assert(waitpid(child, &status, 0) == child && status == 0);
 }
 
 record_driver driver_called(const char *name)

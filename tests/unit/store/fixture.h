@@ -24,6 +24,9 @@ void close_store(void);
 uint8_t *read_whole(const char *path, size_t *size);
 void write_whole(const char *path, const void *bytes, size_t size);
 
+/* Damages a table or an index of `db`, which is on the disk, as another program would. */
+void zero_first_page_of(const char *name);
+
 /* A driver's key is the digest of the name first used. */
 record_driver driver_called(const char *name);
 /* Valid and on the board, in the room "hotlap", a second later than the one before. */

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -154,6 +155,78 @@ START_TEST(what_a_stop_cannot_save_is_saved_at_the_next_start)
 }
 END_TEST
 
+START_TEST(damage_from_before_the_start_is_reported)
+{
+    open_on_disk();
+    zero_first_page_of("imports_by_key");
+    close_store();
+    start(0);
+    wait_until(health.damaged);
+    assert_contains(health.fault, "integrity check");
+    ck_assert(stop());
+}
+END_TEST
+
+START_TEST(no_lap_is_called_saved_once_the_database_is_damaged)
+{
+    enum { EMPTIED, HALVED, REMOVED, LOG_REMOVED, PAGE_ZEROED, WAYS };
+    char path[PATH_MAX], log[PATH_MAX];
+    for (int way = 0; way < WAYS; way++) {
+        folder[0] = '\0';
+        health = (writer_health){0};
+        saved = 0;
+        start(0);
+        submit_laps(2);
+        wait_until(saved == 2);
+        query("PRAGMA wal_checkpoint(TRUNCATE)");
+        state_path(folder, STATE_DATABASE, path);
+        state_path(folder, STATE_DATABASE "-wal", log);
+        if (way == PAGE_ZEROED) {
+            zero_first_page_of("imports_by_key");
+            wait_until(health.damaged);
+        } else {
+            ck_assert_int_eq(way == EMPTIED  ? truncate(path, 0)
+                             : way == HALVED ? truncate(path, 20480)
+                                             : unlink(way == REMOVED ? path : log),
+                             0);
+        }
+        submit_laps(3);
+        reply[0] = '\0';
+        writer_command(saver, "root", 1, (const char *[]){"sync"}, keep_reply, NULL);
+        wait_until(health.damaged && reply[0]);
+        assert_contains(reply, "the database is damaged");
+        ck_assert(!stop() && saved == 2);
+        assert_contains(why, "3 records could not be saved yet");
+        close_store();
+    }
+}
+END_TEST
+
+START_TEST(a_vacuum_is_not_taken_for_damage)
+{
+    start(0);
+    submit_laps(200);
+    wait_until(saved == 200);
+    query("PRAGMA wal_checkpoint(TRUNCATE)");
+    submit_laps(1);
+    wait_until(saved == 201);
+    query("DELETE FROM proofs; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+    submit_laps(1);
+    wait_until(saved == 202);
+    ck_assert(!health.damaged && stop());
+}
+END_TEST
+
+START_TEST(the_spool_has_its_room_before_it_is_needed)
+{
+    start(1 << 20);
+    char path[PATH_MAX];
+    state_path(folder, "spool.reserve", path);
+    struct stat facts;
+    ck_assert(stat(path, &facts) == 0 && facts.st_blocks >= (1 << 20) / 512 && stop());
+}
+END_TEST
+
 typedef struct {
     int64_t lap_id, lap_ms;
 } receipt;
@@ -225,5 +298,7 @@ SUITE(writer, laps_wait_out_a_lock_while_queries_are_answered,
       laps_wait_out_a_disk_that_takes_no_more,
       a_full_queue_sheds_proofs_before_it_loses_times_and_says_so,
       a_record_that_is_refused_holds_up_no_other,
-      what_a_stop_cannot_save_is_saved_at_the_next_start,
+      what_a_stop_cannot_save_is_saved_at_the_next_start, damage_from_before_the_start_is_reported,
+      no_lap_is_called_saved_once_the_database_is_damaged, a_vacuum_is_not_taken_for_damage,
+      the_spool_has_its_room_before_it_is_needed,
       after_a_kill_every_lap_reported_saved_is_there_once)
