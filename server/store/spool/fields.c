@@ -69,6 +69,8 @@ static const spool_field driver_fields[] = {
     SPOOL_FIELD(record_driver, key),
     SPOOL_FIELD(record_driver, name),
     SPOOL_FIELD(record_driver, is_bot),
+    SPOOL_FIELD(record_driver, livery.colour),
+    SPOOL_FIELD(record_driver, livery.number),
     {0},
 };
 static const spool_field ban_fields[] = {
