@@ -49,6 +49,7 @@ include client-sdk/scene/local.mk
 include client-sdk/bot/local.mk
 include client-sdk/pc/local.mk
 include client-sdk/windows/local.mk
+include client-sdk/browser/local.mk
 include client-sdk/bridge/local.mk
 include client-sdk/ps1/local.mk
 include client-sdk/examples/local.mk
@@ -103,6 +104,7 @@ include tests/install/local.mk
 include tests/fuzz/local.mk
 include tests/bench/local.mk
 include tests/cross/local.mk
+include tests/browser/local.mk
 include tests/ps1/local.mk
 include tests/windows/local.mk
 

@@ -4,6 +4,7 @@ EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 .ci/run tests/cov
 SOURCE_FOLDERS = common host server client-sdk tests deploy .ci
 FIND_FILES = cd $(srcdir) && find $(SOURCE_FOLDERS) -type f
 CONSOLE_ONLY = ^client-sdk/ps1/|^tests/ps1/console/|_ps1\.c$$
+BROWSER_ONLY = ^client-sdk/browser/
 WINDOWS_ONLY = ^client-sdk/windows/|^host/windows
 
 lint-format:
@@ -11,7 +12,7 @@ lint-format:
 lint-shell:
 	$(FIND_FILES) | xargs grep -lE '^(#!/bin/(ba)?sh|# shellcheck shell=)' | xargs shellcheck -x
 lint-tidy: $(BUILT_SOURCES)
-	$(FIND_FILES) -name '*.c' | grep -vE '$(CONSOLE_ONLY)|$(WINDOWS_ONLY)' | \
+	$(FIND_FILES) -name '*.c' | grep -vE '$(CONSOLE_ONLY)|$(WINDOWS_ONLY)|$(BROWSER_ONLY)' | \
 		xargs -P "$$(nproc)" -I{} nice clang-tidy --quiet {} -- -fno-caret-diagnostics \
 		-std=gnu11 $(DEFS) -I. -Iclient-sdk/include -I$(abs_builddir) $(AM_CPPFLAGS)
 
@@ -25,7 +26,7 @@ lint-javascript:
 lint-python:
 	$(call scripts,py) | xargs -r flake8
 	$(call scripts,py) | grep -v ^tests/ | xargs -r mypy --strict --cache-dir /dev/null
-lint: lint-format lint-shell lint-javascript lint-python lint-tidy tidy-ps1 tidy-windows
+lint: lint-format lint-shell lint-javascript lint-python lint-tidy tidy-ps1 tidy-windows tidy-browser
 
 SANITIZE_CFLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 

@@ -223,7 +223,7 @@ static void draw_world(game *self)
 static void fit_window(const game *self)
 {
     bool fullscreen = SDL_GetWindowFlags(self->view.window) & SDL_WINDOW_FULLSCREEN;
-    if (fullscreen != self->chosen.fullscreen)
+    if (fullscreen != self->chosen.fullscreen && !self->in_page)
         SDL_SetWindowFullscreen(self->view.window, fullscreen ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
     bool pointing = self->showing != SCREEN_RACE || self->controls.in_hand == INPUT_MOUSE;
     if (SDL_ShowCursor(SDL_QUERY) != pointing)

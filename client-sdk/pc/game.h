@@ -72,6 +72,7 @@ typedef struct {
     int selections[SCREENS];
     uint32_t now_us;
     bool quitting, failed;
+    bool in_page; /* A web page looks after full screen and key files. */
 
     source playing, demo; /* The demonstration runs behind the first menus. */
     chicane_scene *scene;

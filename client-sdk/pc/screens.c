@@ -38,6 +38,20 @@ static void move_key(game *self, bool exporting)
                 sizeof self->why);
 }
 
+static void key_rows(game *self)
+{
+    menu *list = &self->list;
+    menu_note(list, CHICANE_GREY,
+              "Servers know you by a key that is kept for this name. To drive as yourself on "
+              "another machine, export it here and import it there.");
+    menu_text(list, "File", self->key_path, sizeof self->key_path);
+    if (menu_button(list, "Export the key", NULL))
+        move_key(self, true);
+    if (menu_button(list, "Import a key", NULL))
+        move_key(self, false);
+    menu_note(list, CHICANE_YELLOW, self->why);
+}
+
 void screen_driver(game *self)
 {
     menu *list = &self->list;
@@ -49,15 +63,10 @@ void screen_driver(game *self)
         SDL_strlcpy(self->chosen.name, self->name, sizeof self->chosen.name);
     menu_hint(list, "A server keeps a name for the first driver who saves a lap under it.");
     menu_gap(list);
-    menu_note(list, CHICANE_GREY,
-              "Servers know you by a key that is kept for this name. To drive as yourself on "
-              "another machine, export it here and import it there.");
-    menu_text(list, "File", self->key_path, sizeof self->key_path);
-    if (menu_button(list, "Export the key", NULL))
-        move_key(self, true);
-    if (menu_button(list, "Import a key", NULL))
-        move_key(self, false);
-    menu_note(list, CHICANE_YELLOW, self->why);
+    if (!self->in_page)
+        key_rows(self);
+    else if (menu_button(list, "Save or load this name's key", NULL))
+        self->quitting = true;
     menu_end(list);
     if (done || list->command.verb == MENU_BACK) {
         if (!self->name[0])

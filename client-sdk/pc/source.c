@@ -5,6 +5,7 @@
 #include <chicane/secure.h>
 #include <errno.h>
 
+#define FIRST_REPLAY_BYTES ((size_t)1 << 20)
 #define MAX_REPLAY_BYTES ((size_t)256 << 20)
 
 void source_close(source *self)
@@ -67,8 +68,17 @@ static const char *read_file(source *self, const char *path, size_t *bytes)
     FILE *file = fopen(path, "rb");
     if (!file)
         return strerror(errno);
-    self->file = memory_zeroed(MAX_REPLAY_BYTES);
-    *bytes = fread(self->file, 1, MAX_REPLAY_BYTES, file);
+    /* In a browser memory is not lent lazily, so this takes only as much as the file needs. */
+    size_t room = FIRST_REPLAY_BYTES / 2;
+    do {
+        room *= 2;
+        uint8_t *larger = memory_zeroed(room);
+        if (self->file)
+            memcpy(larger, self->file, *bytes);
+        free(self->file);
+        self->file = larger;
+        *bytes += fread(larger + *bytes, 1, room - *bytes, file);
+    } while (*bytes == room && room < MAX_REPLAY_BYTES);
     const char *cause = ferror(file)                 ? strerror(errno)
                         : *bytes == MAX_REPLAY_BYTES ? "larger than 256 MB"
                                                      : NULL;

@@ -1,0 +1,190 @@
+// The page: it loads the game, asks for a name if the link gives none, and reports what fails.
+import { canvas, element, nameField, show } from './elements.js';
+import { keepFiles, lend } from './files.js';
+import createGame from './game.js';
+import { helpKeyboard } from './keyboard.js';
+import { offerKeys } from './keys.js';
+import { Loop } from './loop.js';
+import { Network } from './network.js';
+import { checkedName, fetchReplay, readRequest, Refusal } from './request.js';
+import { followFingers } from './touch.js';
+
+/** @typedef {import('./game.js').Game} Game */
+/** @typedef {import('./request.js').Request} Request */
+/**
+ * @typedef {object} Choice
+ * @property {string} name
+ * @property {string} wish A value of the form's buttons.
+ * @property {boolean} [passing] The name is not for next time.
+ */
+
+const fault = element('fault', HTMLElement);
+
+/** @param {unknown} error */
+function giveUp(error) {
+  const { message } = /** @type {Error} */ (error);
+  if (error instanceof Refusal) {
+    fault.textContent = message;
+  } else if (typeof WebAssembly === 'undefined' || error instanceof WebAssembly.CompileError) {
+    fault.textContent = 'This browser cannot run the game. It needs WebAssembly with SIMD, as in ' +
+      'Chrome 91, Firefox 89, Safari 16.4 and later.';
+  } else {
+    fault.textContent = `The game has stopped (${message}). Reload the page to try again.`;
+  }
+  show('broken');
+}
+
+/**
+ * Where the browser refuses, the game's switch goes back by itself.
+ * @param {boolean} wanted
+ */
+function askFullscreen(wanted) {
+  if (!document.fullscreenEnabled) return;
+  (wanted ? document.documentElement.requestFullscreen() : document.exitFullscreen())
+    .catch(() => {});
+}
+
+/**
+ * @param {Network} network
+ * @returns {Promise<Game>}
+ */
+async function loadGame(network) {
+  const response = await fetch('play/game.wasm');
+  if (!response.ok) throw new Error(`the server answered ${response.status} for game.wasm`);
+  const compiled = await WebAssembly.compile(await response.arrayBuffer());
+  return new Promise((resolve, reject) => createGame({
+    canvas,
+    network,
+    askFullscreen,
+    instantiateWasm(imports, done) {
+      WebAssembly.instantiate(compiled, imports).then(done).catch(reject);
+      return {};
+    },
+  }).then(resolve, reject));
+}
+
+function warnUnsaved() {
+  const warning = element('unsaved', HTMLElement);
+  if (warning.onclick) return;
+  warning.hidden = false;
+  warning.onclick = () => {
+    warning.hidden = true;
+    canvas.focus();
+  };
+}
+
+/**
+ * A course's file is dropped on the page, as on the desktop game's window.
+ * @param {Game} game
+ */
+function acceptCourses(game) {
+  canvas.ondragover = event => event.preventDefault();
+  canvas.ondrop = async event => {
+    event.preventDefault();
+    const [file] = event.dataTransfer ? event.dataTransfer.files : [];
+    if (file) await lend(game, file, path => game.ccall('page_drop', null, ['string'], [path]));
+  };
+}
+
+/**
+ * @param {string} kind
+ * @returns {string} A name for one who has given none.
+ */
+function anyName(kind) {
+  return `${kind} ${Math.floor(1e4 + Math.random() * 9e4)}`;
+}
+
+/** @returns {Promise<Choice>} */
+function askPlayer() {
+  show('start');
+  if (!document.body.classList.contains('touch')) nameField.select();
+  return new Promise(resolve => {
+    element('start', HTMLFormElement).onsubmit = event => {
+      event.preventDefault();
+      const { value } = /** @type {HTMLButtonElement} */ (event.submitter);
+      try {
+        const name = checkedName('That name', nameField.value);
+        if (name) resolve({ name, wish: value });
+      } catch (error) {
+        fault.textContent = /** @type {Error} */ (error).message;
+      }
+    };
+  });
+}
+
+/**
+ * @param {Request} request
+ * @returns {Choice | null} What to do with no click, if anything.
+ */
+function firstChoice({ name, spectate }) {
+  if (name) return { name, wish: spectate ? 'watch' : 'race' };
+  // The choice before a reload is in the tab's history, where a copied link will not carry it.
+  if (history.state) return history.state;
+  // Under the driver's own name, a spectator would take the place of a tab that is racing.
+  return spectate ? { name: anyName('spectator'), wish: 'watch', passing: true } : null;
+}
+
+/**
+ * @param {Game} game
+ * @param {Loop} loop
+ * @param {Request} request
+ */
+async function play(game, loop, request) {
+  if (request.room) element('race', HTMLElement).textContent = `Race in ${request.room}`;
+  for (let choice = firstChoice(request); ; choice = null) {
+    nameField.value = game.ccall('page_name', 'string', [], []);
+    choice = choice || await askPlayer();
+    history.replaceState(choice, '');
+    game.ccall('page_set_name', null, ['string', 'boolean'], [choice.name, !choice.passing]);
+    if (choice.wish !== 'menu') {
+      game.ccall('page_join', null, ['string', 'boolean', 'boolean'],
+        [request.room, choice.wish === 'watch', request.autopilot]);
+    }
+    await loop.run();
+    history.replaceState(null, '');
+    fault.textContent = game.ccall('page_fault', 'string', [], []);
+  }
+}
+
+/**
+ * @param {Game} game
+ * @param {File} file
+ * @param {number} atMs
+ */
+async function openReplay(game, file, atMs) {
+  const why = await lend(game, file,
+    path => game.ccall('page_replay', 'string', ['string', 'number'], [path, atMs]));
+  if (why) throw new Refusal(`The game ${why}.`);
+}
+
+async function main() {
+  const request = readRequest(location.search);
+  const network = new Network(() => loop.keepUp());
+  const [game, replay] = await Promise.all([
+    loadGame(network), request.replay && fetchReplay(request.replay),
+  ]);
+  const storeFiles = keepFiles(game.FS, warnUnsaved);
+  const loop = new Loop(game, storeFiles);
+  const port = location.port || (location.protocol === 'https:' ? 443 : 80);
+  const why = game.ccall('page_open', 'string', ['string', 'string'],
+    [`${location.hostname}:${port}`, anyName('racer')]);
+  if (why) throw new Error(why);
+  // SDL measures the canvas only when it hears that the window has changed.
+  new ResizeObserver(() => dispatchEvent(new Event('resize'))).observe(canvas);
+  helpKeyboard(game);
+  acceptCourses(game);
+  followFingers(game);
+  offerKeys(game, storeFiles);
+  addEventListener('pagehide', () => loop.stop());
+  // The browser's Back button may bring back the page as it was left, with no connection.
+  addEventListener('pageshow', event => event.persisted && location.reload());
+  document.addEventListener('visibilitychange', () => loop.save());
+
+  if (replay) {
+    await openReplay(game, replay, request.atMs);
+    await loop.run();
+  }
+  await play(game, loop, request);
+}
+
+main().catch(giveUp);

@@ -1,0 +1,1 @@
+EXTRA_DIST += $(wildcard $(srcdir)/tests/browser/*.sh $(srcdir)/tests/browser/*.py)
