@@ -159,6 +159,7 @@ async function openReplay(game, file, atMs) {
 
 async function main() {
   const request = readRequest(location.search);
+  /** @type {Network} */
   const network = new Network(() => loop.keepUp());
   const [game, replay] = await Promise.all([
     loadGame(network), request.replay && fetchReplay(request.replay),

@@ -116,6 +116,8 @@ SDL_Rect game_under_times(const game *self);
 
 /* With `join`, goes straight to the lobby's room; otherwise lists the rooms. */
 void lobby_connect(game *self, bool join);
+/* Shows the race, if the server has just let us in. */
+void lobby_enter_room(game *self);
 void lobby_event(game *self, const chicane_event *event);
 
 /* Each lays a screen out on the canvas, and acts on the menu's command. */

@@ -183,6 +183,15 @@ void screen_servers(game *self)
     }
 }
 
+void lobby_enter_room(game *self)
+{
+    if (self->showing != SCREEN_CONNECTING ||
+        chicane_client_state(source_client(&self->playing)) != CHICANE_IN_ROOM)
+        return;
+    ask_for_ghost(self);
+    game_show(self, SCREEN_RACE);
+}
+
 void screen_connecting(game *self)
 {
     chicane_client *client = source_client(&self->playing);
@@ -197,14 +206,12 @@ void screen_connecting(game *self)
     menu_note(&self->list, CHICANE_WHITE, text);
     self->list.hint = "Escape gives up.";
     menu_end(&self->list);
-    if (self->list.command.verb == MENU_BACK) {
+    if (self->list.command.verb == MENU_BACK)
         game_leave(self);
-    } else if (state == CHICANE_IN_ROOM) {
-        ask_for_ghost(self);
-        game_show(self, SCREEN_RACE);
-    } else if (state == CHICANE_LOBBY && time_to_ask(self)) {
+    else if (state == CHICANE_LOBBY && time_to_ask(self))
         chicane_client_request_rooms(client);
-    }
+    else
+        lobby_enter_room(self);
 }
 
 void screen_rooms(game *self)

@@ -10,7 +10,8 @@ import time
 from chromium import PATIENCE_S, Chromium
 
 # For each key: Windows's number, which Chromium wants, and WebDriver's character.
-KEYS = {"Enter": (13, "\ue006"), "Escape": (27, "\ue00c"), "ArrowLeft": (37, "\ue012"),
+KEYS = {"Backspace": (8, "\ue003"),
+        "Enter": (13, "\ue006"), "Escape": (27, "\ue00c"), "ArrowLeft": (37, "\ue012"),
         "ArrowUp": (38, "\ue013"), "ArrowRight": (39, "\ue014"), "ArrowDown": (40, "\ue015")}
 
 
@@ -45,6 +46,11 @@ class Player:
 
 
 class ChromiumPlayer(Player, Chromium):
+    def note(self, method, event):
+        # It warns of having no GPU, and of the only way to make sound over plain http.
+        if method != "Log.entryAdded" or event["entry"]["level"] != "warning":
+            super().note(method, event)
+
     def resize(self, width, height, touch=False):
         self.call("Emulation.setTouchEmulationEnabled", enabled=touch, maxTouchPoints=5)
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
@@ -80,6 +86,10 @@ class ChromiumPlayer(Player, Chromium):
         points = [{**self.middle_of(one), "id": number} for number, one in enumerate(selectors)]
         self.call("Input.dispatchTouchEvent", type="touchStart" if points else "touchEnd",
                   touchPoints=points)
+
+    def press(self, selector):
+        self.touch(selector)
+        self.touch()
 
     def picture(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])
