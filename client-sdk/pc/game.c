@@ -47,6 +47,11 @@ void game_fail(game *self)
     self->failed = self->quitting = self->given.seconds > 0 || self->given.autopilot;
 }
 
+static void wear_livery(const game *self, chicane_race *race)
+{
+    chicane_race_set_livery(race, (unsigned)self->chosen.colour, (unsigned)self->chosen.number);
+}
+
 void game_take_race(game *self)
 {
     chicane_race *race = self->playing.race;
@@ -58,6 +63,7 @@ void game_take_race(game *self)
         return;
     chicane_race_set_wings(race, (unsigned)self->chosen.front_wing,
                            (unsigned)self->chosen.rear_wing);
+    wear_livery(self, race);
     chicane_race_set_driver(race, chicane_aids_drive, &self->aids);
     if (self->given.autopilot)
         chicane_pilot_engage(race, CHICANE_MAX_SKILL, 1);
@@ -130,6 +136,9 @@ static void run_race(game *self)
     if (self->showing == SCREEN_RACE)
         held = input_driving(&self->controls, self->chosen.steering_aid);
     self->aids.input = held;
+    /* A server hears only the final choice, not each one that is scrolled past. */
+    if (self->playing.race && (self->playing.practice || self->showing != SCREEN_CAR))
+        wear_livery(self, self->playing.race);
     source_update(&self->playing, self->now_us, self->showing != SCREEN_RACE);
     chicane_event event;
     while (self->playing.race && chicane_race_next_event(self->playing.race, &event)) {
@@ -147,6 +156,7 @@ static chicane_view run_demo(game *self)
 {
     if (!offline_demo(self))
         return (chicane_view){0};
+    wear_livery(self, self->demo.race);
     source_update(&self->demo, self->now_us, false);
     return (chicane_view){.camera = CHICANE_CAMERA_ORBIT,
                           .car = chicane_race_own_car(self->demo.race)};

@@ -113,6 +113,8 @@ bool launch_start(game *self)
         return false;
     override(self, &chosen->track, track);
     override(self, &chosen->renderer, given->renderer);
+    override(self, &chosen->colour, given->colour ? given->colour : -1);
+    override(self, &chosen->number, given->number ? given->number : -1);
     override(self, &chosen->camera, given->camera);
     override(self, &chosen->fullscreen, given->fullscreen ? 1 : -1);
     override(self, &chosen->racing_line, given->racing_line ? 1 : -1);

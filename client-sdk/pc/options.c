@@ -11,6 +11,9 @@ static const char usage[] =
     "Usage: chicane [HOST[:PORT] | chicane://HOST[:PORT]/ROOM] [OPTION]...\n"
     "Race on a Chicane server, or offline. With no server or circuit, start at the menu.\n\n"
     "  --name NAME          drive under this name\n"
+    "  --colour NAME        of the car: red, blue, yellow, green, white, orange, cyan, purple,\n"
+    "                       pink, black, lime, navy, silver, maroon, teal or forest\n"
+    "  --number N           on the car, 1 to 99\n"
     "  --room ROOM          join this room, not the server's default\n"
     "  --password WORD      the room's password\n"
     "  --enrol CODE         the one-time code from a league's admin\n"
@@ -43,6 +46,24 @@ static int camera_named(const char *name)
             return (int)camera;
     }
     refuse("no such camera:", name);
+}
+
+static int colour_named(const char *name)
+{
+    for (unsigned colour = 1; colour <= CHICANE_COLOURS; colour++) {
+        if (SDL_strcasecmp(chicane_colour_text(colour), name) == 0)
+            return (int)colour;
+    }
+    refuse("no such colour:", name);
+}
+
+static int read_car_number(const char *text)
+{
+    char *end;
+    long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > CHICANE_MAX_NUMBER)
+        refuse("--number takes 1 to 99, not", text);
+    return (int)number;
 }
 
 static int renderer_named(const char *name)
@@ -83,6 +104,10 @@ static void take(options *given, int option, const char *value)
         *fields[text - texts] = value;
     else if (option == 'c')
         given->camera = camera_named(value);
+    else if (option == 'C')
+        given->colour = colour_named(value);
+    else if (option == 'N')
+        given->number = read_car_number(value);
     else if (option == 'G')
         given->renderer = renderer_named(value);
     else if (option == 'z')
@@ -121,6 +146,9 @@ options options_read(int argc, char **argv)
                                           {"import-key", required_argument, NULL, 'i'},
                                           {"track", required_argument, NULL, 't'},
                                           {"camera", required_argument, NULL, 'c'},
+                                          {"colour", required_argument, NULL, 'C'},
+                                          {"color", required_argument, NULL, 'C'},
+                                          {"number", required_argument, NULL, 'N'},
                                           {"renderer", required_argument, NULL, 'G'},
                                           {"size", required_argument, NULL, 'z'},
                                           {"seconds", required_argument, NULL, 's'},

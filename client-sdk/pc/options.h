@@ -9,6 +9,7 @@ typedef struct {
     const char *track, *replay, *screenshot, *export_key, *import_key;
     bool autopilot, spectate, fullscreen, accept_new_key, racing_line;
     int camera, renderer; /* -1 if not given. */
+    int colour, number;
     int width, height;
     double seconds;
 } options;

@@ -100,6 +100,13 @@ void screen_car(game *self)
     menu_hint(list, "Eases the throttle before the rear wheels spin.");
     menu_switch(list, "Rescue", &chosen->rescue_aid);
     menu_hint(list, "Steers you off the grass, and puts you back on the road when you are stuck.");
+    menu_gap(list);
+    menu_number(list, "Colour", &chosen->colour, 0, CHICANE_COLOURS, 1,
+                chicane_colour_text((unsigned)chosen->colour));
+    menu_hint(list, "Everyone sees it on your car, the map and the standings.");
+    menu_number(list, "Number", &chosen->number, 0, CHICANE_MAX_NUMBER, 1,
+                chosen->number ? NULL : "None");
+    menu_hint(list, "Everyone sees it on your car and the standings.");
     menu_end(list);
     game_back_to(self, game_home(self));
 }

@@ -22,6 +22,8 @@ static const struct {
 } numbers[] = {
     NUMBER(front_wing, CHICANE_DEFAULT_WING, CHICANE_MAX_WING),
     NUMBER(rear_wing, CHICANE_DEFAULT_WING, CHICANE_MAX_WING),
+    NUMBER(colour, 0, CHICANE_COLOURS),
+    NUMBER(number, 0, CHICANE_MAX_NUMBER),
     NUMBER(automatic_gears, 1, 1),
     NUMBER(steering_aid, 1, 1),
     NUMBER(braking_aid, 1, 1),

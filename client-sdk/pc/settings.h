@@ -12,7 +12,7 @@
 /* Switches are 0 or 1, so that one table reads and writes everything. */
 typedef struct {
     char name[CHICANE_NAME_BYTES];
-    int front_wing, rear_wing;
+    int front_wing, rear_wing, colour, number;
     int automatic_gears, steering_aid, braking_aid, traction_aid, rescue_aid;
     int camera, mirror, miles, volume, fullscreen, half_size, racing_line, renderer, ghost;
     int track, rivals, skill, laps; /* Offline. */
