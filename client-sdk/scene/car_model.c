@@ -420,9 +420,9 @@ void car_model_build(mesh_builder *mesh, car_part part, bool fine)
 /* Seen from lower z, at the model's origin. */
 static void number_plate(mesh_builder *mesh, const char *digits, int32_t pixel_mm, bool fine)
 {
-    /* Without a depth buffer, only distance can put the digits in front. */
-    mesh_panel(mesh, -7 * pixel_mm, 7 * pixel_mm, -9 * pixel_mm / 2, 9 * pixel_mm / 2, 0, PLATE);
+    /* An ordering table goes by distance, and at equal distances puts the first face on top. */
     mesh_text(mesh, digits, 0, 0, fine ? -2 : -40, pixel_mm, (fine ? MESH_MARK : 0) | HOLLOW);
+    mesh_panel(mesh, -7 * pixel_mm, 7 * pixel_mm, -9 * pixel_mm / 2, 9 * pixel_mm / 2, 0, PLATE);
 }
 
 void car_model_number(mesh_builder *mesh, unsigned number, bool fine)

@@ -185,12 +185,12 @@ void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chican
         car_part model = followed && view->camera == CHICANE_CAMERA_COCKPIT
                              ? CAR_PART_COCKPIT
                              : model_for(scene, seen[rank].range_m_q4, rank, followed);
+        if (model == CAR_PART_BODY && livery.number)
+            add_number(&pass, car, livery.number);
         if (model <= CAR_PART_COCKPIT)
             add_jointed(&pass, model);
         else
             add_part(&pass, model, pose->position_m_q16);
-        if (model == CAR_PART_BODY && livery.number)
-            add_number(&pass, car, livery.number);
         if (!followed && seen[rank].range_m_q4 < LABEL_RANGE_M * 16)
             add_label(scene, car, pose);
     }

@@ -13,14 +13,18 @@ bool gl_context_is_imitation(const char *driver)
     return false;
 }
 
-static bool will_do(const char *driver, bool needs_gpu)
+static bool accept_driver(const char *driver, bool needs_gpu)
 {
-    if (!driver || !driver[0])
+    if (!driver || !driver[0]) {
         SDL_SetError("there is no such driver");
-    else if (needs_gpu && gl_context_is_imitation(driver))
-        SDL_SetError("%s has no GPU", driver);
-    else
+        return false;
+    }
+    if (!needs_gpu || !gl_context_is_imitation(driver))
         return true;
+    /* Nor should SDL show the software renderer's picture through it. */
+    SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    SDL_SetError("%s has no GPU", driver);
     return false;
 }
 
@@ -48,7 +52,7 @@ bool gl_context_prepare(bool needs_gpu)
 #ifdef __EMSCRIPTEN__
     char driver[256] = "";
     name_browser_driver(driver, sizeof driver);
-    if (!will_do(driver, needs_gpu))
+    if (!accept_driver(driver, needs_gpu))
         return false;
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_ES);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 0);
@@ -72,7 +76,7 @@ SDL_GLContext gl_context_create(SDL_Window *window, bool needs_gpu)
     if (!context)
         return NULL;
     if (!gl_load(&gl, SDL_GL_GetProcAddress) ||
-        !will_do((const char *)gl.GetString(GL_RENDERER), needs_gpu)) {
+        !accept_driver((const char *)gl.GetString(GL_RENDERER), needs_gpu)) {
         SDL_GL_DeleteContext(context);
         return NULL;
     }

@@ -5,6 +5,10 @@
 #include "client-sdk/pc/display/gl_scene.h"
 #include "client-sdk/pc/display/renderer.h"
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten/html5.h>
+#endif
+
 #define SAMPLES 4
 
 enum { SAMPLED_COLOUR, SAMPLED_DEPTH, FINISHED_COLOUR, STORES };
@@ -31,6 +35,48 @@ static bool set_up(opengl *self)
     return gl_scene_init(&self->scene, gl) && gl_canvas_init(&self->canvas, gl);
 }
 
+static void release(opengl *self)
+{
+    gl_scene_release(&self->scene);
+    gl_canvas_release(&self->canvas);
+}
+
+#ifdef __EMSCRIPTEN__
+/* A browser may take the GPU away, as a phone does from a hidden tab, and gives it back empty. */
+static EM_BOOL follow_context(int event, const void *unused, void *self)
+{
+    (void)unused;
+    if (event == EMSCRIPTEN_EVENT_WEBGLCONTEXTRESTORED) {
+        release(self);
+        set_up(self);
+    }
+    return EM_TRUE;
+}
+
+/* NULL stops watching. */
+static void watch_context(opengl *self)
+{
+    em_webgl_context_callback follow = self ? follow_context : NULL;
+    emscripten_set_webglcontextlost_callback("#canvas", self, EM_FALSE, follow);
+    emscripten_set_webglcontextrestored_callback("#canvas", self, EM_FALSE, follow);
+}
+
+static bool context_is_lost(void)
+{
+    return emscripten_is_webgl_context_lost(emscripten_webgl_get_current_context());
+}
+#else
+static void watch_context(opengl *self)
+{
+    (void)self;
+}
+
+static bool context_is_lost(void)
+{
+    return false;
+}
+#endif
+
 static void attach_store(const opengl *self, int store, GLenum attachment, GLenum format,
                          GLsizei samples)
 {
@@ -55,7 +101,7 @@ static bool begin(renderer *base, int width, int height)
     gl->BindFramebuffer(GL_FRAMEBUFFER, self->sampled);
     attach_store(self, SAMPLED_COLOUR, GL_COLOR_ATTACHMENT0, GL_RGB8, SAMPLES);
     attach_store(self, SAMPLED_DEPTH, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, SAMPLES);
-    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+    if (gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE || context_is_lost())
         return true;
     SDL_SetError("the GPU cannot hold a picture of %d by %d", width, height);
     return false;
@@ -100,8 +146,8 @@ static void read_back(renderer *base, const picture *copy)
 static void destroy(renderer *base)
 {
     opengl *self = (opengl *)base;
-    gl_scene_release(&self->scene);
-    gl_canvas_release(&self->canvas);
+    watch_context(NULL);
+    release(self);
     free(self);
 }
 
@@ -110,6 +156,7 @@ renderer *renderer_opengl(SDL_Window *window, void *(*find)(const char *name))
     opengl *self = memory_zeroed(sizeof *self);
     self->calls = (renderer){begin, draw_scene, draw_canvas, show, read_back, destroy};
     self->window = window;
+    watch_context(self);
     int width, height;
     SDL_GL_GetDrawableSize(window, &width, &height);
     if (gl_load(&self->gl, find) && set_up(self) && begin(&self->calls, width, height))
