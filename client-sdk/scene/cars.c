@@ -42,12 +42,12 @@ static chicane_draw *add_part(const car_pass *pass, car_part part, chicane_vec3 
     return add_mesh(pass, &pass->scene->car_parts[part], at_m_q16);
 }
 
-/* At low detail only the followed car has a body to put it on, so one place serves. */
-static void add_number(const car_pass *pass, int car, unsigned number)
+/* At low detail only the nearest few cars have one, and they share the places. */
+static void add_number(const car_pass *pass, int place, unsigned number)
 {
     chicane_scene *scene = pass->scene;
     bool fine = scene->land.fine;
-    int place = fine ? car : 0, faces = CAR_NUMBER_FACES(fine);
+    int faces = CAR_NUMBER_FACES(fine);
     stage_number *plates = &scene->numbers[place];
     if (plates->number != number) {
         mesh_builder mesh = {.vertices = scene->number_room.vertices + place * 4 * faces,
@@ -185,8 +185,10 @@ void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chican
         car_part model = followed && view->camera == CHICANE_CAMERA_COCKPIT
                              ? CAR_PART_COCKPIT
                              : model_for(scene, seen[rank].range_m_q4, rank, followed);
-        if (model == CAR_PART_BODY && livery.number)
-            add_number(&pass, car, livery.number);
+        bool fine = scene->land.fine;
+        bool numbered = model == CAR_PART_BODY || (!fine && model == CAR_PART_PLAIN);
+        if (livery.number && numbered && (fine || rank < STAGE_LOW_NUMBERS))
+            add_number(&pass, fine ? car : rank, livery.number);
         if (model <= CAR_PART_COCKPIT)
             add_jointed(&pass, model);
         else

@@ -7,6 +7,7 @@
 #include "client-sdk/scene/world.h"
 
 #define STAGE_LABELS 3
+#define STAGE_LOW_NUMBERS 3
 #define STAGE_TILE_SPAN 32 /* More tiles than can be seen in a row. */
 
 typedef struct {
