@@ -225,10 +225,15 @@ static bool spool_the_rest(writer *self, char *why, size_t why_bytes)
     return false;
 }
 
+/* It polls, because ThreadSanitizer does not know that pthread_clockjoin_np joins. */
 static bool join(const writer_thread *thread, int64_t by_ms)
 {
-    struct timespec by = writer_instant(by_ms);
-    return !thread->started || pthread_clockjoin_np(thread->id, NULL, CLOCK_MONOTONIC, &by) == 0;
+    while (thread->started && pthread_tryjoin_np(thread->id, NULL) != 0) {
+        if (writer_now_ms() >= by_ms)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    return true;
 }
 
 static void close_lane(lane *side)
