@@ -8,3 +8,4 @@ libcommon_la_SOURCES += common/race/contact.c common/race/contact.h common/race/
 libcommon_la_SOURCES += common/race/recording.c common/race/recording.h
 libcommon_la_SOURCES += common/race/livery.h
 libcommon_la_SOURCES += common/race/time_text.c common/race/time_text.h
+libcommon_la_SOURCES += common/race/shove.c common/race/shove.h

@@ -4,7 +4,7 @@ test_model_SOURCES = tests/unit/model/car.c tests/unit/model/contact.c tests/uni
 	tests/unit/model/math.c tests/unit/model/plane.h tests/unit/model/properties.c \
 	tests/unit/model/revs_behaviour.c tests/unit/model/revs_vectors.c tests/unit/model/rig.c \
 	tests/unit/model/rig.h tests/unit/model/proofs.c tests/unit/model/timing.c tests/unit/model/files.c \
-	tests/unit/model/version.c
+	tests/unit/model/shove.c tests/unit/model/version.c
 test_model_LDADD = $(TEST_LINK)
 
 check-model: $(BUILT_SOURCES)
