@@ -79,9 +79,9 @@ bool proof_step(proof_player *player);
 proof_status proof_verify(const track_road *road, const uint8_t *proof, size_t proof_bytes,
                           lap_result *lap);
 
-/* Whether one lap's steering is mostly a copy of the other's, even if touched up or shifted by a
- * tick or two. It needs no road, and usually tells unrelated laps apart from their first seconds.
- */
-bool proof_is_copy(const uint8_t *a, size_t a_bytes, const uint8_t *b, size_t b_bytes);
+/* Whether most of a lap was driven by replaying another's controls, even with noise on the steering
+ * or a correction. It needs no road, and usually clears an honest lap within its first seconds. */
+bool proof_is_copy(const uint8_t *suspect, size_t suspect_bytes, const uint8_t *original,
+                   size_t original_bytes);
 
 #endif

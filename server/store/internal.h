@@ -59,7 +59,7 @@ int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place);
 bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms);
 void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes);
 
-/* The lap whose controls `proof` copies, driven by neither this driver nor this key, or 0. */
+/* copies.c: the lap whose controls `proof` copies, or 0. */
 int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,
                      size_t proof_bytes);
 

@@ -24,6 +24,7 @@ libserver_a_SOURCES += \
 	server/store/write/answers.c server/store/write/answers.h \
 	server/store/write/apply.c \
 	server/store/write/boards.c \
+	server/store/write/copies.c \
 	server/store/write/drivers.c \
 	server/store/write/imports.c \
 	server/store/write/laps.c \

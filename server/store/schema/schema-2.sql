@@ -70,3 +70,9 @@ ALTER TABLE laps ADD COLUMN colour INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE laps ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE entries ADD COLUMN colour INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE entries ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
+
+-- All that the search for a copied lap reads.
+DROP INDEX laps_by_time;
+CREATE INDEX laps_by_time
+ON laps (board_id, autopilot, lap_ms, sector1_ms, sector2_ms, sector3_ms, driver_id, eligible)
+WHERE eligible;

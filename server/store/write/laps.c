@@ -2,12 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/race/proof.h"
 #include "server/store/internal.h"
 
 /* Far beyond the car, even downhill: only a fault can average this. */
 enum { IMPOSSIBLE_SPEED_M_S = 150 };
-enum { NEIGHBOURS_COMPARED = 3 };
 
 bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms)
 {
@@ -47,58 +45,6 @@ void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, s
     if (proof_bytes)
         sql_run(db, "INSERT INTO proofs (lap_id, pinned, bytes) VALUES (?, ?, ?)", INT(lap_id),
                 INT(pinned), BLOB(proof, proof_bytes));
-}
-
-/* Only a few laps are compared, however many there are. An exact copy drives its original's times.
- * A touched-up one drives nearly the same, and the laps worth copying are the best: those are
- * looked at (?7) only for a lap that is about to rank. */
-static const char suspects[] =
-    "WITH peers AS NOT MATERIALIZED (SELECT lap_id, lap_ms, sector1_ms FROM laps"
-    " WHERE board_id = ?1 AND autopilot = ?2 AND eligible) "
-    "SELECT lap_id, bytes FROM ("
-    " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms = ?3 AND sector1_ms = ?4 LIMIT 16) UNION"
-    " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms <= ?3 ORDER BY lap_ms DESC LIMIT ?7)"
-    " UNION"
-    " SELECT * FROM (SELECT lap_id FROM peers WHERE lap_ms > ?3 ORDER BY lap_ms LIMIT ?7) UNION"
-    " SELECT * FROM (SELECT lap_id FROM bests WHERE board_id = ?1 AND public_only = 0"
-    "  AND autopilot = ?2 ORDER BY lap_ms LIMIT ?7)) "
-    "CROSS JOIN laps USING (lap_id) CROSS JOIN drivers USING (driver_id) "
-    "CROSS JOIN proofs USING (lap_id) "
-    "WHERE driver_id <> ?5 AND coalesce(key, guest_key) IS NOT ?6";
-
-static bool would_rank(store *db, const record_lap *lap, int64_t board_id, int64_t driver_id)
-{
-    return board_id &&
-           !sql_int(db,
-                    "SELECT lap_ms <= ? FROM bests WHERE driver_id = ? "
-                    "AND board_id = ? AND public_only = 0 AND autopilot = ?",
-                    INT(lap->lap_ms), INT(driver_id), INT(board_id), INT(lap->autopilot));
-}
-
-int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,
-                     size_t proof_bytes)
-{
-    /* Pilots with the same settings drive the same lap, and that is no copy. */
-    for (int autopilot = 0; proof_bytes && autopilot <= !lap->autopilot; autopilot++) {
-        if (!sql_int(db, "SELECT 1 FROM laps WHERE board_id = ? AND autopilot = ? AND eligible",
-                     INT(place->board_id), INT(autopilot)))
-            continue;
-        bool ranks = would_rank(db, lap, place->board_id, place->driver_id) ||
-                     would_rank(db, lap, place->event_board_id, place->driver_id);
-        sqlite3_stmt *rows =
-            sql_query(db, suspects, INT(place->board_id), INT(autopilot), INT(lap->lap_ms),
-                      INT(lap->sector_ms[0]), INT(place->driver_id), KEY(lap->driver.key),
-                      INT(ranks ? NEIGHBOURS_COMPARED : 0));
-        while (sql_next(db, rows)) {
-            sql_row row = {rows, 0};
-            int64_t lap_id = take_int(&row);
-            size_t other_bytes;
-            const uint8_t *other = take_blob(&row, &other_bytes);
-            if (proof_is_copy(proof, proof_bytes, other, other_bytes))
-                return lap_id;
-        }
-    }
-    return 0;
 }
 
 static int64_t add_lap(store *db, const record *item, const lap_place *place, char *note)

@@ -9,3 +9,5 @@ test_store_LDADD = $(TEST_LINK)
 check-writer-kills: test-store$(EXEEXT)
 	CHICANE_KILLS=100 CK_RUN_CASE=after_a_kill_every_lap_reported_saved_is_there_once ./test-store
 LONG_CHECKS += check-writer-kills
+
+include tests/unit/copies/local.mk
