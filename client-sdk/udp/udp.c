@@ -1,4 +1,3 @@
-#include "client-sdk/core/online/client.h"
 #include "client-sdk/udp/pipe.h"
 
 #include <chicane/udp.h>
@@ -7,8 +6,7 @@
 
 #define RECONNECT_US 60000000U
 #define MESSAGES_PER_UPDATE 512 /* More than a socket holds, so a flood cannot keep an update. */
-#define CACHE_LINE_BYTES 64
-#define GOODBYES 3 /* Nothing acknowledges one, so it is repeated. */
+#define GOODBYES 3              /* Nothing acknowledges one, so it is repeated. */
 
 struct chicane_udp {
     chicane_pipe *pipe;
@@ -102,33 +100,10 @@ static void report_link(chicane_udp *udp)
         lose_link(udp);
 }
 
-/* Inlined, or GCC takes a call that only prefetches to do nothing, and drops it. */
-__attribute__((always_inline)) static inline void prefetch(const void *start, const void *end)
-{
-    for (const char *at = start; at < (const char *)end; at += CACHE_LINE_BYTES)
-        __builtin_prefetch(at);
-}
-
-/* Among thousands of clients each is cold when its turn comes. Asked for together, its misses
- * overlap one another and the first system call. */
-__attribute__((always_inline)) static inline void warm(const chicane_client *client)
-{
-    const race_times *times = &client->race.times;
-    prefetch(&client->state, client->meter.sent_us);
-    prefetch(client, &client->race.schedule);
-    prefetch(&client->race.schedule.kind, client->race.events.packed);
-    prefetch(times, times->traces[0].at_ms);
-    prefetch(&times->traces[1], times->traces[1].at_ms);
-    prefetch(&client->news, &client->own.sure);
-    prefetch(&client->others, client->others.nudges);
-    prefetch(&client->link, client->link.frames);
-}
-
 bool chicane_udp_update(chicane_udp *udp)
 {
     uint8_t message[CHICANE_MESSAGE_BYTES];
     size_t bytes = 1;
-    warm((const chicane_client *)udp->client_memory);
     udp->updated_us = chicane_now_us();
     report_link(udp);
     for (unsigned i = 0; i < MESSAGES_PER_UPDATE && bytes > 0; i++) {
