@@ -1,7 +1,7 @@
 # All that differs between systems. The browser's network is in client-sdk/browser.
 noinst_LTLIBRARIES += libhost.la
 libhost_la_SOURCES = host/error.h host/files.h host/key_file.c host/key_file.h host/network.h \
-	host/program.h
+	host/host_and_port.c host/host_and_port.h host/program.h
 if FOR_WINDOWS
 libhost_la_SOURCES += host/sockets.c host/sockets.h host/windows.c host/windows_files.c
 else

@@ -1,4 +1,5 @@
 #include "client-sdk/bridge/line.h"
+#include "host/host_and_port.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -84,16 +85,18 @@ static int connect_to(const struct addrinfo *address)
 
 static int open_adapter(const char *device, char *why, size_t why_bytes)
 {
-    char host[NI_MAXHOST], port[6], more;
-    if (sscanf(device, TCP_PREFIX "[%1024[^]]]:%5[0-9]%c", host, port, &more) != 2 &&
-        sscanf(device, TCP_PREFIX "%1024[^:]:%5[0-9]%c", host, port, &more) != 2) {
+    host_and_port place;
+    if (!address_split(device + strlen(TCP_PREFIX), &place) || !place.host[0] || !place.has_port) {
         snprintf(why, why_bytes, "%s is not of the form tcp:HOST:PORT", device);
         return -1;
     }
+    char port[8];
+    snprintf(port, sizeof port, "%u", place.port);
     struct addrinfo *addresses;
-    int error = getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
+    int error =
+        getaddrinfo(place.host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
     if (error != 0) {
-        snprintf(why, why_bytes, "cannot find %s: %s", host, gai_strerror(error));
+        snprintf(why, why_bytes, "cannot find %s: %s", place.host, gai_strerror(error));
         return -1;
     }
     int fd = -1;

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "host/host_and_port.h"
 #include "server/core/base/addresses.h"
 #include "server/core/base/names.h"
 #include "server/import/import.h"

@@ -9,6 +9,7 @@
 #include <jansson.h>
 #include <uv.h>
 
+#include "host/host_and_port.h"
 #include "server/core/base/rate.h"
 #include "server/gateway/data_channel.h"
 #include "server/gateway/gateway.h"

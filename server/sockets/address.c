@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "host/host_and_port.h"
+
 enum { IPV4_AT = sizeof(struct in6_addr) - sizeof(struct in_addr) };
 
 bool address_parse(const char *text, socket_address *address, char *why, size_t why_bytes)

@@ -4,6 +4,7 @@
 #define SERVER_WEB_SITE_H
 
 #include "common/secure/identity.h"
+#include "host/host_and_port.h"
 #include "server/core/league/view.h"
 #include "server/daemon/report/figures.h"
 

@@ -86,22 +86,3 @@ bool address_is_private(const league_address *address)
             return true;
     return address_is_loopback(address);
 }
-
-bool address_split(const char *text, host_and_port *parts)
-{
-    const char *bracket = text[0] == '[' ? strchr(text, ']') : NULL;
-    const char *colon = strchr(bracket ? bracket : text, ':');
-    if (colon && strchr(colon + 1, ':'))
-        colon = NULL;
-    const char *first = bracket ? text + 1 : text;
-    const char *end = bracket ? bracket : colon ? colon : text + strlen(text);
-    unsigned long port = 0, port_alone;
-    *parts = (host_and_port){.has_port = colon != NULL};
-    if ((size_t)(end - first) >= sizeof parts->host ||
-        (colon && !read_number(colon + 1, UINT16_MAX, &port)) ||
-        (bracket && bracket[1] && bracket + 1 != colon))
-        return false;
-    memcpy(parts->host, first, (size_t)(end - first));
-    parts->port = (uint16_t)port;
-    return !read_number(parts->host, UINT16_MAX, &port_alone);
-}

@@ -19,13 +19,6 @@ typedef struct {
     unsigned bits; /* Of the mapped address, so an IPv4 /24 has 120. */
 } address_range;
 
-/* A name or an address in digits, as typed. */
-typedef struct {
-    char host[256];
-    bool has_port;
-    uint16_t port;
-} host_and_port;
-
 bool address_is_ipv4(const league_address *address);
 bool address_is_loopback(const league_address *address);
 /* Loopback, link-local, or in a range that is not routed on the internet. */
@@ -40,7 +33,5 @@ league_address address_masked(league_address address, unsigned bits);
 /* ADDRESS/BITS, or an address by itself. */
 bool address_range_from_text(address_range *range, const char *text);
 bool address_range_covers(const address_range *range, const league_address *address);
-/* HOST, HOST:PORT, [IPV6]:PORT, a bare IPv6 address, or :PORT. */
-bool address_split(const char *text, host_and_port *parts);
 
 #endif
