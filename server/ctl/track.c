@@ -11,13 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
-
-#define WHY_BYTES 512
 
 /* The track that a command is about, with its road. */
 typedef struct {
     import_options options;
+    import_source *source; /* NULL for a track that was found by name. */
     import_track track;
     import_report report; /* No points unless it has just been fitted. */
     course decoded;
@@ -26,21 +26,30 @@ typedef struct {
     line_node nodes[ROAD_MAX_SAMPLES + 1];
 } subject;
 
-/* `output` is NULL for a command that takes no --output. */
+/* `output` is NULL for a command that writes no file. A second word names that file too. */
 static int read_arguments(ctl *self, int argc, char **argv, import_options *options,
-                          const char **output)
+                          const char **output, int most_words)
 {
-    enum { TRACK_OPTIONS = 4 };
+    enum { TRACK_OPTIONS = 7 };
     const char *values[TRACK_OPTIONS] = {0};
     const ctl_option known[] = {{.name = "name", .text = &values[0]},
                                 {.name = "width", .text = &values[1]},
                                 {.name = "direction", .text = &values[2]},
                                 {.name = "start", .text = &values[3]},
+                                {.name = "scale", .text = &values[4]},
+                                {.name = "layout", .text = &values[5]},
+                                {.name = "scenery", .text = &values[6]},
+                                {.name = "flat", .flag = &options->is_flat},
                                 {.name = output ? "output" : NULL, .text = output},
                                 {0}};
-    if (ctl_parse(self, argc, argv, known, 1, 1) < 0)
+    const int words = ctl_parse(self, argc, argv, known, 1, most_words);
+    if (words < 0)
         return CTL_USAGE;
-    char why[WHY_BYTES];
+    if (output && words == 2 && *output)
+        return ctl_usage(self, "the file to write is named twice");
+    if (output && words == 2)
+        *output = argv[1];
+    char why[IMPORT_WHY_BYTES];
     for (int index = 0; index < TRACK_OPTIONS; index++)
         if (values[index] &&
             !import_option_set(options, known[index].name, values[index], why, sizeof why))
@@ -78,12 +87,11 @@ static int look_up(ctl *self, const char *name_or_file, subject *it)
     store *db = NULL;
     if (!import_names_a_file(name_or_file) && !open_store_if_any(self, &db))
         return CTL_FAILED;
-    char why[WHY_BYTES];
-    import_source *source;
+    char why[IMPORT_WHY_BYTES];
     bool found =
-        import_find(db, name_or_file, &it->options, &source, &it->track, why, sizeof why) &&
-        (!source || import_fit_and_report(source, &it->track, &it->report, why, sizeof why));
-    import_source_free(source);
+        import_find(db, name_or_file, &it->options, &it->source, &it->track, why, sizeof why) &&
+        (!it->source ||
+         import_fit_and_report(it->source, &it->track, &it->report, why, sizeof why));
     return found ? build_road(it) : ctl_fail("%s", why);
 }
 
@@ -107,12 +115,14 @@ static json_t *describe_road(const subject *it)
         turn += (int16_t)(at[1].heading - at[0].heading);
     }
     const char *direction = turn > 0 ? "clockwise" : turn < 0 ? "anticlockwise" : "figure of eight";
-    return json_pack("{ss so ss so so so sI so}", "track", it->track.name, "length_m",
+    return json_pack("{ss so ss so so so sI so ss ss?}", "track", it->track.name, "length_m",
                      rounded(it->road.length_m_q16 / 65536.0, 10), "direction", direction,
                      "min_width_m", rounded(width_m_q8 / 256.0, 10), "min_radius_m",
                      rounded(65536.0 / curvature_per_m_q16, 10), "climb_m",
                      rounded(map_climb_m(&it->road), 10), "wire_bytes",
-                     (json_int_t)it->track.wire_bytes, "course", digest_text(&it->track));
+                     (json_int_t)it->track.wire_bytes, "course", digest_text(&it->track), "scenery",
+                     scenery_name(it->track.scenery), "left_out",
+                     it->report.left_out[0] ? it->report.left_out : NULL);
 }
 
 /* A named course has no points to be measured against. */
@@ -130,7 +140,7 @@ static json_t *describe_fit(const subject *it)
 
 static int check(ctl *self, int argc, char **argv, subject *it)
 {
-    int status = read_arguments(self, argc, argv, &it->options, NULL);
+    int status = read_arguments(self, argc, argv, &it->options, NULL, 1);
     if (status == CTL_OK)
         status = look_up(self, argv[0], it);
     if (status != CTL_OK)
@@ -152,25 +162,50 @@ static int check(ctl *self, int argc, char **argv, subject *it)
 
 static int add(ctl *self, int argc, char **argv, subject *it)
 {
-    int status = read_arguments(self, argc, argv, &it->options, NULL);
+    int status = read_arguments(self, argc, argv, &it->options, NULL, 1);
     if (status != CTL_OK)
         return status;
     store *db = ctl_store(self, STORE_EDIT);
-    char why[WHY_BYTES];
+    char why[IMPORT_WHY_BYTES];
     if (!db)
         return CTL_FAILED;
-    if (!import_resolve(db, argv[0], &it->options, &it->track, why, sizeof why))
+    if (!import_find(db, argv[0], &it->options, &it->source, &it->track, why, sizeof why) ||
+        !import_keep(db, it->source, &it->track, &it->report, why, sizeof why))
         return ctl_fail("%s", why);
     if (build_road(it) != CTL_OK)
         return CTL_FAILED;
-    return ctl_report(self, describe_road(it), "Added %s (%.3f km).", it->track.name,
-                      it->road.length_m_q16 / 65536e3);
+    return ctl_report(self, describe_road(it), "Added %s (%.3f km).%s%s", it->track.name,
+                      it->road.length_m_q16 / 65536e3, it->report.left_out[0] ? " Left out: " : "",
+                      it->report.left_out);
+}
+
+/* A slip of the hand must not cost the track's own file, or a database. */
+static bool holds_no_course(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return false;
+    char head[COURSE_FILE_MAGIC_BYTES + 1] = "";
+    FILE *file = fopen(path, "rbe");
+    const bool is_same = file && fread(head, 1, COURSE_FILE_MAGIC_BYTES, file) &&
+                         strcmp(head, COURSE_FILE_MAGIC) == 0;
+    if (file)
+        fclose(file);
+    return !is_same;
+}
+
+static int finish_file(FILE *out, const char *label)
+{
+    const bool failed = ferror(out);
+    if ((out == stdout ? fflush(out) : fclose(out)) != 0 || failed)
+        return ctl_fail("cannot write %s: %s", label, strerror(errno));
+    return CTL_OK;
 }
 
 static int map(ctl *self, int argc, char **argv, subject *it)
 {
     const char *output = NULL;
-    int status = read_arguments(self, argc, argv, &it->options, &output);
+    int status = read_arguments(self, argc, argv, &it->options, &output, 1);
     if (status == CTL_OK)
         status = look_up(self, argv[0], it);
     if (status != CTL_OK)
@@ -178,29 +213,43 @@ static int map(ctl *self, int argc, char **argv, subject *it)
     FILE *out = output ? fopen(output, "we") : stdout;
     if (!out)
         return ctl_fail("cannot write %s: %s", output, strerror(errno));
-    map_write_svg(out, it->track.name, &it->road);
-    bool failed = ferror(out);
-    if ((output ? fclose(out) : fflush(out)) != 0 || failed)
-        return ctl_fail("cannot write %s: %s", output ? output : "the map", strerror(errno));
-    return CTL_OK;
+    map_write_import_svg(out, it->track.name, &it->road, it->source, &it->report);
+    return finish_file(out, output ? output : "the map");
+}
+
+static int write_course(ctl *self, const subject *it, const char *path)
+{
+    if (holds_no_course(path))
+        return ctl_fail("%s is there already, and is no course file; choose another name", path);
+    uint8_t file[COURSE_FILE_MAX_BYTES];
+    const course_file parts = {it->track.name, it->track.scenery, it->track.wire,
+                               it->track.wire_bytes};
+    FILE *out = fopen(path, "wbe");
+    if (!out)
+        return ctl_fail("cannot write %s: %s", path, strerror(errno));
+    fwrite(file, 1, course_file_write(&parts, file, sizeof file), out);
+    if (finish_file(out, path) != CTL_OK)
+        return CTL_FAILED;
+    json_t *facts = describe_road(it);
+    json_object_set_new(facts, "file", json_string(path));
+    return ctl_report(self, facts, "Wrote %s (%.3f km) to %s.%s%s", it->track.name,
+                      it->road.length_m_q16 / 65536e3, path,
+                      it->report.left_out[0] ? " Left out: " : "", it->report.left_out);
 }
 
 static int export(ctl *self, int argc, char **argv, subject *it)
 {
     const char *output = NULL;
-    int status = read_arguments(self, argc, argv, &it->options, &output);
+    int status = read_arguments(self, argc, argv, &it->options, &output, 2);
     if (status == CTL_OK)
         status = look_up(self, argv[0], it);
     if (status != CTL_OK)
         return status;
-    uint8_t file[COURSE_FILE_MAX_BYTES];
-    const course_file parts = {it->track.name, SCENERY_COUNTRY, it->track.wire,
-                               it->track.wire_bytes};
-    FILE *out = output ? fopen(output, "we") : stdout;
-    if (!out)
-        return ctl_fail("cannot write %s: %s", output, strerror(errno));
-    fwrite(file, 1, course_file_write(&parts, file, sizeof file), out);
-    return fclose(out) == 0 ? CTL_OK : ctl_fail("cannot write the course: %s", strerror(errno));
+    char usual_name[IMPORT_NAME_BYTES + sizeof ".course"];
+    snprintf(usual_name, sizeof usual_name, "%s.course", it->track.name);
+    for (char *slash = usual_name; (slash = strchr(slash, '/'));)
+        *slash = '-';
+    return write_course(self, it, output ? output : usual_name);
 }
 
 static bool is_listed(const json_t *rows, const char *name)
@@ -249,6 +298,8 @@ static int with_subject(int (*run)(ctl *, int, char **, subject *), ctl *self, i
 {
     subject *it = calloc(1, sizeof *it);
     int status = it ? run(self, argc, argv, it) : ctl_fail("out of memory");
+    if (it)
+        import_source_free(it->source);
     free(it);
     return status;
 }

@@ -9,6 +9,7 @@
 #define IMPORT_MAX_POINTS 1000000
 #define IMPORT_NAME_BYTES 33  /* With the terminator. */
 #define IMPORT_LABEL_BYTES 64 /* Of a line's or a layout's name. */
+#define IMPORT_NOTE_BYTES 320
 #define IMPORT_WHY_BYTES 1024 /* Holds a list of layouts. */
 
 typedef enum {
@@ -48,7 +49,7 @@ typedef struct {
 typedef struct import_source import_source;
 
 /* Both return NULL with a cause that names the file and, where there is one, the line. `options`
- * may be NULL. The format (CSV, GeoJSON or GPX) is told from the content. */
+ * may be NULL. The format is told from the content. */
 import_source *import_read_file(const char *path, const import_options *options, char *why,
                                 size_t why_bytes);
 import_source *import_read_text(const char *path, const char *text, size_t text_bytes,
@@ -60,6 +61,11 @@ void import_source_free(import_source *source);
 void import_source_digest(const import_source *source, uint8_t digest[COURSE_DIGEST_BYTES]);
 bool import_fit(const import_source *source, import_track *out, char *why, size_t why_bytes);
 
+/* A spot on the Earth, and where it lies in a course. */
+typedef struct {
+    double longitude, latitude, x_m, z_m;
+} import_place;
+
 /* How a fit went. Of a GPS log, the "points" that are measured against are its averaged lap. */
 typedef struct {
     size_t points;
@@ -68,12 +74,14 @@ typedef struct {
     double max_deviation_m;   /* Of a point from the road's centre line. */
     double max_width_error_m; /* 0 unless the file gives widths. */
     int bridges;
+    char left_out[IMPORT_NOTE_BYTES]; /* What the file holds and the course does not, in words. */
+    import_place origin;
 } import_report;
 
 bool import_fit_and_report(const import_source *source, import_track *out, import_report *report,
                            char *why, size_t why_bytes);
 
-/* The circuits built into the programs, in rotation order: the short club track is first. */
+/* The tracks built into the programs, in rotation order: the short club track is first. */
 size_t import_shipped_count(void);
 const char *import_shipped_name(size_t index);
 /* False if none has this name, in any letter case. */
@@ -89,6 +97,10 @@ bool import_resolve(struct store *db, const char *name_or_file, const import_opt
  * finished course in `out`. */
 bool import_find(struct store *db, const char *name_or_file, const import_options *options,
                  import_source **source, import_track *out, char *why, size_t why_bytes);
+/* Its second half. `source` is what import_find gave, and stays yours. Of a course that was
+ * fitted before, `report` (may be NULL) gets only what was left out. */
+bool import_keep(struct store *db, const import_source *source, import_track *out,
+                 import_report *report, char *why, size_t why_bytes);
 /* If so, no store is asked about it. */
 bool import_names_a_file(const char *name_or_file);
 

@@ -1,6 +1,6 @@
 #include "server/import/map.h"
 
-#include "server/import/geometry/line.h"
+#include "server/import/source.h"
 
 #include <stdlib.h>
 
@@ -12,6 +12,8 @@
 #define STRETCH_SAMPLES 24
 #define ARROWS 9
 #define INK "#1d232b"
+#define LEFT_OUT_STYLE                                                                             \
+    "fill=\"none\" stroke=\"#a23bc4\" stroke-width=\"2\" stroke-dasharray=\"6 4\""
 #define PAPER "#fbfaf6"
 
 static const char *const sector_colours[ROAD_SECTORS] = {"#ff5d47", "#35b6f2", "#ffc928"};
@@ -19,6 +21,7 @@ static const char *const sector_colours[ROAD_SECTORS] = {"#ff5d47", "#35b6f2", "
 typedef struct {
     FILE *out;
     const track_road *road;
+    line left_out;           /* In the course's metres, with a blank point before each line. */
     double scale, left, top; /* Page units a metre, and where the world's origin is on the page. */
     double bottom;           /* Of the map. */
 } page;
@@ -122,6 +125,43 @@ static void put_road(const page *sheet)
     qsort(parts, count, sizeof *parts, compare_heights);
     for (size_t index = 0; index < count; index++)
         put_stretch(sheet, &parts[index]);
+}
+
+static bool is_on_map(const page *sheet, vector at)
+{
+    return at.x > 0 && at.x < PAGE_WIDTH && at.z > HEADER_HEIGHT + 24 && at.z < sheet->bottom - 24;
+}
+
+static vector left_out_spot(const page *sheet, const line_point *point)
+{
+    return (vector){sheet->left + sheet->scale * point->at[LINE_X],
+                    sheet->top - sheet->scale * point->at[LINE_Z]};
+}
+
+/* Over the road, since a pit lane lies within its run-off. */
+static void put_left_out(const page *sheet)
+{
+    fprintf(sheet->out,
+            "<clipPath id=\"map\"><rect y=\"%.0f\" width=\"%.0f\" height=\"%.0f\"/></clipPath>\n"
+            "<path id=\"left-out\" clip-path=\"url(#map)\" " LEFT_OUT_STYLE " d=\"",
+            HEADER_HEIGHT + 24, PAGE_WIDTH, sheet->bottom - HEADER_HEIGHT - 48);
+    bool is_drawing = false;
+    for (ptrdiff_t index = 1; index < sheet->left_out.count; index++) {
+        const vector from = left_out_spot(sheet, &sheet->left_out.points[index - 1]);
+        const vector to = left_out_spot(sheet, &sheet->left_out.points[index]);
+        const bool shows = !isnan(from.x + to.x) &&
+                           (is_on_map(sheet, from) || is_on_map(sheet, to) ||
+                            is_on_map(sheet, (vector){(from.x + to.x) / 2, (from.z + to.z) / 2}));
+        if (shows && !is_drawing)
+            fprintf(sheet->out, "M%.1f,%.1f", from.x, from.z);
+        if (shows)
+            fprintf(sheet->out, " %.1f,%.1f", to.x, to.z);
+        is_drawing = shows;
+    }
+    fprintf(sheet->out,
+            "\"/>\n<path " LEFT_OUT_STYLE " d=\"M%.0f,%.1fh22\"/>"
+            "<text x=\"%.0f\" y=\"%.1f\">Left out</text>\n",
+            PAGE_WIDTH - 434, sheet->bottom - 5, PAGE_WIDTH - 406, sheet->bottom);
 }
 
 static double room_at(const page *sheet, vector place)
@@ -234,9 +274,21 @@ static void put_profile(const page *sheet)
     fprintf(sheet->out, "<text x=\"32\" y=\"%.1f\">Height along the lap</text>\n", base + 18);
 }
 
-static page lay_out(FILE *out, const track_road *road)
+/* Takes in what was left out, as far as half the track's size beyond it. */
+static void widen_to_left_out(const line *left_out, vector *low, vector *high)
 {
-    page sheet = {.out = out, .road = road, .scale = 1};
+    const double reach_m = fmax(high->x - low->x, high->z - low->z) / 2;
+    vector corners[2];
+    line_bounds(left_out, corners);
+    *low = (vector){clamped(corners[0].x, low->x - reach_m, low->x),
+                    clamped(-corners[1].z, low->z - reach_m, low->z)};
+    *high = (vector){clamped(corners[1].x, high->x, high->x + reach_m),
+                     clamped(-corners[0].z, high->z, high->z + reach_m)};
+}
+
+static page lay_out(FILE *out, const track_road *road, line left_out)
+{
+    page sheet = {.out = out, .road = road, .left_out = left_out, .scale = 1};
     vector low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (uint32_t sample = 0; sample < road->sample_count; sample++) {
         for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++) {
@@ -245,6 +297,8 @@ static page lay_out(FILE *out, const track_road *road)
             high = (vector){fmax(high.x, at.x), fmax(high.z, at.z)};
         }
     }
+    if (left_out.count)
+        widen_to_left_out(&left_out, &low, &high);
     sheet.scale =
         fmin((PAGE_WIDTH - 2 * MARGIN) / (high.x - low.x), MAP_MAX_HEIGHT / (high.z - low.z));
     sheet.left = (PAGE_WIDTH - sheet.scale * (low.x + high.x)) / 2;
@@ -253,9 +307,9 @@ static page lay_out(FILE *out, const track_road *road)
     return sheet;
 }
 
-void map_write_svg(FILE *out, const char *name, const track_road *road)
+static void write_page(FILE *out, const char *name, const track_road *road, line left_out)
 {
-    const page sheet = lay_out(out, road);
+    const page sheet = lay_out(out, road, left_out);
     const double climb_m = map_climb_m(road);
     const double height = sheet.bottom + 24 + (climb_m >= 1 ? PROFILE_HEIGHT + 36 : 0);
     fprintf(out,
@@ -282,9 +336,32 @@ void map_write_svg(FILE *out, const char *name, const track_road *road)
         fprintf(out, ", %.0f m from lowest to highest", climb_m);
     fputs("</text>\n", out);
     put_road(&sheet);
+    if (left_out.count)
+        put_left_out(&sheet);
     put_marks(&sheet);
     put_key(&sheet);
     if (climb_m >= 1)
         put_profile(&sheet);
     fputs("</svg>\n", out);
+}
+
+void map_write_svg(FILE *out, const char *name, const track_road *road)
+{
+    write_page(out, name, road, (line){0});
+}
+
+void map_write_import_svg(FILE *out, const char *name, const track_road *road,
+                          const import_source *source, const import_report *report)
+{
+    const import_place *origin = &report->origin;
+    line left_out = {0};
+    if (source && source->left_out_lines.count)
+        left_out = line_copy(&source->left_out_lines);
+    if (left_out.count)
+        source_project(source, &left_out,
+                       &(line_point){.at = {origin->longitude, origin->latitude}});
+    for (ptrdiff_t index = 0; index < left_out.count; index++)
+        line_move(&left_out.points[index], (vector){origin->x_m, origin->z_m}, 1);
+    write_page(out, name, road, left_out);
+    line_free(&left_out);
 }

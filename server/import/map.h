@@ -3,11 +3,15 @@
 #define SERVER_IMPORT_MAP_H
 
 #include "common/track/road.h"
+#include "server/import/import.h"
 
 #include <stdio.h>
 
 /* An SVG, north up, with the start, the sectors, the direction and, if it has any, the hills. */
 void map_write_svg(FILE *out, const char *name, const track_road *road);
+/* The same, with the lines of `source` (may be NULL) that are no part of the lap. */
+void map_write_import_svg(FILE *out, const char *name, const track_road *road,
+                          const import_source *source, const import_report *report);
 
 /* From the lowest point to the highest. */
 double map_climb_m(const track_road *road);

@@ -61,8 +61,8 @@ static bool keep(const resolver *self, import_track *track, const uint8_t *sourc
     return store_add_track(self->db, &stored, source_digest) || blame_store(self);
 }
 
-/* Frees the source. */
-static bool fit_once(const resolver *self, import_source *source, import_track *out)
+static bool fit_once(const resolver *self, const import_source *source, import_track *out,
+                     import_report *report)
 {
     uint8_t digest[COURSE_DIGEST_BYTES];
     import_source_digest(source, digest);
@@ -70,28 +70,66 @@ static bool fit_once(const resolver *self, import_source *source, import_track *
     store_result result = STORE_MISSING;
     if (self->db)
         result = take_stored(self, store_course_by_source(self->db, digest, &stored), &stored, out);
+    if (report)
+        memcpy(report->left_out, source->left_out, sizeof report->left_out);
     bool fitted = result == STORE_FOUND ||
-                  (result == STORE_MISSING && import_fit(source, out, self->why, self->why_bytes));
+                  (result == STORE_MISSING &&
+                   import_fit_and_report(source, out, report, self->why, self->why_bytes));
     memcpy(out->name, source->options.name, sizeof out->name);
     out->scenery = source->options.scenery;
-    import_source_free(source);
     return fitted && keep(self, out, digest);
 }
 
+static bool only_turns(const import_options *options)
+{
+    return options->width_m == 0 && options->start_m == 0 && !options->is_flat &&
+           (options->scale == 0 || options->scale == 1);
+}
+
 /* The result needs a name of its own, or the next call would reshape it again. */
-static import_source *source_of_track(const import_track *track, const import_options *options)
+static import_source *source_of_track(const resolver *self, const import_track *track,
+                                      const import_options *options)
 {
     import_source *source = source_create(track->name, options);
-    source->points = measure_road(track);
+    const complaint to = {source, self->why, self->why_bytes};
+    line road = measure_road(track);
+    bool fits = true;
+    for (ptrdiff_t index = 0; index < road.count && fits; index++)
+        fits = source_add(source, road.points[index], &to);
+    line_free(&road);
+    if (!fits) {
+        import_source_free(source);
+        return NULL;
+    }
+    source->options.scenery = track->scenery;
     if (!options->name[0] || strcasecmp(options->name, track->name) == 0) {
-        bool only_turned =
-            options->width_m == 0 && options->start_m == 0 && options->direction == IMPORT_REVERSED;
+        const bool only_turned = only_turns(options) && options->direction == IMPORT_REVERSED;
         char stem[IMPORT_NAME_BYTES - sizeof "-reverse" + 1];
         text_copy_printable(stem, sizeof stem, track->name);
         snprintf(source->options.name, IMPORT_NAME_BYTES, "%s-%s", stem,
                  only_turned ? "reverse" : "variant");
     }
     return source;
+}
+
+/* To a track that was found by name. */
+static bool apply_options(const resolver *self, const import_options *options,
+                          import_source **source, import_track *track)
+{
+    if (options->layout[0]) {
+        snprintf(self->why, self->why_bytes, "%s is one course: only a file has layouts",
+                 track->name);
+        return false;
+    }
+    if (options->has_scenery)
+        track->scenery = options->scenery;
+    if (!only_turns(options) || options->direction != IMPORT_AS_DRAWN) {
+        *source = source_of_track(self, track, options);
+        return *source != NULL;
+    }
+    if (options->name[0])
+        memcpy(track->name, options->name, sizeof track->name);
+    return true;
 }
 
 static bool refuse_name(const resolver *self, const char *name)
@@ -131,21 +169,22 @@ bool import_find(store *db, const char *name_or_file, const import_options *opti
         *source = import_read_file(name_or_file, options, why, why_bytes);
         return *source != NULL;
     }
-    if (result == STORE_FOUND && options) {
-        if (options->width_m != 0 || options->start_m != 0 || options->direction != IMPORT_AS_DRAWN)
-            *source = source_of_track(out, options);
-        else if (options->name[0])
-            memcpy(out->name, options->name, sizeof out->name);
-    }
-    return result == STORE_FOUND;
+    return result == STORE_FOUND && (!options || apply_options(&self, options, source, out));
+}
+
+bool import_keep(store *db, const import_source *source, import_track *out, import_report *report,
+                 char *why, size_t why_bytes)
+{
+    const resolver self = {db, why, why_bytes};
+    return source ? fit_once(&self, source, out, report) : keep(&self, out, NULL);
 }
 
 bool import_resolve(store *db, const char *name_or_file, const import_options *options,
                     import_track *out, char *why, size_t why_bytes)
 {
-    const resolver self = {db, why, why_bytes};
     import_source *source;
-    if (!import_find(db, name_or_file, options, &source, out, why, why_bytes))
-        return false;
-    return source ? fit_once(&self, source, out) : keep(&self, out, NULL);
+    const bool resolved = import_find(db, name_or_file, options, &source, out, why, why_bytes) &&
+                          import_keep(db, source, out, NULL, why, why_bytes);
+    import_source_free(source);
+    return resolved;
 }

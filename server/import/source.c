@@ -2,9 +2,9 @@
 #include "server/import/source.h"
 
 #include "server/core/base/names.h"
+#include "server/import/formats/formats.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <sodium.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,7 +16,7 @@
 
 bool complain(const complaint *to, size_t origin, const char *format, ...)
 {
-    char cause[256], whole[1024];
+    char cause[IMPORT_WHY_BYTES], whole[2 * IMPORT_WHY_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
@@ -28,6 +28,17 @@ bool complain(const complaint *to, size_t origin, const char *format, ...)
         snprintf(whole, sizeof whole, "%s: %s", to->source->path, cause);
     text_copy_printable(to->why, to->why_bytes, whole);
     return false;
+}
+
+void note_add(char note[IMPORT_NOTE_BYTES], const char *format, ...)
+{
+    size_t used = strlen(note);
+    if (used > 0 && used + 2 < IMPORT_NOTE_BYTES)
+        used = (size_t)(stpcpy(note + used, "; ") - note);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note + used, IMPORT_NOTE_BYTES - used, format, arguments);
+    va_end(arguments);
 }
 
 static void name_after_file(const char *path, char name[IMPORT_NAME_BYTES])
@@ -58,12 +69,18 @@ void import_source_free(import_source *source)
     if (!source)
         return;
     line_free(&source->points);
+    line_free(&source->left_out_lines);
     free(source->path);
     free(source);
 }
 
 bool source_add(import_source *source, line_point point, const complaint *to)
 {
+    if (source->options.is_flat)
+        point.at[LINE_HEIGHT] = NAN;
+    for (int field = source->in_degrees ? LINE_HEIGHT : LINE_X;
+         field < LINE_FIELDS && source->options.scale > 0; field++)
+        point.at[field] *= source->options.scale;
     const double x = point.at[LINE_X], z = point.at[LINE_Z];
     if (source->points.count == IMPORT_MAX_POINTS)
         return complain(to, point.origin, "more than the limit of %d points", IMPORT_MAX_POINTS);
@@ -84,52 +101,12 @@ bool source_add(import_source *source, line_point point, const complaint *to)
     return true;
 }
 
-static bool read_by_format(import_source *source, const char *text, size_t bytes,
-                           const complaint *to)
-{
-    if (bytes >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
-        text += 3;
-        bytes -= 3;
-    }
-    if (memchr(text, '\0', bytes))
-        return complain(to, 0, "not a text file: tracks are CSV, GeoJSON or GPX");
-    size_t first = 0;
-    while (first < bytes && strchr(" \t\r\n", text[first]))
-        first++;
-    if (first == bytes)
-        return complain(to, 0, "the file is empty");
-    /* The extension only gets a damaged file the right message. */
-    const char *dot = strrchr(basename(source->path), '.');
-    if (text[first] == '<')
-        return source_read_gpx(source, text, bytes, to);
-    if (text[first] == '{' || (dot && strcasestr(dot, "json")))
-        return source_read_geojson(source, text, bytes, to);
-    return source_read_csv(source, text, bytes, to);
-}
-
-/* What Windows calls "Unicode text". */
-static bool read_utf16(import_source *source, const char *text, size_t bytes, const complaint *to)
-{
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return complain(to, 0, "cannot read UTF-16: %s", strerror(errno));
-    size_t room = bytes / 2 * 3;
-    char *utf8 = line_allocate((ptrdiff_t)room, 1), *in = (char *)text, *out = utf8;
-    bool read = iconv(converter, &in, &bytes, &out, &room) == (size_t)-1
-                    ? complain(to, 0, "the file's UTF-16 is damaged")
-                    : read_by_format(source, utf8, (size_t)(out - utf8), to);
-    iconv_close(converter);
-    free(utf8);
-    return read;
-}
-
 static bool read_text(import_source *source, const char *text, size_t bytes, const complaint *to)
 {
-    if (bytes > IMPORT_MAX_FILE_BYTES)
-        return complain(to, 0, "larger than the limit of %d MB", IMPORT_MAX_FILE_BYTES >> 20);
-    if (bytes >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0))
-        return read_utf16(source, text, bytes, to);
-    return read_by_format(source, text, bytes, to);
+    const char *asked = source->options.layout;
+    return format_read_any(source, text, bytes, to) &&
+           (source->has_layouts || !*asked || strcmp(asked, "1") == 0 ||
+            complain(to, 0, "there is no layout \"%s\": the file holds one line", asked));
 }
 
 /* Reads at most one byte past the limit. Pages that the file does not reach are never touched. */
@@ -192,6 +169,9 @@ void import_source_digest(const import_source *source, uint8_t digest[COURSE_DIG
     crypto_hash_sha256_state state;
     crypto_hash_sha256_init(&state);
     digest_values(&state, settings, sizeof settings / sizeof *settings, 1e9);
+    /* Other points are scaled already. */
+    if (source->in_degrees && options->scale > 0 && options->scale != 1)
+        digest_values(&state, &options->scale, 1, 1e9);
     for (ptrdiff_t index = 0; index < source->points.count; index++)
         digest_values(&state, source->points.points[index].at, LINE_FIELDS, 1e9);
     crypto_hash_sha256_final(&state, digest);

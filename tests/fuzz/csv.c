@@ -2,5 +2,5 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    return fuzz_format(source_read_csv, data, size);
+    return fuzz_format(format_read_csv, data, size);
 }

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_TRACKS_H
 #define TESTS_FUZZ_TRACKS_H
 
-#include "server/import/source.h"
+#include "server/import/formats/formats.h"
 #include "tests/support/courses.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* From a source's points to a course, stage by stage. */
 #include "common/track/digest.h"
+#include "server/import/fitting/altitude.h"
 #include "server/import/fitting/lap.h"
 #include "server/import/fitting/measure.h"
 #include "server/import/fitting/pack.h"
@@ -20,11 +21,15 @@ static bool check_lap(const line *points, const complaint *to)
 {
     const double length_m = line_length_m(points, true);
     if (length_m > COURSE_MAX_LENGTH_M)
-        return complain(to, 0, "the lap is %.1f km long, past the limit of %d km", length_m / 1000,
-                        COURSE_MAX_LENGTH_M / 1000);
+        return complain(to, 0,
+                        "the lap is %.1f km long, past the limit of %d km: if the file is not in "
+                        "metres, give --scale",
+                        length_m / 1000, COURSE_MAX_LENGTH_M / 1000);
     if (length_m < COURSE_MIN_LENGTH_M)
-        return complain(to, 0, "the lap is %.0f m long, under the least of %d m", length_m,
-                        COURSE_MIN_LENGTH_M);
+        return complain(to, 0,
+                        "the lap is %.0f m long, under the least of %d m: if the file is not in "
+                        "metres, give --scale",
+                        length_m, COURSE_MIN_LENGTH_M);
     for (ptrdiff_t index = 0; index < points->count; index++) {
         const line_point *point = &points->points[index];
         if (fabs(vector_turn_rad(vector_between(line_at(points, index - 1), point),
@@ -35,33 +40,28 @@ static bool check_lap(const line *points, const complaint *to)
     return true;
 }
 
-static void centre_on_origin(line *points)
+/* Returns where the old origin now lies. */
+static vector centre_on_origin(line *points)
 {
+    double shifts_m[LINE_HEIGHT + 1];
     for (int field = LINE_X; field <= LINE_HEIGHT; field++) {
         double low = INFINITY, high = -INFINITY;
         for (ptrdiff_t index = 0; index < points->count; index++) {
             low = fmin(low, points->points[index].at[field]);
             high = fmax(high, points->points[index].at[field]);
         }
+        shifts_m[field] = field == LINE_HEIGHT ? low : (low + high) / 2;
         for (ptrdiff_t index = 0; index < points->count; index++)
-            points->points[index].at[field] -= field == LINE_HEIGHT ? low : (low + high) / 2;
+            points->points[index].at[field] -= shifts_m[field];
     }
-}
-
-static bool runs_clockwise(const line *points)
-{
-    double area = 0;
-    for (ptrdiff_t index = 1; index + 1 < points->count; index++)
-        area += vector_cross(vector_between(points->points, &points->points[index]),
-                             vector_between(points->points, &points->points[index + 1]));
-    return area > 0;
+    return (vector){-shifts_m[LINE_X], -shifts_m[LINE_Z]};
 }
 
 /* The first point stays first, and left and right change places. */
 static void set_direction(line *points, import_direction direction)
 {
     if (direction == IMPORT_AS_DRAWN ||
-        direction == (runs_clockwise(points) ? IMPORT_CLOCKWISE : IMPORT_ANTICLOCKWISE))
+        direction == (line_area_m2(points) > 0 ? IMPORT_CLOCKWISE : IMPORT_ANTICLOCKWISE))
         return;
     line_reverse(&(line){.points = points->points + 1, .count = points->count - 1});
     for (line_point *point = points->points; point < points->points + points->count; point++) {
@@ -143,6 +143,19 @@ static bool fit_lap(const lap *found, import_track *out, import_report *report, 
     return fitted;
 }
 
+static void report_left_out(const import_source *source, const lap *found, bool is_level,
+                            vector shift_m, import_report *report)
+{
+    memcpy(report->left_out, source->left_out, sizeof report->left_out);
+    if (found->bad_fixes > 0)
+        note_add(report->left_out, "%td stray or missing %s", found->bad_fixes,
+                 found->bad_fixes == 1 ? "fix" : "fixes");
+    if (is_level)
+        note_add(report->left_out, "the heights, which show only noise");
+    report->origin =
+        (import_place){found->origin.at[LINE_X], found->origin.at[LINE_Z], shift_m.x, shift_m.z};
+}
+
 bool import_fit_and_report(const import_source *source, import_track *out, import_report *report,
                            char *why, size_t why_bytes)
 {
@@ -152,9 +165,14 @@ bool import_fit_and_report(const import_source *source, import_track *out, impor
         return false;
     bool fitted = check_lap(&found.points, &to);
     if (fitted) {
-        centre_on_origin(&found.points);
+        const bool is_level = altitude_is_noise(source, &found.points);
+        for (ptrdiff_t index = 0; is_level && index < found.points.count; index++)
+            found.points.points[index].at[LINE_HEIGHT] = NAN;
+        const vector shift_m = centre_on_origin(&found.points);
         set_direction(&found.points, source->options.direction);
         fitted = fit_lap(&found, out, report, &to);
+        if (fitted && report)
+            report_left_out(source, &found, is_level, shift_m, report);
     }
     line_free(&found.points);
     if (fitted) {

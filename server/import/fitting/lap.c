@@ -249,9 +249,22 @@ static bool find_in_points(lap *out, const complaint *to)
 
 bool lap_extract(const import_source *source, lap *out, const complaint *to)
 {
-    *out = (lap){.points = source_in_metres(source), .laps = 1};
+    const source_metres all = source_in_metres(source);
+    *out = (lap){.points = all.points, .laps = 1, .origin = all.origin, .bad_fixes = all.bad_fixes};
     if (find_in_points(out, to))
         return true;
     line_free(&out->points);
     return false;
+}
+
+double lap_count(const import_source *source, ptrdiff_t first, ptrdiff_t last)
+{
+    import_source part = *source;
+    part.points = (line){.points = source->points.points + first, .count = last - first + 1};
+    char unheard[1];
+    lap found;
+    if (!lap_extract(&part, &found, &(complaint){&part, unheard, sizeof unheard}))
+        return 0;
+    line_free(&found.points);
+    return found.laps;
 }

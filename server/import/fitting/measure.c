@@ -42,13 +42,11 @@ static void try_step(const line *road, ptrdiff_t index, const line_point *point,
 {
     const line_point *from = line_at(road, index), *to = line_at(road, index + 1);
     const vector step = vector_between(from, to);
-    line_point place = line_between(
-        from, to,
-        clamped(vector_dot(step, vector_between(from, point)) / vector_dot(step, step), 0, 1));
-    double cost_m = line_gap_m(point, &place) +
+    double fraction;
+    double cost_m = line_gap_to_step_m(point, from, to, &fraction) +
                     (vector_dot(vector_unit(step), heading) < 0.7 ? WRONG_WAY_M : 0);
     if (cost_m < best->cost_m)
-        *best = (match){place, cost_m};
+        *best = (match){line_between(from, to, fraction), cost_m};
 }
 
 void measure_fit(const line *points, const import_track *track, import_report *report)

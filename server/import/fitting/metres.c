@@ -21,17 +21,18 @@ static earth_place on_earth(const line_point *point, const line_point *origin)
                          normal_m * (1 - EARTH_ECCENTRICITY_SQUARED) * sine};
 }
 
-/* Onto the plane that touches the Earth at the middle point, which in a log is on the circuit. */
-static void flatten(line *path)
+/* Onto the plane that touches the Earth there. */
+void source_project(const import_source *source, line *path, const line_point *origin)
 {
-    const line_point origin = path->points[path->count / 2];
-    const earth_place centre = on_earth(&origin, &origin);
-    const double sine = sin(origin.at[LINE_Z] * RADIANS_PER_DEGREE);
-    const double cosine = cos(origin.at[LINE_Z] * RADIANS_PER_DEGREE);
+    const double scale = source->options.scale > 0 ? source->options.scale : 1;
+    const earth_place centre = on_earth(origin, origin);
+    const double sine = sin(origin->at[LINE_Z] * RADIANS_PER_DEGREE);
+    const double cosine = cos(origin->at[LINE_Z] * RADIANS_PER_DEGREE);
     for (line_point *point = path->points; point < path->points + path->count; point++) {
-        earth_place place = on_earth(point, &origin);
-        point->at[LINE_X] = place.east;
-        point->at[LINE_Z] = (place.up - centre.up) * cosine - (place.out - centre.out) * sine;
+        earth_place place = on_earth(point, origin);
+        point->at[LINE_X] = scale * place.east;
+        point->at[LINE_Z] =
+            scale * ((place.up - centre.up) * cosine - (place.out - centre.out) * sine);
     }
 }
 
@@ -39,11 +40,14 @@ static void flatten(line *path)
 static void drop_stray_fixes(line *path)
 {
     ptrdiff_t kept = 1;
-    for (ptrdiff_t index = 1; index < path->count; index++) {
+    for (ptrdiff_t index = 1, next = 1; index < path->count; index++) {
         const line_point *last = &path->points[kept - 1], *point = &path->points[index];
-        if (index + 1 == path->count || path->count < 100 ||
-            fmin(line_gap_m(last, point), line_gap_m(point, point + 1)) <
-                STRAY_FIX_M + 2 * line_gap_m(last, point + 1))
+        /* Loggers repeat a fix until the next one comes. */
+        while (next <= index || (next < path->count && line_gap_m(point, &path->points[next]) == 0))
+            next++;
+        if (next == path->count || path->count < 100 ||
+            fmin(line_gap_m(last, point), line_gap_m(point, &path->points[next])) <
+                STRAY_FIX_M + 2 * line_gap_m(last, &path->points[next]))
             path->points[kept++] = *point;
     }
     path->count = kept;
@@ -83,8 +87,9 @@ static bool is_missing_fix(const import_source *source, const line_point *point)
            fabs(middle->at[LINE_X]) + fabs(middle->at[LINE_Z]) > 1;
 }
 
-line source_in_metres(const import_source *source)
+source_metres source_in_metres(const import_source *source)
 {
+    line_point origin = {0};
     line path = {0};
     for (ptrdiff_t index = 0; index < source->points.count; index++) {
         const line_point *point = &source->points.points[index];
@@ -92,10 +97,11 @@ line source_in_metres(const import_source *source)
             line_add(&path, *point);
     }
     if (source->in_degrees && path.count > 0) {
-        flatten(&path);
+        origin = path.points[path.count / 2]; /* In a log, this one is on the track. */
+        source_project(source, &path, &origin);
         drop_stray_fixes(&path);
     }
     for (int field = LINE_HEIGHT; field < LINE_FIELDS; field++)
         fill_gaps(&path, field);
-    return path;
+    return (source_metres){path, origin, source->points.count - path.count};
 }

@@ -1,17 +1,17 @@
 #include "server/import/formats/columns.h"
 
-#include <ctype.h>
+#include "server/import/formats/word.h"
+
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#define NAME_BYTES 48
 
 static const char *const spellings[COLUMN_KINDS] = {
     [COLUMN_X] = " x east easting posx xpos positionx xcoord ",
     [COLUMN_Y] = " y north northing posy ypos positiony ycoord ",
     [COLUMN_Z] = " z posz zpos positionz zcoord ",
-    [COLUMN_LONGITUDE] = " lon long lng longitude gpslon gpslong gpslongitude ",
-    [COLUMN_LATITUDE] = " lat latitude gpslat gpslatitude ",
+    [COLUMN_LONGITUDE] = " lon long lng longitude gpslon gpslong gpslongitude positionlong ",
+    [COLUMN_LATITUDE] = " lat latitude gpslat gpslatitude positionlat ",
     [COLUMN_HEIGHT] = " height h ele elev elevation alt altitude gpsaltitude ",
     [COLUMN_WIDTH] = " width w wtr trackwidth roadwidth ",
     [COLUMN_WIDTH_LEFT] = " wtrleft widthleft leftwidth wleft left trackwidthleft ",
@@ -22,31 +22,63 @@ static const char *const spellings[COLUMN_KINDS] = {
 };
 
 static const struct {
-    const char *suffix;
+    const char *words;
     double scale;
-} units[] = {{"", 1},       {"m", 1},       {"metres", 1},   {"meters", 1},
-             {"deg", 1},    {"degrees", 1}, {"km", 1000},    {"cm", 0.01},
-             {"mm", 0.001}, {"ft", 0.3048}, {"feet", 0.3048}};
+    bool is_angle;
+} units[] = {
+    {" m metre metres meter meters masl mamsl ", 1, false},
+    {" km ", 1000, false},
+    {" cm ", 0.01, false},
+    {" mm ", 0.001, false},
+    {" ft feet foot ", 0.3048, false},
+    {" yd yards ", 0.9144, false},
+    {" deg degree degrees dd decimal decimaldegrees wgs84 ", 1, true},
+    {" rad radians ", 180 / M_PI, true},
+    {" min minutes arcmin ", 1 / 60.0, true},
+    {" semicircles ", 180 / 2147483648.0, true},
+};
 
-column_kind column_named(const char *name, double *scale)
+static double scale_of(column_kind kind, const word *unit)
 {
-    char letters[NAME_BYTES] = "", word[NAME_BYTES + 2];
-    size_t length = 0;
-    for (; *name && length + 1 < sizeof letters; name++)
-        if (isalnum((unsigned char)*name))
-            letters[length++] = (char)tolower((unsigned char)*name);
-    for (size_t unit = 0; unit < sizeof units / sizeof *units; unit++) {
-        size_t suffix_length = strlen(units[unit].suffix);
-        if (length <= suffix_length ||
-            strcmp(letters + length - suffix_length, units[unit].suffix) != 0)
-            continue;
-        snprintf(word, sizeof word, " %.*s ", (int)(length - suffix_length), letters);
-        *scale = units[unit].scale;
+    const bool is_angle = kind == COLUMN_LONGITUDE || kind == COLUMN_LATITUDE;
+    for (size_t index = 0; index < sizeof units / sizeof *units; index++)
+        /* Mapping programs call degrees x and y, and put a stray "m" beside anything. */
+        if (word_is(unit, units[index].words) &&
+            (units[index].is_angle == is_angle || units[index].scale == 1))
+            return units[index].scale;
+    return 0;
+}
+
+double column_unit(column_kind kind, const char *text)
+{
+    const word unit = word_of(text);
+    return scale_of(kind, &unit);
+}
+
+/* Loggers add a channel's source after a star, or its range after a second bar. */
+static word bare_name(const char *name)
+{
+    char kept[2 * WORD_BYTES];
+    const char *bar = strchr(name, '|');
+    const size_t bytes = bar ? (size_t)(bar - name) + 1 + strcspn(bar + 1, "|")
+                             : (*name == '*') + strcspn(name + (*name == '*'), "*");
+    snprintf(kept, sizeof kept, "%.*s", (int)bytes, name);
+    return word_of(kept);
+}
+
+column column_named(const char *name)
+{
+    const word whole = bare_name(name);
+    word stem = whole;
+    for (size_t length = strlen(whole.letters); length > 0; stem.letters[--length] = '\0') {
+        const word unit = word_of(whole.letters + length);
         for (column_kind kind = COLUMN_X; kind < COLUMN_UNCLEAR; kind++)
-            if (strstr(spellings[kind], word))
-                return kind;
+            if (word_is(&stem, spellings[kind]) && (!unit.letters[0] || scale_of(kind, &unit) > 0))
+                return (column){kind, scale_of(kind, &unit)};
     }
-    if (strstr(letters, "width") || strstr(letters, "runoff") || strncmp(letters, "wtr", 3) == 0)
-        return COLUMN_UNCLEAR;
-    return COLUMN_OTHER;
+    const bool is_about_road =
+        word_holds(&whole, " width runoff ") || strncmp(whole.letters, "wtr", 3) == 0;
+    return (column){is_about_road && !word_holds(&whole, " pulse inj bandwidth ") ? COLUMN_UNCLEAR
+                                                                                  : COLUMN_OTHER,
+                    0};
 }

@@ -1,6 +1,8 @@
-/* What a CSV column holds, going by its name. */
+/* What a CSV column holds, going by its name and its unit. */
 #ifndef SERVER_IMPORT_FORMATS_COLUMNS_H
 #define SERVER_IMPORT_FORMATS_COLUMNS_H
+
+#include <stdbool.h>
 
 typedef enum {
     COLUMN_OTHER,
@@ -20,7 +22,14 @@ typedef enum {
     COLUMN_KINDS
 } column_kind;
 
-/* Letter case, spaces and punctuation do not count. `scale` turns a value into metres. */
-column_kind column_named(const char *name, double *scale);
+typedef struct {
+    column_kind kind;
+    double scale; /* Turns a value into metres or degrees; 0 if no unit is named. */
+} column;
+
+/* Letter case, spaces and punctuation do not count. */
+column column_named(const char *name);
+/* The scale of a unit such as "[ft]" in a column of this kind; 0 if it is not such a unit. */
+double column_unit(column_kind kind, const char *text);
 
 #endif

@@ -19,8 +19,12 @@ typedef struct {
 /* Returns false to stop. */
 typedef bool row_visitor(void *context, const row *cells);
 
-/* Visits each row that is not empty. Returns the line of a quote that never closes, or 0. */
-size_t rows_visit(const char *text, size_t bytes, row_visitor *visit, void *context);
+char rows_separator(const char *text, size_t bytes);
+
+/* Visits each row that is not empty. A quotation mark that does not enclose a cell is just text.
+ * Returns 0, or the line of a quoted cell that holds further lines which look like rows. */
+size_t rows_visit(const char *text, size_t bytes, char separator, row_visitor *visit,
+                  void *context);
 
 bool row_cell_is_number(const char *cell);
 int row_count_numbers(const row *cells);

@@ -26,12 +26,17 @@ line_point line_blank_point(size_t origin)
     return point;
 }
 
+void *line_grow(void *items, ptrdiff_t count, ptrdiff_t *capacity, size_t item_bytes)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = 2 * count + 256;
+    return or_abort(reallocarray(items, (size_t)*capacity, item_bytes));
+}
+
 void line_add(line *path, line_point point)
 {
-    if (path->count == path->capacity) {
-        path->capacity = 2 * path->capacity + 256;
-        path->points = or_abort(reallocarray(path->points, (size_t)path->capacity, sizeof point));
-    }
+    path->points = line_grow(path->points, path->count, &path->capacity, sizeof point);
     path->points[path->count++] = point;
 }
 
@@ -68,6 +73,36 @@ double line_length_m(const line *path, bool closed)
     for (ptrdiff_t index = closed ? 0 : 1; index < path->count; index++)
         length_m += line_gap_m(line_at(path, index - 1), &path->points[index]);
     return length_m;
+}
+
+double line_area_m2(const line *path)
+{
+    double twice_m2 = 0;
+    for (ptrdiff_t index = 1; index + 1 < path->count; index++)
+        twice_m2 += vector_cross(vector_between(path->points, &path->points[index]),
+                                 vector_between(path->points, &path->points[index + 1]));
+    return twice_m2 / 2;
+}
+
+void line_bounds(const line *path, vector corners[2])
+{
+    corners[0] = (vector){INFINITY, INFINITY};
+    corners[1] = (vector){-INFINITY, -INFINITY};
+    for (const line_point *at = path->points; at < path->points + path->count; at++) {
+        corners[0] =
+            (vector){fmin(corners[0].x, at->at[LINE_X]), fmin(corners[0].z, at->at[LINE_Z])};
+        corners[1] =
+            (vector){fmax(corners[1].x, at->at[LINE_X]), fmax(corners[1].z, at->at[LINE_Z])};
+    }
+}
+
+double line_gap_to_step_m(const line_point *point, const line_point *from, const line_point *to,
+                          double *fraction)
+{
+    const vector step = vector_between(from, to), away = vector_between(from, point);
+    const double length_m2 = vector_dot(step, step);
+    *fraction = length_m2 > 0 ? clamped(vector_dot(step, away) / length_m2, 0, 1) : 0;
+    return vector_length((vector){away.x - step.x * *fraction, away.z - step.z * *fraction});
 }
 
 static int compare_doubles(const void *a, const void *b)

@@ -32,6 +32,8 @@ typedef struct {
 
 /* Zeroed memory. The importer's needs are bounded by its limits; without that much, it aborts. */
 void *line_allocate(ptrdiff_t count, size_t item_bytes);
+/* Makes room in an array for the item after its first `count`. */
+void *line_grow(void *items, ptrdiff_t count, ptrdiff_t *capacity, size_t item_bytes);
 
 line_point line_blank_point(size_t origin);
 void line_add(line *path, line_point point);
@@ -41,6 +43,13 @@ void line_free(line *path);
 void line_replace(line *path, line with);
 void line_reverse(line *path);
 double line_length_m(const line *path, bool closed);
+/* Of a closed line; positive if it runs clockwise. */
+double line_area_m2(const line *path);
+/* Its south-west and north-east corners. */
+void line_bounds(const line *path, vector corners[2]);
+/* From a point to the nearest place on a step, which lies `fraction` of the way along it. */
+double line_gap_to_step_m(const line_point *point, const line_point *from, const line_point *to,
+                          double *fraction);
 double line_median_step_m(const line *path);
 /* Drops each point nearer than `least_m` to the last one kept. */
 void line_thin(line *path, double least_m);

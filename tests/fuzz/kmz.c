@@ -1,0 +1,7 @@
+/* KMZ, and the telling of one format from another. */
+#include "tests/fuzz/tracks.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    return fuzz_format(format_read_any, data, size);
+}
