@@ -94,6 +94,7 @@ include tests/unit/bridge/local.mk
 include tests/unit/web/local.mk
 include tests/sim/local.mk
 include tests/e2e/local.mk
+include tests/gateway/local.mk
 else
 check-local check-model:
 	@echo 'The tests need libcheck (Debian: check) and the server. Configure again with both.' >&2

@@ -39,7 +39,7 @@ bool address_resolve(const host_socket *from, const char *text, address_list *li
     return list->count > 0;
 }
 
-void address_text(const host_address *address, char *text, size_t text_bytes)
+void address_describe(const host_address *address, char *text, size_t text_bytes)
 {
     char name[HOST_NAME_BYTES];
     uint16_t port = host_address_name(address, name);

@@ -17,6 +17,6 @@ typedef struct {
 bool address_resolve(const host_socket *from, const char *text, address_list *list, char *why,
                      size_t why_bytes);
 /* In the form that address_resolve reads. */
-void address_text(const host_address *address, char *text, size_t text_bytes);
+void address_describe(const host_address *address, char *text, size_t text_bytes);
 
 #endif

@@ -121,7 +121,7 @@ static bool read_answer(chicane_finder *finder, chicane_server_info *server)
             continue;
         describe(info, server);
         server->round_trip_us = chicane_now_us() - query->sent_us;
-        address_text(&source, server->address, sizeof server->address);
+        address_describe(&source, server->address, sizeof server->address);
         return true;
     }
     return false;

@@ -1,4 +1,6 @@
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -100,10 +102,30 @@ gateway_figures gateway_count(const gateway *self)
 
 /* ---- On the web thread ---- */
 
+/* A caller on the server's own network is probably a proxy that is set up wrongly. */
+static void tell_admin(gateway *self, const league_address *caller, const char *complaint)
+{
+    static const rate_rule rate = {.interval_ms = 600000, .burst = 3};
+    if (!address_is_private(caller) ||
+        !rate_take(&self->complaint_debt, rate, (int64_t)(uv_hrtime() / 1000000)))
+        return;
+    char address[ADDRESS_TEXT_SIZE], line[512];
+    address_text(caller, address);
+    snprintf(line, sizeof line, "a browser through %s: %.*s", address,
+             (int)strcspn(complaint, "\n"), complaint);
+    self->hooks.log(self->hooks.context, line);
+}
+
 upgrade_answer gateway_judge(gateway *self, const upgrade_request *request)
 {
     gateway_rules rules = gateway_read_rules(self);
-    return upgrade_judge(request, &rules.proxies);
+    upgrade_answer answer = upgrade_judge(request, &rules.proxies);
+    if (answer.complaint)
+        tell_admin(self, &request->caller, answer.complaint);
+    else if (answer.is_forwarding_ignored)
+        tell_admin(self, &request->caller,
+                   "X-Forwarded-For is ignored. If that is your proxy, add it to trusted_proxies.");
+    return answer;
 }
 
 void gateway_admit(gateway *self, int fd, const league_address *visitor, uint16_t port)

@@ -10,7 +10,7 @@
 
 typedef struct gateway gateway;
 
-/* Both are called on the gateway's thread. */
+/* They are called on other threads than the loop's. */
 typedef struct {
     void *context;
     /* Asks the loop to call gateway_deliver without waiting for a tick. */

@@ -80,7 +80,8 @@ struct gateway {
     gateway_rules rules; /* Any thread's, under that lock. */
     atomic_bool stopping;
     _Atomic uint64_t browser_count, channel_count, refusals, rejected, dropped;
-    bool has_unflushed; /* The loop's. */
+    bool has_unflushed;       /* The loop's. */
+    rate_debt complaint_debt; /* The web thread's. */
 
     uint32_t slots_used; /* None from here on is taken. */
     uint32_t admitted;

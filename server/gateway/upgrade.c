@@ -61,7 +61,7 @@ upgrade_answer upgrade_judge(const upgrade_request *request, const settings_prox
 {
     upgrade_answer answer = {.status = GRANTED};
     if (!request->upgrade || strcasecmp(request->upgrade, "websocket") != 0)
-        return refusal(UPGRADE_REQUIRED, "This is the game's WebSocket. A proxy must pass on the "
+        return refusal(UPGRADE_REQUIRED, "This needs a WebSocket. A proxy must pass on the "
                                          "Upgrade header, as the manual's nginx block does.\n");
     if (!request->version || strcmp(request->version, "13") != 0)
         return refusal(UPGRADE_REQUIRED, "Only version 13 of WebSocket is spoken here.\n");
@@ -72,6 +72,8 @@ upgrade_answer upgrade_judge(const upgrade_request *request, const settings_prox
                                   "Host header, as the manual's nginx block does.\n");
     if (!find_visitor(request, trusted, &answer.visitor))
         return refusal(BAD, "The proxy's X-Forwarded-For does not end in an address.\n");
+
+    answer.is_forwarding_ignored = request->forwarded_for && !is_trusted(trusted, &request->caller);
 
     char text[KEY_CHARACTERS + sizeof KEY_SUFFIX];
     uint8_t digest[SHA1_BYTES] = {0};

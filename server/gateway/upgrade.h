@@ -17,6 +17,7 @@ typedef struct {
     const char *complaint; /* Otherwise a sentence that says why not. */
     char accept[UPGRADE_ACCEPT_SIZE];
     league_address visitor;
+    bool is_forwarding_ignored; /* The caller named another address, and is not trusted. */
 } upgrade_answer;
 
 upgrade_answer upgrade_judge(const upgrade_request *request, const settings_proxies *trusted);

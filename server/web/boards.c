@@ -4,7 +4,7 @@
 #include "server/web/outline.h"
 #include "server/web/tables.h"
 
-enum { HOME_ROWS = 10, HOME_ROOMS = 6, HOME_RACES = 5, HOME_EVENTS = 6 };
+enum { HOME_ROWS = 10, HOME_ROOMS = 9, HOME_RACES = 5, HOME_EVENTS = 6 };
 
 /* People's laps come first, and the autopilot's rank apart under a heading of their own. */
 static void mark_groups(json_t *rows)
@@ -40,6 +40,21 @@ static json_t *recent_events(web_visit *visit)
     return events;
 }
 
+/* A server with many rooms folds most of them away. */
+static void add_welcome(web_visit *visit, json_t *page)
+{
+    json_t *rooms = live_rooms(visit), *first = json_array();
+    while (json_array_size(first) < HOME_ROOMS && json_array_size(rooms) > 0) {
+        json_array_append(first, json_array_get(rooms, 0));
+        json_array_remove(rooms, 0);
+    }
+    json_object_set_new(page, "rooms", first);
+    json_object_set_new(page, "more_room_count", json_integer((json_int_t)json_array_size(rooms)));
+    json_object_set_new(page, "more_rooms", rooms);
+    const site_live *live = visit_live(visit);
+    json_object_set_new(page, "motd", json_string(live ? live->motd : ""));
+}
+
 void page_home(web_visit *visit)
 {
     json_t *tracks = visit_rows(visit, LISTING_TRACKS, (listing_filter){.limit = SITE_MAX_ROWS});
@@ -60,13 +75,12 @@ void page_home(web_visit *visit)
     json_decref(tracks);
     json_t *events = recent_events(visit);
     json_t *races = visit_rows(visit, LISTING_RACES, (listing_filter){.limit = HOME_RACES});
-    visit_send_page(visit, "home",
-                    json_pack("{sb so so so so so? sb sb sb}", "in_boards", true, "rooms",
-                              live_rooms(visit, HOME_ROOMS), "driven", driven, "undriven", undriven,
-                              "events", events, "races", races, "has_undriven",
-                              json_array_size(undriven) > 0, "has_events",
-                              json_array_size(events) > 0, "has_races",
-                              json_array_size(races) > 0));
+    json_t *page = json_pack("{sb so so so so? sb sb sb}", "in_boards", true, "driven", driven,
+                             "undriven", undriven, "events", events, "races", races, "has_undriven",
+                             json_array_size(undriven) > 0, "has_events",
+                             json_array_size(events) > 0, "has_races", json_array_size(races) > 0);
+    add_welcome(visit, page);
+    visit_send_page(visit, "home", page);
 }
 
 static json_t *find_board(web_visit *visit)
@@ -109,6 +123,7 @@ void page_board(web_visit *visit)
         return;
     int64_t board_id = row_number(page, "board_id");
     add_outline(visit, page);
+    json_object_set_new(page, "open_room", live_room_for_board(visit, page));
     listing_filter shown = {.board_id = board_id,
                             .offset = offset_to_show(visit, page, board_id),
                             .limit = visit->filter.limit};

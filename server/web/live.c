@@ -52,13 +52,30 @@ static json_t *describe_driver(const league_view_driver *driver)
                      tenths_if(moving, driver->yaw * 360.0 / 65536));
 }
 
-json_t *live_rooms(web_visit *visit, size_t most)
+json_t *live_rooms(web_visit *visit)
 {
     const site_live *live = visit_live(visit);
     json_t *rooms = json_array();
-    for (size_t i = 0; live && i < live->view->room_count && i < most; i++)
+    for (size_t i = 0; live && i < live->view->room_count; i++)
         json_array_append_new(rooms, describe_room(&live->view->rooms[i]));
     return rooms;
+}
+
+json_t *live_room_for_board(web_visit *visit, const json_t *board)
+{
+    const site_live *live = visit_live(visit);
+    const char *event = row_text(board, "event");
+    const league_view_room *best = NULL;
+    for (size_t i = 0; live && i < live->view->room_count; i++) {
+        const league_view_room *room = &live->view->rooms[i];
+        char course_hex[2 * sizeof room->digest + 1];
+        sodium_bin2hex(course_hex, sizeof course_hex, room->digest, sizeof room->digest);
+        bool feeds_board =
+            row_says(board, "course", course_hex) && (!event || name_equal(event, room->event));
+        if (feeds_board && !room->locked && (!best || strcmp(best->session, "practice") != 0))
+            best = room;
+    }
+    return best ? json_string(best->name) : NULL;
 }
 
 static uint32_t interest_of(const league_view_room *room)
@@ -93,7 +110,7 @@ static json_t *timed_room(web_visit *visit)
 
 void api_live(web_visit *visit)
 {
-    visit_send_json(visit, visit->filter.room ? timed_room(visit) : live_rooms(visit, SIZE_MAX));
+    visit_send_json(visit, visit->filter.room ? timed_room(visit) : live_rooms(visit));
 }
 
 static json_t *shown_room(web_visit *visit)
@@ -133,7 +150,7 @@ void page_timing(web_visit *visit)
 
 void page_live(web_visit *visit)
 {
-    json_t *room = shown_room(visit), *rooms = live_rooms(visit, SIZE_MAX);
+    json_t *room = shown_room(visit), *rooms = live_rooms(visit);
     table_mark_chosen(rooms, "room", row_text(room, "room"));
     json_t *outline = outline_of_course(visit, row_text(room, "course"));
     visit_send_page(visit, "live",

@@ -4,7 +4,9 @@
 
 #include "server/web/visit.h"
 
-/* The first `most` rooms, without their drivers. */
-json_t *live_rooms(web_visit *visit, size_t most);
+/* Without their drivers. */
+json_t *live_rooms(web_visit *visit);
+/* The name of a room whose laps now go to this board, or NULL. */
+json_t *live_room_for_board(web_visit *visit, const json_t *board);
 
 #endif

@@ -32,7 +32,7 @@ WEB_ASSETS = \
 	server/web/templates/race.html server/web/templates/race-list.html \
 	server/web/templates/races.html server/web/templates/standings.html \
 	server/web/templates/timing.html server/web/templates/download.html \
-	server/web/templates/unbuilt.html
+	server/web/templates/unbuilt.html server/web/templates/room.html
 
 EXTRA_DIST += $(WEB_ASSETS)
 BUILT_SOURCES += server/web/assets.inc

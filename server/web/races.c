@@ -5,7 +5,7 @@
 #include "server/web/outline.h"
 #include "server/web/tables.h"
 
-enum { RACE_ROWS = 50, SHOWN_ROUNDS = 24, SHOWN_CHAMPIONSHIPS = 30 };
+enum { RACE_ROWS = 50, SHOWN_ROUNDS = 24, SHOWN_CHAMPIONSHIPS = 30, RUN_IN_MS = 10000 };
 
 void page_races(web_visit *visit)
 {
@@ -20,6 +20,8 @@ static void describe_finish(json_t *row)
     int64_t gained = row_number(row, "grid") - row_number(row, "position");
     json_object_set_new(row, gained > 0 ? "gained" : "lost", json_integer(llabs(gained)));
     json_object_set_new(row, "finished", json_boolean(row_says(row, "status", "finished")));
+    int64_t run_in_ms = row_number(row, "total_ms") - row_number(row, "penalty_ms") - RUN_IN_MS;
+    json_object_set_new(row, "run_in_ms", json_integer(run_in_ms > 0 ? run_in_ms : 0));
     json_object_set_new(row, "won", json_boolean(row_number(row, "position") == 1));
 }
 

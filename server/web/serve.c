@@ -29,6 +29,7 @@ typedef struct visitor {
     int fd;
     uint64_t deadline_ms;
     size_t unsent_bytes;
+    socket_arrival arrival;
 } visitor;
 
 struct web_server {
@@ -158,7 +159,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 
     if (self->browsers && strcmp(path, SOCKET_PATH) == 0) {
         expect(self, guest, self->limits.response_ms, 0);
-        return socket_upgrade(self->browsers, connection);
+        return socket_upgrade(self->browsers, connection, &guest->arrival);
     }
     /* Unless told otherwise, nginx speaks HTTP/1.0 and puts the daemon's own address in Host. */
     bool has_true_host = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;

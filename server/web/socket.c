@@ -26,40 +26,33 @@ static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const
     return MHD_YES;
 }
 
-static const struct sockaddr *caller_of(struct MHD_Connection *connection)
-{
-    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-}
-
-static upgrade_answer judge(gateway *browsers, struct MHD_Connection *connection)
-{
-    upgrade_request request = {.caller = address_without_port(caller_of(connection))};
-    MHD_get_connection_values(connection, MHD_HEADER_KIND, note_header, &request);
-    return gateway_judge(browsers, &request);
-}
-
 /* The gateway gets a copy of the descriptor and the library closes its own, so a player does not
  * hold one of the web pages' places. A browser sends nothing until it has been answered. */
 static void hand_over(void *context, struct MHD_Connection *connection, void *own,
                       const char *early, size_t early_bytes, MHD_socket fd,
                       struct MHD_UpgradeResponseHandle *upgrade)
 {
-    (void)own, (void)early;
-    upgrade_answer answer = judge(context, connection);
-    bool is_granted = answer.status == MHD_HTTP_SWITCHING_PROTOCOLS && early_bytes == 0;
-    int copy = is_granted ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1;
+    (void)connection, (void)own, (void)early;
+    const socket_arrival *arrival = context;
+    int copy = early_bytes == 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1;
     if (copy >= 0)
-        gateway_admit(context, copy, &answer.visitor,
-                      address_port((const socket_address *)caller_of(connection)));
+        gateway_admit(arrival->browsers, copy, &arrival->visitor, arrival->port);
     MHD_upgrade_action(upgrade, MHD_UPGRADE_ACTION_CLOSE);
 }
 
-enum MHD_Result socket_upgrade(gateway *browsers, struct MHD_Connection *connection)
+enum MHD_Result socket_upgrade(gateway *browsers, struct MHD_Connection *connection,
+                               socket_arrival *arrival)
 {
-    upgrade_answer answer = judge(browsers, connection);
+    const struct sockaddr *caller =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+    upgrade_request request = {.caller = address_without_port(caller)};
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, note_header, &request);
+    upgrade_answer answer = gateway_judge(browsers, &request);
     if (answer.status != MHD_HTTP_SWITCHING_PROTOCOLS)
         return reply_refusal(connection, answer.status, answer.complaint);
-    struct MHD_Response *reply = MHD_create_response_for_upgrade(hand_over, browsers);
+    *arrival =
+        (socket_arrival){browsers, answer.visitor, address_port((const socket_address *)caller)};
+    struct MHD_Response *reply = MHD_create_response_for_upgrade(hand_over, arrival);
     if (!reply)
         return MHD_NO;
     MHD_add_response_header(reply, "Upgrade", "websocket");

@@ -8,6 +8,14 @@
 
 #define SOCKET_PATH "/play/socket"
 
-enum MHD_Result socket_upgrade(gateway *browsers, struct MHD_Connection *connection);
+typedef struct {
+    gateway *browsers;
+    league_address visitor;
+    uint16_t port;
+} socket_arrival;
+
+/* It fills in `arrival`, which must last as long as the connection. */
+enum MHD_Result socket_upgrade(gateway *browsers, struct MHD_Connection *connection,
+                               socket_arrival *arrival);
 
 #endif

@@ -18,7 +18,7 @@ START_TEST(each_form_of_address_gives_its_host_and_port)
         address_list host;
         ck_assert_msg(address_resolve(&both, cases[i][0], &host, why, sizeof why), "%s", why);
         ck_assert_uint_eq(host.count, 1);
-        address_text(&host.found[0], text, sizeof text);
+        address_describe(&host.found[0], text, sizeof text);
         ck_assert_str_eq(text, cases[i][1]);
         ck_assert_str_eq(host.label, cases[i][1]);
     }

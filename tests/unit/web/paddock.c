@@ -1,8 +1,11 @@
 #include "tests/unit/web/paddock.h"
+#include "host/files.h"
 #include "tests/support/scratch.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char config[] =
     "[server]\nname = <b>Paddock\n"
@@ -27,6 +30,7 @@ static const site_live *take_live(void *context)
         {{"clients", "Connections", FIGURE_GAUGE, 4}, {"ticks", "Ticks run", FIGURE_COUNTER, 77}},
         2,
         "cannot write /srv/hideout"};
+    strcpy(self.live.motd, "Be kind <script>");
     return &self.live;
 }
 
@@ -44,6 +48,16 @@ static bool all_is_driven(sim *world, void *unused)
            sim_sql_number(world, "select count(*) from lap_times where room = 'open'") >= 4;
 }
 
+void paddock_add_game_file(const char *name, const char *text)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%.*s", self.games_folder, (int)strcspn(name, "/"), name);
+    mkdir(path, 0700);
+    snprintf(path, sizeof path, "%s/%s", self.games_folder, name);
+    if (host_file_replace(path, text, strlen(text)) != 0)
+        sim_fail(path, "cannot be written");
+}
+
 paddock *paddock_open(void)
 {
     if (self.world)
@@ -57,7 +71,10 @@ paddock *paddock_open(void)
             &(sim_driver){.join = {.name = "hermit", .room = "hideout", .password = "sesame"}});
     if (!sim_run_until(world, all_is_driven, NULL, 200000))
         sim_fail("driving", "the races did not end");
-    site_setup setup = {self.folder, .live = take_live, .log = keep_line};
+    self.games_folder = test_scratch_folder();
+    paddock_add_game_file("play/index.html", "<title>The game</title>");
+    paddock_add_game_file("windows/chicane-setup.exe", "MZ");
+    site_setup setup = {self.folder, self.games_folder, .live = take_live, .log = keep_line};
     identity_lap_signer((uint8_t[IDENTITY_SEED_BYTES]){7}, &setup.signer);
     self.site = site_create(&setup);
     return &self;
@@ -67,7 +84,8 @@ const char *paddock_visit(const char *path_and_query)
 {
     paddock_open();
     char *copy = strdup(path_and_query), *rest = copy;
-    site_request request = {.path = strsep(&rest, "?")};
+    site_request request = self.headers;
+    request.path = strsep(&rest, "?");
     while (rest && request.argument_count < SITE_MAX_ARGUMENTS) {
         char *value = strsep(&rest, "&");
         request.arguments[request.argument_count].name = strsep(&value, "=");

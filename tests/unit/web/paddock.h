@@ -17,12 +17,16 @@ typedef struct {
     web_site *site;
     site_live live;
     site_response response; /* To the latest visit. */
-    const char *folder;
+    site_request headers;   /* Sent with every visit. */
+    const char *folder, *games_folder;
     char logged[512];
 } paddock;
 
 /* Made on the first call, and removed when the process ends. */
 paddock *paddock_open(void);
+
+/* It starts with play/index.html and the installer. */
+void paddock_add_game_file(const char *name, const char *text);
 
 /* The query is split at & and =, and is not percent-decoded. Returns the body. */
 const char *paddock_visit(const char *path_and_query);

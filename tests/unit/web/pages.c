@@ -27,7 +27,7 @@ START_TEST(every_link_works_and_no_page_has_a_secret_or_a_users_markup)
     size_t pages = 0;
     for (void *next = json_object_iter(seen); next; next = json_object_iter_next(seen, next)) {
         const char *body = ask(200, "%s", json_object_iter_key(next));
-        if (!strstr(paddock_open()->response.type, "html"))
+        if (!strstr(paddock_open()->response.type, "html") || paddock_open()->response.file.is_open)
             continue;
         pages++;
         assert_is_discreet(body);

@@ -1,0 +1,73 @@
+#!/bin/bash
+# A race loses no tick while 200 browsers join and drive, half of them on data channels, and junk
+# floods both of their entrances.
+# shellcheck source=tests/gateway/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+cat >chicane.ini <<'END'
+[room race]
+tracks = airfield
+sessions = race 20laps
+wait = 1s
+[room crowd]
+tracks = airfield
+sessions = practice
+contact = off
+copies = 10
+END
+run_daemon_unprivileged
+start_daemon --config chicane.ini --http 127.0.0.1:0
+port=${web##*:}
+
+is_racing() {
+    [[ $(ctl --json status | jq -r '.rooms[0].phase') == running ]]
+}
+
+# Milliseconds for which the loop, and then all threads, have run.
+run_times_ms() {
+    awk '{ all += $1 } NR == 1 { loop = $1 } END { print int(loop / 1e6), int(all / 1e6) }' \
+        "/proc/$daemon_pid/schedstat" <(cat /proc/"$daemon_pid"/task/*/schedstat |
+            grep -vxF -f "/proc/$daemon_pid/schedstat")
+}
+
+# measure WHAT COMMAND...
+measure() {
+    local missed=$(($(figure missed_ticks))) started_ms loop_ms all_ms loop_after_ms all_after_ms
+    started_ms=$(date +%s%3N)
+    read -r loop_ms all_ms < <(run_times_ms)
+    "${@:2}"
+    read -r loop_after_ms all_after_ms < <(run_times_ms)
+    echo "$1: $(($(figure missed_ticks) - missed)) missed ticks in $(($(date +%s%3N) - started_ms)) ms;" \
+        "the loop ran $((loop_after_ms - loop_ms)) ms and all threads $((all_after_ms - all_ms));" \
+        "$(daemon_resident_kb) kB resident; $(say_load)"
+}
+
+let_crowd_in() {
+    local route
+    for route in -s -sc; do
+        disguise "$port" "$route"
+        nice chicane-bot "$disguised" --room crowd --name "crowd$route" --cars 100 --quiet &
+    done
+    wait_until 120 figure_is clients 220
+    wait_until 120 figure_is data_channels 100
+}
+
+chicane-bot "$server" --room race --cars 20 --json >racers.json &
+racers=$!
+wait_until 60 is_racing
+missed=$(figure missed_ticks)
+measure "the race alone" sleep 5
+measure "200 browsers joining" let_crowd_in
+measure "200 browsers driving" sleep 10
+measure "the same, with junk" test-junk "$port" "${server##*:}" 20000 10
+missed=$(($(figure missed_ticks) - missed))
+
+is_racing || fail "the race is over"
+expect_equal "clients" "$(figure clients)" 220
+expect_equal "channels" "$(figure data_channels)" 100
+kill -TERM "$racers"
+wait "$racers"
+echo "racers: $(jq .late_inputs racers.json) late controls in $(jq .ticks racers.json)"
+expect_equal "disconnections" "$(jq .disconnects racers.json)" 0
+stop_daemon
+expect_equal "missed ticks" "$missed" 0

@@ -1,0 +1,116 @@
+#include <string.h>
+
+#include "server/gateway/stun.h"
+#include "tests/gateway/forge.h"
+#include "tests/gateway/pair.h"
+#include "tests/support/suite.h"
+
+static const uint8_t datagram[WIRE_DATAGRAM_BYTES + 1];
+
+START_TEST(a_check_needs_the_password_and_every_one_of_its_bytes)
+{
+    uint8_t packet[FORGED_STUN_BYTES];
+    size_t bytes = forge_stun(packet, "server", "sesame");
+    stun_request request;
+    ck_assert(stun_read(packet, bytes, &request));
+    ck_assert(request.user_bytes == 6 && memcmp(request.user, "server", 6) == 0);
+    ck_assert(stun_is_signed(&request, "sesame") && !stun_is_signed(&request, "sesamf"));
+    for (size_t i = 0; i < bytes; i++) {
+        ck_assert(!stun_read(packet, i, &request));
+        packet[i] ^= 1;
+        ck_assert(!stun_read(packet, bytes, &request) || !stun_is_signed(&request, "sesame"));
+        packet[i] ^= 1;
+    }
+}
+END_TEST
+
+START_TEST(a_check_is_answered_with_the_masked_address_and_no_more_bytes_than_it_had)
+{
+    uint8_t packet[FORGED_STUN_BYTES], answer[STUN_ANSWER_BYTES];
+    size_t bytes = forge_stun(packet, "a user of the length of an offer", "sesame");
+    stun_request request;
+    server_peer from = {.port = 0x1234};
+    ck_assert(stun_read(packet, bytes, &request) && address_from_text(&from.address, "192.0.2.1"));
+    ck_assert_uint_eq(stun_answer(&request, &from, "sesame", answer), 64);
+    ck_assert_mem_eq(answer, "\x01\x01\x00\x2C", 4);
+    ck_assert_mem_eq(answer + 20, "\x00\x20\x00\x08\x00\x01\x33\x26\xE1\x12\xA6\x43", 12);
+    ck_assert(address_from_text(&from.address, "2001:db8::1"));
+    ck_assert_uint_eq(stun_answer(&request, &from, "sesame", answer), STUN_ANSWER_BYTES);
+    ck_assert_uint_eq(answer[43], 1 ^ 12);
+    ck_assert_uint_le(STUN_ANSWER_BYTES, bytes);
+}
+END_TEST
+
+START_TEST(a_hello_without_its_cookie_gets_one_shorter_packet)
+{
+    channel_pair *pair = pair_open();
+    size_t hello_bytes = pair->browser_end.packets[0].bytes;
+    pair_carry(pair);
+    ck_assert(data_channel_tend(pair->server));
+    ck_assert_uint_eq(pair->server_end.packet_count, 1);
+    ck_assert_uint_lt(pair->server_end.packets[0].bytes, hello_bytes);
+    pair_close(pair);
+}
+END_TEST
+
+START_TEST(the_longest_datagram_passes_both_ways_and_a_longer_one_ends_the_channel)
+{
+    channel_pair *pair = pair_open();
+    pair_settle(pair);
+    data_channel_send(pair->server, datagram, WIRE_DATAGRAM_BYTES);
+    for (size_t i = 0; i < pair->server_end.packet_count; i++)
+        ck_assert_uint_le(pair->server_end.packets[i].bytes, 1280 - 48);
+    association_send(pair->browser.messages, datagram, WIRE_DATAGRAM_BYTES);
+    pair_settle(pair);
+    ck_assert_uint_eq(pair->server_end.last_message_bytes, WIRE_DATAGRAM_BYTES);
+    ck_assert_uint_eq(pair->browser_end.last_message_bytes, WIRE_DATAGRAM_BYTES);
+    ck_assert(!pair->has_ended);
+    association_send(pair->browser.messages, datagram, WIRE_DATAGRAM_BYTES + 1);
+    pair_settle(pair);
+    ck_assert(pair->has_ended && pair->server_end.message_count == 1);
+    pair_close(pair);
+}
+END_TEST
+
+START_TEST(a_lost_datagram_holds_up_no_other_and_is_never_repeated)
+{
+    channel_pair *pair = pair_open();
+    pair_settle(pair);
+    for (size_t i = 1; i <= 100; i++) {
+        data_channel_send(pair->server, datagram, i);
+        if (i % 10 == 0)
+            pair->server_end.packet_count = 0;
+        pair_settle(pair);
+        ck_assert_uint_eq(pair->browser_end.last_message_bytes, i % 10 ? i : i - 1);
+        associations_advance(50);
+        pair_settle(pair);
+    }
+    associations_advance(5000);
+    pair_settle(pair);
+    ck_assert_uint_eq(pair->browser_end.message_count, 90);
+    pair_close(pair);
+}
+END_TEST
+
+START_TEST(forged_records_do_not_end_a_channel)
+{
+    channel_pair *pair = pair_open();
+    pair_settle(pair);
+    for (uint8_t content = 20; content < 26; content++) {
+        for (uint8_t epoch = 0; epoch < 2; epoch++) {
+            uint8_t forged[13 + 40] = {content, 0xFE, 0xFD, 0, epoch, [9] = 9, [12] = 40, 2, 40};
+            ck_assert(data_channel_receive(pair->server, forged, sizeof forged));
+        }
+    }
+    association_send(pair->browser.messages, datagram, 7);
+    pair_settle(pair);
+    ck_assert_uint_eq(pair->server_end.last_message_bytes, 7);
+    pair_close(pair);
+}
+END_TEST
+
+SUITE(data_channel, a_check_needs_the_password_and_every_one_of_its_bytes,
+      a_check_is_answered_with_the_masked_address_and_no_more_bytes_than_it_had,
+      a_hello_without_its_cookie_gets_one_shorter_packet,
+      the_longest_datagram_passes_both_ways_and_a_longer_one_ends_the_channel,
+      a_lost_datagram_holds_up_no_other_and_is_never_repeated, forged_records_do_not_end_a_channel)
