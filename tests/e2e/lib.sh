@@ -96,6 +96,22 @@ stop_daemon() {
     wait "$daemon_pid" || fail "the daemon exited with status $?"
 }
 
+# start_nginx HOST:PORT [SED_SCRIPT]    Runs the block in docs/web.md, as edited by the script.
+start_nginx() {
+    local own kind
+    own=$(mktemp -d -p "$work")
+    {
+        echo "daemon off; master_process off; pid $own/pid; events {} http { access_log off;"
+        for kind in client_body proxy fastcgi uwsgi scgi; do echo "${kind}_temp_path $own/$kind;"; done
+        # shellcheck disable=SC2016 # The backquotes are Markdown's.
+        sed -n '/^```nginx/,/^```$/{/```/d;/listen \[/d;p}' "$CHICANE_SOURCE/docs/web.md" |
+            sed -e "s/listen 80;/listen $1;/" -e "${2:-}"
+        echo "}"
+    } >"$own/conf"
+    nginx -e "$own/log" -c "$own/conf" &
+    wait_until 60 test -s "$own/pid"
+}
+
 ctl() {
     chicanectl --state-dir "$state" "$@"
 }

@@ -32,16 +32,7 @@ for name in '<script>' '"><img src=x onerror=alert(1)>'; do
     chicane-bot "$server" --name "$name" --quiet &
 done
 
-{
-    echo "daemon off; master_process off; pid $work/nginx.pid; events {} http { access_log off;"
-    for kind in client_body proxy fastcgi uwsgi scgi; do echo "${kind}_temp_path $work/$kind;"; done
-    # shellcheck disable=SC2016 # The backquotes are Markdown's.
-    sed -n '/^```nginx/,/^```$/{/```/d;s/listen 80;/listen 127.0.0.1:8080;/;/listen \[/d;p}' \
-        "$CHICANE_SOURCE/docs/web.md"
-    echo "}"
-} >nginx.conf
-nginx -e "$work/nginx.log" -c "$work/nginx.conf" &
-nginx_pid=$!
+start_nginx 127.0.0.1:8080
 site=http://127.0.0.1:8080/racing
 
 get() {
@@ -65,5 +56,4 @@ ctl verify race-1.chicane
 ctl lap telemetry 1 | cmp - lap-1.csv
 
 python3 -B "$CHICANE_SOURCE/tests/e2e/web_browser.py" "$site/" "$work/profile" ${PICTURES:+"$PICTURES"}
-kill "$nginx_pid"
 stop_daemon

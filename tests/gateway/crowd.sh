@@ -1,8 +1,10 @@
 #!/bin/bash
 # A race loses no tick while 200 browsers join and drive, half of them on data channels, and junk
 # floods both of their entrances.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/gateway/lib.sh
-source "$(dirname "$0")/lib.sh"
+source "$CHICANE_SOURCE/tests/gateway/lib.sh"
 
 cat >chicane.ini <<'END'
 [room race]

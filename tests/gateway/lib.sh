@@ -1,12 +1,10 @@
 # shellcheck shell=bash
-# For tests of the way in for browsers.
-# shellcheck source=tests/e2e/lib.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../e2e/lib.sh"
+# For tests of the way in for browsers. Source tests/e2e/lib.sh first.
 
 # disguise HTTP_PORT [OPTION...]    Sets `disguised`, where native clients call to pass for browsers.
 disguise() {
     local said
-    said=$(mktemp -p "$work")
+    said=$(mktemp -p .)
     test-browsers "$@" >"$said" &
     wait_until 60 test -s "$said"
     # shellcheck disable=SC2034 # For the test that sources this.

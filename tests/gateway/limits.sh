@@ -1,7 +1,9 @@
 #!/bin/bash
 # Browsers get in by both routes, and limits and bans meet their real addresses.
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=tests/gateway/lib.sh
-source "$(dirname "$0")/lib.sh"
+source "$CHICANE_SOURCE/tests/gateway/lib.sh"
 
 write_ring ring.csv
 write_config() {

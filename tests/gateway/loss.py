@@ -22,8 +22,8 @@ def block(rule=None):
 
 
 def link_of(paddock, name):
-    rooms = json.loads(paddock.ctl("status"))["rooms"]
-    return next(car for room in rooms for car in room["drivers"] if car["driver"] == name)
+    drivers = json.loads(paddock.ctl("status"))["drivers"]
+    return next(one for one in drivers if one["driver"] == name)
 
 
 def late_percent(paddock, what, drive):
@@ -59,16 +59,15 @@ def on_the_channel(player, paddock):
 
 def through_faults(paddock):
     def lose_socket():
-        block("tcp dport 7450 reject with tcp reset")
-        wait_until("the socket's end", lambda: paddock.figure("data_channels") == 0)
-        block()
+        block("udp dport 7450 drop; tcp dport 7450 reject with tcp reset")
+        time.sleep(1)
+        block("udp dport 7450 drop")
 
     late_percent(paddock, "losing the channel",
                  lambda: await_move(paddock, lambda: block("udp dport 7450 drop")))
     await_move(paddock, block)
     assert paddock.figure("data_channels") == 1
-    block("udp dport 7450 drop")
-    await_move(paddock, lambda: None)
+    await_move(paddock, lambda: block("udp dport 7450 drop"))
     await_move(paddock, lose_socket)
 
 
