@@ -23,6 +23,9 @@ const char *page_open(const char *address, const char *first_name)
     setenv("XDG_DATA_HOME", "/", 1); /* files.js keeps /chicane, and lends files in /tmp. */
     chdir("/tmp");
     SDL_SetHint(SDL_HINT_EMSCRIPTEN_KEYBOARD_ELEMENT, "#canvas");
+    /* Without a GPU, WebGL would be a slow way to show what the game has drawn itself. */
+    SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_strlcpy(server, address, sizeof server);
     self = launch_create(&(options){.name = first_name, .camera = -1, .renderer = -1});
     SDL_strlcpy(self->name, self->chosen.name, sizeof self->name);

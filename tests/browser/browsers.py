@@ -56,15 +56,27 @@ class ChromiumPlayer(Player, Chromium):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=3 if touch else 1, mobile=touch)
 
+    def prepare(self, script):
+        self.call("Page.addScriptToEvaluateOnNewDocument", source=script)
+
+    def value(self, script):
+        try:
+            return super().value(script)
+        except RuntimeError as error:
+            if "target navigated" not in str(error):
+                raise
+            return None
+
     def reload(self):
         self.value("window.isOld = true")
         self.call("Page.reload")
-        self.wait_for("!window.isOld")
+        self.wait_for("!window.isOld && document.readyState == 'complete'")
 
     def key(self, key, down):
-        text = {"text": "\r"} if key == "Enter" and down else {}
-        self.call("Input.dispatchKeyEvent", type="keyDown" if down else "keyUp", key=key, code=key,
-                  windowsVirtualKeyCode=KEYS[key][0], **text)
+        letter = key.upper()
+        code, number = (key, KEYS[key][0]) if key in KEYS else (f"Key{letter}", ord(letter))
+        self.call("Input.dispatchKeyEvent", type="keyDown" if down else "keyUp", key=key, code=code,
+                  windowsVirtualKeyCode=number, text="\r" if key == "Enter" else "")
 
     def type(self, text):
         self.call("Input.insertText", text=text)

@@ -1,6 +1,6 @@
 #!/bin/bash
 # usage: play.sh VISIT...
-# Makes those of the visits in visits.py, to a server on which two native bots are lapping. With
+# Makes those of the visits in laps.py and features.py, to a server on which two native bots are lapping. With
 # PICTURES set to a folder, what the browser shows is photographed into it.
 # shellcheck source=tests/browser/lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -28,7 +28,7 @@ start_daemon --config chicane.ini --listen $own_address:7450 --http :7450
 chicane-bot "$server" --room hotlap --cars 2 --quiet &
 if [[ " $* " == *" nginx "* ]]; then start_nginx $own_address:8080; fi
 
-python3 "$CHICANE_SOURCE/tests/browser/visits.py" $own_address "$work" "$@" ||
+python3 "$CHICANE_SOURCE/tests/browser/main.py" $own_address "$work" "$@" ||
     fail "a visit went wrong"
 expect_equal "laps that do not verify" "$(ctl --json verify --all | jq .failed)" 0
 stop_daemon

@@ -9,6 +9,12 @@
 #define SMALL_CANVAS_WIDTH 320
 #define SMALL_CANVAS_HEIGHT 280
 #define READABLE_ZOOM 1.3F
+/* A browser's one thread could not fill all of a phone's pixels. */
+#ifdef __EMSCRIPTEN__
+#define SOFTWARE_WINDOW 0
+#else
+#define SOFTWARE_WINDOW SDL_WINDOW_ALLOW_HIGHDPI
+#endif
 
 const char *display_method_text(display_method method)
 {
@@ -18,9 +24,9 @@ const char *display_method_text(display_method method)
 
 static bool open_window(display *self, int width, int height, Uint32 flags)
 {
-    self->window = SDL_CreateWindow(
-        "Chicane", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
-        flags | SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    self->window =
+        SDL_CreateWindow("Chicane", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                         flags | SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE);
     if (self->window)
         SDL_SetWindowMinimumSize(self->window, 320, 240);
     return self->window;
@@ -28,7 +34,8 @@ static bool open_window(display *self, int width, int height, Uint32 flags)
 
 static bool open_opengl(display *self, int width, int height, bool needs_gpu)
 {
-    if (!gl_context_prepare(needs_gpu) || !open_window(self, width, height, SDL_WINDOW_OPENGL))
+    if (!gl_context_prepare(needs_gpu) ||
+        !open_window(self, width, height, SDL_WINDOW_OPENGL | SDL_WINDOW_ALLOW_HIGHDPI))
         return false;
     self->context = gl_context_create(self->window, needs_gpu);
     if (self->context)
@@ -45,7 +52,7 @@ bool display_open(display *self, int width, int height, display_method method)
         display_close(self);
         SDL_GL_ResetAttributes();
     }
-    if (!self->drawing && open_window(self, width, height, 0))
+    if (!self->drawing && open_window(self, width, height, SOFTWARE_WINDOW))
         self->drawing = renderer_software(self->window);
     if (self->drawing)
         SDL_ShowWindow(self->window);

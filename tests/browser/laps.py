@@ -1,14 +1,9 @@
-"""usage: visits.py ADDRESS FOLDER VISIT...    Each visit is a newcomer's, in a fresh browser."""
+"""Visits that set a lap: in each browser, by touch and through a proxy."""
 
-import sys
-import time
-from pathlib import Path
-
-from browsers import ChromiumPlayer, FirefoxPlayer, wait_until
-from paddock import Paddock, photograph
+from browsers import wait_until
+from paddock import photograph
 
 MOST_DOWNLOAD_BYTES = 750_000
-LEAST_SCENE_PNG_BYTES = 30_000  # A blank page takes far less.
 # On the ring, the steering aid makes a lap of these two.
 LAP_KEYS = "ArrowUp", "ArrowLeft"
 
@@ -108,59 +103,3 @@ def phone(player, paddock):
     photograph(player, "phone-password")
     player.tap("Enter")
     player.wait_to_show("driving")
-
-
-def graphics(player, paddock):
-    """WebGL is taken once its driver claims a GPU, and outlives the loss of its context."""
-    context = "document.querySelector('#canvas').getContext('webgl2')"
-
-    def wait_for_picture(name):
-        wait_until("a picture", lambda: len(player.picture()) > LEAST_SCENE_PNG_BYTES)
-        photograph(player, name)
-
-    player.open(f"{paddock.site}/play?room=hotlap&name=Юля")
-    player.wait_to_show("driving")
-    wait_for_picture("software")
-    assert not player.value(f"!!{context}"), "WebGL was taken with no GPU"
-
-    player.call("Page.addScriptToEvaluateOnNewDocument", source="""{
-        const calls = WebGL2RenderingContext.prototype, real = calls.getParameter;
-        const UNMASKED_RENDERER = 0x9246;
-        calls.getParameter = function (which) {
-            return which == UNMASKED_RENDERER ? 'A GPU' : real.call(this, which); }; }""")
-    player.open(f"{paddock.site}/play?room=hotlap&name=Ζωή")
-    player.wait_to_show("driving")
-    wait_for_picture("webgl")
-    assert player.value(f"{context}.getError()") == 0
-    player.value(f"void (window.loser = {context}.getExtension('WEBGL_lose_context'))")
-    player.value("loser.loseContext()")
-    wait_until("the picture to go", lambda: len(player.picture()) < LEAST_SCENE_PNG_BYTES)
-    player.resize(640, 360)
-    player.picture()
-    player.value("loser.restoreContext()")
-    wait_for_picture("webgl-restored")
-    assert player.showing() == "driving"
-
-
-def main(address, work, *visits):
-    paddock = Paddock(address, Path(work))
-    for visit in visits:
-        print(visit, flush=True)
-        started = time.monotonic()
-        kind = FirefoxPlayer if visit == "firefox" else ChromiumPlayer
-        player = kind(paddock.work / visit)
-        try:
-            player.resize(480, 360)
-            globals()[visit](player, paddock)
-            assert not player.faults, player.faults
-        except Exception:
-            print(player.faults)
-            photograph(player, "failure")
-            raise
-        finally:
-            player.close()
-        print(f"  passed in {time.monotonic() - started:.0f} s", flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
