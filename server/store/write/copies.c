@@ -11,6 +11,8 @@ typedef struct {
 
 static const search for_a_best_lap = {
     .within_ms = 5000, .scanned_each_way = 1000, .nearest = 16, .best = 3};
+/* A server may have thousands of pilots, and none of them takes a person's place. */
+static const search for_a_pilots_best = {.within_ms = 1000, .scanned_each_way = 50, .nearest = 3};
 /* It could come to rank only if its driver's better laps were voided. */
 static const search for_a_slower_lap = {.within_ms = 2, .scanned_each_way = 16, .nearest = 2};
 
@@ -50,7 +52,9 @@ int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, c
             continue;
         bool ranks = would_rank(db, lap, place->board_id, place->driver_id) ||
                      would_rank(db, lap, place->event_board_id, place->driver_id);
-        search how = ranks ? for_a_best_lap : for_a_slower_lap;
+        search how = !ranks           ? for_a_slower_lap
+                     : lap->autopilot ? for_a_pilots_best
+                                      : for_a_best_lap;
         /* Drivers may be like themselves, but may not pass their own pilot's lap off as theirs. */
         int64_t excused_id = autopilot ? 0 : place->driver_id;
         sqlite3_stmt *rows =

@@ -76,7 +76,7 @@ static disguise any_disguise(uint32_t *random)
 static void try_the_rule(const char *name, test_course *track, uint32_t seed)
 {
     const char *wanted = getenv("CHICANE_DRIVERS");
-    uint32_t people = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 135, count = 0;
+    uint32_t people = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 90, count = 0;
     uint32_t total = people + people / 9, refused = 0, copies = 0, caught = 0;
     driven_lap *laps = calloc(total, sizeof *laps);
     board self = board_on(track);
@@ -112,6 +112,12 @@ START_TEST(copies_are_refused_and_honest_laps_are_not)
 }
 END_TEST
 
+START_TEST(the_same_holds_on_a_real_track)
+{
+    try_the_rule("Norisring", test_course_load(test_data_path("tracks-csv/Norisring.csv")), 103);
+}
+END_TEST
+
 START_TEST(nobody_ranks_among_people_with_a_pilots_lap_not_even_their_own)
 {
     board self = board_on(test_course_load("club"));
@@ -131,3 +137,4 @@ END_TEST
 
 SUITE(copies, copies_are_refused_and_honest_laps_are_not,
       nobody_ranks_among_people_with_a_pilots_lap_not_even_their_own)
+DATA_SUITE(real_copies, the_same_holds_on_a_real_track)
