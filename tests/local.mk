@@ -48,6 +48,13 @@ run-threaded-tests: $(BUILT_SOURCES)
 	$(AM_TESTS_ENVIRONMENT) CK_RUN_SUITE=writer ./test-store && CK_RUN_SUITE=limits ./test-web && \
 		bash $(srcdir)/tests/e2e/threads.sh
 
+check-without-libcheck:
+	+$(call configure_beside,untested,--without-check --without-sdl CFLAGS=-O0)
+	for target in check check-model; do \
+		! $(MAKE) $(AM_MAKEFLAGS) -C untested $$target >untested/said 2>&1 && \
+		grep 'Debian: check' untested/said || exit 1; done
+LONG_CHECKS += check-without-libcheck
+
 # Of the lines that `make check` runs. A failed test fails this too, after the report.
 coverage:
 	@command -v gcovr >/dev/null || { echo 'gcovr is missing (Debian: gcovr)' >&2; exit 1; }
