@@ -42,6 +42,8 @@ AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
     libmicrohttpd gnutls >= 3.7 usrsctp >= 0.9.5])
   AC_CHECK_LIB([wslay], [wslay_event_recv], [SERVER_LIBS="$SERVER_LIBS -lwslay"],
     [AC_MSG_ERROR([wslay is missing (Debian: libwslay-dev)])])
+  dnl Only for the build, which takes Unicode's look-alike characters from it.
+  PKG_CHECK_MODULES([ICU], [icu-i18n icu-uc])
   AC_CHECK_LIB([csv], [csv_init], [SERVER_LIBS="$SERVER_LIBS -lcsv"],
     [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])])
 

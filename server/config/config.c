@@ -84,6 +84,8 @@ static char *feed_line(char *out, int out_size, void *context)
     bool indented = isblank((unsigned char)line[0]);
     const char *text = trim(line);
     in->awaits_handler = *text && *text != ';' && *text != '#';
+    if (in->list && in->list_is_open && indented && *text && !in->awaits_handler)
+        reader->comment_lines[in->list - reader->section->keys] = reader->line;
     bool carries_on = in->list && in->awaits_handler && !strchr(text, '=') &&
                       (*text == '[' ? strstr(text, "]:") != NULL
                                     : in->list_is_open || (indented && !strchr(text, ':')));
@@ -99,7 +101,15 @@ static char *feed_line(char *out, int out_size, void *context)
 
 static bool close_section(config_reader *reader)
 {
-    return !reader->section || !reader->section->close || reader->section->close(reader);
+    const config_section *section = reader->section;
+    for (size_t i = 0; section && section->keys[i].name; i++)
+        if (reader->comment_lines[i] && !reader->key_lines[i] &&
+            config_key_guards(&section->keys[i]))
+            return config_fail(reader, reader->comment_lines[i],
+                               "%s has only a comment for a value: put the value in quotes if it "
+                               "starts with # or ;, or else remove the key",
+                               section->keys[i].name);
+    return !section || !section->close || section->close(reader);
 }
 
 static char *unquote(char *text)
@@ -140,6 +150,7 @@ static bool open_section(feeder *in, const char *heading)
     reader->section = section;
     reader->target = section->open(reader, name);
     memset(reader->key_lines, 0, sizeof reader->key_lines);
+    memset(reader->comment_lines, 0, sizeof reader->comment_lines);
     in->list = NULL;
     return reader->target || config_fail(reader, reader->line, "[%s] is given twice", heading);
 }
@@ -219,7 +230,10 @@ static bool set_key(feeder *in, const config_key *key, const char *typed)
     config_reader *reader = &in->reader;
     char copy[LINE_BYTES_MAX + 1];
     snprintf(copy, sizeof copy, "%s", typed);
-    *find_unquoted(copy, starts_comment) = '\0';
+    char *comment = find_unquoted(copy, starts_comment);
+    if (*comment)
+        reader->comment_lines[key - reader->section->keys] = reader->line;
+    *comment = '\0';
     char *value = key->is_list ? unquote(trim(copy)) : trim(copy);
     if (!text_is_utf8(value))
         return config_fail(reader, reader->line, "%s is not UTF-8: save the file as UTF-8",

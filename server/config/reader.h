@@ -35,7 +35,8 @@ struct config_reader {
     int line;
     const config_section *section;
     void *target;
-    int key_lines[CONFIG_KEYS_MAX]; /* Where each of the section's keys was given, or 0. */
+    int key_lines[CONFIG_KEYS_MAX];     /* Where each of the section's keys was given, or 0. */
+    int comment_lines[CONFIG_KEYS_MAX]; /* Where it had a comment, or 0. */
     bool seen_server;
     config_time *starts; /* Of the room being read. */
     size_t start_count;
@@ -46,6 +47,9 @@ struct config_reader {
 };
 
 extern const config_section config_sections[]; /* Ended by one with no name. */
+
+/* Whether the key keeps something shut that its default leaves open. */
+bool config_key_guards(const config_key *key);
 
 /* Keeps the first failure only, and returns false. */
 bool config_fail(config_reader *reader, int line, const char *format, ...)

@@ -21,6 +21,16 @@ static int line_of(const config_reader *reader, const char *key)
     return 0;
 }
 
+bool config_key_guards(const config_key *key)
+{
+    static const char *const guards[] = {"listen", "http",   "admins", "password",
+                                         "entry",  "public", "opens",  "closes"};
+    for (size_t i = 0; i < sizeof guards / sizeof *guards; i++)
+        if (strcmp(key->name, guards[i]) == 0)
+            return true;
+    return false;
+}
+
 /* ---- [server] ---- */
 
 static void *open_server(config_reader *reader, const char *name)
@@ -217,6 +227,7 @@ static bool close_room(config_reader *reader)
     room->tracks_line = line_of(reader, "tracks");
     room->championship_line = line_of(reader, "championship");
     room->event_line = line_of(reader, "event");
+    room->shows_past = line_of(reader, "public") && room->is_public;
     if (!line_of(reader, "public"))
         room->is_public = !room->password;
     bool has_race = false, race_follows = false;

@@ -33,7 +33,9 @@ typedef enum {
 
 typedef struct {
     char name[RECORD_LABEL_SIZE]; /* Without the number of the copy. */
-    bool is_private;              /* The web shows nothing that was driven in it. */
+    bool is_private;              /* What is driven in it is shown only to those in it. */
+    /* For RECORD_ROOM, which hides a private room's past too, and shows it again only with this. */
+    bool shows_past;
 } record_room;
 
 /* A key's first lap or race claims the name; ANSWER_DRIVER confirms it. */
@@ -142,7 +144,8 @@ typedef struct {
 typedef struct {
     uint8_t course[RECORD_DIGEST_BYTES];
     char event[RECORD_LABEL_SIZE]; /* Empty for the track's own board. */
-    uint8_t key[RECORD_KEY_BYTES]; /* Who asks. */
+    uint8_t key[RECORD_KEY_BYTES]; /* Who asks, */
+    record_room room;              /* and from where. */
     uint32_t first_rank, rows;     /* A board: from rank 1; 0 rows for the asker's alone. */
     int64_t lap_id;                /* A ghost: this lap, or if 0, */
     bool own_best;                 /* the asker's best, or else the lap at first_rank (0 is 1). */

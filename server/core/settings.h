@@ -51,7 +51,8 @@ typedef struct {
     bool contact;
     char *password;       /* Or NULL. */
     settings_words entry; /* Names that may drive; empty for anyone. */
-    bool is_public;       /* Whether the web pages may show it. */
+    bool is_public;       /* Whether outsiders may see into it. */
+    bool shows_past; /* `public = on` is written, so what was driven while it was private is too. */
     settings_grid grid;
     bool hold_on_grid; /* Cars cannot move before the start, so nobody jumps it. */
     uint32_t jump_start_penalty_s, cut_penalty_s, wrong_way_penalty_s;

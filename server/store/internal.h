@@ -9,9 +9,27 @@
 /* A write-ahead log that has grown is cut back to this. */
 #define STORE_LOG_BYTES_KEPT 16777216
 
-/* Whether the row's room_id is a private room's. */
-#define IN_PRIVATE(room_id)                                                                        \
-    "EXISTS (SELECT 1 FROM rooms p WHERE p.room_id = " room_id " AND private)"
+/* Audiences. What is driven in a public room is for anyone, and what is driven in a private one is
+ * for those in it, and for the admins. Every query that an outsider can cause applies this, through
+ * these two conditions or the rows of `bests`. A private room's audience is positive. */
+enum { AUDIENCE_PUBLIC = -1, AUDIENCE_ADMINS };
+#define SEEN_BY(audience, room_id)                                                                 \
+    "(" audience " = 0 OR NOT EXISTS (SELECT 1 FROM rooms p WHERE p.room_id = " room_id            \
+    " AND p.audience NOT IN (-1, " audience ")))"
+#define IN_PRIVATE(room_id) "(NOT " SEEN_BY("-1", room_id) ")"
+
+/* names.c */
+typedef enum {
+    STORED_ROOM,
+    STORED_TRACK,
+    STORED_COURSE, /* A track, or one that has been replaced or removed. */
+    STORED_EVENT,
+    STORED_CHAMPIONSHIP
+} stored_kind;
+void stored_names_prepare(store *db);
+/* `spelling`, filled in, if a name that folds like `typed` is stored; otherwise `typed`. */
+const char *stored_name(store *db, stored_kind kind, const char *typed,
+                        char spelling[RECORD_LABEL_SIZE]);
 
 /* apply.c */
 void store_answer(store *db, const record_answer *answer);
@@ -28,15 +46,25 @@ void tracks_add_boards(store *db);
 typedef struct {
     int64_t lap_id, driver_id, set_unix_ms;
     uint32_t lap_ms;
-    bool autopilot, is_private;
+    bool autopilot;
+    int64_t audience; /* Of its room. */
 } board_entry;
-/* Returns whether the lap is its driver's new best on the whole board or among its public rows. */
+/* Returns whether the lap is its driver's new best on the board, for any audience. */
 bool board_offer(store *db, int64_t board_id, const board_entry *entry);
 /* Works the driver's rows out again from the laps. Board 0 is ignored. */
 void board_recount(store *db, int64_t board_id, int64_t driver_id);
-/* Only a board that has_private has rows that are `public_only`. */
-uint32_t board_size(store *db, int64_t board_id, bool public_only);
+/* The audience whose rows of the board are the ones for this one, which may have none of its own.
+ */
+int64_t board_rows_for(store *db, int64_t board_id, int64_t audience);
+/* Takes the result of board_rows_for. */
+uint32_t board_size(store *db, int64_t board_id, int64_t audience);
+
+/* rooms.c */
+/* The row for what is driven there now. It changes nothing of the room's past. */
 int64_t room_for(store *db, const record_room *room);
+void room_save(store *db, const record_room *room);
+/* That of someone who is in the room. */
+int64_t room_audience(store *db, const record_room *room);
 
 /* drivers.c */
 int64_t driver_for(store *db, const record_driver *driver);

@@ -9,6 +9,7 @@ libserver_a_SOURCES += \
 	server/store/files/state.c server/store/files/state.h \
 	server/store/read/listing.c server/store/read/listing.h \
 	server/store/read/listing_queries.c server/store/read/listing_queries.h \
+	server/store/read/names.c \
 	server/store/read/page.h \
 	server/store/read/queries.c \
 	server/store/read/visit.c \
@@ -31,6 +32,7 @@ libserver_a_SOURCES += \
 	server/store/write/notes.c \
 	server/store/write/queue.c server/store/write/queue.h \
 	server/store/write/races.c \
+	server/store/write/rooms.c \
 	server/store/write/tracks.c \
 	server/store/write/watch.c \
 	server/store/write/writer.c server/store/write/writer.h \

@@ -55,6 +55,7 @@ static bool connect_to(store *db, const char *path, store_mode mode, bool any_ve
     if (!sql_check(db, open_file(db, path, mode)))
         return false;
     sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
+    stored_names_prepare(db);
     /* If it turns out to be another program's, closing must not fold its log into it. */
     sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
                       exists(db->folder, STATE_DATABASE "-wal"), NULL);
@@ -214,7 +215,8 @@ store *store_open_plain(const char *path, int sqlite_flags)
     store *db = memory_zeroed(sizeof *db);
     db->lock = -1;
     db->limits = (store_limits){INT64_MAX, INT64_MAX};
-    sql_check(db, sqlite3_open_v2(path, &db->sqlite, sqlite_flags | SQLITE_OPEN_NOMUTEX, NULL));
+    if (sql_check(db, sqlite3_open_v2(path, &db->sqlite, sqlite_flags | SQLITE_OPEN_NOMUTEX, NULL)))
+        stored_names_prepare(db);
     return db;
 }
 

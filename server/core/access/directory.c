@@ -52,6 +52,7 @@ static void forget(directory *drivers, const directory_entry *entry)
     if (!entry)
         return;
     tdelete(entry, &drivers->by_name, compare_names);
+    looks_remove(&drivers->by_looks, looks_of(entry->name), entry);
     if (entry->has_key)
         tdelete(entry, &drivers->by_key, compare_keys);
     if (entry->has_code)
@@ -78,6 +79,7 @@ void directory_update(directory *drivers, const answer_driver *driver)
     entry->enrolled = driver->enrolled;
     entry->has_key = driver->has_key;
     memory_or_abort(tsearch(entry, &drivers->by_name, compare_names));
+    looks_add(&drivers->by_looks, looks_of(entry->name), entry);
     if (driver->has_key)
         memory_or_abort(tsearch(entry, &drivers->by_key, compare_keys));
     entry->has_code =
@@ -91,6 +93,7 @@ static void keep(void *entry)
 
 void directory_free(directory *drivers)
 {
+    looks_free(&drivers->by_looks);
     tdestroy(drivers->by_code, keep);
     tdestroy(drivers->by_key, keep);
     tdestroy(drivers->by_name, free);

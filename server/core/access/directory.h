@@ -2,6 +2,7 @@
 #ifndef SERVER_CORE_ACCESS_DIRECTORY_H
 #define SERVER_CORE_ACCESS_DIRECTORY_H
 
+#include "server/core/base/looks.h"
 #include "server/core/base/names.h"
 #include "server/core/records.h"
 
@@ -15,6 +16,7 @@ typedef struct {
 /* All zeros is empty. */
 typedef struct {
     void *by_name, *by_key, *by_code;
+    looks_index by_looks;
 } directory;
 
 /* Replaces every entry that has the driver's name or key, old or new. */

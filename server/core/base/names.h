@@ -9,6 +9,7 @@
 #define NAME_SIZE (NAME_BYTES_MAX + 1)
 #define ROOM_LABEL_SIZE (NAME_SIZE + 12) /* With the number of its copy: "hotlap#2". */
 #define NAME_FOLDED_SIZE 128
+#define NAME_OF_BOTS "robot " /* And a number. */
 #define CHAT_BYTES_MAX 160
 
 /* NULL for a good name; otherwise what is wrong, worded to follow "the name". A good name is 1 to

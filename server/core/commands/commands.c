@@ -18,7 +18,7 @@ static const command_kind kinds[] = {
     {"unmute", "NAME", command_unmute},
     {"kick", "NAME [REASON]", command_kick},
     {"ban", "NAME|KEY|ADDRESS[/BITS] [TIME] [REASON]", command_ban},
-    {"ban-address", "NAME [TIME] [REASON]", command_ban_address},
+    {"ban-address", "NAME|ADDRESS[/BITS] [TIME] [REASON]", command_ban_address},
     {"unban", "NAME|KEY|ADDRESS[/BITS]", command_unban},
     {"readmit", "NAME", command_readmit},
     {"next", "[ROOM]", command_next},

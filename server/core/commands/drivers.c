@@ -21,21 +21,20 @@ static league_member *take_member(command *given)
     return member;
 }
 
-/* A name, whether or not its driver is here; or else a key or an address. */
+/* A name, whether or not its driver is here; or else a key or an address. The name comes first, or
+ * a driver called 0.0.0.0/1 could trick an admin into banning everyone. */
 static bool take_target(command *given, record_ban *ban)
 {
     const char *word = command_take_word(given);
     if (!word)
         return command_misused(given);
     const league_member *member = member_by_name(given->all, word);
-    const directory_entry *owner = directory_by_name(&given->all->drivers, word);
-    if (ban_aim_at_text(ban, word))
-        return true;
+    const directory_entry *owner = directory_by_name(&given->all->access.drivers, word);
     if (member)
         ban_aim_at_key(ban, member->key, member->name);
     else if (owner && owner->has_key)
         ban_aim_at_key(ban, owner->key, owner->name);
-    else
+    else if (!ban_aim_at_text(ban, word))
         return command_answer(given, false, "%s is not a known driver, a key or an address", word);
     return true;
 }
@@ -91,7 +90,7 @@ bool command_mute(command *given)
         return false;
     if (given->count > 0)
         return command_misused(given);
-    bans_add(&given->all->mutes, &mute, given->all->unix_ms);
+    bans_add(&given->all->access.mutes, &mute, given->all->unix_ms);
     record item = mute_record(&mute);
     league_record(given->all, &item);
     league_note(given->all, 0, given->actor, "mute", mute.label, term);
@@ -112,13 +111,13 @@ static bool lift(command *given, ban_list *list, record_ban *lifted)
     return take_target(given, lifted) &&
            (bans_remove(list, lifted) ||
             command_answer(given, false, "%s is not %s", lifted->label,
-                           list == &given->all->bans ? "banned" : "muted"));
+                           list == &given->all->access.bans ? "banned" : "muted"));
 }
 
 bool command_unmute(command *given)
 {
     record_ban mute = {0};
-    if (!lift(given, &given->all->mutes, &mute))
+    if (!lift(given, &given->all->access.mutes, &mute))
         return false;
     mute.until_unix_ms = given->all->unix_ms;
     record item = mute_record(&mute);
@@ -150,7 +149,7 @@ static bool impose(command *given, record_ban *ban)
     command_take_text(given, ban->reason, sizeof ban->reason);
     snprintf(detail, sizeof detail, "%s%s%s", term, ban->reason[0] ? ": " : "", ban->reason);
     snprintf(text, sizeof text, "you are banned %s", detail);
-    bans_add(&all->bans, ban, all->unix_ms);
+    bans_add(&all->access.bans, ban, all->unix_ms);
     league_record(all, &(record){.kind = RECORD_BAN, .ban = *ban});
     league_note(all, 0, given->actor, "ban", ban->label, detail);
     unsigned removed = 0;
@@ -173,12 +172,18 @@ bool command_ban(command *given)
 
 bool command_ban_address(command *given)
 {
+    record_ban ban;
+    /* The way to ban an address that an absent driver has taken for a name. */
+    if (given->count > 0 && !member_by_name(given->all, given->words[0]) &&
+        ban_aim_at_text(&ban, given->words[0]) && ban.by_address) {
+        command_take_word(given);
+        return impose(given, &ban);
+    }
     const league_member *member = take_member(given);
     if (!member)
         return false;
     if (!member->connection)
         return command_answer(given, false, "%s is not connected, so has no address", member->name);
-    record_ban ban;
     league_address address = member_facts(given->all, member).address;
     ban_aim_at_address(&ban, &address);
     return impose(given, &ban);
@@ -187,7 +192,7 @@ bool command_ban_address(command *given)
 bool command_unban(command *given)
 {
     record item = {.kind = RECORD_UNBAN};
-    if (!lift(given, &given->all->bans, &item.ban))
+    if (!lift(given, &given->all->access.bans, &item.ban))
         return false;
     league_record(given->all, &item);
     league_note(given->all, 0, given->actor, "unban", item.ban.label, "");

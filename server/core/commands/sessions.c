@@ -163,8 +163,8 @@ static bool check_grid_names(command *given, const venue *place)
         return command_answer(given, false, "a grid has at most %d cars", FIELD_SEATS);
     for (size_t i = 0; i < given->count; i++) {
         const char *name = given->words[i];
-        if (!member_by_name(given->all, name) && !directory_by_name(&given->all->drivers, name) &&
-            !seats_is_bot_name(name) &&
+        if (!member_by_name(given->all, name) &&
+            !directory_by_name(&given->all->access.drivers, name) && !seats_is_bot_name(name) &&
             !(place->rules && settings_words_have(&place->rules->entry, name)))
             return command_answer(given, false, "there is no driver called %s", name);
         for (size_t j = 0; j < i; j++)

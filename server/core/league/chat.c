@@ -37,7 +37,7 @@ static void run_command(league *all, league_member *member, char *line)
 {
     const char *words[COMMAND_WORDS_MAX];
     size_t count = split_words(line, words);
-    if (!member_is_admin(all, member)) {
+    if (!access_is_admin(&all->access, member->key)) {
         member_notice(all, member, "Only an admin can give commands.");
     } else if (count > 0 && record_is_command(words[0])) {
         pass_to_stewards(all, member, words, count);
@@ -66,7 +66,7 @@ void chat_receive(league *all, league_member *member, const char *line)
     league_address address = member_facts(all, member).address;
     if (text[0] == '/') {
         run_command(all, member, text + 1);
-    } else if (bans_find(&all->mutes, member->key, &address, all->unix_ms)) {
+    } else if (bans_find(&all->access.mutes, member->key, &address, all->unix_ms)) {
         member_notice(all, member, "You are muted.");
     } else if (!member_within_limit(all, member, LIMIT_CHAT, true)) {
         member_notice(all, member, "Not sent: you are writing too fast.");

@@ -2,8 +2,7 @@
 #ifndef SERVER_CORE_LEAGUE_INSIDE_H
 #define SERVER_CORE_LEAGUE_INSIDE_H
 
-#include "server/core/access/bans.h"
-#include "server/core/access/directory.h"
+#include "server/core/access/access.h"
 #include "server/core/base/memory.h"
 #include "server/core/base/rate.h"
 #include "server/core/room/room.h"
@@ -55,10 +54,10 @@ struct league {
     TAILQ_HEAD(, league_member) members;
     uint32_t connected;
     void *by_ticket, *by_key, *by_name; /* The last two hold only members who are in a room. */
+    looks_index by_looks;               /* So does this. */
     uint64_t last_ticket;
     int64_t next_race_id;
-    directory drivers;
-    ban_list bans, mutes;
+    access_control access;
     int64_t address_limits[LEAGUE_ADDRESS_SLOTS][LIMITS];
 };
 
@@ -77,6 +76,8 @@ league_room *league_find_copy(const venue *place, uint32_t copy);
 league_member *member_by_ticket(const league *all, uint64_t ticket);
 league_member *member_by_key(const league *all, const uint8_t *key);
 league_member *member_by_name(const league *all, const char *name);
+/* One who is in a room under this name or a look-alike, other than `except`. */
+league_member *member_by_looks(const league *all, const char *name, const league_member *except);
 /* NULL takes the name away. */
 void member_set_name(league *all, league_member *member, const char *name);
 void member_leave_room(league *all, league_member *member);
@@ -89,13 +90,14 @@ void member_expel(league *all, league_member *member, Chicane__Refusal__Reason r
 void member_refuse(league *all, const league_member *member, Chicane__Refusal__Reason reason,
                    const char *text, bool closing);
 league_link_facts member_facts(const league *all, const league_member *member);
-bool member_is_admin(const league *all, const league_member *member);
 /* With `use`, counts one against the limit. */
 bool member_within_limit(league *all, league_member *member, limit which, bool use);
 /* `chosen` may be NULL. */
 void member_set_livery(league_member *member, const Chicane__Livery *chosen);
 void member_set_pilot(league *all, league_member *member, bool on);
 void members_claim_name(league *all, const record_driver *driver);
+/* After a reload, which may have listed names that strangers are using. */
+void members_review_names(league *all);
 void members_update_driver(league *all, const answer_driver *driver);
 
 /* join.c */

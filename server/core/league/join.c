@@ -1,5 +1,4 @@
-/* Who may come in, under which name, and into which copy of a room. */
-#include <sodium.h>
+/* A member's way into a copy of a room. What it is allowed is for access.h to say. */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -30,7 +29,7 @@ refuse(const applicant *who, Chicane__Refusal__Reason reason, const char *format
 static bool expel_if_banned(league *all, league_member *member)
 {
     league_address address = member_facts(all, member).address;
-    const record_ban *ban = bans_find(&all->bans, member->key, &address, all->unix_ms);
+    const record_ban *ban = bans_find(&all->access.bans, member->key, &address, all->unix_ms);
     if (!ban)
         return false;
     char left[48] = "", text[512];
@@ -58,19 +57,19 @@ static bool redeem_code(const applicant *who)
 {
     league *all = who->all;
     const uint8_t *key = who->member->key;
-    const directory_entry *own = directory_by_key(&all->drivers, key);
+    const directory_entry *own = directory_by_key(&all->access.drivers, key);
     /* A client that reconnects gives its used code again. */
     if (!who->join->code[0] || (own && own->enrolled && !own->has_code))
         return true;
     if (!may_guess(who))
         return false;
-    const directory_entry *invited = directory_by_code(&all->drivers, who->join->code);
+    const directory_entry *invited = directory_by_code(&all->access.drivers, who->join->code);
     if (!invited) {
         member_within_limit(all, who->member, LIMIT_GUESSES, true);
         return (own && own->enrolled) ||
                refuse(who, REFUSAL(BAD_CODE), "that enrolment code is wrong or has been used");
     }
-    if (own && own != invited)
+    if (!access_may_redeem(&all->access, key, invited))
         return refuse(who, REFUSAL(BAD_CODE), "this key is %s's: join as %s to use that code",
                       own->name, invited->name);
 
@@ -86,20 +85,11 @@ static bool redeem_code(const applicant *who)
     return true;
 }
 
-/* A listed name must not go to whoever asks for it first. */
-static bool is_reserved(const settings *current, const char *name)
-{
-    for (size_t i = 0; i < current->room_count; i++)
-        if (settings_words_have(&current->rooms[i].entry, name))
-            return true;
-    return settings_words_have(&current->admins, name);
-}
-
 static bool choose_name(applicant *who)
 {
     const uint8_t *key = who->member->key;
     const char *asked = who->join->name;
-    const directory_entry *own = directory_by_key(&who->all->drivers, key);
+    const directory_entry *own = directory_by_key(&who->all->access.drivers, key);
     if (own) {
         memcpy(who->name, own->name, sizeof who->name);
         return true;
@@ -109,39 +99,37 @@ static bool choose_name(applicant *who)
     if (*asked)
         snprintf(who->name, sizeof who->name, "%s", asked);
     else
-        snprintf(who->name, sizeof who->name, "driver-%02x%02x%02x", key[0], key[1], key[2]);
+        access_plain_name(key, who->name);
 
-    const directory_entry *owner = directory_by_name(&who->all->drivers, who->name);
-    const league_member *holder = member_by_name(who->all, who->name);
-    if (owner ? owner->has_code : is_reserved(who->all->current, who->name))
-        return refuse(who, REFUSAL(NAME_TAKEN), "the name %s needs its enrolment code", who->name);
-    if ((owner && owner->has_key) || (holder && holder != who->earlier) ||
-        seats_is_bot_name(who->name))
-        return refuse(who, REFUSAL(NAME_TAKEN), "the name %s belongs to another driver", who->name);
-    return true;
-}
-
-static bool is_password(const char *password, const char *given)
-{
-    size_t length = strlen(password);
-    return strlen(given) == length && sodium_memcmp(password, given, length) == 0;
+    const char *fault = access_name_fault(&who->all->access, key, who->name);
+    const league_member *holder = member_by_looks(who->all, who->name, who->earlier);
+    if (!fault && holder)
+        fault = name_equal(holder->name, who->name) ? "belongs to another driver"
+                                                    : "looks too like another driver's";
+    return !fault || refuse(who, REFUSAL(NAME_TAKEN), "the name %s %s", who->name, fault);
 }
 
 static bool pass_the_door(const applicant *who)
 {
     const settings_room *rules = who->place->rules;
-    if (settings_words_have(&rules->entry, who->name) || member_is_admin(who->all, who->member))
+    switch (access_door_for(&who->all->access, who->member->key, rules, who->join->spectate)) {
+    case ACCESS_INVITED:
+    case ACCESS_OPEN:
         return true;
-    if (rules->entry.count > 0 && !who->join->spectate)
+    case ACCESS_NEEDS_CODE:
+        return refuse(who, REFUSAL(NOT_ENTERED), "%s needs its enrolment code to drive in %s",
+                      who->name, rules->name);
+    case ACCESS_NOT_ENTERED:
         return refuse(who, REFUSAL(NOT_ENTERED), "%s is not on the entry list of %s; you may watch",
                       who->name, rules->name);
-    if (!rules->password)
-        return true;
+    case ACCESS_NEEDS_PASSWORD:
+        break;
+    }
     if (!who->join->password[0])
         return refuse(who, REFUSAL(WRONG_PASSWORD), "%s needs a password", rules->name);
     if (!may_guess(who))
         return false;
-    if (is_password(rules->password, who->join->password))
+    if (access_is_password(rules, who->join->password))
         return true;
     member_within_limit(who->all, who->member, LIMIT_GUESSES, true);
     return refuse(who, REFUSAL(WRONG_PASSWORD), "that is not the password of %s", rules->name);
@@ -212,7 +200,7 @@ static void welcome(const applicant *who, bool resumed)
     greeting.room = who->place->name;
     greeting.copy = member->room->copy;
     greeting.name = member->name;
-    greeting.admin = member_is_admin(all, member);
+    greeting.admin = access_is_admin(&all->access, member->key);
     greeting.resumed = resumed;
     member_send(all, member, EVENT(WELCOME, welcome, &greeting));
     announce_track(member->room, member);

@@ -35,7 +35,7 @@ void league_note(const league *all, int64_t race_id, const char *actor, const ch
 
 record_room league_record_room(const settings_room *rules)
 {
-    record_room room = {.is_private = !rules->is_public};
+    record_room room = {.is_private = !rules->is_public, .shows_past = rules->shows_past};
     memcpy(room.name, rules->name, sizeof rules->name);
     return room;
 }
@@ -65,6 +65,16 @@ league_room *league_find_copy(const venue *place, uint32_t copy)
     return room;
 }
 
+/* The room that stands for an event: a public one, if there is any. */
+static const settings_room *host_of(const settings *current, const settings_event *event)
+{
+    const settings_room *host = NULL;
+    for (size_t i = 0; i < current->room_count && !(host && host->is_public); i++)
+        if (strcmp(current->rooms[i].event, event->name) == 0)
+            host = &current->rooms[i];
+    return host;
+}
+
 static void record_settings(const league *all)
 {
     const settings *current = all->current;
@@ -81,7 +91,7 @@ static void record_settings(const league *all)
         const settings_room *rules = &current->rooms[i];
         league_record(all, &(record){.kind = RECORD_ROOM, .room = league_record_room(rules)});
         const settings_event *event = settings_find_event(current, rules->event);
-        if (!event)
+        if (!event || host_of(current, event) != rules)
             continue;
         record item = {.kind = RECORD_EVENT,
                        .event = {.room = league_record_room(rules),
@@ -104,6 +114,8 @@ void league_reload(league *all, settings *fresh)
 {
     settings *old = all->current;
     all->current = settings_hold(fresh);
+    access_follow(&all->access, fresh);
+    members_review_names(all);
     venue *place, *next;
     TAILQ_FOREACH (place, &all->venues, in_league)
         place->rules = NULL;
@@ -163,9 +175,7 @@ void league_destroy(league *all)
         next = TAILQ_NEXT(place, in_league);
         free_venue(all, place);
     }
-    directory_free(&all->drivers);
-    free(all->bans.items);
-    free(all->mutes.items);
+    access_free(&all->access);
     settings_release(all->current);
     free(all);
 }
@@ -199,10 +209,10 @@ void league_answer(league *all, const record_answer *answer)
         members_update_driver(all, &answer->driver);
         break;
     case ANSWER_BAN:
-        *MEMORY_APPEND(all->bans.items, all->bans.count) = answer->ban;
+        *MEMORY_APPEND(all->access.bans.items, all->access.bans.count) = answer->ban;
         break;
     case ANSWER_MUTE:
-        mutes_restore(&all->mutes, &answer->mute);
+        mutes_restore(&all->access.mutes, &answer->mute);
         break;
     case ANSWER_MARK:
         schedule_restore(all, &answer->mark);

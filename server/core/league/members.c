@@ -46,11 +46,17 @@ league_member *member_by_name(const league *all, const char *name)
     return found(tfind(&wanted, &all->by_name, compare_names));
 }
 
+league_member *member_by_looks(const league *all, const char *name, const league_member *except)
+{
+    return (league_member *)looks_find(&all->by_looks, looks_of(name), except);
+}
+
 void member_set_name(league *all, league_member *member, const char *name)
 {
     if (member->name[0]) {
         tdelete(member, &all->by_name, compare_names);
         tdelete(member, &all->by_key, compare_keys);
+        looks_remove(&all->by_looks, looks_of(member->name), member);
     }
     snprintf(member->name, sizeof member->name, "%s", name ? name : "");
     if (!name)
@@ -58,6 +64,7 @@ void member_set_name(league *all, league_member *member, const char *name)
     name_fold(name, member->folded);
     memory_or_abort(tsearch(member, &all->by_name, compare_names));
     memory_or_abort(tsearch(member, &all->by_key, compare_keys));
+    looks_add(&all->by_looks, looks_of(member->name), member);
     if (member->seat != LEAGUE_NO_SEAT) {
         memcpy(member->room->seats[member->seat].driver.name, member->name, NAME_SIZE);
         member->room->stale_roster |= SEAT_BIT(member->seat);
@@ -79,20 +86,9 @@ league_member *league_connect(league *all, void *connection, const uint8_t key[L
     return member;
 }
 
-static bool key_is_admin(const league *all, const uint8_t *key)
-{
-    const directory_entry *owner = directory_by_key(&all->drivers, key);
-    return owner && owner->enrolled && settings_words_have(&all->current->admins, owner->name);
-}
-
-bool member_is_admin(const league *all, const league_member *member)
-{
-    return key_is_admin(all, member->key);
-}
-
 bool league_expects(const league *all, const uint8_t key[LEAGUE_KEY_BYTES])
 {
-    return member_by_key(all, key) || key_is_admin(all, key);
+    return member_by_key(all, key) || access_is_admin(&all->access, key);
 }
 
 void member_leave_room(league *all, league_member *member)
@@ -260,30 +256,71 @@ void member_set_pilot(league *all, league_member *member, bool on)
 /* Ahead of the store, which may be slow: nobody else can take the name meanwhile. */
 void members_claim_name(league *all, const record_driver *driver)
 {
-    if (driver->is_bot || directory_by_key(&all->drivers, driver->key) ||
-        directory_by_name(&all->drivers, driver->name))
+    if (driver->is_bot || directory_by_key(&all->access.drivers, driver->key) ||
+        directory_by_name(&all->access.drivers, driver->name))
         return;
     answer_driver claim = {.has_key = true};
     memcpy(claim.name, driver->name, sizeof claim.name);
     memcpy(claim.key, driver->key, sizeof claim.key);
-    directory_update(&all->drivers, &claim);
+    directory_update(&all->access.drivers, &claim);
+}
+
+static void rename_member(league *all, league_member *member, const char *name)
+{
+    announce_notice(member->room, "%s is now called %s", member->name, name);
+    member_set_name(all, member, name);
+}
+
+/* NULL unless the member is in a room under a name that it does not own and may no longer use. */
+static const char *lost_name(const league *all, const league_member *member)
+{
+    return member->name[0] && !directory_by_key(&all->access.drivers, member->key)
+               ? access_name_fault(&all->access, member->key, member->name)
+               : NULL;
+}
+
+static void expel_from_name(league *all, league_member *member)
+{
+    member_expel(all, member, REFUSAL(NAME_TAKEN),
+                 "your name is now reserved: join with its enrolment code");
+}
+
+/* A reload drops nobody, so they drive on under plain names. */
+void members_review_names(league *all)
+{
+    for (league_member *member = TAILQ_FIRST(&all->members), *next; member; member = next) {
+        next = TAILQ_NEXT(member, in_league);
+        const char *fault = lost_name(all, member);
+        if (!fault)
+            continue;
+        char was[NAME_SIZE], plain[NAME_SIZE];
+        memcpy(was, member->name, sizeof was);
+        access_plain_name(member->key, plain);
+        if (access_name_fault(&all->access, member->key, plain) ||
+            member_by_looks(all, plain, member)) {
+            expel_from_name(all, member);
+            continue;
+        }
+        rename_member(all, member, plain);
+        member_notice(all, member, "You are now %s: the name %s %s.", plain, was, fault);
+        league_log(all, "%s is now called %s: the name %s", was, plain, fault);
+    }
 }
 
 void members_update_driver(league *all, const answer_driver *driver)
 {
-    directory_update(&all->drivers, driver);
+    directory_update(&all->access.drivers, driver);
     if (!all->by_key)
         return;
-    league_member *owner = driver->has_key ? member_by_key(all, driver->key) : NULL;
     league_member *former = driver->had_key ? member_by_key(all, driver->was_key) : NULL;
-    if (former && former != owner)
+    if (former && !directory_by_key(&all->access.drivers, former->key))
         member_expel(all, former, REFUSAL(REPLACED), "your name has been moved to another key");
+    league_member *owner = driver->has_key ? member_by_key(all, driver->key) : NULL;
     league_member *holder = member_by_name(all, driver->name);
     if (holder && holder != owner)
-        member_expel(all, holder, REFUSAL(NAME_TAKEN),
-                     "your name is now reserved: join with its enrolment code");
-    if (owner && strcmp(owner->name, driver->name) != 0) {
-        announce_notice(owner->room, "%s is now called %s", owner->name, driver->name);
-        member_set_name(all, owner, driver->name);
-    }
+        expel_from_name(all, holder);
+    while ((holder = member_by_looks(all, driver->name, owner)) && lost_name(all, holder))
+        expel_from_name(all, holder);
+    if (owner && strcmp(owner->name, driver->name) != 0)
+        rename_member(all, owner, driver->name);
 }

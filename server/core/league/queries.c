@@ -11,16 +11,13 @@ static bool may_ask(league *all, league_member *member)
            member_facts(all, member).queued_bytes <= BACKLOG_BYTES_MAX;
 }
 
-static void describe_venue(const league *all, const venue *place, Chicane__RoomList__Room *listed)
+static void describe_venue(const league *all, const league_member *asker, const venue *place,
+                           Chicane__RoomList__Room *listed)
 {
     const settings_room *rules = place->rules;
     const league_room *room = TAILQ_FIRST(&place->copies);
-    size_t round;
-    schedule_next_start(all, place, &round);
     chicane__room_list__room__init(listed);
     listed->name = (char *)place->name;
-    listed->track = room ? room->track->name : settings_track_of_round(rules, round)->name;
-    listed->kind = (Chicane__Session__Kind)(room ? room->kind : rules->sessions[0].kind);
     listed->capacity = rules->cars * rules->copies;
     listed->password = rules->password != NULL;
     listed->entry_list = rules->entry.count > 0;
@@ -28,6 +25,13 @@ static void describe_venue(const league *all, const venue *place, Chicane__RoomL
     listed->races = !settings_room_is_endless(rules);
     if (listed->capacity > all->current->max_clients)
         listed->capacity = all->current->max_clients;
+    if (!(asker->room && asker->room->place == place) &&
+        !access_may_see(&all->access, asker->key, rules))
+        return;
+    size_t round;
+    schedule_next_start(all, place, &round);
+    listed->track = room ? room->track->name : settings_track_of_round(rules, round)->name;
+    listed->kind = (Chicane__Session__Kind)(room ? room->kind : rules->sessions[0].kind);
     TAILQ_FOREACH (room, &place->copies, in_venue)
         listed->drivers += room->driver_count;
 }
@@ -45,7 +49,7 @@ void queries_rooms(league *all, league_member *member)
         if (!place->rules || list.n_rooms == ROOMS_LISTED_MAX)
             break;
         listed[list.n_rooms] = &rooms[list.n_rooms];
-        describe_venue(all, place, listed[list.n_rooms++]);
+        describe_venue(all, member, place, listed[list.n_rooms++]);
     }
     member_send(all, member, EVENT(ROOMS, rooms, &list));
 }
@@ -56,6 +60,7 @@ static record query_from(const league_member *member, record_kind kind)
     record item = {.kind = kind, .ticket = member->ticket, .query = {.first_rank = 1}};
     memcpy(item.query.course, room->track->digest, sizeof item.query.course);
     memcpy(item.query.key, member->key, sizeof item.query.key);
+    item.query.room = league_record_room(room->place->rules ? room->place->rules : room->rules);
     if (room->event_open)
         memcpy(item.query.event, room->rules->event, NAME_SIZE);
     return item;

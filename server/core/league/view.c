@@ -2,11 +2,19 @@
 
 #include "server/core/league/inside.h"
 
-static bool is_shown(const venue *place, league_view_scope scope)
+static bool is_shown(const league *all, const venue *place, league_view_scope scope)
 {
-    if (!place->rules)
-        return scope == LEAGUE_VIEW_ADMIN;
-    return scope != LEAGUE_VIEW_PUBLIC || place->rules->is_public;
+    return scope == LEAGUE_VIEW_ADMIN ||
+           (place->rules && access_may_see(&all->access, NULL, place->rules));
+}
+
+/* Enough for a driver to choose it and give the password. */
+static void describe_door(const venue *place, league_view_room *shown)
+{
+    memcpy(shown->name, place->name, sizeof shown->name);
+    shown->session = shown->phase = "";
+    shown->locked = place->rules->password || place->rules->entry.count > 0;
+    shown->capacity = place->rules->cars;
 }
 
 static void describe_member(const league *all, const league_member *member,
@@ -117,6 +125,18 @@ static void describe_room(const league_room *room, league_view_room *shown)
     shown->bots = (uint32_t)__builtin_popcount(room->bots);
 }
 
+static uint32_t count_hidden(const league *all)
+{
+    uint32_t count = 0;
+    const league_room *room;
+    const league_member *member;
+    TAILQ_FOREACH (room, &all->rooms, in_league)
+        if (!is_shown(all, room->place, LEAGUE_VIEW_PUBLIC))
+            TAILQ_FOREACH (member, &room->members, in_room)
+                count += member->connection != NULL;
+    return count;
+}
+
 league_view *league_view_take(const league *all, league_view_scope scope)
 {
     const venue *place;
@@ -133,12 +153,16 @@ league_view *league_view_take(const league *all, league_view_scope scope)
     league_view *view = memory_zeroed(sizeof *view + rooms * sizeof(league_view_room) +
                                       drivers * sizeof(league_view_driver));
     memcpy(view->server, all->current->name, sizeof view->server);
-    view->members = all->connected;
+    view->hidden_members = scope == LEAGUE_VIEW_ADMIN ? 0 : count_hidden(all);
+    view->members = all->connected - view->hidden_members;
     view->rooms = (league_view_room *)(view + 1);
     league_view_driver *next_driver = (league_view_driver *)(view->rooms + rooms);
     TAILQ_FOREACH (place, &all->venues, in_league) {
-        if (!is_shown(place, scope))
+        if (!is_shown(all, place, scope)) {
+            if (scope == LEAGUE_VIEW_LISTING && place->rules)
+                describe_door(place, &view->rooms[view->room_count++]);
             continue;
+        }
         if (TAILQ_EMPTY(&place->copies) && place->rules)
             describe_empty(all, place, &view->rooms[view->room_count++]);
         TAILQ_FOREACH (room, &place->copies, in_venue) {

@@ -38,7 +38,8 @@ typedef struct {
 
 typedef struct {
     char server[NAME_SIZE];
-    uint32_t members; /* Connections, in a room or not. */
+    uint32_t members;        /* Connections, in a room or not. */
+    uint32_t hidden_members; /* Left out of that, being in private rooms. */
     league_view_room *rooms;
     size_t room_count;
 } league_view;
@@ -46,7 +47,7 @@ typedef struct {
 typedef enum {
     LEAGUE_VIEW_ADMIN,   /* Everything. */
     LEAGUE_VIEW_PUBLIC,  /* Only rooms that the web may show, and no keys or addresses. */
-    LEAGUE_VIEW_LISTING, /* Every room and no drivers, as for a ping. */
+    LEAGUE_VIEW_LISTING, /* As for a ping: no drivers, and of a private room only its door. */
 } league_view_scope;
 
 /* One block: release it with free(). */

@@ -45,11 +45,10 @@ static void write_info(server *self)
     info.protocol = WIRE_VERSION;
     info.name = self->settings->name;
     info.key = (ProtobufCBinaryData){IDENTITY_KEY_BYTES, self->identity.public_key};
-    info.clients = self->counted.clients;
+    info.clients = self->counted.clients - view->hidden_members;
     info.max_clients = self->settings->max_clients;
     info.rooms = listed;
-    if (view)
-        list_rooms(view, &info, rooms);
+    list_rooms(view, &info, rooms);
     while (chicane__server_info__get_packed_size(&info) > sizeof self->info)
         info.n_rooms--;
     self->info_bytes = chicane__server_info__pack(&info, self->info);

@@ -13,7 +13,7 @@ typedef struct {
     const listing_filter *filter;
     int64_t driver_id; /* -1 for a name that nobody has. */
     int64_t board_id;
-    bool public_rows; /* That board has private laps, and they are to be left out. */
+    int64_t audience; /* Whose rows of that board are shown. */
     listing_visitor *visit;
     void *context;
     bool stopped;
@@ -67,7 +67,7 @@ static void bind(const listing_run *run, sqlite3_stmt *statement)
         {":championship", filter->championship, 0},
         {":driver", NULL, run->driver_id},
         {":board", NULL, run->board_id},
-        {":public_rows", NULL, run->public_rows},
+        {":audience", NULL, run->audience},
         {":race", NULL, filter->race_id},
         {":lap", NULL, filter->lap_id},
         {":before", NULL, filter->before_lap_id},
@@ -124,7 +124,7 @@ static void visit_boards(listing_run *run, sqlite3_stmt *page)
     run->filter = &named;
     while (!run->stopped && sql_next(run->db, boards)) {
         run->board_id = sqlite3_column_int64(boards, 0);
-        run->public_rows = sqlite3_column_int(boards, 1);
+        run->audience = sqlite3_column_int64(boards, 1);
         named.track = (const char *)sqlite3_column_text(boards, 2);
         visit_rows(run, page);
     }
@@ -141,6 +141,13 @@ bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, j
                        .visit = visit,
                        .context = context};
     sql_begin(db, SQL_READ);
+    listing_filter stored = *filter;
+    char spellings[4][RECORD_LABEL_SIZE];
+    stored.track = stored_name(db, STORED_COURSE, filter->track, spellings[0]);
+    stored.event = stored_name(db, STORED_EVENT, filter->event, spellings[1]);
+    stored.room = stored_name(db, STORED_ROOM, filter->room, spellings[2]);
+    stored.championship = stored_name(db, STORED_CHAMPIONSHIP, filter->championship, spellings[3]);
+    run.filter = &stored;
     if (filter->driver) {
         int64_t driver_id = driver_named(db, filter->driver);
         run.driver_id = driver_id ? driver_id : -1;
@@ -190,7 +197,7 @@ bool listing_has_rows(store *db, listing_kind kind, listing_filter filter)
 static bool has_room(store *db, const listing_filter *asked)
 {
     sql_begin(db, SQL_READ);
-    bool has = sql_int(db, "SELECT 1 FROM rooms WHERE name = ? AND NOT (? AND private)",
+    bool has = sql_int(db, "SELECT 1 FROM rooms WHERE same_name(name, ?) AND NOT (? AND private)",
                        TEXT(asked->room), INT(asked->public_only));
     return sql_end(db) && has;
 }

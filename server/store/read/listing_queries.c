@@ -12,8 +12,8 @@
 #define DRIVER_NAME "(SELECT name FROM drivers WHERE driver_id = :driver)"
 
 /* Of boards `o`. */
-#define PUBLIC_ONLY "(:public AND o.has_private)"
-#define SHOWN_ROWS "b.board_id = o.board_id AND b.public_only = " PUBLIC_ONLY
+#define AUDIENCE "-(:public AND EXISTS (SELECT 1 FROM board_audiences WHERE board_id = o.board_id))"
+#define SHOWN_ROWS "b.board_id = o.board_id AND b.audience = " AUDIENCE
 #define BOARD_SIZE "(SELECT coalesce(sum(size), 0) FROM bands b WHERE " SHOWN_ROWS ")"
 #define LEADER(column) \
     "(SELECT " column " FROM bests b JOIN drivers d USING (driver_id) " \
@@ -21,7 +21,9 @@
 #define BOARD_SUMMARY \
     BOARD_SIZE " AS drivers, " LEADER("lap_ms") " AS record_ms, " LEADER("d.name") " AS holder, " \
     LEADER("lap_id") " AS lap_id"
-#define BOARD_IS_PUBLIC "NOT " IN_PRIVATE("o.room_id") " AND (o.event = '' OR o.room_id)"
+/* An event is public if it is held in a public room, or has laps from one. */
+#define BOARD_IS_PUBLIC \
+    "o.event = '' OR (o.room_id AND NOT " IN_PRIVATE("o.room_id") ") OR " BOARD_SIZE " > 0"
 
 /* Of courses `c`: by its latest name, or by any other that stands for it now. */
 #define COURSE_IS_TRACK \
@@ -33,7 +35,7 @@
 /* The gap is to the first row of the same kind: people's laps and the pilot's rank apart. */
 #define BOARD_ROW \
     "SELECT :track AS track, b.rank, d.name AS driver, l.lap_ms, l.lap_ms - (SELECT min(lap_ms) " \
-    "FROM bests WHERE board_id = :board AND public_only = :public_rows " \
+    "FROM bests WHERE board_id = :board AND audience = :audience " \
     "AND autopilot = l.autopilot) AS gap_ms, " \
     "sector1_ms, sector2_ms, sector3_ms, l.lap_id, " UTC("l.set_at") " AS set_at, l.autopilot FROM "
 #define BOARD_JOINS \
@@ -42,7 +44,7 @@
 /* Of races `a`. */
 #define RACE_CONDITIONS { \
     [BY_TRACK] = "a.board_id IN " TRACKS_BOARDS, \
-    [BY_ROOM] = "a.room_id = (SELECT room_id FROM rooms WHERE name = :room)", \
+    [BY_ROOM] = "a.room_id IN (SELECT room_id FROM rooms WHERE name = :room)", \
     [BY_DRIVER] = "a.race_id IN (SELECT race_id FROM entries WHERE driver_id = :driver)", \
     [BY_CHAMPIONSHIP] = \
         "a.championship_id = (SELECT championship_id FROM championships WHERE name = :championship)", \
@@ -67,13 +69,13 @@
     "AND a.state IN ('provisional', 'final') AND NOT (:public AND " IN_PRIVATE("a.room_id") ")"
 
 const listing_query listing_track_boards = {
-    "SELECT o.board_id, " PUBLIC_ONLY ", t.name "
+    "SELECT o.board_id, " AUDIENCE ", t.name "
     "FROM tracks t JOIN boards o USING (board_id) WHERE 1",
     {[BY_TRACK] = "t.name = :track"},
     "ORDER BY t.name"};
 
 const listing_query listing_any_boards = {
-    "SELECT o.board_id, " PUBLIC_ONLY ", c.name "
+    "SELECT o.board_id, " AUDIENCE ", c.name "
     "FROM boards o JOIN courses c USING (course_id) WHERE 1",
     {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event",
      [BY_BOARD] = "o.board_id = :board", [BY_PUBLIC] = BOARD_IS_PUBLIC},
@@ -81,13 +83,13 @@ const listing_query listing_any_boards = {
 
 const listing_query listing_driver_rank = {
     BOARD_ROW "ranked_rows" BOARD_JOINS " WHERE b.driver_id = :driver AND b.board_id = :board "
-    "AND b.public_only = :public_rows",
+    "AND b.audience = :audience",
     {0},
     "ORDER BY b.autopilot" PAGED};
 
 const listing_query listing_queries[] = {
     [LISTING_LEADERBOARD] = {
-        BOARD_ROW BOARD_PAGE(":board", ":public_rows", ":offset", ":limit") BOARD_JOINS,
+        BOARD_ROW BOARD_PAGE(":board", ":audience", ":offset", ":limit") BOARD_JOINS,
         {0}, "ORDER BY b.rank"},
 
     [LISTING_BOARDS] = {
@@ -121,7 +123,7 @@ const listing_query listing_queries[] = {
         {[BY_TRACK] = "l.board_id IN " TRACKS_BOARDS,
          [BY_EVENT] = "l.event_board_id IN (SELECT board_id FROM boards WHERE event = :event)",
          [BY_DRIVER] = "l.driver_id = :driver",
-         [BY_ROOM] = "l.room_id = (SELECT room_id FROM rooms WHERE name = :room)",
+         [BY_ROOM] = "l.room_id IN (SELECT room_id FROM rooms WHERE name = :room)",
          [BY_RACE] = "l.race_id = :race", [BY_LAP] = "l.lap_id = :lap",
          [BY_BEFORE] = "l.lap_id < :before",
          [BY_PUBLIC] = "NOT " IN_PRIVATE("l.room_id")},

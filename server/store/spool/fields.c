@@ -10,6 +10,7 @@ static const spool_field lap_fields[] = {
     SPOOL_FIELD(record_lap, driver.livery.number),
     SPOOL_FIELD(record_lap, room.name),
     SPOOL_FIELD(record_lap, room.is_private),
+    SPOOL_FIELD(record_lap, room.shows_past),
     SPOOL_FIELD(record_lap, session),
     SPOOL_FIELD(record_lap, course),
     SPOOL_FIELD(record_lap, event),
@@ -47,6 +48,7 @@ static const spool_field race_start_fields[] = {
     SPOOL_FIELD(record_race_start, race_id),
     SPOOL_FIELD(record_race_start, room.name),
     SPOOL_FIELD(record_race_start, room.is_private),
+    SPOOL_FIELD(record_race_start, room.shows_past),
     SPOOL_FIELD(record_race_start, course),
     SPOOL_FIELD(record_race_start, championship),
     SPOOL_FIELD(record_race_start, start_unix_ms),
@@ -66,12 +68,9 @@ static const spool_field replay_fields[] = {
     {0},
 };
 static const spool_field driver_fields[] = {
-    SPOOL_FIELD(record_driver, key),
-    SPOOL_FIELD(record_driver, name),
-    SPOOL_FIELD(record_driver, is_bot),
-    SPOOL_FIELD(record_driver, livery.colour),
-    SPOOL_FIELD(record_driver, livery.number),
-    {0},
+    SPOOL_FIELD(record_driver, key),           SPOOL_FIELD(record_driver, name),
+    SPOOL_FIELD(record_driver, is_bot),        SPOOL_FIELD(record_driver, livery.colour),
+    SPOOL_FIELD(record_driver, livery.number), {0},
 };
 static const spool_field ban_fields[] = {
     SPOOL_FIELD(record_ban, by_address),    SPOOL_FIELD(record_ban, target),
@@ -97,6 +96,7 @@ static const spool_field log_fields[] = {
 static const spool_field room_fields[] = {
     SPOOL_FIELD(record_room, name),
     SPOOL_FIELD(record_room, is_private),
+    SPOOL_FIELD(record_room, shows_past),
     {0},
 };
 static const spool_field championship_fields[] = {
@@ -111,6 +111,7 @@ static const spool_field event_fields[] = {
     SPOOL_FIELD(record_event, course),
     SPOOL_FIELD(record_event, room.name),
     SPOOL_FIELD(record_event, room.is_private),
+    SPOOL_FIELD(record_event, room.shows_past),
     SPOOL_FIELD(record_event, opens_unix_ms),
     SPOOL_FIELD(record_event, closes_unix_ms),
     {0},

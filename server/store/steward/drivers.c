@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/core/base/looks.h"
 #include "server/core/base/names.h"
 #include "server/store/steward/steward.h"
 
@@ -23,6 +24,23 @@ static void require_good_name(steward *self, const char *name)
     const char *fault = name_fault(name);
     if (fault)
         sql_refuse(self->db, "the name %s: \"%s\"", fault, name);
+}
+
+/* `driver_id` is who is to have it. */
+static void require_distinct_name(steward *self, const char *name, int64_t driver_id)
+{
+    const char *pretence = name_pretence(name);
+    if (pretence)
+        sql_refuse(self->db, "the name %s %s", name, pretence);
+    name_looks looks = looks_of(name);
+    sqlite3_stmt *others =
+        sql_query(self->db, "SELECT name FROM drivers WHERE driver_id <> ?", INT(driver_id));
+    while (sql_next(self->db, others)) {
+        char other[RECORD_NAME_SIZE];
+        take_text(&(sql_row){others, 0}, other, sizeof other);
+        if (looks_match(looks, looks_of(other)))
+            sql_refuse(self->db, "the name %s looks too like the driver %s", name, other);
+    }
 }
 
 static void parse_key(steward *self, const char *word, uint8_t key[RECORD_KEY_BYTES])
@@ -59,6 +77,7 @@ static void issue_code(steward *self, const answer_driver *driver)
 
 void steward_enrol(steward *self)
 {
+    char held[RECORD_TEXT_SIZE / 2] = "";
     for (size_t i = 0; i < self->word_count; i++) {
         const char *name = self->words[i];
         require_good_name(self, name);
@@ -68,13 +87,21 @@ void steward_enrol(steward *self)
         bool is_new = driver_add(self->db, name, NULL);
         answer_driver driver;
         driver_read(self->db, driver_named(self->db, name), &driver);
+        if (is_new)
+            require_distinct_name(self, name, driver.driver_id);
         require_local(self, &driver);
         issue_code(self, &driver);
+        if (driver.has_key && !driver.enrolled && !held[0])
+            snprintf(
+                held, sizeof held,
+                "; the key that has been driving as %s is on no entry list until it gives its code",
+                driver.name);
         driver_announce(self->db, driver.driver_id, is_new ? NULL : &driver);
         steward_log(self, driver.name, "", self->word_count, 0, 0);
     }
     if (self->word_count > 1)
         steward_say(self, "issued %zu one-time codes", self->word_count);
+    steward_say(self, "%s%s", self->message, held);
 }
 
 void steward_unenrol(steward *self)
@@ -97,6 +124,8 @@ void steward_rename(steward *self)
     int64_t holder_id = driver_named(self->db, name);
     if (holder_id && holder_id != driver.driver_id)
         sql_refuse(self->db, "another driver is already named %s", name);
+    if (!holder_id)
+        require_distinct_name(self, name, driver.driver_id);
     steward_log(self, driver.name, name, self->word_count, 0, 0);
     char folded[NAME_FOLDED_SIZE];
     name_fold(name, folded);

@@ -63,7 +63,7 @@ static void apply(store *db, const record *item)
         log_save(db, &item->log);
         break;
     case RECORD_ROOM:
-        room_for(db, &item->room);
+        room_save(db, &item->room);
         break;
     case RECORD_CHAMPIONSHIP:
         championship_save(db, &item->championship);

@@ -1,31 +1,42 @@
-/* Keeps each driver's best lap on each board. A board with laps from a private room has a second
- * set of rows without them, which are `public_only`. */
+/* Keeps each driver's best lap on each board, for each of the board's audiences. */
 #include "server/store/internal.h"
 
 #define INSERT_BEST                                                                                \
-    "INSERT INTO bests (board_id, public_only, driver_id, autopilot, lap_ms, set_at, lap_id) "
-#define DRIVERS_ROWS "FROM bests WHERE board_id = ?1 AND public_only = ?2 AND driver_id = ?3"
+    "INSERT INTO bests (board_id, audience, driver_id, autopilot, lap_ms, set_at, lap_id) "
+#define DRIVERS_ROWS "FROM bests WHERE board_id = ?1 AND audience = ?2 AND driver_id = ?3"
 
-static bool has_private(store *db, int64_t board_id)
+int64_t board_rows_for(store *db, int64_t board_id, int64_t audience)
 {
-    return sql_int(db, "SELECT has_private FROM boards WHERE board_id = ?", INT(board_id));
+    return sql_int(db,
+                   "SELECT max(audience) FROM board_audiences "
+                   "WHERE board_id = ? AND audience IN (?, ?)",
+                   INT(board_id), INT(audience), INT(AUDIENCE_PUBLIC));
 }
 
-/* Until its first private lap, the whole board is public. */
-static void start_public_rows(store *db, int64_t board_id)
+static void start_rows(store *db, int64_t board_id, int64_t audience, int64_t copied)
 {
-    if (sql_run(db, "UPDATE boards SET has_private = 1 WHERE board_id = ? AND NOT has_private",
-                INT(board_id)))
+    if (sql_run(db, "INSERT OR IGNORE INTO board_audiences (board_id, audience) VALUES (?, ?)",
+                INT(board_id), INT(audience)))
         sql_run(db,
-                INSERT_BEST "SELECT board_id, 1, driver_id, autopilot, lap_ms, set_at, lap_id "
-                            "FROM bests WHERE board_id = ?",
-                INT(board_id));
+                INSERT_BEST "SELECT ?1, ?2, driver_id, autopilot, lap_ms, set_at, lap_id "
+                            "FROM bests WHERE board_id = ?1 AND audience = ?3",
+                INT(board_id), INT(audience), INT(copied));
 }
 
-static bool offer(store *db, int64_t board_id, bool public_only, const board_entry *entry)
+/* Until a board's first private lap, all of it is public. Until a private room's first lap there,
+ * the room sees what the public does. */
+static void admit_audience(store *db, int64_t board_id, int64_t audience)
+{
+    if (audience == AUDIENCE_PUBLIC)
+        return;
+    start_rows(db, board_id, AUDIENCE_PUBLIC, AUDIENCE_ADMINS);
+    start_rows(db, board_id, audience, AUDIENCE_PUBLIC);
+}
+
+static bool offer(store *db, int64_t board_id, int64_t audience, const board_entry *entry)
 {
     const sql_value *values =
-        SQL_VALUES(INT(board_id), INT(public_only), INT(entry->driver_id), INT(entry->autopilot),
+        SQL_VALUES(INT(board_id), INT(audience), INT(entry->driver_id), INT(entry->autopilot),
                    INT(entry->lap_ms), INT(entry->set_unix_ms), INT(entry->lap_id));
     static const char has_better[] =
         "SELECT (lap_ms, set_at) <= (?5, ?6) " DRIVERS_ROWS " AND autopilot = ?4";
@@ -35,79 +46,57 @@ static bool offer(store *db, int64_t board_id, bool public_only, const board_ent
     return sql_changes(db, sql_bind(db, INSERT_BEST "VALUES (?, ?, ?, ?, ?, ?, ?)", values));
 }
 
-bool board_offer(store *db, int64_t board_id, const board_entry *entry)
+static sqlite3_stmt *audiences_of(store *db, int64_t board_id)
 {
-    if (entry->is_private)
-        start_public_rows(db, board_id);
-    bool is_public_best =
-        !entry->is_private && has_private(db, board_id) && offer(db, board_id, true, entry);
-    return offer(db, board_id, false, entry) || is_public_best;
+    return sql_query(db, "SELECT audience FROM board_audiences WHERE board_id = ?", INT(board_id));
 }
 
-static void recount(store *db, int64_t board_id, bool public_only, int64_t driver_id)
+bool board_offer(store *db, int64_t board_id, const board_entry *entry)
 {
-    sql_run(db, "DELETE " DRIVERS_ROWS, INT(board_id), INT(public_only), INT(driver_id));
+    admit_audience(db, board_id, entry->audience);
+    bool is_best = offer(db, board_id, AUDIENCE_ADMINS, entry);
+    for (sqlite3_stmt *rows = audiences_of(db, board_id); sql_next(db, rows);) {
+        int64_t audience = sqlite3_column_int64(rows, 0);
+        if (entry->audience == AUDIENCE_PUBLIC || entry->audience == audience)
+            is_best |= offer(db, board_id, audience, entry);
+    }
+    return is_best;
+}
+
+static void recount(store *db, int64_t board_id, int64_t audience, int64_t driver_id)
+{
+    static const char insert_best[] =
+        INSERT_BEST "SELECT ?1, ?2, driver_id, autopilot, lap_ms, set_at, lap_id "
+                    "FROM laps l INDEXED BY laps_by_driver "
+                    "WHERE driver_id = ?3 AND autopilot = ?4 AND eligible AND NOT voided "
+                    "AND ?1 IN (board_id, event_board_id) "
+                    "AND " SEEN_BY("?2", "l.room_id") " ORDER BY lap_ms, set_at, lap_id LIMIT 1";
+    sql_run(db, "DELETE " DRIVERS_ROWS, INT(board_id), INT(audience), INT(driver_id));
     for (int autopilot = 0; autopilot <= 1; autopilot++)
-        sql_run(db,
-                INSERT_BEST
-                "SELECT ?1, ?2, driver_id, autopilot, lap_ms, set_at, lap_id "
-                "FROM laps l INDEXED BY laps_by_driver LEFT JOIN rooms r USING (room_id) "
-                "WHERE driver_id = ?3 AND autopilot = ?4 AND eligible AND NOT voided "
-                "AND ?1 IN (board_id, event_board_id) AND NOT (?2 AND r.private IS 1) "
-                "ORDER BY lap_ms, set_at, lap_id LIMIT 1",
-                INT(board_id), INT(public_only), INT(driver_id), INT(autopilot));
+        sql_run(db, insert_best, INT(board_id), INT(audience), INT(driver_id), INT(autopilot));
     sql_run(db,
             "UPDATE proofs SET pinned = 1 WHERE NOT pinned AND lap_id IN "
             "(SELECT lap_id " DRIVERS_ROWS ")",
-            INT(board_id), INT(public_only), INT(driver_id));
+            INT(board_id), INT(audience), INT(driver_id));
 }
 
 void board_recount(store *db, int64_t board_id, int64_t driver_id)
 {
     if (!board_id)
         return;
-    if (sql_int(db,
-                "SELECT 1 FROM laps l WHERE driver_id = ? AND ? IN (board_id, event_board_id) "
-                "AND " IN_PRIVATE("l.room_id"),
-                INT(driver_id), INT(board_id)))
-        start_public_rows(db, board_id);
-    recount(db, board_id, false, driver_id);
-    if (has_private(db, board_id))
-        recount(db, board_id, true, driver_id);
-}
-
-uint32_t board_size(store *db, int64_t board_id, bool public_only)
-{
-    return (uint32_t)sql_int(db,
-                             "SELECT sum(size) FROM bands WHERE board_id = ? AND public_only = ?",
-                             INT(board_id), INT(public_only));
-}
-
-/* What was driven in the room is hidden, or shown, from now on. */
-static void change_privacy(store *db, int64_t room_id, bool is_private)
-{
-    sql_run(db, "UPDATE rooms SET private = ? WHERE room_id = ?", INT(is_private), INT(room_id));
     sqlite3_stmt *rows = sql_query(db,
-                                   "SELECT DISTINCT driver_id, board_id, event_board_id "
-                                   "FROM laps WHERE room_id = ? AND eligible",
-                                   INT(room_id));
-    while (sql_next(db, rows)) {
-        sql_row row = {rows, 0};
-        int64_t driver_id = take_int(&row);
-        board_recount(db, take_int(&row), driver_id);
-        board_recount(db, take_int(&row), driver_id);
-    }
+                                   "SELECT DISTINCT audience FROM laps JOIN rooms USING (room_id) "
+                                   "WHERE driver_id = ? AND ? IN (board_id, event_board_id)",
+                                   INT(driver_id), INT(board_id));
+    while (sql_next(db, rows))
+        admit_audience(db, board_id, sqlite3_column_int64(rows, 0));
+    recount(db, board_id, AUDIENCE_ADMINS, driver_id);
+    for (rows = audiences_of(db, board_id); sql_next(db, rows);)
+        recount(db, board_id, sqlite3_column_int64(rows, 0), driver_id);
 }
 
-int64_t room_for(store *db, const record_room *room)
+uint32_t board_size(store *db, int64_t board_id, int64_t audience)
 {
-    sql_row row = {
-        sql_query(db, "SELECT room_id, private FROM rooms WHERE name = ?", TEXT(room->name)), 0};
-    if (!sql_next(db, row.statement))
-        return sql_insert(db, "INSERT INTO rooms (name, private) VALUES (?, ?)", TEXT(room->name),
-                          INT(room->is_private));
-    int64_t room_id = take_int(&row);
-    if (take_int(&row) != room->is_private)
-        change_privacy(db, room_id, room->is_private);
-    return room_id;
+    return (uint32_t)sql_int(db, "SELECT sum(size) FROM bands WHERE board_id = ? AND audience = ?",
+                             INT(board_id), INT(audience));
 }

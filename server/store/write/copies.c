@@ -32,14 +32,15 @@ static const char suspects[] =
     "CROSS JOIN laps USING (lap_id) CROSS JOIN drivers USING (driver_id) "
     "CROSS JOIN proofs USING (lap_id) WHERE ?7 = 0 OR coalesce(key, guest_key) IS NOT ?8";
 
-/* On the whole board, or on any part of it that is shown by itself. */
+/* Among the laps that its room sees. Whoever else sees it sees those too. */
 static bool would_rank(store *db, const record_lap *lap, int64_t board_id, int64_t driver_id)
 {
     return board_id &&
            !sql_int(db,
-                    "SELECT max(lap_ms) <= ? FROM bests WHERE driver_id = ? "
-                    "AND board_id = ? AND autopilot = ?",
-                    INT(lap->lap_ms), INT(driver_id), INT(board_id), INT(lap->autopilot));
+                    "SELECT lap_ms <= ? FROM bests WHERE driver_id = ? "
+                    "AND board_id = ? AND autopilot = ? AND audience = ?",
+                    INT(lap->lap_ms), INT(driver_id), INT(board_id), INT(lap->autopilot),
+                    INT(board_rows_for(db, board_id, room_audience(db, &lap->room))));
 }
 
 int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,

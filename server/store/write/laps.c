@@ -64,7 +64,7 @@ static int64_t add_lap(store *db, const record *item, const lap_place *place, ch
     }
     board_entry entry = {
         lap_insert(db, &lap, place), place->driver_id, lap.set_unix_ms, lap.lap_ms, lap.autopilot,
-        lap.room.is_private};
+        room_audience(db, &lap.room)};
     bool is_best = lap.on_board && board_offer(db, place->board_id, &entry);
     if (lap.on_board && place->event_board_id)
         is_best |= board_offer(db, place->event_board_id, &entry);
@@ -84,11 +84,13 @@ static void describe(store *db, const record_lap *lap, const lap_place *place, a
         saved->on_board = take_int(&row);
     }
     int64_t board_id = place->event_board_id ? place->event_board_id : place->board_id;
-    saved->board_size = board_size(db, board_id, false);
+    int64_t audience = board_rows_for(db, board_id, room_audience(db, &lap->room));
+    saved->board_size = board_size(db, board_id, audience);
     row = (sql_row){sql_query(db,
-                              "SELECT lap_id, lap_ms, rank FROM ranked_bests "
-                              "WHERE driver_id = ? AND board_id = ? AND autopilot = ?",
-                              INT(place->driver_id), INT(board_id), INT(lap->autopilot)),
+                              "SELECT lap_id, lap_ms, rank FROM ranked_rows WHERE driver_id = ? "
+                              "AND board_id = ? AND audience = ? AND autopilot = ?",
+                              INT(place->driver_id), INT(board_id), INT(audience),
+                              INT(lap->autopilot)),
                     0};
     if (sql_next(db, row.statement)) {
         saved->personal_best = take_int(&row) == saved->lap_id;

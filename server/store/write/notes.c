@@ -28,8 +28,10 @@ void log_save(store *db, const record_log *line)
             TEXT(line->detail), INT_OR_NULL(line->race_id), INT_OR_NULL(driver_id));
 }
 
-int64_t championship_for(store *db, const char *name)
+int64_t championship_for(store *db, const char *typed)
 {
+    char spelling[RECORD_LABEL_SIZE];
+    const char *name = stored_name(db, STORED_CHAMPIONSHIP, typed, spelling);
     sql_run(db, "INSERT OR IGNORE INTO championships (name) VALUES (?)", TEXT(name));
     return sql_int(db, "SELECT championship_id FROM championships WHERE name = ?", TEXT(name));
 }

@@ -46,10 +46,12 @@ store_result store_course_by_digest(store *db, const uint8_t digest[RECORD_DIGES
 
 store_result store_course_by_name(store *db, const char *track, store_course *course)
 {
-    return find_course(db,
-                       "SELECT t.name, t.scenery, " COURSE_COLUMNS " FROM tracks t JOIN boards "
-                       "USING (board_id) JOIN courses c USING (course_id) WHERE t.name = ?",
-                       TEXT(track), course);
+    return find_course(
+        db,
+        "SELECT t.name, t.scenery, " COURSE_COLUMNS " FROM tracks t JOIN boards "
+        "USING (board_id) JOIN courses c USING (course_id) WHERE same_name(t.name, ?1) "
+        "ORDER BY t.name = ?1 DESC",
+        TEXT(track), course);
 }
 
 int64_t course_add(store *db, const store_course *made)
@@ -64,6 +66,8 @@ int64_t course_add(store *db, const store_course *made)
 
 int64_t board_find(store *db, const uint8_t *digest, const char *event)
 {
+    char spelling[RECORD_LABEL_SIZE];
+    event = stored_name(db, STORED_EVENT, event, spelling);
     return sql_int(db,
                    "SELECT board_id FROM courses JOIN boards USING (course_id) "
                    "WHERE digest = ? AND model = ? AND event = ?",
@@ -108,14 +112,17 @@ bool store_add_track(store *db, const store_course *course, const uint8_t *sourc
         sql_run(db, "INSERT OR IGNORE INTO fits (source, course_id) VALUES (?, ?)", KEY(source),
                 INT(course_id));
     int64_t board_id = board_for(db, course->digest, "");
-    sql_run(db, "REPLACE INTO tracks (name, board_id, scenery) VALUES (?, ?, ?)",
-            TEXT(course->name), INT(board_id), INT(course->scenery));
+    sql_run(db, "DELETE FROM tracks WHERE same_name(name, ?)", TEXT(course->name));
+    sql_run(db, "INSERT INTO tracks (name, board_id, scenery) VALUES (?, ?, ?)", TEXT(course->name),
+            INT(board_id), INT(course->scenery));
     return sql_end(db);
 }
 
 bool store_remove_track(store *db, const char *track)
 {
     sql_begin(db, SQL_WRITE);
+    char spelling[RECORD_LABEL_SIZE];
+    track = stored_name(db, STORED_TRACK, track, spelling);
     int64_t board_id =
         sql_int(db, "DELETE FROM tracks WHERE name = ? RETURNING board_id", TEXT(track));
     if (!board_id)

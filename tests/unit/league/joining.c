@@ -184,8 +184,7 @@ START_TEST(rooms_are_listed_before_joining_and_private_ones_stay_off_the_web)
     rig_request(visitor, RIG_REQUEST(LIST_ROOMS, list_rooms, RIG_NOTHING));
     Chicane__RoomList__Room **rooms = visitor->answer->rooms->rooms;
     ck_assert_uint_eq(rooms[0]->capacity, 60);
-    ck_assert(rooms[1]->password && rooms[1]->drivers == 1);
-    ck_assert_str_eq(rooms[1]->track, "eight");
+    ck_assert(rooms[0]->drivers == 1 && rooms[1]->password);
 
     league_view *view = league_view_take(self->all, LEAGUE_VIEW_PUBLIC);
     ck_assert_uint_eq(view->room_count, 1);

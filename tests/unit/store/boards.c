@@ -105,7 +105,7 @@ END_TEST
 static record private_lap(const char *name, uint32_t lap_ms)
 {
     record lap = lap_by(name, lap_ms);
-    lap.lap.room = (record_room){"team", true};
+    lap.lap.room = (record_room){"team", .is_private = true};
     return lap;
 }
 
@@ -134,9 +134,9 @@ START_TEST(a_private_rooms_laps_are_in_no_public_listing_until_it_is_opened)
     }
     ck_assert_int_eq(store_visit_laps(db, 3, true, NULL, NULL), STORE_MISSING);
 
-    must_apply(&(record){.kind = RECORD_ROOM, .room = {"team", false}});
+    must_apply(&(record){.kind = RECORD_ROOM, .room = {"team", .shows_past = true}});
     ck_assert_str_eq(listed(LISTING_LEADERBOARD, public, "lap_ms"), "28000 29000 31000");
-    must_apply(&(record){.kind = RECORD_ROOM, .room = {"hotlap", true}});
+    must_apply(&(record){.kind = RECORD_ROOM, .room = {"hotlap", .is_private = true}});
     ck_assert_str_eq(listed(LISTING_LEADERBOARD, public, "driver"), "secret red");
 }
 END_TEST

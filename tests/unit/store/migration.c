@@ -25,8 +25,24 @@ START_TEST(a_board_keeps_its_ranks_with_and_without_its_private_laps)
     open_version_1_with("INSERT INTO bests VALUES (1, 0, 30000, 1, 1, 1), (1, 0, 31000, 2, 2, 2),"
                         "(1, 1, 29000, 3, 3, 2), (-1, 0, 31000, 2, 2, 2), (-1, 1, 29000, 3, 3, 2)");
     assert_rows("SELECT lap_id, rank FROM ranked_bests ORDER BY rank", "1|1 2|2 3|3");
-    assert_rows("SELECT board_id, lap_id, rank FROM ranked_rows WHERE public_only ORDER BY rank",
+    assert_rows("SELECT board_id, lap_id, rank FROM ranked_rows WHERE audience = -1 ORDER BY rank",
                 "1|2|1 1|3|2");
+}
+END_TEST
+
+START_TEST(each_private_room_gains_a_board_of_its_own_laps_and_the_public_ones)
+{
+    open_version_1_with(
+        "INSERT INTO rooms VALUES (1, 'open', 0), (2, 'ours', 1), (3, 'theirs', 1);"
+        "INSERT INTO boards VALUES (1, 1, 1, '', NULL, NULL, NULL, 1);"
+        "INSERT INTO laps SELECT column1, column2, 1, NULL, column3, 0, NULL, NULL, column1, "
+        "column4, 0, 0, 0, 0, 0, 0, 1, 1, 0 FROM (VALUES (1, 1, 2, 30000), (2, 2, 3, 31000), "
+        "(3, 1, 1, 32000), (4, 3, 1, 33000), (5, 3, 2, 34000));"
+        "INSERT INTO bests VALUES (1, 0, 30000, 1, 1, 1), (1, 0, 31000, 2, 2, 2), "
+        "(1, 0, 33000, 4, 4, 3), (-1, 0, 32000, 3, 3, 1), (-1, 0, 33000, 4, 4, 3)");
+    assert_rows("SELECT audience, lap_id FROM ranked_rows WHERE audience ORDER BY audience, rank",
+                "-1|3 -1|4 2|1 2|4 3|2 3|3 3|4");
+    assert_rows("SELECT name FROM rooms WHERE private", "ours theirs");
 }
 END_TEST
 
@@ -55,5 +71,6 @@ START_TEST(any_number_of_statements_is_cached)
 END_TEST
 
 SUITE(migration, a_board_keeps_its_ranks_with_and_without_its_private_laps,
+      each_private_room_gains_a_board_of_its_own_laps_and_the_public_ones,
       mutes_are_taken_out_of_the_marks_and_out_of_old_spools)
 SUITE(statements, any_number_of_statements_is_cached)

@@ -6,7 +6,7 @@ enum { CARS = 4 };
 static const char *const names[CARS] = {"red", "blue", "green", "white"};
 
 static record_entrant entrants[CARS];
-static record_room room = {"league", false};
+static record_room room = {"league", .is_private = false};
 
 static void send(record item)
 {
@@ -190,7 +190,7 @@ START_TEST(the_fastest_lap_scores_and_a_private_race_hides_its_championship)
     assert_rows(STANDINGS, "1|red|10|0 2|blue|7|0 3|green|0|0 4|white|0|0");
     const listing_filter public = {.public_only = true};
     ck_assert_str_eq(listed(LISTING_STANDINGS, public, "points"), "10 7 0 0");
-    room = (record_room){"team", true};
+    room = (record_room){"team", .is_private = true};
     race(2, "cup", (uint32_t[]){30000, 30500, 32000, 33000});
     ck_assert_str_eq(listed(LISTING_STANDINGS, public, "points"), "");
     ck_assert_str_eq(listed(LISTING_SCORES, public, "points"), "");
