@@ -102,12 +102,14 @@ static void launch(fleet *self)
     self->arriving++;
     self->present++;
     chicane_race *race = chicane_udp_race(car->udp);
-    chicane_pilot_engage(race, skill_of(options, index), index);
+    if (!options->spectate)
+        chicane_pilot_engage(race, skill_of(options, index), index);
     chicane_race_set_wings(race, options->front_wing, options->rear_wing);
     const chicane_join join = {.name = car->name,
                                .room = options->room,
                                .password = options->password,
                                .enrol_code = options->enrol_code,
+                               .spectate = options->spectate,
                                .snapshots_per_s = (uint8_t)options->rate};
     if (chicane_client_join(chicane_udp_client(car->udp), &join) != CHICANE_OK)
         fail(self, car, CHICANE_REASON_NONE, "the room's name, password or code is too long");
@@ -136,13 +138,14 @@ static void keep_lap(fleet *self, fleet_car *car, const chicane_event *event)
     car->unsaved -= car->unsaved > 0;
 }
 
-static void watch_session(fleet_car *car, uint64_t now_us)
+static void watch_session(fleet_car *car, bool spectating, uint64_t now_us)
 {
     chicane_race *race = chicane_udp_race(car->udp);
     chicane_session session;
     chicane_race_session(race, &session);
     bool finished = session.kind == CHICANE_RACE && session.phase == CHICANE_PHASE_RESULTS;
-    if (finished && !car->finished && chicane_race_own_car(race) != CHICANE_NO_CAR) {
+    if (finished && !car->finished &&
+        (spectating || chicane_race_own_car(race) != CHICANE_NO_CAR)) {
         car->races++;
         car->finished_us = now_us;
     }
@@ -169,10 +172,14 @@ static void take_event(fleet *self, fleet_car *car, const chicane_event *event, 
         fail(self, car, event->code, event->text);
         break;
     case CHICANE_EVENT_SESSION:
-        watch_session(car, now_us);
+        watch_session(car, self->options->spectate, now_us);
         break;
     case CHICANE_EVENT_LAP:
         car->unsaved += event->car == chicane_race_own_car(chicane_udp_race(car->udp));
+        if (self->options->spectate && car == self->cars)
+            keep_lap(self, car, event);
+        else
+            car->laps += self->options->spectate;
         break;
     case CHICANE_EVENT_LAP_SAVED:
         keep_lap(self, car, event);

@@ -33,7 +33,7 @@ typedef struct {
     uint64_t ticks, snapshots, late_inputs, corrections, bytes_in, bytes_out;
     double speed_sum_m_s;
     uint64_t speed_samples;
-    fleet_lap *laps;
+    fleet_lap *laps; /* Saved; or, with no lap_id, seen by the first spectator. */
     size_t lap_count, lap_capacity;
     char first_failure[2 * CHICANE_TEXT_BYTES];
 } fleet_totals;

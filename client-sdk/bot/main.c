@@ -61,9 +61,9 @@ static void drive(fleet *cars, const bot_options *options)
 static int conclude(const fleet_totals *totals, const bot_options *options)
 {
     if (options->json)
-        report_json(totals);
+        report_json(totals, options->spectate);
     else if (!options->quiet && totals->joined > 0)
-        report_summary(totals);
+        report_summary(totals, options->spectate);
     fflush(stdout);
     if (totals->failures > 1)
         fprintf(stderr, "chicane-bot: %s (%u cars failed)\n", totals->first_failure,

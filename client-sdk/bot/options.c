@@ -28,6 +28,7 @@ static const char usage[] =
     "  --skill N|LOW-HIGH  0 to 100; a range is spread over the cars (80-100)\n"
     "  --wings N|F/R       front and rear wings, 0 to 40 (20)\n"
     "  --rate N            snapshots a second, 1 to 20 (20)\n"
+    "  --spectate          watch without a car; --laps and --races count what is seen\n"
     "  --accept-new-key    trust the server even if its key has changed\n"
     "  --json              print only a summary in JSON, on exit\n"
     "  --quiet             print only errors\n"
@@ -121,6 +122,9 @@ static void take(bot_options *options, int letter, const char *word)
     case 'a':
         options->accept_new_key = true;
         break;
+    case 'S':
+        options->spectate = true;
+        break;
     case 'j':
         options->json = true;
         break;
@@ -141,23 +145,15 @@ static void take(bot_options *options, int letter, const char *word)
 bot_options options_read(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"cars", required_argument, NULL, 'c'},
-        {"name", required_argument, NULL, 'n'},
-        {"room", required_argument, NULL, 'r'},
-        {"password", required_argument, NULL, 'p'},
-        {"enrol", required_argument, NULL, 'e'},
-        {"laps", required_argument, NULL, 'l'},
-        {"races", required_argument, NULL, 'R'},
-        {"seconds", required_argument, NULL, 's'},
-        {"skill", required_argument, NULL, 'k'},
-        {"wings", required_argument, NULL, 'w'},
-        {"rate", required_argument, NULL, 't'},
-        {"accept-new-key", no_argument, NULL, 'a'},
-        {"json", no_argument, NULL, 'j'},
-        {"quiet", no_argument, NULL, 'q'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {NULL, 0, NULL, 0},
+        {"cars", required_argument, NULL, 'c'},  {"name", required_argument, NULL, 'n'},
+        {"room", required_argument, NULL, 'r'},  {"password", required_argument, NULL, 'p'},
+        {"enrol", required_argument, NULL, 'e'}, {"laps", required_argument, NULL, 'l'},
+        {"races", required_argument, NULL, 'R'}, {"seconds", required_argument, NULL, 's'},
+        {"skill", required_argument, NULL, 'k'}, {"wings", required_argument, NULL, 'w'},
+        {"rate", required_argument, NULL, 't'},  {"accept-new-key", no_argument, NULL, 'a'},
+        {"spectate", no_argument, NULL, 'S'},    {"json", no_argument, NULL, 'j'},
+        {"quiet", no_argument, NULL, 'q'},       {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},     {NULL, 0, NULL, 0},
     };
     bot_options options = {.name = "bot",
                            .cars = 1,

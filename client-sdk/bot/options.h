@@ -10,7 +10,7 @@ typedef struct {
     double seconds; /* 0 for no limit. */
     unsigned best_skill, worst_skill;
     unsigned front_wing, rear_wing;
-    bool json, quiet, accept_new_key;
+    bool json, quiet, accept_new_key, spectate;
 } bot_options;
 
 /* Exits after --help or --version, and with 2 after a wrong call. */

@@ -116,6 +116,10 @@ void report_laps(const fleet_totals *totals, size_t *reported)
         return;
     for (; *reported < totals->lap_count; ++*reported) {
         const fleet_lap *lap = &totals->laps[*reported];
+        if (!lap->lap_id) {
+            printf("%s: %s\n", lap->driver, time_or_blank(lap->lap_ms).text);
+            continue;
+        }
         printf("%s: lap %" PRIu64 " saved, %s%s", lap->driver, lap->lap_id,
                time_or_blank(lap->lap_ms).text, lap->valid ? "" : ", invalid");
         printf(lap->rank ? ", rank %u\n" : "\n", lap->rank);
@@ -128,8 +132,13 @@ static double mean_speed_m_s(const fleet_totals *totals)
     return totals->speed_samples ? totals->speed_sum_m_s / (double)totals->speed_samples : 0;
 }
 
-void report_summary(const fleet_totals *totals)
+void report_summary(const fleet_totals *totals, bool spectating)
 {
+    if (spectating) {
+        printf("%u spectator%s, %u lap%s seen\n", totals->joined, totals->joined == 1 ? "" : "s",
+               (unsigned)totals->lap_count, totals->lap_count == 1 ? "" : "s");
+        return;
+    }
     printf("%u car%s, %zu lap%s saved, mean speed %.0f km/h, %.2f%% of controls late\n",
            totals->joined, totals->joined == 1 ? "" : "s", totals->lap_count,
            totals->lap_count == 1 ? "" : "s", mean_speed_m_s(totals) * 3.6,
@@ -145,20 +154,23 @@ static void print_json_text(const char *text)
     putchar('"');
 }
 
-void report_json(const fleet_totals *totals)
+void report_json(const fleet_totals *totals, bool spectating)
 {
     printf("{\"cars\": %u, \"disconnects\": %u, \"mean_speed_m_s\": %.2f, \"ticks\": %" PRIu64
            ", \"snapshots\": %" PRIu64 ", \"late_inputs\": %" PRIu64 ", \"corrections\": %" PRIu64
-           ", \"bytes_in\": %" PRIu64 ", \"bytes_out\": %" PRIu64 ", \"laps\": [",
+           ", \"bytes_in\": %" PRIu64 ", \"bytes_out\": %" PRIu64 ", \"laps\": [%s",
            totals->joined, totals->disconnects, mean_speed_m_s(totals), totals->ticks,
            totals->snapshots, totals->late_inputs, totals->corrections, totals->bytes_in,
-           totals->bytes_out);
+           totals->bytes_out, spectating ? "], \"laps_seen\": [" : "");
     for (size_t i = 0; i < totals->lap_count; i++) {
         const fleet_lap *lap = &totals->laps[i];
         printf("%s{\"driver\": ", i ? ", " : "");
         print_json_text(lap->driver);
-        printf(", \"lap_id\": %" PRIu64 ", \"lap_ms\": %u, \"valid\": %s}", lap->lap_id,
-               lap->lap_ms, lap->valid ? "true" : "false");
+        if (spectating)
+            printf(", \"lap_ms\": %u}", lap->lap_ms);
+        else
+            printf(", \"lap_id\": %" PRIu64 ", \"lap_ms\": %u, \"valid\": %s}", lap->lap_id,
+                   lap->lap_ms, lap->valid ? "true" : "false");
     }
     puts("]}");
 }

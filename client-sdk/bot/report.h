@@ -8,7 +8,7 @@
 void report_order(const fleet *cars, unsigned *lines);
 /* A line for each saved lap from `*reported` on. */
 void report_laps(const fleet_totals *totals, size_t *reported);
-void report_summary(const fleet_totals *totals);
-void report_json(const fleet_totals *totals);
+void report_summary(const fleet_totals *totals, bool spectating);
+void report_json(const fleet_totals *totals, bool spectating);
 
 #endif

@@ -94,7 +94,8 @@ static void draw_targets(game *self)
     target next = target_at(SDL_min(targets_met(best_ms, pilot_ms), TARGETS - 1), pilot_ms);
     SDL_Rect box = game_under_times(self);
     int left = box.x + 4, right = box.x + box.w - 4;
-    chicane_canvas_box(canvas, box.x, box.y, box.w, best_ms ? 23 : 13, CHICANE_PANEL);
+    chicane_canvas_box(canvas, box.x, box.y, box.w, best_ms ? 23 : 13,
+                       CHICANE_CLEAR(CHICANE_INK, 40));
     chicane_canvas_text(canvas, left, box.y + 3, 1, CHICANE_LEFT, next.colour, next.name);
     chicane_canvas_text(canvas, right, box.y + 3, 1, CHICANE_RIGHT, next.colour, next.time);
     if (!best_ms)

@@ -28,6 +28,9 @@ void game_caption(game *self, int line, const char *text)
     int width = SDL_min(chicane_text_width(text), canvas->width - 24);
     SDL_Rect box = at_foot(canvas, SDL_max(width + 14, CAPTION_LEAST_WIDTH), 15);
     int middle = box.x + box.w / 2, y = box.y - line * 26;
+    /* A tall picture has its news there, and a wide sky. */
+    if (canvas->height > canvas->width)
+        y = canvas->height / 4 + 48;
     chicane_canvas_slant(canvas, middle - width / 2 - 8, y, width + 14, box.h, 3, CHICANE_PANEL);
     chicane_canvas_text_within(canvas, middle, y + 4, 1, CHICANE_CENTRE, CHICANE_WHITE, text,
                                width);

@@ -82,6 +82,7 @@ static void run_screen(game *self, const menu_command *command)
     screen shown = self->showing;
     self->list.command = *command;
     self->list.selected = self->selections[shown];
+    self->list.by_touch = self->controls.in_hand == INPUT_TOUCH;
     self->list.editing = shown == SCREEN_CHAT;
     screens[shown](self);
     if (self->showing != shown)

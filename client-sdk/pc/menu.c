@@ -67,7 +67,7 @@ void menu_begin(menu *self, const char *title)
     self->large = !title;
     self->editing = false;
     self->row_count = self->shown_count = 0;
-    self->hint = "Arrows choose, Enter accepts, Escape goes back.";
+    self->hint = self->by_touch ? "" : "Arrows choose, Enter accepts, Escape goes back.";
     chicane_canvas_slant(canvas, -60, 0, RIGHT + (title ? 72 : 36), canvas->height, 30,
                          CHICANE_CLEAR(CHICANE_INK, title ? 28 : 48));
     if (title) {

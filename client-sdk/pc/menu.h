@@ -14,6 +14,7 @@ typedef struct {
     int selected, first_shown;
     int row_count, shown_count, y;
     bool large;
+    bool by_touch;
     bool editing;     /* The selected row takes text. */
     const char *hint; /* For the foot of the menu. */
 } menu;

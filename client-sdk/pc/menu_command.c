@@ -37,6 +37,13 @@ static menu_command pasted(void)
 
 static menu_command moved(menu_gesture *gesture, SDL_Point pointer)
 {
+    /* A window that opens under a resting pointer is told that it has moved. */
+    bool resting =
+        !gesture->found || (pointer.x == gesture->last.x && pointer.y == gesture->last.y);
+    gesture->found = true;
+    gesture->last = pointer;
+    if (resting)
+        return (menu_command){0};
     int rows = gesture->held ? (gesture->from_y - pointer.y) / DRAG_PER_ROW : 0;
     gesture->from_y -= rows * DRAG_PER_ROW;
     gesture->dragged |= rows != 0;
@@ -51,7 +58,7 @@ static menu_command clicked(menu_gesture *gesture, const SDL_MouseButtonEvent *b
     if (button->button != SDL_BUTTON_LEFT)
         return (menu_command){.verb = down ? MENU_BACK : MENU_NOTHING};
     bool click = !down && gesture->held && !gesture->dragged;
-    *gesture = (menu_gesture){.held = down, .from_y = pointer.y};
+    *gesture = (menu_gesture){.held = down, .found = true, .last = pointer, .from_y = pointer.y};
     return (menu_command){.verb = click  ? MENU_CLICK
                                   : down ? MENU_POINT
                                          : MENU_NOTHING,

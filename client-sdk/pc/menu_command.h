@@ -29,6 +29,8 @@ typedef struct {
 /* A press is a click if it is let go where it began; otherwise it drags the list. */
 typedef struct {
     bool held, dragged;
+    bool found; /* The pointer's place is known. */
+    SDL_Point last;
     int from_y;
 } menu_gesture;
 

@@ -15,11 +15,10 @@
 void racing_line_build_arrow(mesh_builder *mesh)
 {
     mesh_begin(mesh, 8, (chicane_vec3){0, 0, 0});
-    int tip = mesh_point(mesh, 0, 0, 1500), notch = mesh_point(mesh, 0, 0, -700);
-    int left = mesh_point(mesh, -420, 0, -1500), right = mesh_point(mesh, 420, 0, 700);
-    mesh_point(mesh, 420, 0, -1500);
-    int left_front = mesh_point(mesh, -420, 0, 700);
-    mesh_quad(mesh, tip, right, right + 1, notch, MESH_MARK | CHICANE_FACE_PAINTED);
+    int tip = mesh_point(mesh, 0, 0, 1800), notch = mesh_point(mesh, 0, 0, -1000);
+    int left = mesh_point(mesh, -600, 0, -1800), right = mesh_point(mesh, 600, 0, 1000);
+    int right_back = mesh_point(mesh, 600, 0, -1800), left_front = mesh_point(mesh, -600, 0, 1000);
+    mesh_quad(mesh, tip, right, right_back, notch, MESH_MARK | CHICANE_FACE_PAINTED);
     mesh_quad(mesh, tip, notch, left, left_front, MESH_MARK | CHICANE_FACE_PAINTED);
 }
 

@@ -58,6 +58,9 @@ grep -qF "server = $server" .local/share/chicane/game.ini || fail "the server wa
 
 wait_until 120 has_rows "leaderboard where driver = 'blue' and autopilot"
 wait_until 30 grep -q 'saved, rank' pilot.log
+chicane-bot "$server" --name fan --spectate --cars 2 --laps 1 --seconds 60 --json >fans.json
+expect_equal "spectators, their ticks and laps, and whom they saw" \
+    "$(jq -c '[.cars, .ticks, .laps, .laps_seen[0].driver]' fans.json)" '[2,0,[],"blue"]'
 kill -TERM "$pilot"
 wait "$pilot" || fail "the autopilot's game gave status $?"
 expect_equal "screenshot" "$(head -c 2 pilot.bmp)" BM
@@ -73,7 +76,26 @@ LC_ALL=C sed 's/blue/glue/' lap.chicane >altered.chicane
 expect_refusal 'changed after it was exported' chicane --replay altered.chicane --seconds 1
 expect_refusal 'cannot play ring.csv' chicane --replay ring.csv
 expect_refusal 'room' chicane "$server" --room nowhere --size 320x240 --seconds 50
-expect_refusal 'built-in circuits are' chicane --track nowhere
+expect_refusal 'built-in circuits are.*you also have ring' chicane --track nowhere
+
+# Offline: the circuit that was just raced, a track file through chicanectl, and a file without it.
+offline() {
+    "$@" --size 320x240 --seconds 0.1
+}
+offline chicane --track RING
+awk -F, '{ print $1 * 2 "," $2 }' ring.csv >Oval.csv
+offline chicane --track Oval.csv
+offline chicane --track oval
+echo 'not a track' >notes.csv
+if offline chicane --track notes.csv 2>refusal; then fail "raced on a file that is no track"; fi
+grep -q '^chicanectl: .*notes.csv' refusal || fail "the importer's cause was lost: $(<refusal)"
+mkdir alone
+cp "$CHICANE_BUILD/chicane" alone/
+offline env PATH=/nonexistent alone/chicane --track ring.csv
+cp ring.csv league.csv
+expect_refusal 'needs chicanectl.*track export' offline env PATH=/nonexistent alone/chicane --track league.csv
+ctl track export league.csv >/dev/null
+offline env PATH=/nonexistent alone/chicane --track league.csv
 
 # A claimed name is refused on another machine until its key is carried there.
 chicane --name blue --export-key blue.key >/dev/null

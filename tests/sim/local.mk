@@ -6,7 +6,7 @@ libtestsupport_a_SOURCES += \
 check_PROGRAMS += test-sim
 TESTS += test-sim
 test_sim_SOURCES = tests/sim/scenario.c tests/sim/scenario.h tests/sim/bad_networks.c \
-	tests/sim/driving.c tests/sim/liveries.c \
+	tests/sim/driving.c tests/sim/knocks.c tests/sim/liveries.c \
 	tests/sim/replays.c tests/sim/smoothness.c tests/sim/upsets.c \
 	tests/sim/visits.c
 test_sim_LDADD = $(TEST_LINK)

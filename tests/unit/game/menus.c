@@ -1,8 +1,23 @@
 /* The menus, by key and by pointer, on a desktop and on a phone. */
 #include "tests/support/suite.h"
 #include "tests/unit/game/player.h"
+#include <chicane/pilot.h>
 
 static const SDL_Point sizes[] = {{640, 480}, {375, 667}, {667, 375}, {320, 240}};
+
+static bool azerty;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
+SDL_Keycode __real_SDL_GetKeyFromScancode(SDL_Scancode key);
+SDL_Keycode __wrap_SDL_GetKeyFromScancode(SDL_Scancode key);
+
+SDL_Keycode __wrap_SDL_GetKeyFromScancode(SDL_Scancode key)
+{
+    static const SDL_Keycode french[SDL_NUM_SCANCODES] = {
+        [SDL_SCANCODE_W] = 'z', [SDL_SCANCODE_A] = 'q', [SDL_SCANCODE_NONUSBACKSLASH] = '<'};
+    return azerty && french[key] ? french[key] : __real_SDL_GetKeyFromScancode(key);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static void go(game *self, const char *label, screen expected)
 {
@@ -91,6 +106,7 @@ START_TEST(keys_pressed_within_one_frame_all_act_in_order)
 
     self = player_launch((options){0});
     ck_assert_str_eq(self->name, "rené");
+    player_point(self, SDL_MOUSEMOTION, (SDL_Point){100, 200}); /* Where it happened to lie. */
     player_tap(SDL_SCANCODE_UP);
     player_tap(SDL_SCANCODE_RETURN);
     player_frame(self);
@@ -168,7 +184,46 @@ START_TEST(a_key_with_no_name_is_bound_shown_and_kept)
 }
 END_TEST
 
-SUITE(menus, a_pointer_alone_reaches_every_offline_screen_and_each_fits,
+START_TEST(hints_name_what_is_written_on_the_players_keys)
+{
+    player_move_in();
+    azerty = true;
+    game *self = player_launch((options){.track = "club"});
+    input_bind_key(self->chosen.bindings, ACTION_BRAKE, 0, SDL_SCANCODE_NONUSBACKSLASH);
+    input_bind_key(self->chosen.bindings, ACTION_LEFT, 0, SDL_SCANCODE_A);
+    player_frame(self);
+    ck_assert(player_sees(self, "Q / Right") && player_sees(self, "<"));
+    self->controls.in_hand = INPUT_PAD;
+    player_frame(self);
+    ck_assert(player_sees(self, "Left stick") && player_sees(self, "Right trigger"));
+    player_tap(SDL_SCANCODE_ESCAPE);
+    player_frame(self);
+    player_click(self, "Options");
+    player_click(self, "Controls");
+    ck_assert(player_sees(self, "Up, Z, "));
+    player_quit(self);
+    azerty = false;
+}
+END_TEST
+
+START_TEST(a_pointer_races_again_from_the_results)
+{
+    player_move_in();
+    game *self = player_launch((options){.track = "club", .width = 375, .height = 667});
+    chicane_pilot_engage(self->playing.race, CHICANE_MAX_SKILL, 0);
+    chicane_practice_step(self->playing.practice, 150 * CHICANE_TICKS_PER_S);
+    player_frame(self);
+    player_frame(self);
+    ck_assert(player_sees(self, "RESULTS"));
+    player_check_layout(self);
+    player_click(self, "Race again");
+    ck_assert(!player_sees(self, "RESULTS") && player_sees(self, "LAP 1/3"));
+    player_quit(self);
+}
+END_TEST
+
+SUITE(menus, hints_name_what_is_written_on_the_players_keys, a_pointer_races_again_from_the_results,
+      a_pointer_alone_reaches_every_offline_screen_and_each_fits,
       arrows_change_a_number_and_a_drag_scrolls_without_choosing,
       keys_pressed_within_one_frame_all_act_in_order, a_held_keys_repeats_do_not_delay_the_steering,
       a_newcomer_sees_the_controls_until_they_are_used,
