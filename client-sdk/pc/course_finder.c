@@ -41,7 +41,8 @@ static bool run_export(const char *track_path, const char *course_path)
     char beside[PATH_BYTES], *folder = SDL_GetBasePath();
     SDL_snprintf(beside, sizeof beside, "%schicanectl", folder ? folder : "");
     SDL_free(folder);
-    const char *words[] = {"chicanectl", "track", "export", "--", track_path, course_path, NULL};
+    const char *words[] = {"chicanectl", "track", "export",   "--output",
+                           course_path,  "--",    track_path, NULL};
     posix_spawn_file_actions_t quiet;
     posix_spawn_file_actions_init(&quiet);
     posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);

@@ -93,7 +93,7 @@ mkdir alone
 cp "$CHICANE_BUILD/chicane" alone/
 offline env PATH=/nonexistent alone/chicane --track ring.csv
 cp ring.csv league.csv
-expect_refusal 'needs chicanectl.*track export' offline env PATH=/nonexistent alone/chicane --track league.csv
+expect_refusal 'needs chicanectl.*track export' env PATH=/nonexistent alone/chicane --track league.csv
 ctl track export league.csv >/dev/null
 offline env PATH=/nonexistent alone/chicane --track league.csv
 
