@@ -81,3 +81,12 @@ bench-interfaces: all time-join$(EXEEXT) make-race$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/interfaces.sh
 BENCHMARKS += bench-interfaces
 endif
+
+if HAVE_CHECK
+EXTRA_PROGRAMS += time-practice
+time_practice_SOURCES = tests/bench/practice.c
+time_practice_LDADD = $(TEST_LINK)
+bench-practice: time-practice$(EXEEXT)
+	./time-practice
+BENCHMARKS += bench-practice
+endif
