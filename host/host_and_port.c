@@ -23,5 +23,6 @@ bool address_split(const char *text, host_and_port *parts)
         return false;
     memcpy(parts->host, first, (size_t)(end - first));
     parts->port = colon ? (uint16_t)strtoul(colon + 1, NULL, 10) : 0;
-    return !is_port(parts->host);
+    bool is_port_alone = strlen(parts->host) <= strlen("65535") && is_port(parts->host);
+    return !is_port_alone;
 }
