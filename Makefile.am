@@ -96,9 +96,8 @@ include tests/sim/local.mk
 include tests/e2e/local.mk
 include tests/gateway/local.mk
 else
-check-local check-model:
-	@echo 'The tests need libcheck (Debian: check) and the server. Configure again with both.' >&2
-	@exit 1
+# At once, rather than after a build and a summary of no tests.
+$(if $(filter check check-model,$(MAKECMDGOALS)),$(error The tests need libcheck (Debian package check) and the server: configure again with both))
 endif
 include tests/local.mk
 include tests/install/local.mk

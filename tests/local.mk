@@ -49,10 +49,10 @@ run-threaded-tests: $(BUILT_SOURCES)
 		bash $(srcdir)/tests/e2e/threads.sh
 
 check-without-libcheck:
-	+$(call configure_beside,untested,--without-check --without-sdl CFLAGS=-O0)
+	+$(call configure_beside,untested,--without-check)
 	for target in check check-model; do \
 		! $(MAKE) $(AM_MAKEFLAGS) -C untested $$target >untested/said 2>&1 && \
-		grep 'Debian: check' untested/said || exit 1; done
+		grep 'need libcheck' untested/said || exit 1; done
 LONG_CHECKS += check-without-libcheck
 
 # Of the lines that `make check` runs. A failed test fails this too, after the report.
@@ -64,7 +64,7 @@ coverage:
 		bash $(srcdir)/tests/coverage.sh coverage && exit $$status
 
 distclean-local:
-	rm -rf cross play windows coverage cross threads sanitize fuzz packages
+	rm -rf cross play windows coverage untested threads sanitize fuzz packages
 
 .PHONY: lint lint-format lint-shell lint-javascript lint-python lint-tidy check-sanitize \
 	check-threads run-threaded-tests coverage
