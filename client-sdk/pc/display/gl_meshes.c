@@ -120,13 +120,13 @@ static kept_mesh *slot_of(gl_meshes *self, const chicane_mesh *mesh)
 
 const gl_mesh *gl_meshes_find(gl_meshes *self, const chicane_mesh *mesh)
 {
+    size_t vertex_bytes = mesh->vertex_count * sizeof *mesh->vertices;
+    size_t face_bytes = mesh->face_count * sizeof *mesh->faces;
     kept_mesh *kept = slot_of(self, mesh);
     if (kept->source == mesh && kept->checked_frame == self->frame)
         return &kept->sent;
     kept->source = mesh;
     kept->checked_frame = self->frame;
-    size_t vertex_bytes = mesh->vertex_count * sizeof *mesh->vertices;
-    size_t face_bytes = mesh->face_count * sizeof *mesh->faces;
     if (kept->copy && kept->vertex_bytes == vertex_bytes && kept->face_bytes == face_bytes &&
         memcmp(kept->copy, mesh->vertices, vertex_bytes) == 0 &&
         memcmp(kept->copy + vertex_bytes, mesh->faces, face_bytes) == 0)
