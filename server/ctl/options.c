@@ -27,8 +27,10 @@ typedef enum { OPTION_TAKEN, OPTION_UNKNOWN, OPTION_WRONG } option_outcome;
 static option_outcome take_option(const ctl *self, const ctl_option *options, int argc, char **argv,
                                   int *at)
 {
+    if (!options || !options[0].name)
+        return OPTION_UNKNOWN;
     struct option known[MOST_OPTIONS + 1] = {0};
-    for (int i = 0; options && options[i].name; i++) {
+    for (int i = 0; options[i].name; i++) {
         assert(i < MOST_OPTIONS);
         known[i] = (struct option){options[i].name,
                                    options[i].flag ? no_argument : required_argument, NULL, 0};
@@ -41,7 +43,7 @@ static option_outcome take_option(const ctl *self, const ctl_option *options, in
     if (result == ':')
         return ctl_usage(self, "%s needs a value", word), OPTION_WRONG;
     /* Names are not shortened: --c would mean --csv to one who meant --championship. */
-    if (result != 0 || strcspn(word + 2, "=") != strlen(known[index].name))
+    if (result != 0 || strcspn(word + 2, "=") != strlen(options[index].name))
         return OPTION_UNKNOWN;
     const ctl_option *option = &options[index];
     if (option->flag)
