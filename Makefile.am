@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(builddir) -I$(srcdir)/client-sdk/include \
-	$(PROTOBUF_C_CFLAGS) $(SODIUM_CFLAGS) $(SERVER_CFLAGS) $(SYSTEMD_CFLAGS) \
+	$(PROTOBUF_C_CFLAGS) $(SODIUM_CFLAGS) $(UTF8PROC_CFLAGS) $(SERVER_CFLAGS) $(SYSTEMD_CFLAGS) \
 	$(SDL_CFLAGS:-I%=-isystem %)
 AM_CFLAGS = -std=gnu11 -fno-semantic-interposition -Wall -Wextra -Wconversion -Wshadow \
 	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
@@ -21,10 +21,12 @@ noinst_LIBRARIES =
 libcommon_la_SOURCES =
 libsdk_la_SOURCES =
 
-COMMON_LINK = libhost.la libcommon.la libproto.la $(PROTOBUF_C_LIBS) $(SODIUM_LIBS)
+# What the server and the SDK both need.
+COMMON_LIBS = $(PROTOBUF_C_LIBS) $(SODIUM_LIBS) $(UTF8PROC_LIBS)
+COMMON_LINK = libhost.la libcommon.la libproto.la $(COMMON_LIBS)
 SERVER_LINK = libserver.a $(COMMON_LINK) $(SERVER_LIBS) -lm -lpthread
 # Clients link the installed archive, so they can reach only the public SDK and the host.
-CLIENT_LINK = libchicane.a libhost.la $(PROTOBUF_C_LIBS) $(SODIUM_LIBS) $(HOST_LIBS)
+CLIENT_LINK = libchicane.a libhost.la $(COMMON_LIBS) $(HOST_LIBS)
 
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

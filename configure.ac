@@ -32,13 +32,14 @@ AC_PATH_PROG([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
 PKG_CHECK_MODULES([PROTOBUF_C], [libprotobuf-c >= 1.4])
 PKG_CHECK_MODULES([SODIUM], [libsodium >= 1.0.18])
+PKG_CHECK_MODULES([UTF8PROC], [libutf8proc])
 
 AC_ARG_ENABLE([server], [AS_HELP_STRING([--disable-server],
   [build only the SDK, the bot and the game, as for Windows and the browser])])
 AS_IF([test $system != posix], [enable_server=no])
 AM_CONDITIONAL([HAVE_SERVER], [test "$enable_server" != no])
 AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
-  PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libzip libutf8proc
+  PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libzip
     libmicrohttpd gnutls >= 3.7 usrsctp >= 0.9.5])
   AC_CHECK_LIB([wslay], [wslay_event_recv], [SERVER_LIBS="$SERVER_LIBS -lwslay"],
     [AC_MSG_ERROR([wslay is missing (Debian: libwslay-dev)])])

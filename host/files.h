@@ -14,6 +14,10 @@
 int host_data_path(const char *folder, const char *name, char path[HOST_PATH_BYTES], char *why,
                    size_t why_bytes);
 
+/* Gives the name of each file that is in the same folder as `path`, which need not exist. */
+typedef void host_file_visitor(void *context, const char *name);
+int host_files_beside(const char *path, host_file_visitor *visit, void *context);
+
 /* Reads at most `capacity` bytes. ENOENT says that there is no such file. */
 int host_file_read(const char *path, void *data, size_t capacity, size_t *bytes);
 /* Makes a file that only its owner can read. EEXIST says that another got there first. */

@@ -1,6 +1,7 @@
 /* The files of Linux, and of Emscripten in a browser. */
 #include "host/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -46,6 +47,18 @@ int host_data_path(const char *folder, const char *name, char path[HOST_PATH_BYT
         *slash = '/';
     }
     return 0;
+}
+
+int host_files_beside(const char *path, host_file_visitor *visit, void *context)
+{
+    char copy[HOST_PATH_BYTES];
+    snprintf(copy, sizeof copy, "%s", path);
+    DIR *folder = opendir(dirname(copy));
+    if (!folder)
+        return errno;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        visit(context, entry->d_name);
+    return error_unless(closedir(folder) == 0);
 }
 
 int host_file_read(const char *path, void *data, size_t capacity, size_t *bytes)

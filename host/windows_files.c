@@ -80,6 +80,22 @@ int host_data_path(const char *folder, const char *name, char path[HOST_PATH_BYT
     return 0;
 }
 
+int host_files_beside(const char *path, host_file_visitor *visit, void *context)
+{
+    char text[HOST_PATH_BYTES];
+    snprintf(text, sizeof text, "%s\\..\\*", path);
+    wide_path wide;
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileW(widen(text, &wide), &entry);
+    if (search == INVALID_HANDLE_VALUE)
+        return error_unless(false);
+    do {
+        if (narrow(entry.cFileName, text, sizeof text))
+            visit(context, text);
+    } while (FindNextFileW(search, &entry));
+    return error_unless(FindClose(search));
+}
+
 int host_file_read(const char *path, void *data, size_t capacity, size_t *bytes)
 {
     wide_path wide;

@@ -22,7 +22,7 @@ BROWSER_LINK = -O2 -msimd128 --no-entry -sENVIRONMENT=web -sMODULARIZE -sEXPORT_
 	'-sDEFAULT_LIBRARY_FUNCS_TO_INCLUDE=$$autoResumeAudioContext,$$dynCall'
 game.js: $(libpage_a_OBJECTS) libgame.a $(SDK_PARTS)
 	$(AM_V_GEN)emcc $(BROWSER_LINK) -o $@ $(libpage_a_OBJECTS) libgame.a \
-		$(SDK_PARTS:%.la=.libs/%.a) $(PROTOBUF_C_LIBS) $(SODIUM_LIBS) $(GAME_LIBS)
+		$(SDK_PARTS:%.la=.libs/%.a) $(COMMON_LIBS) $(GAME_LIBS)
 
 # The folder is replaced last, since a running server may be serving it.
 browser-files: $(BUILT_SOURCES)

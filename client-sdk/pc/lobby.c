@@ -230,6 +230,8 @@ void screen_rooms(game *self)
         char detail[128];
         SDL_snprintf(detail, sizeof detail, "%s%.16s, %s, %u driving", at->locked ? "* " : "",
                      at->track, chicane_session_kind_text(at->kind), at->drivers);
+        if (!at->track[0])
+            SDL_snprintf(detail, sizeof detail, "%sprivate", at->locked ? "* " : "");
         if (menu_button(list, at->name, detail))
             picked = at;
         menu_hint(list, at->locked    ? "This room needs a password, or a place on its entry list."

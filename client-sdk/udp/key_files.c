@@ -1,5 +1,6 @@
 #include "client-sdk/udp/key_files.h"
 
+#include "common/secure/name_fold.h"
 #include "host/files.h"
 #include "host/key_file.h"
 
@@ -15,7 +16,6 @@ static chicane_status status_of(bool done)
     return done ? CHICANE_OK : CHICANE_ERR_SYSTEM;
 }
 
-/* Servers take "Red" and "red" for one name, so they share a key. */
 static bool file_name_of(const char *label, char name[FILE_NAME_BYTES])
 {
     size_t used = 0;
@@ -42,17 +42,58 @@ static bool key_path(const char *folder, const char *label, char path[HOST_PATH_
     return host_data_path(folder, name, path, why, why_bytes) == 0;
 }
 
+typedef struct {
+    const char *wanted;
+    char found[FILE_NAME_BYTES];
+} spelling_search;
+
+/* Undoes file_name_of. Of several spellings, the same one wins whatever the order of the folder. */
+static void consider_file(void *context, const char *file)
+{
+    spelling_search *search = context;
+    /* A bot has thousands of keys, and among plain names each has only one file name. */
+    if (!strchr(file, '%') && name_is_ascii(search->wanted))
+        return;
+    const char *ending = strrchr(file, '.');
+    if (!ending || strcmp(ending, ".key") != 0 || ending - file >= FILE_NAME_BYTES)
+        return;
+    uint8_t label[FILE_NAME_BYTES] = {0};
+    for (uint8_t *out = label; file < ending; out++) {
+        bool escaped = *file == '%' && sodium_hex2bin(out, 1, file + 1, 2, NULL, NULL, NULL) == 0;
+        if (!escaped)
+            *out = (uint8_t)*file;
+        file += escaped ? 3 : 1;
+    }
+    const char *text = (const char *)label;
+    if (name_equal(text, search->wanted) && (!search->found[0] || strcmp(text, search->found) < 0))
+        memcpy(search->found, text, sizeof search->found);
+}
+
+/* Servers take "Émile" and "émile" for one name, so they share a key. A file is named after the
+ * spelling that was first used, and any other spelling has to look for it. */
+static bool driver_key_path(const char *name, char path[HOST_PATH_BYTES], char *why,
+                            size_t why_bytes)
+{
+    if (!key_path("drivers", name, path, why, why_bytes))
+        return false;
+    if (!key_file_is_absent(path))
+        return true;
+    spelling_search search = {.wanted = name};
+    host_files_beside(path, consider_file, &search);
+    return !search.found[0] || key_path("drivers", search.found, path, why, why_bytes);
+}
+
 chicane_status chicane_key_load(const char *name, chicane_key *key, char *why, size_t why_bytes)
 {
     char path[HOST_PATH_BYTES];
-    return status_of(key_path("drivers", name, path, why, why_bytes) &&
+    return status_of(driver_key_path(name, path, why, why_bytes) &&
                      key_file_load_or_create(path, key->bytes, why, why_bytes));
 }
 
 chicane_status chicane_key_export(const char *name, const char *path, char *why, size_t why_bytes)
 {
     char source[HOST_PATH_BYTES];
-    if (!key_path("drivers", name, source, why, why_bytes))
+    if (!driver_key_path(name, source, why, why_bytes))
         return CHICANE_ERR_SYSTEM;
     if (key_file_is_absent(source)) {
         snprintf(why, why_bytes, "there is no key for \"%s\" on this machine", name);
@@ -94,7 +135,7 @@ chicane_status chicane_key_import(const char *name, const char *path, char *why,
     char target[HOST_PATH_BYTES];
     chicane_key key;
     bool done = key_file_load(path, key.bytes, why, why_bytes) &&
-                key_path("drivers", name, target, why, why_bytes) &&
+                driver_key_path(name, target, why, why_bytes) &&
                 replace_key(target, &key, why, why_bytes);
     sodium_memzero(&key, sizeof key);
     return status_of(done);

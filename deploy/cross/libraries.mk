@@ -4,7 +4,7 @@
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 SHELL = /bin/bash
 COMPILE = $(CC) -w -fno-strict-aliasing
-LIBRARIES = sodium protobuf-c inih SDL2
+LIBRARIES = sodium protobuf-c utf8proc inih SDL2
 sources = $(patsubst $(SOURCE)/%.c,%.o,$(wildcard $(addprefix $(SOURCE)/,$(1))))
 
 SDL_PARTS = . atomic audio audio/dummy cpuinfo events file joystick render render/software stdlib \
@@ -37,12 +37,14 @@ SODIUM_UNUSED := $(SODIUM_UNUSED)|siphash|_box|secretbox|secretstream|_kx|ristre
 sodium_OBJECTS := $(patsubst %.c,%.o,$(shell cd $(SOURCE) && \
 	find libsodium/src/libsodium -name '*.c' | grep -vE '$(SODIUM_UNUSED)'))
 protobuf-c_OBJECTS = protobuf-c/protobuf-c/protobuf-c.o
+utf8proc_OBJECTS = utf8proc/utf8proc.o
 inih_OBJECTS = libinih/ini.o
 SDL2_OBJECTS = $(call sources,$(addprefix libsdl2/src/,$(SDL_PARTS:=/*.c) $(SDL_MORE)))
 
 $(sodium_OBJECTS): FLAGS = -O2 -DCONFIGURED=1 -DSODIUM_STATIC -DNATIVE_LITTLE_ENDIAN \
 	-I$(PREFIX)/include/sodium
 $(protobuf-c_OBJECTS) $(inih_OBJECTS): FLAGS = -O2
+$(utf8proc_OBJECTS): FLAGS = -Os -DUTF8PROC_STATIC
 # Without SDL's table of every function, the linker can drop those that are never called.
 SDL_FLAGS += $(SDL_DEFINES) -DSDL_dynapi_h_ -DSDL_DYNAMIC_API=0 -I$(PREFIX)/include/SDL2
 $(SDL2_OBJECTS): FLAGS = $(SDL_FLAGS)
@@ -72,6 +74,7 @@ headers:
 	cp -r $(SOURCE)/libsodium/src/libsodium/include/sodium* $(SOURCE)/libinih/ini.h $(PREFIX)/include
 	cp $(SOURCE)/libsodium/builds/msvc/version.h $(PREFIX)/include/sodium
 	cp $(SOURCE)/protobuf-c/protobuf-c/protobuf-c.h $(PREFIX)/include/protobuf-c
+	cp $(SOURCE)/utf8proc/utf8proc.h $(PREFIX)/include
 	cp -r $(SOURCE)/libsdl2/include $(PREFIX)/include/SDL2
 	cat $(HERE)sdl-trim.h >>$(PREFIX)/include/SDL2/SDL_config.h
 
@@ -87,6 +90,7 @@ describe = version=$$(sed -E 's/.*\(([0-9.]+).*/\1/;q' $(SOURCE)/$(2)/debian/cha
 descriptions: headers
 	$(call describe,libsodium,libsodium,LICENSE,-DSODIUM_STATIC,-lsodium $(SODIUM_LINK))
 	$(call describe,libprotobuf-c,protobuf-c,LICENSE,,-lprotobuf-c)
+	$(call describe,libutf8proc,utf8proc,LICENSE.md,-DUTF8PROC_STATIC,-lutf8proc)
 	$(call describe,inih,libinih,LICENSE.txt,,-linih)
 	$(call describe,sdl2,libsdl2,LICENSE.txt,-I$(PREFIX)/include/SDL2 $(SDL_DEFINES),$(SDL_LINK))
 ifeq ($(SYSTEM),windows)

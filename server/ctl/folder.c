@@ -2,6 +2,7 @@
 #include <sodium.h>
 
 #include "common/secure/identity.h"
+#include "server/ctl/admin_client.h"
 #include "server/ctl/commands.h"
 #include "server/store/files/backup.h"
 
@@ -13,12 +14,24 @@ static json_t *summary_json(const backup_summary *summary)
                      (json_int_t)summary->drivers, "races", (json_int_t)summary->races);
 }
 
+/* A running daemon may hold laps that it has yet to save. */
+static void wait_for_daemon(const ctl *self)
+{
+    int connection = admin_connect(self->folder);
+    json_t *reply = connection < 0 ? NULL : admin_exchange(connection, 1, (const char *[]){"sync"});
+    if (json_is_false(json_object_get(reply, "ok")))
+        ctl_fail("the backup will lack what the server cannot save yet: %s",
+                 json_string_value(json_object_get(reply, "message")));
+    json_decref(reply);
+}
+
 int ctl_backup(ctl *self, int argc, char **argv)
 {
     if (ctl_parse(self, argc, argv, NULL, 1, 1) < 0)
         return CTL_USAGE;
     if (!ctl_folder(self))
         return CTL_FAILED;
+    wait_for_daemon(self);
     backup_summary summary;
     char why[WHY_SIZE];
     if (!backup_write(self->folder, argv[0], &summary, why, sizeof why))

@@ -16,8 +16,8 @@ metrics_show_damage() { curl -s "$web/metrics" | grep -x 'chicane_store_damaged 
 wait_until 20 metrics_show_damage
 wait_until 120 figure_at_least store_queued_records 1
 expect_equal "laps saved" "$(figure laps_saved)" 0
-expect_refusal 'is empty' chicanectl --state-dir "$state" backup good.backup
 stop_daemon
+expect_refusal 'is empty' chicanectl --state-dir "$state" backup good.backup
 kill -INT "$bot" 2>/dev/null || true
 wait "$bot" || true
 expect_equal "laps called saved" "$(jq '.laps | length' red.json)" 0

@@ -12,6 +12,7 @@ wait_until 60 figure_at_least store_failing 1
 grep -q 'database is locked' daemon.log || fail "the log does not name the fault"
 [[ $(ctl status) == *'database is locked'* ]] || fail "status does not name the fault"
 expect_refusal 'database is locked' chicanectl --state-dir "$state" enrol red
+[[ $(ctl backup locked.backup 2>&1) == *'will lack'* ]] || fail "a backup hides that laps are waiting"
 wait_until 5 figure_at_least ticks $(($(figure ticks) + 30))
 expect_equal "laps saved under the lock" "$(figure laps_saved)" 0
 unlock_database

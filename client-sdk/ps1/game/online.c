@@ -152,7 +152,8 @@ void screen_rooms(game *self)
     menu_begin(list, count > 0 ? "Rooms" : "Connecting", WIDE);
     for (const chicane_room *room = rooms; room < rooms + count; room++) {
         if (menu_row(list, room->name,
-                     TEXT("%s   %u/%u", room->track, room->drivers, room->seats))) {
+                     room->track[0] ? TEXT("%s   %u/%u", room->track, room->drivers, room->seats)
+                                    : "private")) {
             memcpy(self->request.room, room->name, sizeof room->name);
             self->screen = screen_garage;
         }

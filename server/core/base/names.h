@@ -1,25 +1,21 @@
-/* What a name or a line of chat may hold, and when two names are the same. */
+/* What a name or a line of chat may hold. */
 #ifndef SERVER_CORE_BASE_NAMES_H
 #define SERVER_CORE_BASE_NAMES_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "common/secure/name_fold.h"
+
 #define NAME_BYTES_MAX 32
 #define NAME_SIZE (NAME_BYTES_MAX + 1)
 #define ROOM_LABEL_SIZE (NAME_SIZE + 12) /* With the number of its copy: "hotlap#2". */
-#define NAME_FOLDED_SIZE 128
-#define NAME_OF_BOTS "robot " /* And a number. */
+#define NAME_OF_BOTS "robot "            /* And a number. */
 #define CHAT_BYTES_MAX 160
 
 /* NULL for a good name; otherwise what is wrong, worded to follow "the name". A good name is 1 to
  * 32 bytes of UTF-8 with no control or invisible character, and only single spaces within. */
 const char *name_fault(const char *name);
-
-/* Names are the same if they fold alike: by case and by compatibility (NFKC). False if the text is
- * not UTF-8 or folds to more than fits; that is never so for a good name. */
-bool name_fold(const char *name, char folded[NAME_FOLDED_SIZE]);
-bool name_equal(const char *a, const char *b);
 
 bool text_is_utf8(const char *text);
 

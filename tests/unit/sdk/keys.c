@@ -41,6 +41,24 @@ static unsigned mode_of(const char *path)
     return facts.st_mode & 0777;
 }
 
+START_TEST(every_spelling_of_a_name_has_one_key)
+{
+    use_machine("home");
+    chicane_key first = key_of("Émile");
+    /* As release 1.0 named it. */
+    ck_assert_uint_eq(mode_of("home/chicane/drivers/%c3%89mile.key"), 0600);
+    ck_assert(same(first, key_of("émile")) && same(first, key_of("E\u0301MILE")));
+    ck_assert(!same(first, key_of("emile")));
+    ck_assert(same(key_of("Straße"), key_of("STRASSE")));
+    ck_assert(same(key_of("red"), key_of("\uff32ed")));
+    ck_assert(same(key_of("борис"), key_of("БОРИС")));
+    ck_assert_int_eq(chicane_key_export("ÉMILE", "moved", why, sizeof why), CHICANE_OK);
+    use_machine("away");
+    ck_assert_int_eq(chicane_key_import("émile", "moved", why, sizeof why), CHICANE_OK);
+    ck_assert(same(first, key_of("Émile")));
+}
+END_TEST
+
 START_TEST(a_name_keeps_one_private_key_inside_the_folder)
 {
     use_machine("home");
@@ -91,5 +109,5 @@ START_TEST(a_key_survives_being_text)
 }
 END_TEST
 
-SUITE(keys, a_name_keeps_one_private_key_inside_the_folder,
+SUITE(keys, every_spelling_of_a_name_has_one_key, a_name_keeps_one_private_key_inside_the_folder,
       a_key_moves_to_another_machine_and_none_is_ever_lost, a_key_survives_being_text)
