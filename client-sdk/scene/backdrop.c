@@ -72,25 +72,71 @@ static void add_mountains(mesh_builder *mesh, int32_t from, uint32_t seed, bool 
     }
 }
 
-static void add_foothills(mesh_builder *mesh, int32_t from, uint32_t seed, bool fine)
+/* Flat tops, with one side in the sun. */
+static void add_mesas(mesh_builder *mesh, int32_t from, uint32_t *seed, bool fine)
+{
+    int32_t step = SECTOR_ANGLE / 2;
+    for (int32_t yaw = from; yaw < from + SECTOR_ANGLE; yaw += step) {
+        int32_t height = random_between(seed, 650, 1350), slope = height * 2 / 3;
+        int32_t left = yaw + slope + random_between(seed, 0, step / 4);
+        int32_t right = yaw + step - slope - random_between(seed, 0, step / 4);
+        int32_t edge = left + (right - left) * 2 / 3;
+        int top = sky_point(mesh, edge, height), foot = sky_point(mesh, edge + slope / 2, FOOT);
+        for (int side = 0; side < 2; side++) {
+            int corner = sky_point(mesh, side ? right : left, height - height / 16);
+            mesh_quad(mesh, corner, top, foot,
+                      sky_point(mesh, side ? right + slope : left - slope, FOOT),
+                      MESH_TWO_SIDED | colour_scaled(CHICANE_RGB(222, 160, 132),
+                                                     (side ? 226 : 256) - (fine ? 0 : 20)));
+        }
+    }
+}
+
+static void add_skyline(mesh_builder *mesh, int32_t from, uint32_t *seed, bool fine)
+{
+    static const uint32_t shades[4] = {CHICANE_RGB(150, 172, 204), CHICANE_RGB(170, 188, 214),
+                                       CHICANE_RGB(136, 158, 194), CHICANE_RGB(186, 198, 216)};
+    int32_t step = SECTOR_ANGLE / (fine ? 32 : 6);
+    for (int32_t yaw = from; yaw + step <= from + SECTOR_ANGLE; yaw += step) {
+        int32_t height = random_between(seed, 20, 42);
+        height *= height;
+        int first = sky_point(mesh, yaw, FOOT);
+        sky_point(mesh, yaw, height);
+        sky_point(mesh, yaw + step + 4, height);
+        sky_point(mesh, yaw + step + 4, FOOT);
+        mesh_quad(mesh, first, first + 1, first + 2, first + 3, shades[random_next(seed) & 3]);
+    }
+}
+
+static void add_foothills(mesh_builder *mesh, int32_t from, uint32_t seed, bool fine,
+                          uint32_t colour)
 {
     int32_t step = SECTOR_ANGLE / (fine ? 8 : 2);
     for (int32_t yaw = from; yaw <= from + SECTOR_ANGLE; yaw += step) {
         int top = sky_point(mesh, yaw, ridge_height(seed + 20000, yaw, fine ? 380 : 250, 620));
         sky_point(mesh, yaw, FOOT);
         if (yaw > from)
-            mesh_quad(mesh, top - 2, top, top + 1, top - 1,
-                      fine ? CHICANE_RGB(138, 184, 190) : CHICANE_RGB(84, 148, 120));
+            mesh_quad(mesh, top - 2, top, top + 1, top - 1, colour);
     }
 }
 
-void backdrop_build(mesh_builder *mesh, int sector, uint32_t seed, bool fine)
+void backdrop_build(mesh_builder *mesh, int sector, const survey *land)
 {
-    int32_t from = sector * SECTOR_ANGLE, clouds = fine ? 2 : 1;
+    const uint32_t seed = land->seed;
+    const bool fine = land->fine;
+    int32_t from = sector * SECTOR_ANGLE, clouds = land->scenery == SCENERY_DESERT ? 0 : 1 + fine;
     uint32_t state = random_mix(seed + (uint32_t)sector);
     mesh_begin(mesh, 4, (chicane_vec3){0, 0, 0});
     for (int32_t cloud = 0; cloud < clouds; cloud++)
         add_cloud(mesh, from + 1300 + cloud * 3600 + random_between(&state, 0, 1900), &state, fine);
-    add_mountains(mesh, from, seed, fine);
-    add_foothills(mesh, from, seed, fine);
+    if (land->scenery == SCENERY_CITY) {
+        add_skyline(mesh, from, &state, fine);
+    } else if (land->scenery == SCENERY_DESERT) {
+        add_mesas(mesh, from, &state, fine);
+        add_foothills(mesh, from, seed, fine, CHICANE_RGB(232, 202, 156));
+    } else {
+        add_mountains(mesh, from, seed, fine);
+        add_foothills(mesh, from, seed, fine,
+                      fine ? CHICANE_RGB(138, 184, 190) : CHICANE_RGB(84, 148, 120));
+    }
 }

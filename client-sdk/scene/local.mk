@@ -6,7 +6,8 @@ libsdk_la_SOURCES += client-sdk/scene/aids.c client-sdk/scene/backdrop.c \
 	client-sdk/scene/font.c client-sdk/scene/hud.c client-sdk/scene/landscape.c \
 	client-sdk/scene/letters.c client-sdk/scene/letters.h client-sdk/scene/liveries.c \
 	client-sdk/scene/map.c client-sdk/scene/mesh.c client-sdk/scene/mesh.h \
-	client-sdk/scene/messages.c client-sdk/scene/messages.h client-sdk/scene/palette.h \
+	client-sdk/scene/messages.c client-sdk/scene/messages.h client-sdk/scene/palette.c client-sdk/scene/palette.h \
+	client-sdk/scene/surroundings.c client-sdk/scene/surroundings.h \
 	client-sdk/scene/phrase.c client-sdk/scene/phrase.h client-sdk/scene/props.c \
 	client-sdk/scene/props.h client-sdk/scene/racing_line.c \
 	client-sdk/scene/ribbon.c client-sdk/scene/scene.c \

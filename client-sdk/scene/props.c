@@ -27,72 +27,17 @@ static const uint32_t bright[8] = {
     PALETTE_DARK,   CHICANE_RGB(96, 196, 240),
 };
 
-/* What lies under the ground holds a prop up on a bank; without a depth buffer it would show. */
-static int32_t footing_mm(prop_style style)
-{
-    return style.fine ? -6000 : 0;
-}
-
 static void post(mesh_builder *mesh, prop_style style, int32_t x_mm, int32_t z_mm, int32_t half_mm,
                  int32_t top_mm, uint32_t colour)
 {
     if (style.fine)
         mesh_box(mesh,
-                 (mesh_extent){x_mm - half_mm, x_mm + half_mm, footing_mm(style), top_mm,
+                 (mesh_extent){x_mm - half_mm, x_mm + half_mm, prop_footing_mm(style), top_mm,
                                z_mm - half_mm, z_mm + half_mm},
                  colour);
     else
         mesh_panel(mesh, x_mm - half_mm, x_mm + half_mm, 0, top_mm, z_mm,
                    (colour & ~MESH_LIT) | MESH_TWO_SIDED);
-}
-
-static void plain_tree(mesh_builder *mesh, prop_style style, uint32_t leaves)
-{
-    int ring = mesh_point(mesh, 0, 1200, 3200);
-    mesh_point(mesh, 2800, 1200, -1600);
-    mesh_point(mesh, -2800, 1200, -1600);
-    int tip = mesh_point(mesh, 0, 10500, 0);
-    for (int side = 0, last = 2; side < 3; last = side++)
-        mesh_quad(mesh, ring + last, ring + side, tip, tip, colour_scaled(leaves, 190 + 40 * side));
-    if (style.close)
-        mesh_panel(mesh, -300, 300, 0, 1200, 0, MESH_TWO_SIDED | CHICANE_RGB(84, 58, 40));
-}
-
-void prop_tree(mesh_builder *mesh, prop_style style, bool conifer)
-{
-    static const uint32_t greens[2][4] = {{CHICANE_RGB(74, 164, 58), CHICANE_RGB(104, 178, 54),
-                                           CHICANE_RGB(56, 146, 62), CHICANE_RGB(142, 184, 52)},
-                                          {CHICANE_RGB(34, 120, 66), CHICANE_RGB(44, 134, 70),
-                                           CHICANE_RGB(28, 108, 70), CHICANE_RGB(54, 140, 62)}};
-    uint32_t leaves = greens[conifer || !style.fine][style.variety & 3];
-    if (!style.fine) {
-        plain_tree(mesh, style, leaves);
-        return;
-    }
-    leaves |= MESH_LIT;
-    int sides = style.close ? 6 : 4;
-    if (style.close) {
-        int root = mesh_ring(mesh, 3, 0, footing_mm(style), 0, 600, 0);
-        mesh_cone(mesh, root, mesh_point(mesh, 0, 7000, 0), 3, MESH_LIT | CHICANE_RGB(112, 78, 52));
-    }
-    if (conifer) {
-        int32_t tiers = style.close ? 3 : 1;
-        for (int32_t tier = 0; tier < tiers; tier++) {
-            int ring = mesh_ring(mesh, sides, 0, style.close ? 1400 + tier * 2700 : 0, 0,
-                                 3100 - tier * 680, (uint16_t)(tier * 5000));
-            mesh_cone(mesh, ring, mesh_point(mesh, 0, 11600 - (tiers - 1 - tier) * 2100, 0), sides,
-                      leaves);
-        }
-        return;
-    }
-    int low = mesh_ring(mesh, sides, 0, style.close ? 2000 : 0, 0, 2000, 0);
-    int wide = style.close ? mesh_ring(mesh, sides, 0, 4100, 0, 3800, 0) : low;
-    int high =
-        mesh_ring(mesh, sides, 0, style.close ? 7000 : 5600, 0, style.close ? 3000 : 4000, 0);
-    if (style.close)
-        mesh_tube(mesh, low, wide, sides, leaves);
-    mesh_tube(mesh, wide, high, sides, leaves);
-    mesh_cone(mesh, high, mesh_point(mesh, 300, 8800, 0), sides, leaves);
 }
 
 /* A sheet along x, from one (y, z) to another. */
@@ -154,7 +99,8 @@ void prop_stand(mesh_builder *mesh, prop_style style)
                       striped ? MESH_NO_FACE : CHICANE_RGB(136, 132, 160));
     if (striped)
         bands(mesh, (int32_t[]){1800, 0}, (int32_t[]){7800, DEPTH}, rows + (style.variety & 1), 4);
-    int base = sheet(mesh, HALF, footing_mm(style), 0, footing_mm(style), DEPTH, MESH_NO_FACE);
+    int base =
+        sheet(mesh, HALF, prop_footing_mm(style), 0, prop_footing_mm(style), DEPTH, MESH_NO_FACE);
     mesh_quad(mesh, base, seats, seats + 3, base + 3, MESH_LIT | PALETTE_WHITE);
     mesh_quad(mesh, base + 1, seats + 1, seats, base, CONCRETE);
     mesh_quad(mesh, base + 3, seats + 3, seats + 2, base + 2, CONCRETE);
@@ -195,7 +141,7 @@ void prop_pits(mesh_builder *mesh, prop_style style)
         bands(mesh, (int32_t[]){0, 0}, (int32_t[]){7600, 0}, storeys, 4);
         return;
     }
-    mesh_box(mesh, (mesh_extent){-HALF, HALF, footing_mm(style), 7200, 0, DEPTH},
+    mesh_box(mesh, (mesh_extent){-HALF, HALF, prop_footing_mm(style), 7200, 0, DEPTH},
              MESH_LIT | PALETTE_WHITE);
     mesh_panel(mesh, 500 - HALF, HALF - 500, 4700, 6400, -50, CHICANE_RGB(56, 120, 188));
     mesh_box(mesh, (mesh_extent){-HALF - 300, HALF + 300, 7200, 7700, -1500, DEPTH + 300},

@@ -13,7 +13,12 @@ typedef struct {
 #define PROP_BUILDING_HALF_MM 14000
 #define PROP_BUILDING_DEPTH_MM 12000
 
-void prop_tree(mesh_builder *mesh, prop_style style, bool conifer);
+/* What lies under the ground holds a prop up on a bank; without a depth buffer it would show. */
+static inline int32_t prop_footing_mm(prop_style style)
+{
+    return style.fine ? -6000 : 0;
+}
+
 void prop_stand(mesh_builder *mesh, prop_style style);
 void prop_pits(mesh_builder *mesh, prop_style style);
 void prop_hoarding(mesh_builder *mesh, prop_style style);

@@ -8,8 +8,6 @@
 #define CORNER_BEND 2200 /* 12 degrees in a chunk. */
 
 static const uint32_t tarmac[2] = {CHICANE_RGB(92, 95, 106), CHICANE_RGB(87, 90, 101)};
-static const uint32_t grass[2] = {CHICANE_RGB(98, 180, 66), CHICANE_RGB(86, 166, 60)};
-static const uint32_t gravel[2] = {CHICANE_RGB(222, 198, 142), CHICANE_RGB(214, 189, 134)};
 
 /* The vertices of one rib on one side, from the middle of the road outwards. */
 typedef struct {
@@ -149,13 +147,14 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, const stretch *
 {
     bool fine = site->land->fine;
     uint32_t ground = MESH_GROUND | (fine ? MESH_TWO_SIDED : 0), paved = fine ? MESH_MARK : ground;
-    uint32_t verge = ground | colour_scaled(grass[part->band & 1], part->light_q8);
+    const land_colours *colours = &palette_lands[site->land->scenery];
+    uint32_t verge = ground | colour_scaled(colours->verge[part->band & 1], part->light_q8);
     uint32_t kerb = paved | (part->stripe & 1 ? PALETTE_WHITE : PALETTE_RED);
     strip(mesh, side, a->line, a->edge, b->line, b->edge, paved | PALETTE_WHITE);
     strip(mesh, side, a->edge, a->kerb, b->edge, b->kerb, part->at->kerb[side] ? kerb : verge);
     strip(mesh, side, a->kerb, a->verge, b->kerb, b->verge, verge);
     strip(mesh, side, a->verge, a->foot, b->verge, b->foot,
-          fine && outside ? ground | gravel[part->band & 1] : verge);
+          fine && outside ? ground | colours->trap[part->band & 1] : verge);
     if (a->open || b->open)
         return;
     /* The sun is in the south-west, and this wall faces across the road. */
@@ -165,8 +164,9 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, const stretch *
           MESH_TWO_SIDED | colour_scaled(wall, 216 + (facing_q14 * 26 >> 14)));
     strip(mesh, side, a->top, a->back, b->top, b->back, wall);
     strip(mesh, side, a->foot, a->bank, b->foot, b->bank,
-          ground | colour_scaled(a->sheer || b->sheer ? CHICANE_RGB(150, 154, 164) : PALETTE_MEADOW,
-                                 part->light_q8 - (part->band & 1 ? 6 : 0)));
+          ground |
+              colour_scaled(a->sheer || b->sheer ? CHICANE_RGB(150, 154, 164) : colours->ground,
+                            part->light_q8 - (part->band & 1 ? 6 : 0)));
 }
 
 /* Paint on the tarmac, between two distances and two offsets. */

@@ -76,11 +76,17 @@ static chicane_mesh keep_mesh(mesh_builder *builder)
     return mesh;
 }
 
+/* With the colours of the sky and of the ground under it. */
 static void build_backdrop(chicane_scene *scene)
 {
+    const land_colours *colours = &palette_lands[scene->land.scenery];
+    scene->frame.sky_colour = colours->sky;
+    scene->frame.horizon_colour = colours->horizon;
+    scene->frame.ground_colour =
+        scene->land.fine ? colour_between(colours->ground, colours->horizon, 150) : colours->ground;
     mesh_builder builder = fixed_area(scene, 1);
     for (int sector = 0; sector < BACKDROP_SECTORS; sector++) {
-        backdrop_build(&builder, sector, scene->land.seed, scene->land.fine);
+        backdrop_build(&builder, sector, &scene->land);
         scene->backdrop[sector] = keep_mesh(&builder);
     }
 }
@@ -104,10 +110,6 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
     made->tile_slots = (void *)(bytes + at.tile_slots);
     made->frame = (chicane_frame){
         .far_m = made->budget->far_m,
-        .sky_colour = PALETTE_SKY,
-        .horizon_colour = PALETTE_HORIZON,
-        .ground_colour =
-            fine ? colour_between(PALETTE_MEADOW, PALETTE_HORIZON, 150) : PALETTE_MEADOW,
         .draws = made->draws,
         .labels = made->labels,
         .cars = made->cars,
@@ -159,13 +161,14 @@ static void add_backdrop(chicane_scene *scene)
     }
 }
 
-static void take_track(chicane_scene *scene, const chicane_track *track)
+static void take_track(chicane_scene *scene, const chicane_track *track, scenery_id scenery)
 {
     survey *land = &scene->land;
-    if (land->road && land->seed == chicane_track_id(track)) {
+    if (land->road && land->seed == chicane_track_id(track) && land->scenery == scenery) {
         land->road = road_of_track(track);
         return;
     }
+    land->scenery = scenery;
     survey_road(land, road_of_track(track), chicane_track_id(track), land->fine);
     for (int slot = 0; slot < scene->budget->slot_count; slot++)
         scene->slots[slot].key = 0;
@@ -195,7 +198,7 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     scene->builds_left = scene->budget->builds_per_frame;
     frame->draw_count = frame->label_count = frame->car_count = 0;
     if (track)
-        take_track(scene, track);
+        take_track(scene, track, scenery_of(chicane_race_scenery(race)));
     else
         scene->land.road = NULL;
 

@@ -4,6 +4,7 @@
 #define CLIENT_SDK_SCENE_SURVEY_H
 
 #include "common/track/road.h"
+#include "common/track/scenery.h"
 #include <chicane/scene.h>
 
 #define CHUNK_SAMPLES 16
@@ -25,6 +26,7 @@ typedef struct {
     uint32_t seed;
     bool fine; /* High detail. */
     bool hilly;
+    scenery_id scenery;
     int32_t low_x_m, high_x_m, low_z_m, high_z_m, low_y_m;
     int chunk_count;
     chunk chunks[MAX_CHUNKS];

@@ -1,5 +1,5 @@
 #include "client-sdk/scene/palette.h"
-#include "client-sdk/scene/props.h"
+#include "client-sdk/scene/surroundings.h"
 #include "client-sdk/scene/world.h"
 #include "common/math/fixed.h"
 #include "common/math/random.h"
@@ -51,6 +51,8 @@ static int32_t free_height_m_q8(const survey *land, int32_t x_m, int32_t z_m)
     int32_t hills_q8 =
         noise_q8(land->seed, x_m, z_m, 9) * noise_q8(land->seed + 1, x_m, z_m, 8) >> 8;
     hills_q8 += noise_q8(land->seed + 2, x_m, z_m, 6) / 10;
+    if (land->scenery != SCENERY_COUNTRY)
+        rise_m /= land->scenery == SCENERY_CITY ? 4 : 2;
     return fixed_div(sum, weights) + rise_m * hills_q8;
 }
 
@@ -89,7 +91,10 @@ static void add_trees(mesh_builder *mesh, const tile *patch, int column, int row
     uint32_t seed = random_mix(land->seed + (uint32_t)x_m * 31U + (uint32_t)z_m * 65599U);
     int32_t count =
         (noise_q8(land->seed + 3, x_m, z_m, 7) - 150 + random_between(&seed, 0, 30)) / 24;
-    bool conifers = noise_q8(land->seed + 4, x_m, z_m, 8) > 100;
+    bool is_hardy =
+        noise_q8(land->seed + 4, x_m, z_m, 8) > (land->scenery == SCENERY_DESERT ? 60 : 100);
+    if (land->scenery == SCENERY_DESERT && is_hardy)
+        count = random_between(&seed, 0, 7) == 0;
     for (int32_t tree = 0; tree < fixed_min(count, MAX_TREES_IN_CELL); tree++) {
         int32_t u = random_between(&seed, 0, CELL_M), v = random_between(&seed, 0, CELL_M);
         uint32_t variety = random_next(&seed);
@@ -104,8 +109,30 @@ static void add_trees(mesh_builder *mesh, const tile *patch, int column, int row
             CHUNK_SURROUND_M * 16)
             continue;
         mesh_place(mesh, spot, (uint16_t)(variety >> 16), 300 + (int32_t)(variety >> 8 & 127));
-        prop_tree(mesh, (prop_style){true, close, variety}, conifers);
+        surroundings_plant(mesh, (prop_style){true, close, variety}, land->scenery, is_hardy);
     }
+}
+
+/* False where the town has a square or a park, or where the road is too near. */
+static bool add_tower(mesh_builder *mesh, const tile *patch, int column, int row, bool close)
+{
+    const survey *land = patch->land;
+    int32_t x_m = patch->west_m + column * CELL_M + CELL_M / 2;
+    int32_t z_m = patch->south_m + row * CELL_M + CELL_M / 2;
+    uint32_t variety = random_mix(land->seed + (uint32_t)x_m * 37U + (uint32_t)z_m * 65599U);
+    int32_t y_m_q8 =
+        (patch->heights_m_q8[column][row] + patch->heights_m_q8[column + 1][row + 1]) / 2;
+    chicane_vec3 spot = {x_m * 65536, y_m_q8 * 256, z_m * 65536};
+    const int32_t room_m = CHUNK_SURROUND_M + SURROUNDINGS_TOWER_M / 2;
+    if (variety >> 29 < 3 || noise_q8(land->seed + 3, x_m, z_m, 7) > 185 ||
+        survey_clearance(land, &patch->near, spot, room_m).beyond_m_q4 < room_m * 16)
+        return false;
+    int32_t downtown = fixed_max(noise_q8(land->seed + 4, x_m, z_m, 8) - 90, 0);
+    mesh_place(mesh, spot, 0, 256);
+    surroundings_tower(mesh, (prop_style){true, close, variety},
+                       3 + (int32_t)(variety >> 12 & 3) +
+                           (downtown * (int32_t)(variety >> 16 & 31) >> 8));
+    return true;
 }
 
 static uint32_t field_colour(const tile *patch, int column, int row, uint32_t half)
@@ -113,7 +140,8 @@ static uint32_t field_colour(const tile *patch, int column, int row, uint32_t ha
     int32_t x_m = patch->west_m + column * CELL_M, z_m = patch->south_m + row * CELL_M;
     uint32_t seed = patch->land->seed;
     uint32_t dry_q8 = (uint32_t)fixed_max(noise_q8(seed + 5, x_m, z_m, 7) - 90, 0);
-    uint32_t colour = colour_between(PALETTE_MEADOW, CHICANE_RGB(150, 184, 70), dry_q8);
+    const land_colours *colours = &palette_lands[patch->land->scenery];
+    uint32_t colour = colour_between(colours->ground, colours->patches, dry_q8);
     return colour_scaled(colour, 234 + lattice_q8(seed + half, x_m, z_m) / 24);
 }
 
@@ -147,5 +175,7 @@ void terrain_build(mesh_builder *mesh, const survey *land, int32_t tile_x, int32
                   MESH_LIT | MESH_GROUND | field_colour(&patch, column, row, 1));
     }
     for (int cell = 0; level != LEVEL_FAR && cell < CELLS * CELLS; cell++)
-        add_trees(mesh, &patch, cell / CELLS, cell % CELLS, level == LEVEL_NEAR);
+        if (land->scenery != SCENERY_CITY ||
+            !add_tower(mesh, &patch, cell / CELLS, cell % CELLS, level == LEVEL_NEAR))
+            add_trees(mesh, &patch, cell / CELLS, cell % CELLS, level == LEVEL_NEAR);
 }

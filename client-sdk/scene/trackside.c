@@ -1,6 +1,6 @@
-/* Decides what stands beside each chunk. The choices depend only on the course, so that every level
- * of detail, and every player, sees the same. */
-#include "client-sdk/scene/props.h"
+/* Decides what stands beside each chunk. The choices depend only on the course and its scenery, so
+ * that every level of detail, and every player, sees the same. */
+#include "client-sdk/scene/surroundings.h"
 #include "client-sdk/scene/world.h"
 #include "common/math/angle.h"
 #include "common/math/fixed.h"
@@ -133,7 +133,8 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
                              256;
         mesh_place(mesh, spot, (uint16_t)(fine ? variety >> 16 : at->heading),
                    210 + (int32_t)(variety >> 8 & 127));
-        prop_tree(mesh, style_of(site, variety), (wood >> 8 & 3) + (variety >> 4 & 3) > 2);
+        surroundings_plant(mesh, style_of(site, variety), site->land->scenery,
+                           (wood >> 8 & 3) + (variety >> 4 & 3) > 2);
     }
 }
 
@@ -169,6 +170,9 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
     } else if (dice % 6 == 1 && !outside && !at_start &&
                place_sign(mesh, site, middle, side, 4, ANGLE_QUARTER_TURN / 3)) {
         prop_hoarding(mesh, style_of(site, dice >> 8));
+    } else if (land->scenery == SCENERY_CITY && !at_start && samples > 12 && grounded &&
+               dice % 5 != 2 && place_building(mesh, site, middle, side)) {
+        surroundings_terrace(mesh, style_of(site, dice >> 8));
     } else if (!at_start) {
         add_trees(mesh, site, first, samples, side, dice);
     }

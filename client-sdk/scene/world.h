@@ -28,15 +28,15 @@ bool ribbon_is_outside(const survey *land, int index, road_side side);
 
 #define TERRAIN_TILE_M 256
 
-/* The land round the road, with its woods; high detail only. Tile (0, 0) has a corner at the
- * world's origin. This begins the mesh. */
+/* The land round the road, with its woods or its blocks; high detail only. Tile (0, 0) has a corner
+ * at the world's origin. This begins the mesh. */
 void terrain_build(mesh_builder *mesh, const survey *land, int32_t tile_x, int32_t tile_z,
                    detail_level level);
 
 #define BACKDROP_SECTORS 8
 
-/* Clouds and mountains, for the eighth of the horizon that starts at a yaw of `sector` eighths.
+/* Clouds and the skyline, for the eighth of the horizon that starts at a yaw of `sector` eighths.
  * This begins the mesh. */
-void backdrop_build(mesh_builder *mesh, int sector, uint32_t seed, bool fine);
+void backdrop_build(mesh_builder *mesh, int sector, const survey *land);
 
 #endif
