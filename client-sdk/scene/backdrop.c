@@ -96,7 +96,7 @@ static void add_skyline(mesh_builder *mesh, int32_t from, uint32_t *seed, bool f
 {
     static const uint32_t shades[4] = {CHICANE_RGB(150, 172, 204), CHICANE_RGB(170, 188, 214),
                                        CHICANE_RGB(136, 158, 194), CHICANE_RGB(186, 198, 216)};
-    int32_t step = SECTOR_ANGLE / (fine ? 32 : 6);
+    int32_t step = SECTOR_ANGLE / (fine ? 32 : 4);
     for (int32_t yaw = from; yaw + step <= from + SECTOR_ANGLE; yaw += step) {
         int32_t height = random_between(seed, 20, 42);
         height *= height;
@@ -124,7 +124,9 @@ void backdrop_build(mesh_builder *mesh, int sector, const survey *land)
 {
     const uint32_t seed = land->seed;
     const bool fine = land->fine;
-    int32_t from = sector * SECTOR_ANGLE, clouds = land->scenery == SCENERY_DESERT ? 0 : 1 + fine;
+    int32_t from = sector * SECTOR_ANGLE;
+    int32_t clouds =
+        land->scenery == SCENERY_DESERT ? 0 : fine + (land->scenery == SCENERY_COUNTRY);
     uint32_t state = random_mix(seed + (uint32_t)sector);
     mesh_begin(mesh, 4, (chicane_vec3){0, 0, 0});
     for (int32_t cloud = 0; cloud < clouds; cloud++)

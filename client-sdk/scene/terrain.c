@@ -95,7 +95,8 @@ static void add_trees(mesh_builder *mesh, const tile *patch, int column, int row
         noise_q8(land->seed + 4, x_m, z_m, 8) > (land->scenery == SCENERY_DESERT ? 60 : 100);
     if (land->scenery == SCENERY_DESERT && is_hardy)
         count = random_between(&seed, 0, 7) == 0;
-    for (int32_t tree = 0; tree < fixed_min(count, MAX_TREES_IN_CELL); tree++) {
+    const int32_t most = land->scenery == SCENERY_COUNTRY ? MAX_TREES_IN_CELL : 1;
+    for (int32_t tree = 0; tree < fixed_min(count, most); tree++) {
         int32_t u = random_between(&seed, 0, CELL_M), v = random_between(&seed, 0, CELL_M);
         uint32_t variety = random_next(&seed);
         int32_t origin = patch->heights_m_q8[column][row];

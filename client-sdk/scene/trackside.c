@@ -120,6 +120,8 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
     /* Woods last for several chunks. */
     uint32_t wood = random_mix(site->land->seed + (uint32_t)(site->index / 5) * 2 + side);
     uint32_t count = fine ? wood % 4 : site->level == LEVEL_FAR ? wood & 1 : 1 + (wood & 1);
+    if (!fine && site->land->scenery != SCENERY_COUNTRY)
+        count = site->level != LEVEL_FAR;
     for (uint32_t tree = 0; tree < count; tree++) {
         const road_sample *at = first + random_below(&seed, samples);
         int32_t out_m = random_between(&seed, 6, fine ? 20 : 12);
@@ -171,7 +173,8 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
                place_sign(mesh, site, middle, side, 4, ANGLE_QUARTER_TURN / 3)) {
         prop_hoarding(mesh, style_of(site, dice >> 8));
     } else if (land->scenery == SCENERY_CITY && !at_start && samples > 12 && grounded &&
-               dice % 5 != 2 && place_building(mesh, site, middle, side)) {
+               dice % 5 != 2 && (land->fine || site->level != LEVEL_FAR || dice & 64) &&
+               place_building(mesh, site, middle, side)) {
         surroundings_terrace(mesh, style_of(site, dice >> 8));
     } else if (!at_start) {
         add_trees(mesh, site, first, samples, side, dice);

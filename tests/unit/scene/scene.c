@@ -46,9 +46,11 @@ static bool any_slot_is_full(const chicane_scene *scene)
     return full;
 }
 
-static void check_a_lap(const test_course *track, chicane_detail detail, const char *name)
+static void check_a_lap(const test_course *track, chicane_detail detail, chicane_scenery scenery,
+                        const char *name)
 {
     outing race = outing_start(track, 19, 3);
+    chicane_race_set_scenery(race.race, scenery);
     chicane_scene *scene = outing_scene(detail);
     chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
     bool low = detail == CHICANE_DETAIL_LOW;
@@ -80,10 +82,55 @@ START_TEST(meshes_are_whole_and_in_range_from_every_camera)
                              test_course_random(6, 29000, TEST_COURSE_HILLS)};
     static const char *const names[] = {"club", "highlands", "crossover", "longest"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        check_a_lap(tracks[i], CHICANE_DETAIL_LOW, names[i]);
-        check_a_lap(tracks[i], CHICANE_DETAIL_HIGH, names[i]);
+        const chicane_scenery other = i % 2 ? CHICANE_SCENERY_CITY : CHICANE_SCENERY_DESERT;
+        for (chicane_detail detail = CHICANE_DETAIL_LOW; detail <= CHICANE_DETAIL_HIGH; detail++) {
+            check_a_lap(tracks[i], detail, CHICANE_SCENERY_COUNTRY, names[i]);
+            check_a_lap(tracks[i], detail, other, names[i]);
+        }
         test_course_free(tracks[i]);
     }
+}
+END_TEST
+
+typedef struct {
+    unsigned vertices, faces;
+    uint32_t ground_colour;
+} workload;
+
+/* One scene is used throughout, so it must notice each change of scenery. */
+static workload console_workload(const test_course *track, chicane_scene *scene,
+                                 chicane_scenery scenery)
+{
+    outing race = outing_start(track, 0, 0);
+    chicane_race_set_scenery(race.race, scenery);
+    chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
+    workload sum = {0};
+    for (int shot = 0; shot < 600; shot++, outing_step(&race, 8)) {
+        chicane_view view = {CHICANE_CAMERA_CHASE, race.car, 320, 240, race.now_us};
+        const chicane_frame *frame = chicane_scene_build(scene, race.race, &view);
+        for (unsigned i = 0; i < frame->draw_count; i++) {
+            sum.vertices += frame->draws[i].mesh->vertex_count;
+            sum.faces += frame->draws[i].mesh->face_count;
+        }
+        sum.ground_colour = frame->ground_colour;
+    }
+    outing_end(&race);
+    return sum;
+}
+
+START_TEST(other_sceneries_look_different_and_give_a_console_no_more_to_draw)
+{
+    test_course *track = test_course_load("airfield");
+    chicane_scene *scene = outing_scene(CHICANE_DETAIL_LOW);
+    const workload country = console_workload(track, scene, CHICANE_SCENERY_COUNTRY);
+    for (chicane_scenery other = CHICANE_SCENERY_CITY; other <= CHICANE_SCENERY_DESERT; other++) {
+        const workload work = console_workload(track, scene, other);
+        ck_assert_uint_ne(work.ground_colour, country.ground_colour);
+        ck_assert_uint_le(work.faces, country.faces);
+        ck_assert_uint_le(work.vertices, country.vertices);
+    }
+    free(scene);
+    test_course_free(track);
 }
 END_TEST
 
@@ -159,5 +206,6 @@ START_TEST(a_scene_needs_its_memory_but_no_race)
 }
 END_TEST
 
-SUITE(scene, wild_driving_leaves_the_scene_sound, meshes_are_whole_and_in_range_from_every_camera,
+SUITE(scene, other_sceneries_look_different_and_give_a_console_no_more_to_draw,
+      wild_driving_leaves_the_scene_sound, meshes_are_whole_and_in_range_from_every_camera,
       the_integer_transform_is_the_documented_one, a_scene_needs_its_memory_but_no_race)
