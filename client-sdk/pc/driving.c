@@ -115,7 +115,7 @@ static void watch_replay(game *self)
         chicane_replay_set_speed(replay, SDL_max(speed / 2, SLOWEST_PERCENT));
     draw_progress(self);
     if ((self->tips_left_ms > 0 || speed == 0) && self->controls.in_hand != INPUT_TOUCH)
-        game_caption(self, 1, "Space pause  Left/Right seek  +/- speed  Up/Down car");
+        game_caption(self, 1, "Space pause  +/- speed  Arrows seek, car");
 }
 
 static void watch(game *self)

@@ -8,6 +8,7 @@
 #include <ini.h>
 
 #define FILE_BYTES 16384
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define NUMBERED_KEY "Scancode "
 
 #define NUMBER(field, standard, most)                                                              \
@@ -105,18 +106,24 @@ static bool read_binding(binding bindings[ACTIONS], action which, const char *ke
     return true;
 }
 
-/* Text is quoted, with its semicolons written as tabs, which no name or address holds. */
+/* Any value may be quoted, and a comment may then follow. A name always is, with its semicolons
+ * written as tabs, which no name or address holds. */
 static void read_text(char *out, size_t out_bytes, const char *value)
 {
-    size_t length = strlen(value);
-    bool quoted = length >= 2 && value[0] == '"' && value[length - 1] == '"';
-    SDL_utf8strlcpy(out, value + quoted, quoted ? SDL_min(out_bytes, length - 1) : out_bytes);
+    while (strncmp(value, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
+        value += strlen(NO_BREAK_SPACE);
+    const char *closing = strrchr(value, '"');
+    bool quoted = value[0] == '"' && closing > value;
+    SDL_utf8strlcpy(out, value + quoted,
+                    quoted ? SDL_min(out_bytes, (size_t)(closing - value)) : out_bytes);
     for (char *tab; (tab = strchr(out, '\t'));)
         *tab = ';';
 }
 
-static int read_setting(void *context, const char *section, const char *key, const char *value)
+static int read_setting(void *context, const char *section, const char *key, const char *written)
 {
+    char value[CHICANE_TEXT_BYTES];
+    read_text(value, sizeof value, written);
     settings *self = context;
     for (action which = 0; which < ACTIONS; which++) {
         if (SDL_strcasecmp(section, input_action_name(which)) == 0)
@@ -129,7 +136,7 @@ static int read_setting(void *context, const char *section, const char *key, con
     if (SDL_strcasecmp(key, "server") == 0)
         settings_remember_server(self, value);
     else if (SDL_strcasecmp(key, "name") == 0)
-        read_text(self->name, sizeof self->name, value);
+        SDL_utf8strlcpy(self->name, value, sizeof self->name);
     else
         return false;
     return true;
@@ -145,6 +152,8 @@ void settings_load(settings *self, const char *path)
     char text[FILE_BYTES] = "";
     size_t bytes;
     host_file_read(path, text, sizeof text - 1, &bytes);
+    for (char *at = text; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? ' ' : '\n';
     int bad_line = ini_parse_string(text, read_setting, self);
     if (bad_line > 0)
         fprintf(stderr, "chicane: %s:%d: not a setting, or out of range: ignored\n", path,

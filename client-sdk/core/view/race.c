@@ -176,7 +176,8 @@ car_controls race_next_controls(chicane_race *race)
     });
 }
 
-/* A car may creep along the road, or reverse anywhere, for as long as its driver likes. */
+/* A car may creep along the road or back towards it, or reverse anywhere, for as long as its driver
+ * likes. */
 static bool is_getting_nowhere(const racer *own, const track_road *road)
 {
     const car_state *car = &own->car;
@@ -185,16 +186,23 @@ static bool is_getting_nowhere(const racer *own, const track_road *road)
     const road_sample *at = &road->samples[own->place.sample];
     int32_t along_m_s_q16 = fixed_dot(car->velocity_x_m_s_q16, car->velocity_z_m_s_q16,
                                       at->forward_x_q14, at->forward_z_q14, 14);
-    return car->gear != CONTROL_REVERSE &&
-           along_m_s_q16 < (car->surface == CAR_ON_TARMAC ? 0 : FLOUNDERING_M_S_Q16);
+    int32_t right_m_s_q16 = fixed_dot(car->velocity_x_m_s_q16, car->velocity_z_m_s_q16,
+                                      at->forward_z_q14, -at->forward_x_q14, 14);
+    int32_t inward_m_s_q16 = own->place.offset_m_q16 < 0 ? right_m_s_q16 : -right_m_s_q16;
+    if (car->gear == CONTROL_REVERSE)
+        return false;
+    if (car->surface == CAR_ON_TARMAC)
+        return along_m_s_q16 < 0;
+    return along_m_s_q16 < FLOUNDERING_M_S_Q16 && inward_m_s_q16 < STANDING_M_S_Q16;
 }
 
 static void watch_progress(chicane_race *race, const racer *own)
 {
     if (own->reset_ticks > 0)
         return; /* The rescue aid keeps asking meanwhile, in case a control is lost on its way. */
-    bool trying = race->controls.throttle > 0 && race->controls.gear != CHICANE_NEUTRAL &&
-                  own->start_ticks == 0 && !(own->flags & RACER_RESET_PRESSED);
+    bool trying = race->controls.throttle > 0 && race->controls.brake == 0 &&
+                  race->controls.gear != CHICANE_NEUTRAL && own->start_ticks == 0 &&
+                  !(own->flags & RACER_RESET_PRESSED);
     race->stuck_ticks = trying && is_getting_nowhere(own, &race->track->road)
                             ? (uint16_t)fixed_min(race->stuck_ticks + 1, STUCK_TICKS)
                             : 0;

@@ -83,7 +83,8 @@ void home_list_aids(game *self)
     } aids[] = {{"Automatic gears", CHICANE_AID_GEARS},
                 {"Steering aid", CHICANE_AID_STEERING},
                 {"Braking aid", CHICANE_AID_BRAKING},
-                {"Traction aid", CHICANE_AID_TRACTION}};
+                {"Traction aid", CHICANE_AID_TRACTION},
+                {"Rescue", CHICANE_AID_RESCUE}};
     for (unsigned i = 0; i < COUNT(aids); i++) {
         bool on = self->aids.enabled & aids[i].flag;
         if (menu_switch(&self->menu, aids[i].name, &on))

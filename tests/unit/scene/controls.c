@@ -138,28 +138,36 @@ START_TEST(every_key_that_can_be_bound_is_saved)
 }
 END_TEST
 
-START_TEST(an_older_file_keeps_a_key_that_a_new_action_has_by_default)
+static void load_text(const char *text)
 {
     char path[] = "/tmp/chicane-settings-XXXXXX";
     FILE *file = fdopen(mkstemp(path), "w");
-    fputs("[brake]\nkey = L\n", file);
+    fputs(text, file);
     fclose(file);
     settings_load(&chosen, path);
     unlink(path);
+}
+
+START_TEST(an_older_file_keeps_a_key_that_a_new_action_has_by_default)
+{
+    load_text("[brake]\nkey = L\n");
     ck_assert_int_eq(chosen.bindings[ACTION_BRAKE].keys[0], SDL_SCANCODE_L);
     ck_assert_int_eq(chosen.bindings[ACTION_LINE].keys[0], SDL_SCANCODE_UNKNOWN);
 }
 END_TEST
 
+START_TEST(quotes_comments_and_old_line_ends_change_nothing)
+{
+    load_text("[game]\rname =\xC2\xA0\"red #1\" # mine\rrear_wing = \"7\"\rserver = \"a:1\"\r");
+    ck_assert_str_eq(chosen.name, "red #1");
+    ck_assert_int_eq(chosen.rear_wing, 7);
+    ck_assert_str_eq(chosen.recent[0], "a:1");
+}
+END_TEST
+
 START_TEST(a_bad_line_loses_only_itself)
 {
-    char path[] = "/tmp/chicane-settings-XXXXXX";
-    FILE *file = fdopen(mkstemp(path), "w");
-    fputs("\xEF\xBB\xBF[Game]\r\nfront_wing = 99\r\nnonsense\r\n  Rear_Wing=7\r\nname=red\r\n",
-          file);
-    fclose(file);
-    settings_load(&chosen, path);
-    unlink(path);
+    load_text("\xEF\xBB\xBF[Game]\r\nfront_wing = 99\r\nnonsense\r\n  Rear_Wing=7\r\nname=red\r\n");
     ck_assert_int_eq(chosen.front_wing, CHICANE_DEFAULT_WING);
     ck_assert_int_eq(chosen.rear_wing, 7);
     ck_assert_str_eq(chosen.name, "red");
@@ -169,5 +177,5 @@ END_TEST
 SUITE(controls, a_pad_works_with_no_setting_up,
       a_wheel_and_a_reversed_pedal_are_learnt_by_moving_them,
       a_key_serves_one_action_and_a_brief_tap_counts, settings_come_back_as_they_were_saved,
-      every_key_that_can_be_bound_is_saved,
+      every_key_that_can_be_bound_is_saved, quotes_comments_and_old_line_ends_change_nothing,
       an_older_file_keeps_a_key_that_a_new_action_has_by_default, a_bad_line_loses_only_itself)

@@ -81,6 +81,27 @@ START_TEST(a_stuck_car_is_put_back_but_a_parked_one_is_left)
 }
 END_TEST
 
+START_TEST(the_rescue_leaves_alone_a_driver_who_waits_creeps_or_reverses)
+{
+    static const chicane_input meant[] = {
+        {.throttle = CHICANE_FULL_PEDAL, .brake = CHICANE_FULL_PEDAL},
+        {.throttle = CHICANE_FULL_PEDAL / 8},
+        {.brake = CHICANE_FULL_PEDAL}};
+    test_course *circuit = test_course_oval(2000, 400);
+    for (size_t i = 0; i < sizeof meant / sizeof *meant; i++) {
+        outing drive = outing_start(circuit, 0, 1);
+        chicane_aids aids = {.enabled = CHICANE_ALL_AIDS, .input = meant[i]};
+        chicane_race_set_driver(drive.race, chicane_aids_drive, &aids);
+        for (int tick = 0; tick < SECONDS(11); tick++) {
+            chicane_practice_step(drive.practice, 1);
+            ck_assert_msg(!outing_dials(&drive).controls.reset, "input %zu was reset", i);
+        }
+        outing_end(&drive);
+    }
+    test_course_free(circuit);
+}
+END_TEST
+
 START_TEST(a_barrier_is_not_called_contact_and_offline_has_no_board)
 {
     test_course *track = test_course_oval(2000, 100);
@@ -204,6 +225,7 @@ END_TEST
 
 SUITE(first_laps, the_throttle_alone_gives_a_slow_lap_that_is_not_valid,
       a_stuck_car_is_put_back_but_a_parked_one_is_left,
+      the_rescue_leaves_alone_a_driver_who_waits_creeps_or_reverses,
       a_barrier_is_not_called_contact_and_offline_has_no_board,
       the_line_is_green_on_a_straight_and_red_before_the_pilot_brakes,
       the_time_to_chase_is_one_that_the_pilot_drives,
