@@ -45,6 +45,8 @@ AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
     [AC_MSG_ERROR([wslay is missing (Debian: libwslay-dev)])])
   dnl Only for the build, which takes Unicode's look-alike characters from it.
   PKG_CHECK_MODULES([ICU], [icu-i18n icu-uc])
+  AC_SUBST([ICU_LICENCE],
+    [$($PKG_CONFIG --variable=prefix icu-uc)/share/icu/$($PKG_CONFIG --modversion icu-uc)/LICENSE])
   AC_CHECK_LIB([csv], [csv_init], [SERVER_LIBS="$SERVER_LIBS -lcsv"],
     [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])])
 

@@ -17,3 +17,9 @@ server/core/base/look_alikes.inc: list-look-alikes$(EXEEXT)
 	$(AM_V_GEN)./list-look-alikes >$@.tmp && mv $@.tmp $@
 # Also when one program is asked for by name, which skips BUILT_SOURCES.
 $(srcdir)/server/core/base/looks.c: | server/core/base/look_alikes.inc
+
+# The table is Unicode's data, whose notice must go with it.
+pkgdata_DATA = unicode-licence.txt
+CLEANFILES += unicode-licence.txt
+unicode-licence.txt:
+	$(AM_V_GEN)cat '$(ICU_LICENCE)' >$@.tmp && mv $@.tmp $@
