@@ -12,7 +12,7 @@ const LAST_RETRY_MS = 300000;
 const CHANNEL_OPENING_MS = 10000;
 const SOCKET_OPENING_MS = 10000;
 // The server speaks at least four times a second to a client that it hears.
-const CHANNEL_SILENCE_MS = 600;
+const CHANNEL_SILENCE_MS = 400;
 const SOCKET_SILENCE_MS = 5000;
 const UNANSWERED_DATAGRAMS = 8;
 

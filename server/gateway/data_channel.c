@@ -25,7 +25,8 @@ static void encrypt_chunks(void *context, const uint8_t *chunks, size_t bytes)
 static void read_chunks(void *context, const uint8_t *chunks, size_t bytes)
 {
     data_channel *self = context;
-    self->ended = self->ended || !association_receive(self->messages, chunks, bytes);
+    if (self->messages && !self->ended)
+        self->ended = !association_receive(self->messages, chunks, bytes);
 }
 
 static void deliver_datagram(void *context, const uint8_t *datagram, size_t bytes)
@@ -56,23 +57,19 @@ void data_channel_destroy(data_channel *self)
     free(self);
 }
 
-static bool follow_dtls(data_channel *self, bool dtls_lives)
-{
-    if (dtls_lives && !self->messages && dtls_is_open(self->secured)) {
-        self->messages = association_create((layer_hooks){self, encrypt_chunks, deliver_datagram});
-        self->ended = !self->messages;
-    }
-    return dtls_lives && !self->ended;
-}
-
 bool data_channel_receive(data_channel *self, const uint8_t *packet, size_t bytes)
 {
-    return follow_dtls(self, dtls_receive(self->secured, packet, bytes));
+    if (!dtls_receive(self->secured, packet, bytes) || self->ended)
+        return false;
+    if (self->messages || !dtls_is_open(self->secured))
+        return true;
+    self->messages = association_create((layer_hooks){self, encrypt_chunks, deliver_datagram});
+    return self->messages != NULL;
 }
 
 bool data_channel_tend(data_channel *self)
 {
-    return follow_dtls(self, dtls_tend(self->secured));
+    return dtls_tend(self->secured);
 }
 
 void data_channel_send(data_channel *self, const uint8_t *datagram, size_t bytes)

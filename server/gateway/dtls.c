@@ -1,93 +1,132 @@
 #include "server/gateway/dtls.h"
 
-#include <errno.h>
-#include <gnutls/dtls.h>
-#include <gnutls/x509.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 /* The suite that RFC 8827 requires of every browser. */
-#define PRIORITIES                                                                                 \
-    "NONE:+VERS-DTLS1.2:+ECDHE-ECDSA:+AES-128-GCM:+AEAD:+GROUP-X25519:+GROUP-SECP256R1:"           \
-    "+SIGN-ECDSA-SHA256:+COMP-NULL:+CTYPE-X509:%NO_TICKETS"
+#define CIPHERS "ECDHE-ECDSA-AES128-GCM-SHA256"
 
 enum {
-    DIGEST_BYTES = 32,
+    COOKIE_BYTES = 16,
     DAY_S = 86400,
     CERTIFICATE_DAYS = 3650,
-    REPEAT_MS = 400,
-    HANDSHAKE_MS = 15000,
-    MOST_HANDSHAKE_BYTES = 16384,
-    /* In a packet that begins with a handshake message. */
-    CONTENT_HANDSHAKE = 22,
-    FRAGMENT_OFFSET_AT = 19,
-    FRAGMENT_OFFSET_BYTES = 3,
-    LEAST_HELLO_BYTES = 64 /* Longer than the request for a cookie that answers it. */
+    HANDSHAKE_PACKET_BYTES = 1200,
+    MOST_HANDSHAKE_MESSAGE_BYTES = 16384
 };
 
 struct dtls_identity {
-    gnutls_certificate_credentials_t credentials;
-    gnutls_priority_t priorities;
-    char fingerprint[2 * DIGEST_BYTES + 1];
+    SSL_CTX *context;
+    BIO_METHOD *packets;
+    char fingerprint[2 * SHA256_DIGEST_LENGTH + 1];
 };
 
 struct dtls {
-    const dtls_identity *identity;
     layer_hooks hooks;
-    uint8_t cookie_key[GNUTLS_COOKIE_KEY_SIZE];
-    gnutls_session_t session; /* NULL until the cookie has come back. */
-    bool is_open;
+    SSL *session;
+    uint8_t cookie[COOKIE_BYTES];
+    bool has_cookie_returned;
     const uint8_t *packet; /* What the library has yet to read. */
     size_t packet_bytes;
 };
 
-static bool certify(gnutls_x509_crt_t certificate, gnutls_x509_privkey_t key)
+static int write_packet(BIO *packets, const char *packet, int bytes)
 {
-    unsigned curve = GNUTLS_CURVE_TO_BITS(GNUTLS_ECC_CURVE_SECP256R1);
-    time_t now_s = time(NULL);
-    return gnutls_x509_privkey_generate(key, GNUTLS_PK_ECDSA, curve, 0) == 0 &&
-           gnutls_x509_crt_set_key(certificate, key) == 0 &&
-           gnutls_x509_crt_set_version(certificate, 3) == 0 &&
-           gnutls_x509_crt_set_serial(certificate, "\1", 1) == 0 &&
-           gnutls_x509_crt_set_dn(certificate, "CN=chicane", NULL) == 0 &&
-           gnutls_x509_crt_set_activation_time(certificate, now_s - DAY_S) == 0 &&
-           gnutls_x509_crt_set_expiration_time(certificate, now_s + CERTIFICATE_DAYS * DAY_S) ==
-               0 &&
-           gnutls_x509_crt_sign2(certificate, certificate, key, GNUTLS_DIG_SHA256, 0) == 0;
+    dtls *self = BIO_get_data(packets);
+    self->hooks.transmit(self->hooks.context, (const uint8_t *)packet, (size_t)bytes);
+    return bytes;
+}
+
+static int read_packet(BIO *packets, char *packet, int room)
+{
+    dtls *self = BIO_get_data(packets);
+    size_t bytes = MIN((size_t)room, self->packet_bytes);
+    BIO_clear_retry_flags(packets);
+    if (bytes == 0) {
+        BIO_set_retry_read(packets);
+        return -1;
+    }
+    memcpy(packet, self->packet, bytes);
+    self->packet_bytes = 0;
+    return (int)bytes;
+}
+
+static long control_packets(BIO *packets, int command, long number, void *pointer)
+{
+    (void)packets, (void)number, (void)pointer;
+    return command == BIO_CTRL_FLUSH;
+}
+
+static int give_cookie(SSL *session, unsigned char *cookie, unsigned *bytes)
+{
+    memcpy(cookie, ((dtls *)SSL_get_app_data(session))->cookie, COOKIE_BYTES);
+    *bytes = COOKIE_BYTES;
+    return 1;
+}
+
+static int check_cookie(SSL *session, const unsigned char *cookie, unsigned bytes)
+{
+    const dtls *self = SSL_get_app_data(session);
+    return bytes == COOKIE_BYTES && sodium_memcmp(cookie, self->cookie, bytes) == 0;
+}
+
+static bool certify(dtls_identity *identity)
+{
+    EVP_PKEY *key = EVP_EC_gen("P-256");
+    X509 *certificate = X509_new();
+    uint8_t digest[SHA256_DIGEST_LENGTH] = {0};
+    bool made = key && certificate && ASN1_INTEGER_set(X509_get_serialNumber(certificate), 1) &&
+                X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,
+                                           (const uint8_t *)"chicane", -1, -1, 0) &&
+                X509_set_issuer_name(certificate, X509_get_subject_name(certificate)) &&
+                X509_gmtime_adj(X509_getm_notBefore(certificate), -DAY_S) &&
+                X509_gmtime_adj(X509_getm_notAfter(certificate), CERTIFICATE_DAYS * DAY_S) &&
+                X509_set_pubkey(certificate, key) && X509_sign(certificate, key, EVP_sha256()) &&
+                X509_digest(certificate, EVP_sha256(), digest, NULL) &&
+                SSL_CTX_use_certificate(identity->context, certificate) &&
+                SSL_CTX_use_PrivateKey(identity->context, key);
+    X509_free(certificate);
+    EVP_PKEY_free(key);
+    sodium_bin2hex(identity->fingerprint, sizeof identity->fingerprint, digest, sizeof digest);
+    return made;
+}
+
+static bool set_rules(SSL_CTX *context)
+{
+    SSL_CTX_set_options(context, SSL_OP_NO_QUERY_MTU | SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET);
+    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_max_cert_list(context, MOST_HANDSHAKE_MESSAGE_BYTES);
+    SSL_CTX_set_cookie_generate_cb(context, give_cookie);
+    SSL_CTX_set_cookie_verify_cb(context, check_cookie);
+    return SSL_CTX_set_min_proto_version(context, DTLS1_2_VERSION) &&
+           SSL_CTX_set_cipher_list(context, CIPHERS);
 }
 
 dtls_identity *dtls_identity_create(void)
 {
     dtls_identity *identity = calloc(1, sizeof *identity);
-    gnutls_x509_privkey_t key = NULL;
-    gnutls_x509_crt_t certificate = NULL;
-    uint8_t digest[DIGEST_BYTES];
-    bool made = identity && gnutls_x509_privkey_init(&key) == 0 &&
-                gnutls_x509_crt_init(&certificate) == 0 && certify(certificate, key) &&
-                gnutls_x509_crt_get_fingerprint(certificate, GNUTLS_DIG_SHA256, digest,
-                                                &(size_t){sizeof digest}) == 0 &&
-                gnutls_certificate_allocate_credentials(&identity->credentials) == 0 &&
-                gnutls_certificate_set_x509_key(identity->credentials, &certificate, 1, key) >= 0 &&
-                gnutls_priority_init(&identity->priorities, PRIORITIES, NULL) == 0;
-    gnutls_x509_crt_deinit(certificate);
-    gnutls_x509_privkey_deinit(key);
-    if (!made) {
-        dtls_identity_destroy(identity);
+    if (!identity)
         return NULL;
-    }
-    sodium_bin2hex(identity->fingerprint, sizeof identity->fingerprint, digest, sizeof digest);
-    return identity;
+    identity->context = SSL_CTX_new(DTLS_server_method());
+    identity->packets = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "packets");
+    if (identity->context && identity->packets && set_rules(identity->context) &&
+        certify(identity) && BIO_meth_set_write(identity->packets, write_packet) &&
+        BIO_meth_set_read(identity->packets, read_packet) &&
+        BIO_meth_set_ctrl(identity->packets, control_packets))
+        return identity;
+    dtls_identity_destroy(identity);
+    return NULL;
 }
 
 void dtls_identity_destroy(dtls_identity *identity)
 {
-    if (identity && identity->credentials)
-        gnutls_certificate_free_credentials(identity->credentials);
-    if (identity && identity->priorities)
-        gnutls_priority_deinit(identity->priorities);
+    if (!identity)
+        return;
+    SSL_CTX_free(identity->context);
+    BIO_meth_free(identity->packets);
     free(identity);
 }
 
@@ -96,117 +135,75 @@ const char *dtls_fingerprint(const dtls_identity *identity)
     return identity->fingerprint;
 }
 
-static ssize_t push(gnutls_transport_ptr_t context, const void *packet, size_t bytes)
-{
-    dtls *self = context;
-    self->hooks.transmit(self->hooks.context, packet, bytes);
-    return (ssize_t)bytes;
-}
-
-static ssize_t pull(gnutls_transport_ptr_t context, void *packet, size_t room)
-{
-    dtls *self = context;
-    size_t bytes = MIN(room, self->packet_bytes);
-    if (bytes == 0) {
-        gnutls_transport_set_errno(self->session, EAGAIN);
-        return -1;
-    }
-    memcpy(packet, self->packet, bytes);
-    self->packet_bytes = 0;
-    return (ssize_t)bytes;
-}
-
-static int can_pull(gnutls_transport_ptr_t context, unsigned wait_ms)
-{
-    (void)wait_ms;
-    return ((dtls *)context)->packet_bytes > 0;
-}
-
 dtls *dtls_create(const dtls_identity *identity, layer_hooks hooks)
 {
     dtls *self = malloc(sizeof *self);
     if (!self)
         return NULL;
-    *self = (dtls){.identity = identity, .hooks = hooks};
-    randombytes_buf(self->cookie_key, sizeof self->cookie_key);
+    *self = (dtls){.hooks = hooks, .session = SSL_new(identity->context)};
+    BIO *packets = self->session ? BIO_new(identity->packets) : NULL;
+    if (!packets) {
+        dtls_destroy(self);
+        return NULL;
+    }
+    randombytes_buf(self->cookie, sizeof self->cookie);
+    BIO_set_data(packets, self);
+    BIO_set_init(packets, 1);
+    SSL_set_bio(self->session, packets, packets);
+    SSL_set_app_data(self->session, self);
+    SSL_set_mtu(self->session, HANDSHAKE_PACKET_BYTES);
     return self;
 }
 
 void dtls_destroy(dtls *self)
 {
-    if (self && self->session)
-        gnutls_deinit(self->session);
+    if (self)
+        SSL_free(self->session);
     free(self);
 }
 
-static bool start_session(dtls *self, gnutls_dtls_prestate_st *counters)
+/* The library keeps nothing from a hello that lacks the cookie, so a lost answer does no harm. */
+static bool await_cookie(dtls *self)
 {
-    gnutls_session_t session;
-    if (gnutls_init(&session, GNUTLS_SERVER | GNUTLS_DATAGRAM | GNUTLS_NONBLOCK) != 0)
-        return false;
-    self->session = session;
-    gnutls_dtls_prestate_set(session, counters);
-    gnutls_dtls_set_mtu(session, LAYER_PACKET_BYTES);
-    gnutls_dtls_set_timeouts(session, REPEAT_MS, HANDSHAKE_MS);
-    gnutls_handshake_set_max_packet_length(session, MOST_HANDSHAKE_BYTES);
-    gnutls_transport_set_ptr(session, self);
-    gnutls_transport_set_push_function(session, push);
-    gnutls_transport_set_pull_function(session, pull);
-    gnutls_transport_set_pull_timeout_function(session, can_pull);
-    return gnutls_priority_set(session, self->identity->priorities) == 0 &&
-           gnutls_credentials_set(session, GNUTLS_CRD_CERTIFICATE, self->identity->credentials) ==
-               0;
+    BIO_ADDR *unused = BIO_ADDR_new();
+    int result = unused ? DTLSv1_listen(self->session, unused) : -1;
+    BIO_ADDR_free(unused);
+    self->has_cookie_returned = result > 0;
+    return result >= 0;
 }
 
-/* A hello may come in several packets, and only the first has a place for the cookie. */
-static bool check_cookie(dtls *self, const uint8_t *packet, size_t bytes)
-{
-    if (bytes < LEAST_HELLO_BYTES || packet[0] != CONTENT_HANDSHAKE ||
-        !sodium_is_zero(packet + FRAGMENT_OFFSET_AT, FRAGMENT_OFFSET_BYTES))
-        return true;
-    gnutls_datum_t key = {self->cookie_key, sizeof self->cookie_key};
-    gnutls_dtls_prestate_st counters = {0};
-    if (gnutls_dtls_cookie_verify(&key, "", 1, (void *)packet, bytes, &counters) == 0)
-        return start_session(self, &counters);
-    gnutls_dtls_cookie_send(&key, "", 1, &counters, self, push);
-    return true;
-}
-
-bool dtls_tend(dtls *self)
-{
-    if (!self->session || self->is_open)
-        return true;
-    int result = gnutls_handshake(self->session);
-    self->is_open = result == 0;
-    return !gnutls_error_is_fatal(result);
-}
-
+/* Reading also moves the handshake along. */
 static bool read_records(dtls *self)
 {
     uint8_t plain[LAYER_PACKET_BYTES];
-    ssize_t bytes;
-    while ((bytes = gnutls_record_recv(self->session, plain, sizeof plain)) > 0)
+    int bytes;
+    while ((bytes = SSL_read(self->session, plain, sizeof plain)) > 0)
         self->hooks.deliver(self->hooks.context, plain, (size_t)bytes);
-    return bytes != 0 && bytes != GNUTLS_E_REHANDSHAKE && !gnutls_error_is_fatal((int)bytes);
+    return SSL_get_error(self->session, bytes) == SSL_ERROR_WANT_READ;
 }
 
 bool dtls_receive(dtls *self, const uint8_t *packet, size_t bytes)
 {
-    if (!self->session && !check_cookie(self, packet, bytes))
-        return false;
     self->packet = packet;
     self->packet_bytes = bytes;
-    bool lives = self->is_open ? read_records(self) : dtls_tend(self);
+    ERR_clear_error(); /* The thread's sessions share one list of errors. */
+    bool lives = (self->has_cookie_returned || await_cookie(self)) &&
+                 (!self->has_cookie_returned || read_records(self));
     self->packet_bytes = 0;
     return lives;
 }
 
+bool dtls_tend(dtls *self)
+{
+    return DTLSv1_handle_timeout(self->session) >= 0;
+}
+
 bool dtls_is_open(const dtls *self)
 {
-    return self->is_open;
+    return SSL_is_init_finished(self->session);
 }
 
 void dtls_send(dtls *self, const uint8_t *data, size_t bytes)
 {
-    gnutls_record_send(self->session, data, bytes);
+    SSL_write(self->session, data, (int)bytes);
 }

@@ -1,7 +1,7 @@
 #include "server/gateway/stun.h"
 
 #include <arpa/inet.h>
-#include <gnutls/crypto.h>
+#include <openssl/hmac.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -74,8 +74,8 @@ static void count_attribute(uint8_t *packet, size_t at, size_t value_bytes)
 static bool sign(uint8_t *packet, size_t bytes, const char *password, uint8_t *signature)
 {
     count_attribute(packet, bytes, SIGNATURE_BYTES);
-    return gnutls_hmac_fast(GNUTLS_MAC_SHA1, password, strlen(password), packet, bytes,
-                            signature) == 0;
+    return HMAC(EVP_sha1(), password, (int)strlen(password), packet, bytes, signature, NULL) !=
+           NULL;
 }
 
 bool stun_is_signed(const stun_request *request, const char *password)

@@ -1,6 +1,6 @@
 #include "server/gateway/upgrade.h"
 
-#include <gnutls/crypto.h>
+#include <openssl/sha.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 #define BLANKS " \t"
 
 enum { GRANTED = 101, BAD = 400, FORBIDDEN = 403, UPGRADE_REQUIRED = 426 };
-enum { KEY_CHARACTERS = 24, SHA1_BYTES = 20 };
+enum { KEY_CHARACTERS = 24 };
 
 static bool is_trusted(const settings_proxies *trusted, const league_address *address)
 {
@@ -76,9 +76,9 @@ upgrade_answer upgrade_judge(const upgrade_request *request, const settings_prox
     answer.is_forwarding_ignored = request->forwarded_for && !is_trusted(trusted, &request->caller);
 
     char text[KEY_CHARACTERS + sizeof KEY_SUFFIX];
-    uint8_t digest[SHA1_BYTES] = {0};
+    uint8_t digest[SHA_DIGEST_LENGTH] = {0};
     snprintf(text, sizeof text, "%.*s" KEY_SUFFIX, KEY_CHARACTERS, request->key);
-    gnutls_hash_fast(GNUTLS_DIG_SHA1, text, strlen(text), digest);
+    SHA1((const uint8_t *)text, strlen(text), digest);
     sodium_bin2base64(answer.accept, sizeof answer.accept, digest, sizeof digest,
                       sodium_base64_VARIANT_ORIGINAL);
     return answer;

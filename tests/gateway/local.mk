@@ -9,9 +9,9 @@ test_gateway_SOURCES = $(GATEWAY_TEST_SOURCES) tests/gateway/pair.c tests/gatewa
 	tests/unit/gateway/upgrade.c
 test_gateway_LDADD = $(TEST_LINK)
 test_browsers_SOURCES = $(GATEWAY_TEST_SOURCES) tests/gateway/browsers.c
-test_browsers_LDADD = $(SERVER_LINK)
+test_browsers_LDADD = $(SERVER_LINK) $(CHECK_LIBS)
 test_junk_SOURCES = $(GATEWAY_TEST_SOURCES) tests/gateway/junk.c
-test_junk_LDADD = $(SERVER_LINK)
+test_junk_LDADD = $(SERVER_LINK) $(CHECK_LIBS)
 
 check-gateway-crowd check-gateway-proxy: all test-browsers$(EXEEXT) test-junk$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/gateway/$(@:check-gateway-%=%).sh

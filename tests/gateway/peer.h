@@ -1,4 +1,5 @@
-/* A browser's end of a data channel, with no socket in it. The associations must be started. */
+/* A browser's end of a data channel, with no socket in it. Its DTLS is from another library than
+ * the server's. The associations must be started. */
 #ifndef TESTS_GATEWAY_PEER_H
 #define TESTS_GATEWAY_PEER_H
 

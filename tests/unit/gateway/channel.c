@@ -53,6 +53,18 @@ START_TEST(a_hello_without_its_cookie_gets_one_shorter_packet)
 }
 END_TEST
 
+START_TEST(a_hello_is_answered_again_if_the_answer_was_lost)
+{
+    channel_pair *pair = pair_open();
+    pair_carry(pair);
+    pair->server_end.packet_count = 0;
+    pair->browser_end.packet_count = 1;
+    pair_settle(pair);
+    ck_assert_ptr_nonnull(pair->browser.messages);
+    pair_close(pair);
+}
+END_TEST
+
 START_TEST(the_longest_datagram_passes_both_ways_and_a_longer_one_ends_the_channel)
 {
     channel_pair *pair = pair_open();
@@ -112,5 +124,6 @@ END_TEST
 SUITE(data_channel, a_check_needs_the_password_and_every_one_of_its_bytes,
       a_check_is_answered_with_the_masked_address_and_no_more_bytes_than_it_had,
       a_hello_without_its_cookie_gets_one_shorter_packet,
+      a_hello_is_answered_again_if_the_answer_was_lost,
       the_longest_datagram_passes_both_ways_and_a_longer_one_ends_the_channel,
       a_lost_datagram_holds_up_no_other_and_is_never_repeated, forged_records_do_not_end_a_channel)
