@@ -33,8 +33,6 @@ static int take_course_file(course_list *courses, const char *path)
 }
 
 #ifdef HAS_CHICANECTL
-extern char **environ;
-
 /* Prefers the one that was installed with the game. What it finds wrong goes to standard error. */
 static bool run_export(const char *track_path, const char *course_path)
 {

@@ -56,14 +56,16 @@ static void store(file_name name, const void *bytes, size_t byte_count)
 
 static bool append(course_list *self, const uint8_t *file, size_t file_bytes, int slot)
 {
-    known_course next = {.slot = slot, .file = memory_zeroed(file_bytes + 1)};
-    memcpy(next.file, file, file_bytes);
-    if (chicane_course_read(next.file, file_bytes, &next.course, &next.scenery) != CHICANE_OK) {
-        free(next.file);
+    known_course *next = &self->known[self->count];
+    uint8_t *copy = memcpy(memory_zeroed(file_bytes + 1), file, file_bytes);
+    if (chicane_course_read(copy, file_bytes, &next->course, &next->scenery) != CHICANE_OK) {
+        free(copy);
         return false;
     }
-    next.best_ms = stored_best_ms(&next.course);
-    self->known[self->count++] = next;
+    next->best_ms = stored_best_ms(&next->course);
+    next->slot = slot;
+    next->file = copy;
+    self->count++;
     return true;
 }
 

@@ -177,7 +177,7 @@ START_TEST(following_best_gear_never_changes_back_down_while_pulling_away)
     test_course *track = test_course_oval(6000, 300);
     for (int throttle = 100; throttle <= 180; throttle += 5) {
         outing drive = outing_start(track, 0, 0);
-        int highest = 0;
+        int8_t highest = 0;
         for (int tick = 0; tick < SECONDS(25); tick++) {
             chicane_dials dials = outing_dials(&drive);
             ck_assert_msg(dials.gear >= highest, "back to gear %d at throttle %d", dials.gear,
