@@ -40,6 +40,7 @@ include common/math/local.mk
 include common/track/local.mk
 include common/car/local.mk
 include common/race/local.mk
+include common/timing/local.mk
 include common/pilot/local.mk
 include common/wire/local.mk
 include common/secure/local.mk

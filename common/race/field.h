@@ -55,6 +55,11 @@ static inline uint32_t field_next_seat(uint32_t *mask)
     return (31 - (uint32_t)fixed_leading_zeros(lowest)) % FIELD_SEATS;
 }
 
+#define SEAT_BIT(seat) (UINT32_C(1) << (seat))
+#define FOR_EACH_SEAT(seat, mask)                                                                  \
+    for (uint32_t seat##_left = (mask), seat;                                                      \
+         seat##_left && ((seat) = field_next_seat(&seat##_left), true);)
+
 static inline uint32_t field_count_seats(uint32_t mask)
 {
     uint32_t count = 0;

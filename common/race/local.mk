@@ -1,4 +1,3 @@
-libcommon_la_SOURCES += common/race/classify.c common/race/classify.h
 libcommon_la_SOURCES += common/race/contact.c common/race/contact.h common/race/field.c \
 	common/race/field.h common/race/lap.c common/race/lap.h common/race/marshal.c \
 	common/race/marshal.h common/race/pose.c common/race/pose.h common/race/proof.c \

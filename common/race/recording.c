@@ -1,13 +1,14 @@
 #include "common/race/recording.h"
 
 #include "common/math/bits.h"
-#include "common/race/classify.h"
 #include "common/race/field.h"
+#include "common/timing/classify.h"
 #include "common/wire/arena.h"
 
 #include <string.h>
 
 #define LAST_ENDING 3
+#define LAST_STATE 2
 
 typedef struct {
     uint32_t about, course, body;
@@ -71,14 +72,17 @@ static bool is_lap(const Chicane__Recording__Lap *lap)
 static bool is_race(const Chicane__Recording__Race *race)
 {
     if (!race || !is_text(race->room, RECORDING_MAX_LABEL_BYTES) || race->ending == 0 ||
-        race->ending > LAST_ENDING)
+        race->ending > LAST_ENDING || race->edition > CLASSIFY_EDITION || race->state > LAST_STATE)
         return false;
     uint32_t slots = 0;
     for (size_t i = 0; i < race->n_entrants; i++) {
         const Chicane__Recording__Entrant *entrant = race->entrants[i];
         uint32_t slot = entrant->grid - 1;
         if (!is_driver(entrant->driver) || slot >= FIELD_SEATS || (slots >> slot & 1) ||
-            entrant->status > CLASSIFY_DISQUALIFIED || entrant->total_us > INT64_MAX / 2)
+            entrant->status > CLASSIFY_DISQUALIFIED || entrant->total_us > INT64_MAX / 2 ||
+            entrant->road_us > INT64_MAX / 2 ||
+            (entrant->result && entrant->result->status > CLASSIFY_DISQUALIFIED) ||
+            entrant->n_void_laps > RECORDING_MAX_VOID_LAPS)
             return false;
         slots |= 1U << slot;
     }

@@ -13,6 +13,7 @@
 #define RECORDING_SIGNATURE_BYTES 64
 #define RECORDING_MAX_ABOUT_BYTES 8192
 #define RECORDING_MAX_BODY_BYTES (512U << 20)
+#define RECORDING_MAX_VOID_LAPS 1000 /* Of one car. */
 #define RECORDING_MAX_NAME_BYTES 32
 #define RECORDING_MAX_LABEL_BYTES 64
 
@@ -26,7 +27,7 @@ typedef struct {
     size_t body_bytes;
     const uint8_t *origin;    /* The Ed25519 key of the server... */
     const uint8_t *signature; /* ...that signed every byte before this. */
-    uint64_t memory[2048];
+    uint64_t memory[8192];
 } recording;
 
 /* These take bytes from anywhere. On failure `*why` is a constant cause, worded to follow the

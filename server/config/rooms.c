@@ -12,7 +12,7 @@ static void add_default_rooms(settings *all)
     hotlap->copies = 4096;
 
     settings_room *race = settings_add_room(all, "race");
-    race->sessions[0] = (settings_session){.kind = SETTINGS_RACE, .laps = 2};
+    race->sessions[0] = (settings_session){.kind = SESSION_RACE, .laps = 2};
     race->copies = 4096;
     race->bots = race->cars;
     race->hold_on_grid = true;

@@ -120,23 +120,23 @@ static bool add_session(config_reader *reader, const config_key *key, void *fiel
     settings_room *room = field;
     size_t word = strcspn(value, " \t:0123456789");
     const char *length_text = value + word + strspn(value + word, " \t:");
-    settings_session_kind kind = SETTINGS_PRACTICE;
-    while (kind <= SETTINGS_RACE && (strlen(settings_session_name(kind)) != word ||
-                                     strncasecmp(settings_session_name(kind), value, word) != 0))
+    session_kind kind = SESSION_PRACTICE;
+    while (kind <= SESSION_RACE && (strlen(session_name(kind)) != word ||
+                                    strncasecmp(session_name(kind), value, word) != 0))
         kind++;
     amount length = {0};
-    if (kind > SETTINGS_RACE || (*length_text && !amount_parse(length_text, &length)))
+    if (kind > SESSION_RACE || (*length_text && !amount_parse(length_text, &length)))
         return config_refuse(reader, key, value,
                              "like \"practice 10min, qualifying 90s, race 12laps\"");
 
     bool endless = !length.laps && !length.seconds;
     const char *fault =
-        length.laps && length.seconds          ? "has both laps and a time: choose one"
-        : length.laps && kind != SETTINGS_RACE ? "needs a time; only a race runs for laps"
-        : endless && (*length_text || kind != SETTINGS_PRACTICE) ? "needs a length"
-        : length.seconds > SESSION_S_MAX                         ? "is longer than 24 hours"
-        : length.laps > RACE_LAPS_MAX                            ? "is longer than 999 laps"
-        : room->session_count == SETTINGS_SESSIONS_MAX           ? "is more than the limit of 8"
+        length.laps && length.seconds         ? "has both laps and a time: choose one"
+        : length.laps && kind != SESSION_RACE ? "needs a time; only a race runs for laps"
+        : endless && (*length_text || kind != SESSION_PRACTICE) ? "needs a length"
+        : length.seconds > SESSION_S_MAX                        ? "is longer than 24 hours"
+        : length.laps > RACE_LAPS_MAX                           ? "is longer than 999 laps"
+        : room->session_count == SETTINGS_SESSIONS_MAX          ? "is more than the limit of 8"
         : room->session_count > 0 && (endless || settings_room_is_endless(room))
             ? "cannot share a weekend with another session unless practice has a length"
             : NULL;
@@ -232,8 +232,8 @@ static bool close_room(config_reader *reader)
         room->is_public = !room->password;
     bool has_race = false, race_follows = false;
     for (size_t i = 0; i < room->session_count; i++) {
-        has_race |= room->sessions[i].kind == SETTINGS_RACE;
-        race_follows |= room->sessions[i].kind == SETTINGS_RACE && i > 0;
+        has_race |= room->sessions[i].kind == SESSION_RACE;
+        race_follows |= room->sessions[i].kind == SESSION_RACE && i > 0;
     }
 
     const struct {

@@ -9,8 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/race/classify.h"
 #include "common/race/livery.h"
+#include "common/timing/classify.h"
 
 enum {
     RECORD_KEY_BYTES = 32,
@@ -23,8 +23,7 @@ enum {
     RECORD_MAX_BOARD_ROWS = 100,
 };
 
-/* The values of these two, and of classify_status, are stored. */
-typedef enum { RECORD_PRACTICE, RECORD_QUALIFYING, RECORD_RACE } record_session;
+/* The values are stored. */
 typedef enum {
     RECORD_RACE_COMPLETED = 1,
     RECORD_RACE_INTERRUPTED, /* The daemon stopped: classified from the laps saved so far. */
@@ -50,45 +49,77 @@ typedef struct {
 typedef struct {
     record_driver driver;
     record_room room;
-    record_session session;
+    session_kind session;
     uint8_t course[RECORD_DIGEST_BYTES]; /* The digest of a stored course. */
     char event[RECORD_LABEL_SIZE];       /* If open: the lap is on its board and the track's. */
     int64_t set_unix_ms;
     uint32_t lap_ms, sector_ms[RECORD_SECTORS];
     uint8_t front_wing, rear_wing;
     bool valid, on_board, autopilot;
-    /* In a race, the entry's progress, from which a race cut short is classified. */
-    int64_t race_id;
-    uint8_t grid;         /* record_entrant.grid */
-    uint32_t race_laps;   /* Counted laps, this one included. */
+    /* In qualifying and in a race: */
+    int64_t round_id;
+    uint32_t slot;
+    uint32_t grid;        /* record_entrant.grid */
     int64_t race_time_us; /* From the start to this crossing, without penalties. */
-    uint32_t penalty_ms;  /* All that the server has given so far. */
+    /* In a race, the rest of the entry's progress, which is so saved with its lap. */
+    int64_t race_id;
+    uint32_t race_laps;  /* Counted laps, this one included. */
+    uint32_t penalty_ms; /* All that the marshals have given so far. */
     bool took_flag;
 } record_lap;
 
+/* A car in a race or in qualifying. The numbers are those of classify_raced. */
 typedef struct {
     record_driver driver;
-    uint8_t grid; /* From 1; names the entry within its race. */
-    /* The rest is read at RECORD_RACE_END only. */
+    uint32_t grid; /* It names the entry within its session. */
     classify_status status;
-    uint32_t laps;
-    int64_t race_time_us; /* At its last counted crossing, without penalties. */
-    uint32_t best_lap_ms; /* 0 if none. */
-    uint32_t penalty_ms;
+    uint32_t laps, best_lap_ms, penalty_ms, road_laps;
+    int64_t race_time_us, best_at_us, road_us;
+    bool autopilot; /* The computer drove it for some of the session. */
+    bool set_aside; /* As in timekeeper.h. */
 } record_entrant;
 
+/* A weekend in a room, as it is now. */
+typedef struct {
+    int64_t round_id; /* The core counts up from ANSWER_LOADED's. */
+    record_room room;
+    char championship[RECORD_LABEL_SIZE];   /* Empty if none. */
+    int64_t turn;                           /* Its place in the room's rotation of tracks. */
+    int64_t scheduled_unix_ms, due_unix_ms; /* As configured, and after any extension; or 0. */
+    bool is_spent;                          /* It is not to be run again. */
+} record_round;
+
+/* One that begins replaces any earlier run of its slot, and of the slots after it. */
+typedef struct {
+    int64_t round_id;
+    uint32_t slot; /* Its place in the weekend, from 0. */
+    session_kind kind;
+    uint8_t course[RECORD_DIGEST_BYTES];
+    int64_t at_unix_ms;
+    int64_t first_race_id; /* The races that it replaces have lower numbers. */
+} record_session;
+
+/* Sent again, with no entrants, when the race is extended. */
 typedef struct {
     int64_t race_id; /* The core counts up from ANSWER_LOADED's. */
+    int64_t round_id;
+    uint32_t slot;
     record_room room;
     uint8_t course[RECORD_DIGEST_BYTES];
     char championship[RECORD_LABEL_SIZE]; /* Empty if none. */
     int64_t start_unix_ms;
-    uint32_t laps, duration_s; /* As planned; one is 0. */
+    /* As in session_rules. Edition 0 is the first. */
+    uint32_t edition, laps, duration_s, penalty_ms[OFFENCES];
 } record_race_start;
+
+typedef struct {
+    int64_t race_id;
+} record_race_entry;
 
 typedef struct {
     int64_t race_id, end_unix_ms;
     record_ending ending;
+    bool as_it_stood; /* An admin ended it, and it keeps its order on the road. */
 } record_race_end;
 
 /* A race's replay is its parts joined in order, so a long one need not be held in memory. */
@@ -135,7 +166,7 @@ typedef struct {
     int64_t opens_unix_ms, closes_unix_ms; /* 0 if unbounded. */
 } record_event;
 
-/* A number that outlives a restart, such as the scheduled start that a room last ran. */
+/* How release 1.0 noted a mute, or a room's round or start. Only its spool has these. */
 typedef struct {
     char name[2 * RECORD_LABEL_SIZE];
     int64_t value;
@@ -152,19 +183,23 @@ typedef struct {
 } record_query;
 
 typedef enum {
-    RECORD_LAP,          /* lap; payload: its proof. Answered by ANSWER_LAP. */
-    RECORD_RACE_START,   /* race_start; payload: record_entrant[]. */
-    RECORD_RACE_END,     /* race_end; payload: record_entrant[], in any order. */
-    RECORD_REPLAY,       /* replay; payload: the part. */
-    RECORD_ENROLLED,     /* driver: this key gave that name's one-time code. */
-    RECORD_BAN,          /* ban */
-    RECORD_UNBAN,        /* ban: by_address, target and prefix_bits alone. */
-    RECORD_LOG,          /* log */
-    RECORD_ROOM,         /* room: these three at start and at each reload. */
-    RECORD_CHAMPIONSHIP, /* championship */
-    RECORD_EVENT,        /* event */
-    RECORD_MARK,         /* mark */
-    RECORD_MUTE,         /* mute */
+    RECORD_LAP,            /* lap; payload: its proof. Answered by ANSWER_LAP. */
+    RECORD_RACE_START,     /* race_start; payload: record_entrant[]. */
+    RECORD_ROUND,          /* round */
+    RECORD_SESSION,        /* session */
+    RECORD_QUALIFYING_END, /* session; payload: record_entrant[]. */
+    RECORD_RACE_ENTRY,     /* race_entry; payload: the record_entrant that has changed. */
+    RECORD_RACE_END,       /* race_end; payload: record_entrant[], in any order. */
+    RECORD_REPLAY,         /* replay; payload: the part. */
+    RECORD_ENROLLED,       /* driver: this key gave that name's one-time code. */
+    RECORD_BAN,            /* ban */
+    RECORD_UNBAN,          /* ban: by_address, target and prefix_bits alone. */
+    RECORD_LOG,            /* log */
+    RECORD_ROOM,           /* room: these three at start and at each reload. */
+    RECORD_CHAMPIONSHIP,   /* championship */
+    RECORD_EVENT,          /* event */
+    RECORD_MARK,           /* mark */
+    RECORD_MUTE,           /* mute */
     /* The kinds above are stored, and so are listed in server/store/spool/fields.c. */
     RECORD_COMMAND,     /* log: at_unix_ms and actor; payload: a stewarding command's words, each
                            with its NUL. Answered by ANSWER_COMMAND. */
@@ -180,6 +215,9 @@ typedef struct {
     union {
         record_lap lap;
         record_race_start race_start;
+        record_round round;
+        record_session session;
+        record_race_entry race_entry;
         record_race_end race_end;
         record_replay replay;
         record_driver driver;
@@ -232,17 +270,56 @@ typedef struct {
     uint8_t code_digest[RECORD_DIGEST_BYTES];
 } answer_driver;
 
-/* At start come every driver, ban and mute in force, and mark, and then ANSWER_LOADED. */
+/* Where a room's rounds had got to. */
+typedef struct {
+    char room[RECORD_LABEL_SIZE];
+    int64_t turn;               /* Of its next round. */
+    int64_t last_start_unix_ms; /* The scheduled start that it used last, or 0. */
+    /* A round that was begun or put off, and is still to be run; or zeros. */
+    int64_t open_round_id, open_scheduled_unix_ms, open_due_unix_ms;
+} answer_calendar;
+
 typedef enum {
-    ANSWER_DRIVER,  /* driver: also whenever one is made, renamed, enrolled or given a new key. */
-    ANSWER_BAN,     /* ban: at start only. */
-    ANSWER_MUTE,    /* mute: at start only. */
-    ANSWER_MARK,    /* mark: at start only. */
-    ANSWER_LOADED,  /* next_race_id */
-    ANSWER_LAP,     /* lap. Not ok: it was lost, because the queue was full. */
-    ANSWER_BOARD,   /* board; payload: answer_row[]. */
-    ANSWER_GHOST,   /* ghost; payload: its proof. Not ok: there is none. */
-    ANSWER_COMMAND, /* ok and message; payload: the reply's data as JSON text, if any. */
+    DECISION_PENALTY,
+    DECISION_DISQUALIFY,
+    DECISION_REINSTATE,
+    DECISION_VOID,
+    DECISION_UNVOID,
+    /* Those above are about a car, and these about a race. */
+    DECISION_FINAL,
+    DECISION_ABANDON,
+    DECISION_REOPEN
+} decision_kind;
+
+/* A steward's decision that has just been stored, for the room that it concerns. */
+typedef struct {
+    decision_kind kind;
+    int64_t race_id, round_id; /* Each is 0 where there is none. */
+    uint32_t slot;
+    uint32_t grid; /* record_entrant.grid; 0 for a lap of practice. */
+    int32_t penalty_ms;
+    /* Of a lap: */
+    uint8_t key[RECORD_KEY_BYTES];
+    int64_t lap_set_unix_ms;
+    uint32_t lap_ms;
+} answer_decision;
+
+typedef struct {
+    int64_t next_race_id, next_round_id;
+} answer_loaded;
+
+/* At start come every driver, ban and mute in force, and calendar, and then ANSWER_LOADED. */
+typedef enum {
+    ANSWER_DRIVER,   /* driver: also whenever one is made, renamed, enrolled or given a new key. */
+    ANSWER_BAN,      /* ban: at start only. */
+    ANSWER_MUTE,     /* mute: at start only. */
+    ANSWER_CALENDAR, /* calendar: at start only. */
+    ANSWER_LOADED,   /* loaded */
+    ANSWER_DECISION, /* decision: before the ANSWER_COMMAND of the command that made it. */
+    ANSWER_LAP,      /* lap. Not ok: it was lost, because the queue was full. */
+    ANSWER_BOARD,    /* board; payload: answer_row[]. */
+    ANSWER_GHOST,    /* ghost; payload: its proof. Not ok: there is none. */
+    ANSWER_COMMAND,  /* ok and message; payload: the reply's data as JSON text, if any. */
 } answer_kind;
 
 typedef struct {
@@ -256,8 +333,9 @@ typedef struct {
         answer_driver driver;
         record_ban ban;
         record_mute mute;
-        record_mark mark;
-        int64_t next_race_id;
+        answer_calendar calendar;
+        answer_loaded loaded;
+        answer_decision decision;
         answer_lap lap;
         answer_board board;
         answer_row ghost;
@@ -265,6 +343,10 @@ typedef struct {
 } record_answer;
 
 typedef void answer_hook(void *context, const record_answer *answer);
+
+/* How many are in the payload: none, for a kind of record that has no entrants. */
+size_t record_entrant_count(const record *item);
+void record_entrant_set(record_entrant *entrant, const classify_raced *raced);
 
 /* The digest of an enrolment code, however its letter case, spaces and dashes were typed. */
 void record_code_digest(const char *code, uint8_t digest[RECORD_DIGEST_BYTES]);

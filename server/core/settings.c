@@ -143,9 +143,3 @@ bool settings_room_is_endless(const settings_room *room)
 {
     return room->sessions[0].seconds == 0 && room->sessions[0].laps == 0;
 }
-
-const char *settings_session_name(settings_session_kind kind)
-{
-    static const char *const names[] = {"practice", "qualifying", "race"};
-    return names[kind];
-}

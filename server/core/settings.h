@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/timing/session.h"
 #include "host/host_and_port.h"
 #include "server/core/base/addresses.h"
 #include "server/core/base/names.h"
@@ -27,14 +28,11 @@ typedef struct {
     size_t count;
 } settings_proxies;
 
-/* The same numbers as Session.Kind on the wire. */
-typedef enum { SETTINGS_PRACTICE, SETTINGS_QUALIFYING, SETTINGS_RACE } settings_session_kind;
-
 /* The order of the session before the race, or that order reversed. */
 typedef enum { SETTINGS_GRID_QUALIFYING, SETTINGS_GRID_REVERSED } settings_grid;
 
 typedef struct {
-    settings_session_kind kind;
+    session_kind kind;
     uint32_t seconds; /* At most one of these two is set. With neither, practice never ends. */
     uint32_t laps;
 } settings_session;
@@ -139,6 +137,5 @@ const settings_championship *settings_find_championship(const settings *all, con
 const settings_track *settings_find_track(const settings *all, const char *name);
 named_track *settings_track_of_round(const settings_room *room, size_t round);
 bool settings_room_is_endless(const settings_room *room);
-const char *settings_session_name(settings_session_kind kind);
 
 #endif

@@ -6,14 +6,15 @@ static const struct {
     const char *key;
     column_kind kind;
 } columns[] = {
-    {"autopilot", COLUMN_FLAG},   {"bot", COLUMN_FLAG},          {"code_unused", COLUMN_FLAG},
-    {"current", COLUMN_FLAG},     {"dropped", COLUMN_FLAG},      {"enrolled", COLUMN_FLAG},
-    {"fastest_lap", COLUMN_FLAG}, {"final", COLUMN_FLAG},        {"has_proof", COLUMN_FLAG},
-    {"has_replay", COLUMN_FLAG},  {"interrupted", COLUMN_FLAG},  {"on_board", COLUMN_FLAG},
-    {"valid", COLUMN_FLAG},       {"voided", COLUMN_FLAG},       {"best_lap_ms", COLUMN_TIME},
-    {"lap_ms", COLUMN_TIME},      {"last_lap_ms", COLUMN_TIME},  {"record_ms", COLUMN_TIME},
-    {"sector1_ms", COLUMN_TIME},  {"sector2_ms", COLUMN_TIME},   {"sector3_ms", COLUMN_TIME},
-    {"total_ms", COLUMN_TIME},    {"gap_ms", COLUMN_ADDED_TIME}, {"penalty_ms", COLUMN_ADDED_TIME},
+    {"autopilot", COLUMN_FLAG},        {"bot", COLUMN_FLAG},         {"classified", COLUMN_FLAG},
+    {"code_unused", COLUMN_FLAG},      {"current", COLUMN_FLAG},     {"dropped", COLUMN_FLAG},
+    {"enrolled", COLUMN_FLAG},         {"fastest_lap", COLUMN_FLAG}, {"final", COLUMN_FLAG},
+    {"has_proof", COLUMN_FLAG},        {"has_replay", COLUMN_FLAG},  {"interrupted", COLUMN_FLAG},
+    {"on_board", COLUMN_FLAG},         {"valid", COLUMN_FLAG},       {"voided", COLUMN_FLAG},
+    {"best_lap_ms", COLUMN_TIME},      {"lap_ms", COLUMN_TIME},      {"last_lap_ms", COLUMN_TIME},
+    {"record_ms", COLUMN_TIME},        {"sector1_ms", COLUMN_TIME},  {"sector2_ms", COLUMN_TIME},
+    {"sector3_ms", COLUMN_TIME},       {"total_ms", COLUMN_TIME},    {"gap_ms", COLUMN_ADDED_TIME},
+    {"penalty_ms", COLUMN_ADDED_TIME},
 };
 
 column_kind column_kind_of(const char *key)

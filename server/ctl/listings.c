@@ -182,15 +182,15 @@ LISTING_COMMAND(ctl_races, LISTING_RACES, " room track driver championship",
     "race_id started_at room track championship cars laps winner state",
     "No races.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championship",
-    "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status",
+    "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status autopilot",
     "No results: a race has them once it ends, unless it was abandoned.", 5, head_race)
 LISTING_COMMAND(ctl_championships, LISTING_CHAMPIONSHIPS, "championship", NULL,
     "No championships.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_standings, LISTING_STANDINGS, "championship driver",
-    "position driver points dropped_points races wins podiums",
+    "position driver points dropped_points races wins podiums autopilot",
     "No championship has results yet.", 0, head_standings)
 LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver",
-    "position driver status fastest_lap points dropped",
+    "position driver status fastest_lap points dropped autopilot",
     "No championship has results yet.", 0, head_round)
 LISTING_COMMAND(ctl_log, LISTING_LOG, " race driver",
     "at actor action subject race_id lap_id detail", "Nothing is logged.", TABLE_ROWS, NULL)

@@ -1,9 +1,8 @@
 /* chicanectl verify */
 #include "server/ctl/recordings.h"
 
-#include "common/race/classify.h"
-
 #include <sodium.h>
+#include <string.h>
 
 typedef struct {
     json_int_t laps[AUDIT_VERDICTS], races[AUDIT_VERDICTS];
@@ -69,36 +68,37 @@ static int show_lap(const recording_job *job, const store_lap *stored)
     return ctl_print(job->self, data);
 }
 
-static classify_entry entry_of(const record_entrant *entrant)
+static const char *name_of_first(const store_race *race, const classify_sheet *sheet)
 {
-    return (classify_entry){.total_us = (uint64_t)entrant->race_time_us,
-                            .laps = entrant->laps,
-                            .penalty_ms = entrant->penalty_ms,
-                            .grid = entrant->grid,
-                            .status = entrant->status};
-}
-
-static size_t winner_of(const store_race *race)
-{
-    classify_entry entries[RECORD_MAX_ENTRANTS];
-    uint8_t order[RECORD_MAX_ENTRANTS] = {0};
-    for (size_t i = 0; i < race->entrant_count; i++)
-        entries[i] = entry_of(&race->entrants[i]);
-    classify_race(entries, race->entrant_count, order);
-    return order[0];
+    size_t i = 0;
+    while (i + 1 < race->entrant_count &&
+           race->entrants[i].grid != sheet->raced[sheet->order[0]].grid)
+        i++;
+    return race->entrants[i].driver.name;
 }
 
 static int show_race(const recording_job *job, const store_race *race)
 {
+    static const char *const states[] = {"provisional", "final", "abandoned"};
     if (audit_race(job->audit, race) != AUDIT_VERIFIED)
         return ctl_fail("%s: %s", job->label, job->audit->why);
-    const record_entrant *leader = &race->entrants[winner_of(race)];
-    classify_entry result = entry_of(leader);
+    const classify_sheet *official = &job->audit->result;
+    classify_sheet raced = *official;
+    memset(raced.rulings, 0, sizeof raced.rulings);
+    classify(&raced);
+    json_int_t stewarded = 0;
+    for (const store_verdict *verdict = race->verdicts;
+         verdict < race->verdicts + race->entrant_count; verdict++)
+        stewarded += verdict->penalty_ms || verdict->disqualified || verdict->void_count;
+    bool is_won = official->places[official->order[0]].classified && race->state != STORE_ABANDONED;
+    uint32_t first = raced.order[0];
     json_t *data =
-        json_pack("{sb ss ss sI sI ss sI}", "verified", true, "track", race->track, "room",
-                  race->start.room.name, "cars", (json_int_t)race->entrant_count, "laps",
-                  (json_int_t)leader->laps, "first_before_stewarding", leader->driver.name,
-                  "total_ms", (json_int_t)classify_total_ms(&result));
+        json_pack("{sb ss ss sI sI ss sI ss? sI ss}", "verified", true, "track", race->track,
+                  "room", race->start.room.name, "cars", (json_int_t)race->entrant_count, "laps",
+                  (json_int_t)raced.raced[first].laps, "first_before_stewarding",
+                  name_of_first(race, &raced), "total_ms", (json_int_t)raced.places[first].total_ms,
+                  "winner", is_won ? name_of_first(race, official) : NULL, "cars_stewarded",
+                  stewarded, "state", states[race->state]);
     add_signer(data, job->origin);
     return ctl_print(job->self, data);
 }

@@ -1,9 +1,9 @@
 #include "server/proofs/audit.h"
 
-#include "common/race/classify.h"
 #include "common/race/proof.h"
-#include "common/race/replay.h"
+#include "common/timing/rerun.h"
 #include "common/track/digest.h"
+#include "server/proofs/description.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -102,62 +102,115 @@ audit_verdict audit_lap(auditor *self, const store_lap *lap)
     return compare_lap(self, &lap->lap, &player.report.lap, player.racer.car.setup);
 }
 
+static audit_verdict dispute(auditor *self, const char *name, const char *what, int64_t claimed,
+                             int64_t derived)
+{
+    return conclude(self, AUDIT_FAILED, "it gives %s %lld as %s, but the race gives %lld", name,
+                    (long long)claimed, what, (long long)derived);
+}
+
 typedef struct {
-    const store_race *race;
-    classify_entry driven[RECORD_MAX_ENTRANTS]; /* In the order of the race's entrants. */
-    bool started;
-    uint32_t start_tick;
-} race_tally;
+    const char *what;
+    int64_t claimed, derived;
+} audited_figure;
 
-static void count_lap(race_tally *tally, uint32_t grid, const racer_report *report, uint32_t tick)
+static audit_verdict compare_figures(auditor *self, const char *name, const audited_figure *figure)
 {
-    for (size_t i = 0; i < tally->race->entrant_count; i++) {
-        const record_entrant *entrant = &tally->race->entrants[i];
-        classify_entry *driven = &tally->driven[i];
-        /* A car drives on after the flag. */
-        if (entrant->grid != grid || driven->laps >= entrant->laps)
-            continue;
-        driven->laps++;
-        driven->total_us = classify_time_us(tick - tally->start_tick, report->crossing_q12);
-        if (lap_is_valid(report->lap.faults) &&
-            (driven->best_lap_ms == 0 || report->lap.lap_ms < driven->best_lap_ms))
-            driven->best_lap_ms = report->lap.lap_ms;
+    for (; figure->what; figure++)
+        if (figure->claimed != figure->derived)
+            return dispute(self, name, figure->what, figure->claimed, figure->derived);
+    return AUDIT_VERIFIED;
+}
+
+static audit_verdict compare_status(auditor *self, const char *name, classify_status claimed,
+                                    classify_status derived)
+{
+    if (claimed == derived)
+        return AUDIT_VERIFIED;
+    return conclude(self, AUDIT_FAILED, "it says that %s is %s, but the race says %s", name,
+                    classify_status_name(claimed), classify_status_name(derived));
+}
+
+/* The official result against what is claimed of the cars and the stewards. */
+static audit_verdict compare_result(auditor *self, const Chicane__Recording__Entrant *entrant,
+                                    const classify_place *derived)
+{
+    const Chicane__Recording__Result *result = entrant->result;
+    const char *name = entrant->driver->name;
+    if (!result)
+        return AUDIT_VERIFIED;
+    const audited_figure figures[] = {
+        {"its position", result->position, derived->position},
+        {"its penalties in ms", result->penalty_ms, derived->penalty_ms},
+        {"its best lap in ms", result->best_lap_ms, derived->best_lap_ms},
+        {"whether it is classified", result->classified != 0, derived->classified},
+        {"whether it has the fastest lap", result->fastest_lap != 0, derived->fastest_lap},
+        {0}};
+    return compare_figures(self, name, figures) != AUDIT_VERIFIED
+               ? AUDIT_FAILED
+               : compare_status(self, name, (classify_status)result->status, derived->status);
+}
+
+/* What is claimed of a car against what it did. */
+static audit_verdict compare_car(auditor *self, const char *name, const classify_sheet *claims,
+                                 const classify_sheet *driven, uint32_t seat)
+{
+    const classify_raced *claim = &claims->raced[seat], *raced = &driven->raced[seat];
+    const audited_figure figures[] = {
+        {"its laps", claim->laps, raced->laps},
+        {"its time in us", (int64_t)claim->total_us, (int64_t)raced->total_us},
+        {"its best lap in ms", claim->best_lap_ms, raced->best_lap_ms},
+        {"its best lap that stands", claims->places[seat].best_lap_ms,
+         driven->places[seat].best_lap_ms},
+        {"the marshals' penalties in ms", claim->penalty_ms, raced->penalty_ms},
+        {"the lap that it was on", claim->road_laps, raced->road_laps},
+        {"its time on the road in us", (int64_t)claim->road_us, (int64_t)raced->road_us},
+        {0}};
+    return compare_figures(self, name, figures) != AUDIT_VERIFIED
+               ? AUDIT_FAILED
+               : compare_status(self, name, claim->status, raced->status);
+}
+
+/* What is saved as it happens can be ahead of a replay that lost its end, but never behind it. */
+static bool may_be_ahead(const classify_raced *claim, const classify_raced *raced)
+{
+    return claim->laps >= raced->laps && claim->penalty_ms >= raced->penalty_ms &&
+           (claim->laps > raced->laps || claim->penalty_ms > raced->penalty_ms ||
+            claim->status != raced->status);
+}
+
+/* The first edition saved a penalty only with the next lap, a retirement only at the end, and not
+ * what an offence cost. So it can be held only to having had one. */
+static void allow_for_first_edition(race_rerun *rerun, const classify_sheet *claims,
+                                    bool is_cut_off, uint32_t offenders)
+{
+    FOR_EACH_SEAT (seat, claims->seats) {
+        classify_raced *raced = &rerun->keeper.sheet.raced[seat];
+        if (!(offenders & SEAT_BIT(seat)))
+            raced->penalty_ms = 0;
+        if (is_cut_off && raced->status != CLASSIFY_FINISHED &&
+            claims->raced[seat].status != CLASSIFY_FINISHED)
+            raced->status = claims->raced[seat].status;
     }
 }
 
-static void tally_step(race_tally *tally, const replay_player *player)
+static audit_verdict compare_race(auditor *self, const race_rerun *rerun, bool is_cut_off)
 {
-    for (uint32_t left = player->field.eventful; left;) {
-        uint32_t seat = field_next_seat(&left);
-        const racer_report *report = &player->field.reports[seat];
-        if (tally->started && (report->events & RACER_LAP_DONE)) {
-            count_lap(tally, player->field.entrants[seat], report, player->tick - 1);
-        } else if (!tally->started && (report->events & RACER_LAP_STARTED)) {
-            tally->started = true;
-            tally->start_tick = player->tick;
-        }
+    const classify_sheet *claims = &self->result, *driven = &rerun->keeper.sheet;
+    bool lost_its_end = false;
+    FOR_EACH_SEAT (seat, claims->seats) {
+        const Chicane__Recording__Entrant *entrant = rerun->entrants[seat];
+        if (is_cut_off && may_be_ahead(&claims->raced[seat], &driven->raced[seat]))
+            lost_its_end = true;
+        else if (compare_car(self, entrant->driver->name, claims, driven, seat) != AUDIT_VERIFIED)
+            return AUDIT_FAILED;
     }
-}
-
-static audit_verdict compare_race(auditor *self, const race_tally *tally)
-{
-    audit_verdict verdict = AUDIT_VERIFIED;
-    for (size_t i = 0; i < tally->race->entrant_count; i++) {
-        const record_entrant *claim = &tally->race->entrants[i];
-        const classify_entry *driven = &tally->driven[i];
-        if (driven->laps < claim->laps && tally->race->ending == RECORD_RACE_INTERRUPTED)
-            verdict = conclude(self, AUDIT_SKIPPED,
-                               "the server stopped before the end of its replay was saved");
-        else if (driven->laps != claim->laps || driven->total_us != (uint64_t)claim->race_time_us ||
-                 driven->best_lap_ms != claim->best_lap_ms)
-            return conclude(self, AUDIT_FAILED,
-                            "it gives %s %u laps in %lld us with a best of %u ms, but the replay "
-                            "gives %u in %llu with %u",
-                            claim->driver.name, claim->laps, (long long)claim->race_time_us,
-                            claim->best_lap_ms, driven->laps, (unsigned long long)driven->total_us,
-                            driven->best_lap_ms);
-    }
-    return verdict;
+    FOR_EACH_SEAT (seat, claims->seats)
+        if (compare_result(self, rerun->entrants[seat], &claims->places[seat]) != AUDIT_VERIFIED)
+            return AUDIT_FAILED;
+    return lost_its_end ? conclude(self, AUDIT_SKIPPED,
+                                   "the server stopped before the end of its replay was saved")
+                        : AUDIT_VERIFIED;
 }
 
 audit_verdict audit_race(auditor *self, const store_race *race)
@@ -172,12 +225,23 @@ audit_verdict audit_race(auditor *self, const store_race *race)
         audit_road_of(self, race->start.course, race->course, race->course_bytes);
     if (!road)
         return AUDIT_FAILED;
-    race_tally tally = {.race = race};
-    replay_player player;
-    replay_open(&player, road, race->replay, race->replay_bytes);
-    while (replay_step(&player))
-        tally_step(&tally, &player);
-    if (player.status != REPLAY_OK)
-        return conclude(self, AUDIT_FAILED, "%s", replay_status_text(player.status));
-    return compare_race(self, &tally);
+    for (size_t i = 0; race->start.edition && i < race->entrant_count; i++)
+        if (!race->verdicts[i].place.position)
+            return conclude(self, AUDIT_FAILED, "it gives %s no position",
+                            race->entrants[i].driver.name);
+    race_description about;
+    description_of_race(race, &about);
+    race_rerun rerun;
+    timekeeper_news news;
+    uint32_t offenders = 0;
+    if (rerun_open(&rerun, road, &about.race, race->replay, race->replay_bytes) == REPLAY_OK)
+        while (rerun_step(&rerun, &news))
+            for (uint32_t i = 0; i < news.count; i++)
+                offenders |= news.items[i].offences ? SEAT_BIT(news.items[i].seat) : 0;
+    if (rerun.player.status != REPLAY_OK)
+        return conclude(self, AUDIT_FAILED, "%s", replay_status_text(rerun.player.status));
+    rerun_claims(&rerun, &self->result);
+    if (self->result.rules.edition == CLASSIFY_FIRST_EDITION)
+        allow_for_first_edition(&rerun, &self->result, race->is_cut_off, offenders);
+    return compare_race(self, &rerun, race->is_cut_off);
 }

@@ -20,6 +20,7 @@ typedef struct {
     audit_road roads[AUDIT_ROADS];
     size_t built;
     char why[RECORD_TEXT_SIZE]; /* After any verdict but AUDIT_VERIFIED. */
+    classify_sheet result;      /* After a race is verified. */
 } auditor;
 
 void audit_close(auditor *self);
@@ -30,7 +31,8 @@ const track_road *audit_road_of(auditor *self, const uint8_t digest[RECORD_DIGES
 
 /* Checks the time, the sectors, the wings, and any claim to be valid or fit for a board. */
 audit_verdict audit_lap(auditor *self, const store_lap *lap);
-/* Checks every entrant's laps, total time and best lap. Penalties are taken as given. */
+/* Times the race again: every car's laps, times, status and penalties from the marshals. Then
+ * checks that the result follows from those and the stewards' decisions. */
 audit_verdict audit_race(auditor *self, const store_race *race);
 
 #endif

@@ -3,6 +3,7 @@
 #include "common/math/bits.h"
 #include "common/track/digest.h"
 #include "server/core/base/names.h"
+#include "server/proofs/description.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,8 @@ static bool assemble(const Chicane__Recording *about, ProtobufCBinaryData course
     if (body.len > RECORDING_MAX_BODY_BYTES)
         return refuse(why, "its replay is larger than the 512 MB that a file may hold");
     size_t about_bytes = chicane__recording__get_packed_size(about);
+    if (about_bytes > RECORDING_MAX_ABOUT_BYTES)
+        return refuse(why, "it has more void laps than a file can list");
     file->size = RECORDING_HEADER_BYTES + about_bytes + course_part.len + body.len + TRAILER_BYTES;
     file->bytes = malloc(file->size);
     if (!file->bytes)
@@ -65,23 +68,13 @@ static ProtobufCBinaryData borrowed(const uint8_t *bytes, size_t size)
     return (ProtobufCBinaryData){size, (uint8_t *)bytes};
 }
 
-static Chicane__Recording__Driver described_driver(const record_driver *driver)
-{
-    Chicane__Recording__Driver described = CHICANE__RECORDING__DRIVER__INIT;
-    described.name = (char *)driver->name;
-    described.key = borrowed(driver->key, driver->is_bot ? 0 : RECORD_KEY_BYTES);
-    described.colour = driver->livery.colour;
-    described.number = driver->livery.number;
-    return described;
-}
-
 bool export_lap(const store_lap *lap, const identity_signer *signer, export_file *file,
                 const char **why)
 {
     if (!lap->proof)
         return refuse(why, "its proof was not kept");
     const record_lap *facts = &lap->lap;
-    Chicane__Recording__Driver driver = described_driver(&facts->driver);
+    Chicane__Recording__Driver driver = description_of_driver(&facts->driver);
     Chicane__Recording__Lap subject = CHICANE__RECORDING__LAP__INIT;
     subject.driver = &driver;
     subject.lap_ms = facts->lap_ms;
@@ -108,21 +101,6 @@ bool export_lap(const store_lap *lap, const identity_signer *signer, export_file
     return true;
 }
 
-static Chicane__Recording__Entrant described_entrant(const record_entrant *entrant,
-                                                     Chicane__Recording__Driver *driver)
-{
-    *driver = described_driver(&entrant->driver);
-    Chicane__Recording__Entrant described = CHICANE__RECORDING__ENTRANT__INIT;
-    described.driver = driver;
-    described.grid = entrant->grid;
-    described.status = entrant->status;
-    described.laps = entrant->laps;
-    described.total_us = (uint64_t)entrant->race_time_us;
-    described.best_lap_ms = entrant->best_lap_ms;
-    described.penalty_ms = entrant->penalty_ms;
-    return described;
-}
-
 bool export_race(const store_race *race, const identity_signer *signer, export_file *file,
                  const char **why)
 {
@@ -130,20 +108,8 @@ bool export_race(const store_race *race, const identity_signer *signer, export_f
         return refuse(why, "it is still running");
     if (!race->replay)
         return refuse(why, "its replay was not kept");
-    Chicane__Recording__Driver drivers[RECORD_MAX_ENTRANTS];
-    Chicane__Recording__Entrant entrants[RECORD_MAX_ENTRANTS];
-    Chicane__Recording__Entrant *list[RECORD_MAX_ENTRANTS];
-    for (size_t i = 0; i < race->entrant_count; i++) {
-        entrants[i] = described_entrant(&race->entrants[i], &drivers[i]);
-        list[i] = &entrants[i];
-    }
-    Chicane__Recording__Race subject = CHICANE__RECORDING__RACE__INIT;
-    subject.room = (char *)race->start.room.name;
-    subject.n_entrants = race->entrant_count;
-    subject.entrants = list;
-    subject.laps = race->start.laps;
-    subject.duration_s = race->start.duration_s;
-    subject.ending = race->ending;
+    race_description subject;
+    description_of_race(race, &subject);
 
     Chicane__Recording about = CHICANE__RECORDING__INIT;
     about.model = race->model;
@@ -151,22 +117,12 @@ bool export_race(const store_race *race, const identity_signer *signer, export_f
     about.scenery = race->scenery;
     about.unix_ms = race->start.start_unix_ms;
     about.subject_case = CHICANE__RECORDING__SUBJECT_RACE;
-    about.race = &subject;
+    about.race = &subject.race;
     if (!assemble(&about, borrowed(race->course, race->course_bytes),
                   borrowed(race->replay, race->replay_bytes), file, why))
         return false;
     sign(file, signer);
     return true;
-}
-
-static bool take_driver(record_driver *driver, const Chicane__Recording__Driver *described)
-{
-    snprintf(driver->name, sizeof driver->name, "%s", described->name);
-    driver->livery = livery_of(described->colour, described->number);
-    driver->is_bot = described->key.len == 0;
-    if (!driver->is_bot)
-        memcpy(driver->key, described->key.data, RECORD_KEY_BYTES);
-    return name_fault(driver->name) == NULL;
 }
 
 static bool take_lap(store_lap *lap, const recording *parts)
@@ -189,36 +145,21 @@ static bool take_lap(store_lap *lap, const recording *parts)
     memcpy(lap->lap.sector_ms, subject->sector_ms, sizeof lap->lap.sector_ms);
     course_digest(lap->course, lap->course_bytes, lap->lap.course);
     text_copy_printable(lap->track, sizeof lap->track, parts->about->track);
-    return take_driver(&lap->lap.driver, subject->driver) && lap->track[0];
+    return description_take_driver(&lap->lap.driver, subject->driver) && lap->track[0];
 }
 
 static bool take_race(store_race *race, const recording *parts)
 {
-    const Chicane__Recording__Race *subject = parts->about->race;
-    *race = (store_race){.start = {.start_unix_ms = parts->about->unix_ms,
-                                   .laps = subject->laps,
-                                   .duration_s = subject->duration_s},
-                         .ending = (record_ending)subject->ending,
-                         .model = parts->about->model,
-                         .entrant_count = subject->n_entrants,
-                         .course = parts->course.wire,
-                         .course_bytes = parts->course.wire_bytes,
-                         .replay = parts->body,
-                         .replay_bytes = parts->body_bytes};
+    if (!description_take_race(race, parts->about->race))
+        return false;
+    race->start.start_unix_ms = parts->about->unix_ms;
+    race->model = parts->about->model;
+    race->course = parts->course.wire;
+    race->course_bytes = parts->course.wire_bytes;
+    race->replay = parts->body;
+    race->replay_bytes = parts->body_bytes;
     course_digest(race->course, race->course_bytes, race->start.course);
     text_copy_printable(race->track, sizeof race->track, parts->about->track);
-    text_copy_printable(race->start.room.name, sizeof race->start.room.name, subject->room);
-    for (size_t i = 0; i < subject->n_entrants; i++) {
-        const Chicane__Recording__Entrant *entrant = subject->entrants[i];
-        race->entrants[i] = (record_entrant){.grid = (uint8_t)entrant->grid,
-                                             .status = (classify_status)entrant->status,
-                                             .laps = entrant->laps,
-                                             .race_time_us = (int64_t)entrant->total_us,
-                                             .best_lap_ms = entrant->best_lap_ms,
-                                             .penalty_ms = entrant->penalty_ms};
-        if (!take_driver(&race->entrants[i].driver, entrant->driver))
-            return false;
-    }
     return true;
 }
 

@@ -98,9 +98,25 @@ void imports_settle_origin(store *db, const uint8_t *origin);
 /* races.c */
 void race_save_start(store *db, const record *item);
 void race_save_lap(store *db, const record_lap *lap);
+void race_save_entries(store *db, int64_t race_id, const record *item);
 void race_save_end(store *db, const record *item);
-void race_reclassify(store *db, int64_t race_id);
 void races_interrupt(store *db);
+
+/* rounds.c */
+void round_save(store *db, const record_round *round);
+/* For what release 1.0 spooled: a race's own round, and the marks of a room's turn and start. */
+int64_t round_add_spent(store *db, int64_t room_id, int64_t championship_id);
+void round_save_mark(store *db, const record_mark *mark);
+void session_save(store *db, const record_session *session);
+void qualifying_save_lap(store *db, int64_t lap_id, const record_lap *lap);
+void qualifying_save_end(store *db, const record *item);
+void calendars_load(store *db, answer_hook *hook, void *context);
+
+/* results.c: stored results follow from what was raced and decided, by the timekeeper's rules. */
+/* A car's seat on the sheet is its grid slot less one. It is not classified yet. */
+void race_read_sheet(store *db, int64_t race_id, classify_sheet *sheet);
+void race_reclassify(store *db, int64_t race_id);
+void qualifying_reclassify(store *db, int64_t round_id, uint32_t slot);
 
 /* notes.c */
 void ban_save(store *db, const record_ban *ban, bool banned);

@@ -32,7 +32,9 @@ libserver_a_SOURCES += \
 	server/store/write/notes.c \
 	server/store/write/queue.c server/store/write/queue.h \
 	server/store/write/races.c \
+	server/store/write/results.c \
 	server/store/write/rooms.c \
+	server/store/write/rounds.c \
 	server/store/write/tracks.c \
 	server/store/write/watch.c \
 	server/store/write/writer.c server/store/write/writer.h \

@@ -98,13 +98,28 @@ typedef struct {
 bool store_import_lap(store *db, const store_lap *lap, const uint8_t *own_origin,
                       store_imported *outcome);
 
+/* What the stewards have made of a car's race. */
+typedef struct {
+    int32_t penalty_ms;
+    bool disqualified;
+    uint32_t *void_laps; /* Their numbers. */
+    size_t void_count;
+    classify_place place; /* Its position is 0 in a file from release 1.0. */
+} store_verdict;
+
+typedef enum { STORE_PROVISIONAL, STORE_FINAL, STORE_ABANDONED } store_race_state;
+
 typedef struct {
     record_race_start start;
     record_ending ending; /* 0 while it runs. */
+    store_race_state state;
+    bool as_it_stood;
+    bool is_cut_off; /* The server crashed, so the replay may lack its last seconds. */
     char track[RECORD_LABEL_SIZE];
     uint32_t model;
-    /* In grid order, as the server saw them finish, before any stewarding. */
+    /* In grid order: each car as the server saw it finish, and after stewarding. */
     record_entrant entrants[RECORD_MAX_ENTRANTS];
+    store_verdict verdicts[RECORD_MAX_ENTRANTS];
     size_t entrant_count;
     const uint8_t *course, *replay; /* The replay is NULL if it was not kept. */
     size_t course_bytes, replay_bytes;

@@ -39,9 +39,10 @@ static json_t *describe_room(const league_view_room *room)
 static json_t *describe_driver(const league_view_driver *driver)
 {
     bool moving = driver->has_car;
-    return json_pack("{si ss ss sb sb si so so so si si si so so so so}", "position",
+    return json_pack("{si ss ss sb sb sb si so so so si si si so so so so}", "position",
                      driver->position, "driver", driver->name, "status", driver->status, "bot",
-                     driver->bot, "autopilot", driver->pilot, "laps", driver->laps, "last_lap_ms",
+                     driver->bot, "autopilot", driver->pilot, "fastest_lap", driver->fastest_lap,
+                     "laps", driver->laps, "last_lap_ms",
                      number_if(driver->last_lap_ms, driver->last_lap_ms), "best_lap_ms",
                      number_if(driver->best_lap_ms, driver->best_lap_ms), "gap_ms",
                      number_if(driver->gap_ms, driver->gap_ms), "laps_down", driver->laps_down,
@@ -118,7 +119,6 @@ static json_t *shown_room(web_visit *visit)
     json_t *room = timed_room(visit), *timing = json_object_get(room, "timing"), *row;
     if (!room)
         return NULL;
-    table_mark_least(timing, "best_lap_ms", "fastest");
     size_t index;
     json_array_foreach(timing, index, row)
     {

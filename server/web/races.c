@@ -36,7 +36,6 @@ void page_race(web_visit *visit)
     json_t *rows = visit_rows(visit, LISTING_RESULTS, one);
     size_t index;
     json_array_foreach(rows, index, row) describe_finish(row);
-    table_mark_least(rows, "best_lap_ms", "fastest");
     json_object_set_new(page, "rows", rows);
     json_object_set_new(page, "outline", outline_of_course(visit, row_text(page, "course")));
     json_object_set(page, "title", json_object_get(page, "track"));
@@ -53,11 +52,17 @@ static bool enter_score(void *context, json_t *score)
 {
     score_sheet *sheet = context;
     int64_t column = row_number(score, "round") - sheet->first_round;
-    if (column >= 0) {
-        json_array_set(sheet->rounds, (size_t)column, score);
-        json_array_set(json_object_get(sheet->by_driver, row_text(score, "driver")), (size_t)column,
-                       score);
-    }
+    if (column < 0)
+        return true;
+    json_t *scores = json_object_get(sheet->by_driver, row_text(score, "driver"));
+    /* A round of several races shows their sum, with the last one's place. */
+    const json_t *earlier = json_array_get(scores, (size_t)column);
+    json_object_set_new(score, "points",
+                        json_integer(row_number(score, "points") + row_number(earlier, "points")));
+    if (json_is_true(json_object_get(earlier, "fastest_lap")))
+        json_object_set_new(score, "fastest_lap", json_true());
+    json_array_set(sheet->rounds, (size_t)column, score);
+    json_array_set(scores, (size_t)column, score);
     return true;
 }
 

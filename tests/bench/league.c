@@ -6,13 +6,14 @@
 #include "server/core/commands/admin.h"
 #include "server/core/league/inside.h"
 #include "server/core/league/view.h"
+#include "server/core/room/inside.h"
 #include "tests/bench/bench.h"
 
 enum { CARS = 2000, SECONDS = 70 };
 
 typedef struct {
     league_member *member;
-    league_room *room;
+    room_parts *room;
     int seat;
     pilot brain;
     car_controls controls;
@@ -29,7 +30,7 @@ static void count_event(void *context, void *connection, const uint8_t *event, s
 static void place(void *context, void *connection, league_stage *stage, int seat)
 {
     (void)context;
-    ((driver *)connection)->room = (league_room *)stage;
+    ((driver *)connection)->room = (room_parts *)stage;
     ((driver *)connection)->seat = seat;
 }
 
@@ -94,7 +95,7 @@ static void time_a_race(league *all, driver *drivers)
     for (uint32_t tick = 1; tick <= SECONDS * TICKS_PER_SECOND; tick++) {
         for (driver *it = drivers; it < drivers + CARS; it++)
             it->controls = pilot_drive_in_field(&it->brain, &it->room->track->line,
-                                                &it->room->field, (uint32_t)it->seat);
+                                                &it->room->cars.field, (uint32_t)it->seat);
         double from_ns = bench_cpu_ns();
         league_tick(all, tick, (int64_t)tick * 1000 / TICKS_PER_SECOND);
         double took_ns = bench_cpu_ns() - from_ns;

@@ -56,5 +56,5 @@ cmp lap-1.chicane passed-on.chicane || fail "an imported lap was not passed on a
 sql 'update laps set lap_ms = lap_ms - 1; update entries set raced_us = raced_us - 1'
 expect_refusal "claims $((lap_ms - 1)) ms, but its controls drive $lap_ms" \
     chicanectl --state-dir "$state" verify 1
-expect_refusal 'but the replay gives' chicanectl --state-dir "$state" verify --race 1
+expect_refusal 'but the race gives' chicanectl --state-dir "$state" verify --race 1
 if ctl verify --all >/dev/null 2>&1; then fail "verify --all passed altered times"; fi

@@ -1,7 +1,6 @@
 #include "client-sdk/core/offline/offline.h"
 
 #include "client-sdk/core/view/poses.h"
-#include "common/race/classify.h"
 
 #define TICK_US_60 1000000U
 #define PAUSE_US 250000
@@ -21,128 +20,54 @@ int32_t offline_lag_q8(const offline *self)
     return TICK_Q8 - (int32_t)(self->phase_us_60 * TICK_Q8 / TICK_US_60);
 }
 
-offline_split offline_split_of(const offline *self, unsigned car)
+void offline_show_timing(offline *self, const timekeeper *keeper, bool aloud)
 {
-    const racer_report *report = &self->field->reports[car];
-    bool lap_done = report->events & RACER_LAP_DONE;
-    return (offline_split){
-        .tick = self->race.tick,
-        .race_ms =
-            lap_time_ms(self->race.tick - self->race.schedule.start_tick, report->crossing_q12),
-        .lap_ms = lap_done ? report->lap.lap_ms : 0,
-        .laps = (uint16_t)self->field->racers[car].lap.completed,
-        .car = (uint8_t)car,
-        .sector = (uint8_t)report->sector,
-        .valid = lap_done && lap_is_valid(report->lap.faults),
-    };
-}
-
-static void take_gap(offline *self, const offline_split *split)
-{
-    chicane_standing *row = &self->race.standings[split->car];
-    uint32_t line = split->laps * ROAD_SECTORS + (split->sector + 1U) % ROAD_SECTORS;
-    if (line > self->leading_line) {
-        self->leading_line = line;
-        self->first_ms[line % OFFLINE_LINES] = split->race_ms;
+    static const uint8_t statuses[] = {[CLASSIFY_RUNNING] = CHICANE_RUNNING,
+                                       [CLASSIFY_FINISHED] = CHICANE_FINISHED,
+                                       [CLASSIFY_UNFINISHED] = CHICANE_UNFINISHED,
+                                       [CLASSIFY_RETIRED] = CHICANE_RETIRED,
+                                       [CLASSIFY_DISQUALIFIED] = CHICANE_DISQUALIFIED};
+    chicane_race *race = &self->race;
+    const classify_sheet *sheet = &keeper->sheet;
+    FOR_EACH_SEAT (car, sheet->seats) {
+        const classify_place *place = &sheet->places[car];
+        chicane_standing *row = &race->standings[car];
+        row->status = statuses[place->status];
+        row->laps = short_count(sheet->raced[car].laps);
+        row->laps_behind = short_count(place->laps_down);
+        row->gap_ms = place->gap_ms;
+        row->last_lap_ms = keeper->cars[car].last_lap_ms;
+        row->best_lap_ms = place->best_lap_ms;
+        row->total_ms = place->status == CLASSIFY_RUNNING ? 0 : place->total_ms;
+        row->penalty_ms = place->penalty_ms;
     }
-    uint32_t lines_behind = self->leading_line - line;
-    row->laps_behind = (uint16_t)(lines_behind / ROAD_SECTORS);
-    if (lines_behind < OFFLINE_LINES)
-        self->race.line_gaps_ms[split->car] = split->race_ms - self->first_ms[line % OFFLINE_LINES];
-}
-
-static void finish(offline *self, const offline_split *split, bool announce)
-{
-    chicane_race *race = &self->race;
-    chicane_standing *row = &race->standings[split->car];
-    bool first = race->schedule.phase == CHICANE_PHASE_RUNNING;
-    race->schedule.phase = CHICANE_PHASE_FINISHING;
-    row->status = CHICANE_FINISHED;
-    row->total_ms = split->race_ms + row->penalty_ms;
-    if (!announce)
-        return;
-    offline_sort(self);
-    if (first)
+    race_set_order(race, sheet->order, sheet->count);
+    chicane_phase phase = sheet->is_over        ? CHICANE_PHASE_RESULTS
+                          : keeper->flag_is_out ? CHICANE_PHASE_FINISHING
+                                                : CHICANE_PHASE_RUNNING;
+    if (aloud && phase != race->schedule.phase)
         events_say(&race->events, CHICANE_EVENT_SESSION, 0, NULL);
-    race_say_car(race, CHICANE_EVENT_FINISHED, split->car, row->position, row->total_ms);
+    race->schedule.phase = phase;
+    race_tell_finishers(race, aloud);
 }
 
-void offline_take_split(offline *self, const offline_split *split, bool announce)
+void offline_tell_news(offline *self, const timekeeper *keeper, const timekeeper_news *news)
 {
     chicane_race *race = &self->race;
-    const race_schedule *schedule = &race->schedule;
-    chicane_standing *row = &race->standings[split->car];
-    if (row->status != CHICANE_RUNNING)
-        return;
-    if (schedule->kind == CHICANE_RACE)
-        take_gap(self, split);
-    if (split->lap_ms == 0)
-        return;
-    self->crossed_ms[split->car] = split->race_ms;
-    row->laps++;
-    row->last_lap_ms = split->lap_ms;
-    if (split->valid && (!row->best_lap_ms || split->lap_ms < row->best_lap_ms))
-        row->best_lap_ms = split->lap_ms;
-    if (announce) {
+    for (const struct timekeeper_item *item = news->items; item < news->items + news->count;
+         item++) {
+        const racer_report *report = &self->field->reports[item->seat];
+        for (offence kind = 0; kind < OFFENCES; kind++)
+            if (item->penalty_ms[kind])
+                race_say_penalty(race, item->seat, kind, item->penalty_ms[kind]);
+        if (!(report->events & RACER_LAP_DONE))
+            continue;
         chicane_event event =
-            race_car_event(race, CHICANE_EVENT_LAP, split->car, row->laps, split->lap_ms);
-        event.valid = split->valid;
+            race_car_event(race, CHICANE_EVENT_LAP, item->seat,
+                           keeper->sheet.raced[item->seat].laps, report->lap.lap_ms);
+        event.valid = lap_is_valid(report->lap.faults);
         events_push(&race->events, &event);
     }
-    uint32_t last_lap = self->last_laps[split->car] ? self->last_laps[split->car] : schedule->laps;
-    if (row->laps == last_lap || schedule->phase != CHICANE_PHASE_RUNNING)
-        finish(self, split, announce);
-}
-
-void offline_forget_times(offline *self)
-{
-    self->leading_line = 0;
-    self->race.schedule.phase = CHICANE_PHASE_RUNNING;
-    for (unsigned car = 0; car < CHICANE_MAX_CARS; car++) {
-        race_forget_times(&self->race, car);
-        self->crossed_ms[car] = 0;
-    }
-}
-
-/* Outside a race, the best lap stands in for the time of a one-lap race. */
-static classify_entry entry_of(const offline *self, unsigned car)
-{
-    const chicane_standing *row = &self->race.standings[car];
-    classify_entry entry = {.grid = self->grid[car], .status = (classify_status)row->status};
-    if (self->race.schedule.kind != CHICANE_RACE) {
-        entry.laps = row->best_lap_ms > 0;
-        entry.total_us = (uint64_t)row->best_lap_ms * 1000;
-        return entry;
-    }
-    entry.laps = row->laps;
-    entry.total_us = (uint64_t)self->crossed_ms[car] * 1000;
-    entry.penalty_ms = row->penalty_ms;
-    if (row->status == CHICANE_RUNNING && (self->field->present >> car & 1)) {
-        const track_road *road = self->field->road;
-        int64_t into_lap_m_q16 = racer_distance_m_q16(&self->field->racers[car], road) -
-                                 (int64_t)row->laps * road->length_m_q16;
-        entry.lap_progress = fixed_saturate(into_lap_m_q16);
-    }
-    return entry;
-}
-
-void offline_sort(offline *self)
-{
-    chicane_race *race = &self->race;
-    classify_entry entries[CHICANE_MAX_CARS];
-    uint8_t order[CHICANE_MAX_CARS];
-    bool all_done = race->schedule.phase != CHICANE_PHASE_RUNNING;
-    for (unsigned i = 0; i < race->order_count; i++) {
-        entries[i] = entry_of(self, race->order[i]);
-        all_done &= entries[i].status != CLASSIFY_RUNNING;
-    }
-    classify_race(entries, race->order_count, order);
-    for (unsigned i = 0; i < race->order_count; i++)
-        order[i] = race->order[order[i]];
-    race_set_order(race, order, race->order_count);
-    race_measure_gaps(race);
-    if (all_done)
-        race->schedule.phase = CHICANE_PHASE_RESULTS;
 }
 
 const racer *offline_racer(const chicane_race *race, unsigned car, car_controls *applied)

@@ -11,12 +11,12 @@
 #define GRID_TICKS (5 * TICKS_PER_SECOND)
 #define LIGHTS_TICKS (CHICANE_START_LIGHTS * RACE_LIGHT_TICKS + TICKS_PER_SECOND / 2)
 #define SKILL_SPREAD 20 /* From the best rival to the worst. */
-#define SORT_TICKS 15
 #define OWN_CAR 0
 
 struct chicane_practice {
     offline view;
     race_field field;
+    timekeeper keeper;
     pilot pilots[FIELD_SEATS];
     uint32_t random;
 };
@@ -45,7 +45,7 @@ static const race_source practice_source = {offline_pose, offline_racer, drive_o
 static void place_car(chicane_practice *self, unsigned car, car_setup setup)
 {
     const track_road *road = self->field.road;
-    uint32_t slot = self->view.grid[car] - 1U, seed = random_next(&self->random);
+    uint32_t slot = self->keeper.sheet.raced[car].grid - 1, seed = random_next(&self->random);
     racer placed;
     if (self->view.race.schedule.kind == CHICANE_RACE)
         racer_init_on_grid(&placed, road, slot, setup, seed, GRID_TICKS, true);
@@ -64,7 +64,7 @@ static void add_rival(chicane_practice *self, unsigned car, const chicane_practi
     *digit = '\0';
     race_seat(&self->view.race, car, name);
     self->view.race.standings[car].autopilot = true;
-    self->view.grid[car] = (uint8_t)car;
+    timekeeper_seat(&self->keeper, car, car);
     int32_t skill = config->skill - (int32_t)((car - 1) * SKILL_SPREAD / config->rivals);
     pilot_init(&self->pilots[car], (unsigned)fixed_max(skill, 0), random_next(&self->random));
     place_car(self, car, CAR_DEFAULT_SETUP);
@@ -91,11 +91,15 @@ static void set_up(chicane_practice *self, const chicane_practice_config *config
 
     self->random = config->seed;
     self->view.field = &self->field;
+    timekeeper_init(&self->keeper,
+                    &(session_rules){.kind = config->laps ? SESSION_RACE : SESSION_PRACTICE,
+                                     .edition = CLASSIFY_EDITION,
+                                     .laps = config->laps});
     field_init(&self->field, &track->road, config->contact);
     for (unsigned car = 1; car <= config->rivals; car++)
         add_rival(self, car, config);
     race_seat(race, OWN_CAR, config->name && config->name[0] ? config->name : "you");
-    self->view.grid[OWN_CAR] = (uint8_t)(config->rivals + 1);
+    timekeeper_seat(&self->keeper, OWN_CAR, config->rivals + 1U);
     place_car(self, OWN_CAR, race->setup);
     if (config->rivals > 0)
         track_line(track);
@@ -145,6 +149,27 @@ static void report_own_car(chicane_practice *self)
                           report->impact_m_s_q16, 0);
 }
 
+static void keep_time(chicane_practice *self)
+{
+    chicane_race *race = &self->view.race;
+    timekeeper *keeper = &self->keeper;
+    timekeeper_news news;
+    uint32_t revision = keeper->revision;
+    if (!timekeeper_watch(keeper, &self->field, (int32_t)(race->tick - race->schedule.start_tick),
+                          &news))
+        return;
+    for (uint32_t i = 0; i < news.count; i++)
+        if (news.items[i].finished)
+            field_set_intangible(&self->field, news.items[i].seat, true);
+    offline_tell_news(&self->view, keeper, &news);
+    if (!keeper->running)
+        timekeeper_close(keeper, &self->field, false);
+    if (keeper->revision != revision)
+        offline_show_timing(&self->view, keeper, true);
+    if (race->standings[OWN_CAR].status == CHICANE_FINISHED)
+        race_show_flag(race, CHICANE_FLAG_CHEQUERED);
+}
+
 static void step(chicane_practice *self)
 {
     chicane_race *race = &self->view.race;
@@ -157,23 +182,7 @@ static void step(chicane_practice *self)
     field_step(&self->field, controls);
     race->tick++;
     report_own_car(self);
-
-    chicane_phase phase = race->schedule.phase;
-    for (uint32_t left = self->field.eventful; left;) {
-        uint32_t car = field_next_seat(&left);
-        if (!(self->field.reports[car].events & RACER_SECTOR_DONE))
-            continue;
-        offline_split split = offline_split_of(&self->view, car);
-        offline_take_split(&self->view, &split, true);
-        if (race->standings[car].status == CHICANE_FINISHED)
-            field_set_intangible(&self->field, car, true);
-    }
-    if (race->tick % SORT_TICKS == 0)
-        offline_sort(&self->view);
-    if (race->standings[OWN_CAR].status == CHICANE_FINISHED)
-        race_show_flag(race, CHICANE_FLAG_CHEQUERED);
-    if (race->schedule.phase == CHICANE_PHASE_RESULTS && phase != CHICANE_PHASE_RESULTS)
-        events_say(&race->events, CHICANE_EVENT_SESSION, 0, NULL);
+    keep_time(self);
 }
 
 void chicane_practice_step(chicane_practice *practice, uint32_t ticks)

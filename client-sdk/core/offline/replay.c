@@ -1,19 +1,15 @@
-#include "common/race/replay.h"
-
 #include "client-sdk/core/memory.h"
 #include "client-sdk/core/offline/offline.h"
 #include "client-sdk/core/words.h"
-#include "common/race/classify.h"
 #include "common/race/proof.h"
 #include "common/race/recording.h"
+#include "common/timing/rerun.h"
 
 #include <chicane/replay.h>
 #include <string.h>
 
 #define MAX_SPEED_PERCENT 1600
-#define MAX_SPLITS                                                                                 \
-    65536 /* 32 cars for 680 laps. Seeking past them leaves the times as they were. */
-#define SORT_TICKS 15
+#define BOOKMARKS 128
 #define LIGHTS_TICKS (CHICANE_START_LIGHTS * RACE_LIGHT_TICKS)
 
 /* Ticks here count the steps taken, from 0. */
@@ -22,29 +18,26 @@ struct chicane_replay {
     unsigned speed_percent;
     uint32_t ticks;
     recording file;
-    const Chicane__Recording__Race *about_race; /* NULL for a lap. */
-    const Chicane__Recording__Entrant *entrants[CHICANE_MAX_CARS];
-
-    replay_player player; /* A lap uses only its field, for the one car. */
+    bool is_race;
+    race_rerun rerun; /* A lap uses only its timekeeper and its field, for the one car. */
     proof_player lap;
 
-    /* Every crossing up to `logged_tick`, so that going back need not drive from the start. */
-    uint32_t logged_tick, split_count;
-    offline_split *splits;
+    /* The timekeeper at even intervals, so that going back need not drive from the start. */
+    uint32_t bookmark_ticks, bookmark_count;
+    timekeeper *bookmarks;
 };
 
 static const race_source replay_source = {offline_pose, offline_racer, NULL};
 
 size_t chicane_replay_bytes(void)
 {
-    return memory_rounded(sizeof(chicane_replay)) +
-           memory_rounded(MAX_SPLITS * sizeof(offline_split)) +
+    return memory_rounded(sizeof(chicane_replay)) + memory_rounded(BOOKMARKS * sizeof(timekeeper)) +
            chicane_track_bytes(CHICANE_MAX_COURSE_M);
 }
 
 static void show_lap(chicane_replay *self)
 {
-    race_field *field = &self->player.field;
+    race_field *field = &self->rerun.player.field;
     field->racers[0] = self->lap.racer;
     field->inputs[0] = self->lap.input;
     field->reports[0] = self->lap.report;
@@ -57,6 +50,9 @@ static proof_status rewind_lap(chicane_replay *self)
                                      self->file.body_bytes);
     if (status == PROOF_OK)
         show_lap(self);
+    timekeeper_init(&self->rerun.keeper, &(session_rules){.kind = SESSION_PRACTICE});
+    timekeeper_seat(&self->rerun.keeper, 0, 1);
+    self->view.race.tick = 0;
     return status;
 }
 
@@ -64,7 +60,7 @@ static const char *open_lap(chicane_replay *self)
 {
     const Chicane__Recording__Lap *about = self->file.about->lap;
     chicane_race *race = &self->view.race;
-    field_init(&self->player.field, &race->track->road, false);
+    field_init(&self->rerun.player.field, &race->track->road, false);
     proof_status status = rewind_lap(self);
     if (status != PROOF_OK)
         return proof_status_text(status);
@@ -76,71 +72,85 @@ static const char *open_lap(chicane_replay *self)
     return NULL;
 }
 
-static void seat_entrant(chicane_replay *self, unsigned car)
+static bool step_lap(chicane_replay *self, timekeeper_news *news)
+{
+    if (!proof_step(&self->lap))
+        return false;
+    show_lap(self);
+    timekeeper_watch(&self->rerun.keeper, self->view.field, (int32_t)self->view.race.tick, news);
+    return true;
+}
+
+static bool step_race(chicane_replay *self, timekeeper_news *news)
+{
+    uint32_t tick = self->view.race.tick;
+    if (tick == self->bookmark_count * self->bookmark_ticks && self->bookmark_count < BOOKMARKS)
+        self->bookmarks[self->bookmark_count++] = self->rerun.keeper;
+    return rerun_step(&self->rerun, news);
+}
+
+/* A replay that lost its last seconds in a crash still ends with the official result. */
+static void show_result(chicane_replay *self)
+{
+    timekeeper *keeper = &self->rerun.keeper;
+    classify_sheet result;
+    rerun_claims(&self->rerun, &result);
+    keeper->sheet = result;
+}
+
+/* A file that turns out to be damaged ends there. */
+static bool step(chicane_replay *self, bool aloud)
 {
     chicane_race *race = &self->view.race;
-    for (size_t i = 0; i < self->about_race->n_entrants; i++) {
-        const Chicane__Recording__Entrant *entrant = self->about_race->entrants[i];
-        if (entrant->grid != self->player.field.entrants[car])
-            continue;
-        self->entrants[car] = entrant;
-        self->view.grid[car] = (uint8_t)entrant->grid;
-        self->view.last_laps[car] = entrant->status == CLASSIFY_FINISHED ? entrant->laps : 0;
-        race_seat(race, car, entrant->driver->name);
-        race->liveries[car] = livery_of(entrant->driver->colour, entrant->driver->number);
-        race->standings[car].autopilot = entrant->driver->key.len == 0;
+    const timekeeper *keeper = &self->rerun.keeper;
+    uint32_t revision = keeper->revision;
+    timekeeper_news news;
+    news.count = 0;
+    if (race->tick >= self->ticks)
+        return false;
+    if (!(self->is_race ? step_race(self, &news) : step_lap(self, &news))) {
+        self->ticks = race->tick;
+        events_say(&race->events, CHICANE_EVENT_NOTICE, 0, "the file is damaged from here on");
+        return false;
     }
+    bool has_ended = ++race->tick == self->ticks && self->is_race;
+    if (aloud)
+        offline_tell_news(&self->view, keeper, &news);
+    if (has_ended)
+        show_result(self);
+    if (aloud && (has_ended || keeper->revision != revision))
+        offline_show_timing(&self->view, keeper, true);
+    return true;
 }
 
 static const char *open_race(chicane_replay *self)
 {
     chicane_race *race = &self->view.race;
-    const race_field *field = &self->player.field;
-    self->about_race = self->file.about->race;
-    /* The cars are known from the first step. */
-    if (replay_open(&self->player, &race->track->road, self->file.body, self->file.body_bytes) ==
+    race_rerun *rerun = &self->rerun;
+    const Chicane__Recording__Race *about = self->file.about->race;
+    if (rerun_open(rerun, &race->track->road, about, self->file.body, self->file.body_bytes) !=
         REPLAY_OK)
-        replay_step(&self->player);
-    if (self->player.status != REPLAY_OK)
-        return replay_status_text(self->player.status);
-    self->ticks = self->player.ticks;
-    race->tick = self->logged_tick = self->player.tick;
+        return replay_status_text(rerun->player.status);
+    self->is_race = true;
+    self->ticks = rerun->player.ticks;
+    self->bookmark_ticks = self->ticks / BOOKMARKS + 1;
+    FOR_EACH_SEAT (car, rerun->keeper.sheet.seats) {
+        const Chicane__Recording__Entrant *entrant = rerun->entrants[car];
+        race_seat(race, car, entrant->driver->name);
+        race->standings[car].autopilot = entrant->autopilot || entrant->driver->key.len == 0;
+        race->liveries[car] = livery_of(entrant->driver->colour, entrant->driver->number);
+    }
     race_schedule *schedule = &race->schedule;
-    for (uint32_t left = field->present; left;) {
-        uint32_t car = field_next_seat(&left);
-        seat_entrant(self, car);
-        schedule->start_tick = race->tick + 1 + (uint32_t)field->racers[car].start_ticks;
-    }
     schedule->kind = CHICANE_RACE;
-    schedule->contact = field->contact;
+    schedule->contact = rerun->player.field.contact;
+    schedule->start_tick = rerun->grid_ticks + 1;
     schedule->lights_tick = schedule->start_tick - LIGHTS_TICKS;
-    schedule->laps = (uint16_t)self->about_race->laps;
-    schedule->timed = self->about_race->duration_s > 0;
-    schedule->end_tick = schedule->start_tick + self->about_race->duration_s * TICKS_PER_SECOND;
-    WORDS_COPY(schedule->room, self->about_race->room);
-    return NULL;
-}
-
-/* Penalties and retirements are not in the controls: they come from the result in the file. */
-static void update_standings(chicane_replay *self)
-{
-    chicane_race *race = &self->view.race;
-    bool over = race->tick >= self->ticks;
-    for (uint32_t left = self->about_race ? race->seats : 0; left;) {
-        uint32_t car = field_next_seat(&left);
-        const Chicane__Recording__Entrant *entrant = self->entrants[car];
-        chicane_standing *row = &race->standings[car];
-        bool gone = !(self->player.field.present >> car & 1);
-        if (over && entrant->status <= CLASSIFY_DISQUALIFIED)
-            row->status = (chicane_car_status)entrant->status;
-        else if (row->status == CHICANE_RUNNING || row->status == CHICANE_RETIRED)
-            row->status = gone ? CHICANE_RETIRED : CHICANE_RUNNING;
-        if (row->status == CHICANE_FINISHED || over) {
-            row->penalty_ms = entrant->penalty_ms;
-            row->total_ms = self->view.crossed_ms[car] + row->penalty_ms;
-        }
-    }
-    offline_sort(&self->view);
+    schedule->laps = short_count(about->laps);
+    schedule->timed = about->duration_s > 0;
+    schedule->end_tick = schedule->start_tick + about->duration_s * TICKS_PER_SECOND;
+    WORDS_COPY(schedule->room, about->room);
+    /* The cars have controls to show from the first step. */
+    return step(self, false) ? NULL : replay_status_text(rerun->player.status);
 }
 
 static chicane_status refuse(chicane_status status, const char *cause, char *why, size_t why_bytes)
@@ -158,7 +168,7 @@ chicane_status chicane_replay_init(void *memory, size_t memory_bytes, const uint
         return refuse(CHICANE_ERR_MEMORY, chicane_status_text(CHICANE_ERR_MEMORY), why, why_bytes);
     uint8_t *next = memory;
     chicane_replay *self = memset(memory_take(&next, sizeof *self), 0, sizeof *self);
-    self->splits = memory_take(&next, MAX_SPLITS * sizeof *self->splits);
+    self->bookmarks = memory_take(&next, BOOKMARKS * sizeof *self->bookmarks);
     const char *cause;
     if (!recording_open(&self->file, file, file_bytes, &cause))
         return refuse(CHICANE_ERR_MALFORMED, cause, why, why_bytes);
@@ -178,13 +188,13 @@ chicane_status chicane_replay_init(void *memory, size_t memory_bytes, const uint
     WORDS_COPY(race->schedule.track, self->file.about->track);
     race->scenery = scenery_of(self->file.about->scenery);
     race_set_track(race, track);
-    self->view.field = &self->player.field;
+    self->view.field = &self->rerun.player.field;
     self->speed_percent = 100;
     cause = self->file.about->subject_case == CHICANE__RECORDING__SUBJECT_LAP ? open_lap(self)
                                                                               : open_race(self);
     if (cause)
         return refuse(CHICANE_ERR_MALFORMED, cause, why, why_bytes);
-    update_standings(self);
+    offline_show_timing(&self->view, &self->rerun.keeper, false);
     *replay = self;
     return CHICANE_OK;
 }
@@ -194,76 +204,43 @@ chicane_race *chicane_replay_race(chicane_replay *replay)
     return &replay->view.race;
 }
 
-static void take_splits(chicane_replay *self, bool announce)
-{
-    const race_field *field = &self->player.field;
-    chicane_race *race = &self->view.race;
-    for (uint32_t left = field->eventful & race->seats; left;) {
-        uint32_t car = field_next_seat(&left);
-        if (!(field->reports[car].events & RACER_SECTOR_DONE))
-            continue;
-        offline_split split = offline_split_of(&self->view, car);
-        if (race->tick > self->logged_tick && self->split_count < MAX_SPLITS)
-            self->splits[self->split_count++] = split;
-        offline_take_split(&self->view, &split, announce);
-    }
-    if (race->tick > self->logged_tick)
-        self->logged_tick = race->tick;
-}
-
-/* A file that turns out to be damaged ends there. */
-static bool step(chicane_replay *self, bool announce)
-{
-    chicane_race *race = &self->view.race;
-    if (race->tick >= self->ticks)
-        return false;
-    if (!(self->about_race ? replay_step(&self->player) : proof_step(&self->lap))) {
-        self->ticks = race->tick;
-        events_say(&race->events, CHICANE_EVENT_NOTICE, 0, "the file is damaged from here on");
-        return false;
-    }
-    if (!self->about_race)
-        show_lap(self);
-    race->tick++;
-    take_splits(self, announce);
-    return true;
-}
-
 void chicane_replay_update(chicane_replay *replay, uint32_t now_us)
 {
     chicane_race *race = &replay->view.race;
     uint32_t due = offline_ticks_due(&replay->view, now_us, replay->speed_percent);
-    for (; due > 0 && step(replay, true); due--)
-        if (race->tick % SORT_TICKS == 0 || race->tick == replay->ticks)
-            update_standings(replay);
+    while (due > 0 && step(replay, true))
+        due--;
     race->lag_q8 = race->tick < replay->ticks ? offline_lag_q8(&replay->view) : 0;
     race_watch_lights(race);
 }
 
-static void jump_within_log(chicane_replay *self, uint32_t tick)
+/* To the last bookmark before `tick`, unless driving on from here is shorter. */
+static void jump_before(chicane_replay *self, uint32_t tick)
 {
-    offline_forget_times(&self->view);
-    if (!self->about_race) {
-        rewind_lap(self);
-        self->view.race.tick = 0;
+    chicane_race *race = &self->view.race;
+    uint32_t mark = (tick - 1) / self->bookmark_ticks;
+    mark = mark < self->bookmark_count ? mark : self->bookmark_count - 1;
+    if (race->tick <= tick && race->tick >= mark * self->bookmark_ticks)
         return;
-    }
-    replay_seek(&self->player, tick);
-    self->view.race.tick = tick;
-    for (uint32_t i = 0; i < self->split_count && self->splits[i].tick <= tick; i++)
-        offline_take_split(&self->view, &self->splits[i], false);
+    race->tick = mark * self->bookmark_ticks;
+    replay_seek(&self->rerun.player, race->tick);
+    self->rerun.keeper = self->bookmarks[mark];
 }
 
 void chicane_replay_seek(chicane_replay *replay, uint32_t position_ms)
 {
     chicane_race *race = &replay->view.race;
     uint32_t tick = fixed_div_unsigned((uint64_t)position_ms * TICKS_PER_SECOND + 500, 1000);
-    tick = tick < 1 ? 1 : tick;
     tick = tick < replay->ticks ? tick : replay->ticks;
-    jump_within_log(replay, tick < replay->logged_tick ? tick : replay->logged_tick);
+    tick = tick < 1 ? 1 : tick;
+    if (replay->is_race)
+        jump_before(replay, tick);
+    else
+        rewind_lap(replay);
     while (race->tick < tick && step(replay, false))
         continue;
-    update_standings(replay);
+    race->finishers_told = 0;
+    offline_show_timing(&replay->view, &replay->rerun.keeper, false);
     race->was_on_grid = false;
     race->lights_shown = CHICANE_START_LIGHTS;
 }

@@ -9,11 +9,6 @@
 #define LOOK_UP(table, code)                                                                       \
     ((table)[(unsigned)(code) < sizeof(table) / sizeof *(table) ? (code) : 0])
 
-static uint16_t short_count(uint32_t count)
-{
-    return count < UINT16_MAX ? (uint16_t)count : UINT16_MAX;
-}
-
 static chicane_session_kind kind_of(Chicane__Session__Kind kind)
 {
     static const uint8_t kinds[] = {CHICANE_PRACTICE, CHICANE_QUALIFYING, CHICANE_RACE};
@@ -208,11 +203,11 @@ static void take_row(chicane_client *client, const Chicane__Timing__Row *timed)
                                        CHICANE_RETIRED, CHICANE_DISQUALIFIED};
     chicane_race *race = &client->race;
     chicane_standing *row = &race->standings[timed->seat];
-    const chicane_standing before = *row;
+    uint16_t laps_before = row->laps;
     row->status = LOOK_UP(statuses, timed->status);
     row->laps = short_count(timed->laps);
     row->laps_behind = short_count(timed->laps_down);
-    race->line_gaps_ms[timed->seat] = timed->gap_ms;
+    row->gap_ms = timed->gap_ms;
     row->last_lap_ms = timed->last_lap_ms;
     row->best_lap_ms = timed->best_lap_ms;
     row->total_ms = timed->total_ms;
@@ -220,10 +215,26 @@ static void take_row(chicane_client *client, const Chicane__Timing__Row *timed)
     if (!client->seated) /* What comes before the Seat is the story so far, not news. */
         return;
     bool own = client->role == CHICANE_DRIVING && client->seat == timed->seat;
-    if (row->laps > before.laps && !own)
+    if (row->laps > laps_before && !own)
         race_say_car(race, CHICANE_EVENT_LAP, timed->seat, row->laps, row->last_lap_ms);
-    if (row->status == CHICANE_FINISHED && before.status != CHICANE_FINISHED)
-        race_say_car(race, CHICANE_EVENT_FINISHED, timed->seat, row->position, row->total_ms);
+}
+
+static void take_gaps(chicane_race *race, const Chicane__Timing *timing)
+{
+    const chicane_standing *first = &race->standings[race->order[0]];
+    uint32_t gap_cs = 0;
+    for (unsigned i = 0; i < race->order_count; i++) {
+        chicane_standing *row = &race->standings[race->order[i]];
+        if (i == 0) {
+            row->gap_ms = 0;
+        } else if (race->schedule.kind != CHICANE_RACE) {
+            bool is_slower = row->best_lap_ms > first->best_lap_ms;
+            row->gap_ms = is_slower ? row->best_lap_ms - first->best_lap_ms : 0;
+        } else if (i <= timing->n_gap_steps_cs) {
+            gap_cs += timing->gap_steps_cs[i - 1];
+            row->gap_ms = row->status == CHICANE_FINISHED ? row->gap_ms : gap_cs * 10;
+        }
+    }
 }
 
 static void take_timing(chicane_client *client, const Chicane__Timing *timing)
@@ -234,7 +245,8 @@ static void take_timing(chicane_client *client, const Chicane__Timing *timing)
     for (size_t i = 0; i < timing->n_rows; i++)
         if (race_has_seat(race, timing->rows[i]->seat))
             take_row(client, timing->rows[i]);
-    race_measure_gaps(race);
+    take_gaps(race, timing);
+    race_tell_finishers(race, client->seated);
 }
 
 static chicane_event own_event(const chicane_client *client, chicane_event_type type, unsigned code,
@@ -290,15 +302,10 @@ static void take_spoiled(chicane_client *client, const Chicane__LapSpoiled *spoi
 
 static void take_penalty(chicane_race *race, const Chicane__Penalty *penalty)
 {
-    static const uint8_t faults[] = {CHICANE_LAP_JUMP_START, CHICANE_LAP_CUT,
-                                     CHICANE_LAP_WRONG_WAY};
-    if (!race_has_seat(race, penalty->seat))
-        return;
-    chicane_lap_fault fault = LOOK_UP(faults, penalty->reason);
-    chicane_event event =
-        race_car_event(race, CHICANE_EVENT_PENALTY, penalty->seat, fault, penalty->penalty_ms);
-    WORDS_COPY(event.text, chicane_lap_fault_text(fault));
-    events_push(&race->events, &event);
+    if (race_has_seat(race, penalty->seat))
+        race_say_penalty(race, penalty->seat,
+                         (unsigned)penalty->reason < OFFENCES ? (offence)penalty->reason : 0,
+                         penalty->penalty_ms);
 }
 
 static void take_chat(chicane_race *race, const Chicane__Chat *chat)

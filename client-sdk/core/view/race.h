@@ -7,6 +7,7 @@
 #include "client-sdk/core/view/lap_trace.h"
 #include "common/pilot/pilot.h"
 #include "common/race/livery.h"
+#include "common/timing/classify.h"
 #include "common/track/scenery.h"
 
 #define RACE_LIGHT_TICKS 30
@@ -74,8 +75,7 @@ struct chicane_race {
     /* The queue's counts end what every update reads, and the times border on the source's own. */
     event_queue events;
     uint8_t order[CHICANE_MAX_CARS];
-    uint32_t
-        line_gaps_ms[CHICANE_MAX_CARS]; /* In a race: as each car last crossed a sector line. */
+    uint32_t finishers_told; /* A mask of cars. */
     chicane_standing standings[CHICANE_MAX_CARS + 1];
     car_livery liveries[CHICANE_MAX_CARS];
     race_times times;
@@ -104,16 +104,24 @@ void race_unseat(chicane_race *race, unsigned car);
 void race_forget_times(chicane_race *race, unsigned car);
 /* Takes any bytes: what is not a seated car is skipped, and cars left out keep their order. */
 void race_set_order(chicane_race *race, const uint8_t *cars, size_t count);
-/* Sets the gaps that are shown, once the order is known. */
-void race_measure_gaps(chicane_race *race);
+/* Tells of the finishers whose place is settled, from the first down. Unless `aloud`, it only notes
+ * them as old news. */
+void race_tell_finishers(chicane_race *race, bool aloud);
 /* An event with the car's number and name. */
 chicane_event race_car_event(const chicane_race *race, chicane_event_type type, unsigned car,
                              unsigned code, uint32_t time_ms);
 void race_say_car(chicane_race *race, chicane_event_type type, unsigned car, unsigned code,
                   uint32_t time_ms);
+void race_say_penalty(chicane_race *race, unsigned car, offence kind, uint32_t penalty_ms);
 void race_say_fault(chicane_race *race, chicane_lap_fault fault);
 
 chicane_lap_fault race_fault_of(uint32_t faults);
+
+/* The public structs count in 16 bits. */
+static inline uint16_t short_count(uint32_t count)
+{
+    return count < UINT16_MAX ? (uint16_t)count : UINT16_MAX;
+}
 
 static inline bool race_has_seat(const chicane_race *race, uint32_t car)
 {

@@ -95,38 +95,27 @@ void race_set_order(chicane_race *race, const uint8_t *cars, size_t count)
     }
 }
 
-static void measure_best_laps(chicane_race *race)
+/* A place in a race is settled once every car above has finished, and in qualifying only once every
+ * car has. */
+void race_tell_finishers(chicane_race *race, bool aloud)
 {
-    uint32_t fastest_ms = race->standings[race->order[0]].best_lap_ms;
-    for (unsigned i = 0; i < race->order_count; i++) {
-        chicane_standing *row = &race->standings[race->order[i]];
-        row->gap_ms = row->best_lap_ms > fastest_ms ? row->best_lap_ms - fastest_ms : 0;
-    }
-}
-
-/* The order changes at once but gaps only at the next line, so after a pass they would disagree. */
-static void measure_road_gaps(chicane_race *race)
-{
-    const chicane_standing *above = NULL;
-    for (unsigned i = 0; i < race->order_count; i++) {
-        chicane_standing *row = &race->standings[race->order[i]];
-        row->gap_ms = race->line_gaps_ms[row->car];
-        if (row->status != CHICANE_RUNNING)
+    bool racing = race->schedule.kind == CHICANE_RACE;
+    unsigned settled = 0;
+    while (settled < race->order_count &&
+           race->standings[race->order[settled]].status != CHICANE_RUNNING)
+        settled++;
+    if (!racing && (race->schedule.kind != CHICANE_QUALIFYING || settled < race->order_count))
+        return;
+    for (unsigned i = 0; i < settled; i++) {
+        const chicane_standing *row = &race->standings[race->order[i]];
+        uint32_t time_ms = racing ? row->total_ms : row->best_lap_ms;
+        if (row->status != CHICANE_FINISHED || !time_ms ||
+            race->finishers_told & SEAT_BIT(row->car))
             continue;
-        if (i == 0)
-            row->gap_ms = 0;
-        else if (above && above->laps_behind == row->laps_behind && above->gap_ms > row->gap_ms)
-            row->gap_ms = above->gap_ms;
-        above = row;
+        race->finishers_told |= SEAT_BIT(row->car);
+        if (aloud)
+            race_say_car(race, CHICANE_EVENT_FINISHED, row->car, row->position, time_ms);
     }
-}
-
-void race_measure_gaps(chicane_race *race)
-{
-    if (race->schedule.kind == CHICANE_RACE)
-        measure_road_gaps(race);
-    else
-        measure_best_laps(race);
 }
 
 void race_seat(chicane_race *race, unsigned car, const char *name)
@@ -134,7 +123,7 @@ void race_seat(chicane_race *race, unsigned car, const char *name)
     race_unseat(race, car);
     race->seats |= 1U << car;
     race->liveries[car] = (car_livery){0, 0};
-    race->line_gaps_ms[car] = 0;
+    race->finishers_told &= ~SEAT_BIT(car);
     race->order[race->order_count++] = (uint8_t)car;
     race->standings[car] =
         (chicane_standing){.car = (uint8_t)car, .position = (uint8_t)race->order_count};
@@ -150,7 +139,7 @@ void race_unseat(chicane_race *race, unsigned car)
 void race_forget_times(chicane_race *race, unsigned car)
 {
     chicane_standing *row = &race->standings[car];
-    race->line_gaps_ms[car] = 0;
+    race->finishers_told &= ~SEAT_BIT(car);
     row->status = CHICANE_RUNNING;
     row->laps = row->laps_behind = 0;
     row->gap_ms = row->last_lap_ms = row->best_lap_ms = row->total_ms = row->penalty_ms = 0;
@@ -184,5 +173,16 @@ void race_say_car(chicane_race *race, chicane_event_type type, unsigned car, uns
                   uint32_t time_ms)
 {
     chicane_event event = race_car_event(race, type, car, code, time_ms);
+    events_push(&race->events, &event);
+}
+
+void race_say_penalty(chicane_race *race, unsigned car, offence kind, uint32_t penalty_ms)
+{
+    static const uint8_t faults[OFFENCES] = {[OFFENCE_JUMP_START] = CHICANE_LAP_JUMP_START,
+                                             [OFFENCE_CUT] = CHICANE_LAP_CUT,
+                                             [OFFENCE_WRONG_WAY] = CHICANE_LAP_WRONG_WAY};
+    chicane_event event =
+        race_car_event(race, CHICANE_EVENT_PENALTY, car, faults[kind], penalty_ms);
+    WORDS_COPY(event.text, chicane_lap_fault_text(faults[kind]));
     events_push(&race->events, &event);
 }

@@ -5,7 +5,8 @@ libserver_a_SOURCES += \
 	server/core/base/memory.h \
 	server/core/base/named_track.c server/core/base/named_track.h \
 	server/core/base/names.c server/core/base/names.h \
-	server/core/base/rate.h
+	server/core/base/rate.h \
+	server/core/base/steady_clock.h
 
 EXTRA_PROGRAMS += list-look-alikes
 list_look_alikes_SOURCES = server/core/base/list_look_alikes.c

@@ -38,3 +38,8 @@ void named_track_release(named_track *held)
     free(held->wire_memory);
     free(held);
 }
+
+bool named_track_is_same(const named_track *a, const named_track *b)
+{
+    return memcmp(a->digest, b->digest, sizeof a->digest) == 0 && strcmp(a->name, b->name) == 0;
+}

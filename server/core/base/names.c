@@ -1,5 +1,6 @@
 #include "server/core/base/names.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -87,4 +88,11 @@ void text_copy_printable(char *out, size_t out_size, const char *text)
         text += step;
     }
     out[used] = '\0';
+}
+
+void text_format_printable(char *out, size_t out_size, const char *format, va_list arguments)
+{
+    char whole[1024];
+    vsnprintf(whole, sizeof whole, format, arguments);
+    text_copy_printable(out, out_size, whole);
 }

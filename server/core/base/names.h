@@ -2,6 +2,7 @@
 #ifndef SERVER_CORE_BASE_NAMES_H
 #define SERVER_CORE_BASE_NAMES_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,5 +23,8 @@ bool text_is_utf8(const char *text);
 /* Copies as many whole characters as fit, leaving out those that could steer a terminal or turn
  * the direction of text. Bytes that are not UTF-8 are left out too. */
 void text_copy_printable(char *out, size_t out_size, const char *text);
+/* The same, of what vsnprintf makes. */
+void text_format_printable(char *out, size_t out_size, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
 
 #endif

@@ -42,12 +42,10 @@ bool league_has_command(const char *word)
 
 bool command_answer(command *given, bool ok, const char *format, ...)
 {
-    char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text_format_printable(given->reply->message, sizeof given->reply->message, format, arguments);
     va_end(arguments);
-    text_copy_printable(given->reply->message, sizeof given->reply->message, text);
     given->reply->ok = ok;
     return ok;
 }

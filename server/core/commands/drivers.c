@@ -7,7 +7,7 @@
 
 static int64_t race_of(const league_member *member)
 {
-    return member && member->room ? member->room->race_id : 0;
+    return member && member->room ? room_facts_of(member->room).race_id : 0;
 }
 
 static league_member *take_member(command *given)
@@ -43,7 +43,7 @@ static bool take_target(command *given, record_ban *ban)
 static bool take_term(command *given, record_ban *ban, char term[NAME_SIZE])
 {
     amount length;
-    ban->since_unix_ms = given->all->unix_ms;
+    ban->since_unix_ms = given->all->shared.unix_ms;
     snprintf(term, NAME_SIZE, "until lifted");
     if (given->count == 0 || !isdigit((unsigned char)given->words[0][0]))
         return true;
@@ -75,10 +75,12 @@ bool command_say(command *given)
     const league_room *room;
     TAILQ_FOREACH (room, &given->all->rooms, in_league)
         if (!place || (room->place == place && (!copy || copy == room->copy))) {
-            announce_notice(room, "%s", text);
-            heard += room->driver_count + room->spectator_count;
+            room_notice(room, "%s", text);
+            room_facts facts = room_facts_of(room);
+            heard += facts.driver_count + facts.spectator_count;
         }
-    league_note(given->all, 0, given->actor, "say", place ? place->name : "everyone", text);
+    league_note(&given->all->shared, 0, given->actor, "say", place ? place->name : "everyone",
+                text);
     return command_answer(given, true, "said to %u", heard);
 }
 
@@ -90,10 +92,10 @@ bool command_mute(command *given)
         return false;
     if (given->count > 0)
         return command_misused(given);
-    bans_add(&given->all->access.mutes, &mute, given->all->unix_ms);
+    bans_add(&given->all->access.mutes, &mute, given->all->shared.unix_ms);
     record item = mute_record(&mute);
-    league_record(given->all, &item);
-    league_note(given->all, 0, given->actor, "mute", mute.label, term);
+    league_record(&given->all->shared, &item);
+    league_note(&given->all->shared, 0, given->actor, "mute", mute.label, term);
     return command_answer(given, true, "muted %s %s", mute.label, term);
 }
 
@@ -119,10 +121,10 @@ bool command_unmute(command *given)
     record_ban mute = {0};
     if (!lift(given, &given->all->access.mutes, &mute))
         return false;
-    mute.until_unix_ms = given->all->unix_ms;
+    mute.until_unix_ms = given->all->shared.unix_ms;
     record item = mute_record(&mute);
-    league_record(given->all, &item);
-    league_note(given->all, 0, given->actor, "unmute", mute.label, "");
+    league_record(&given->all->shared, &item);
+    league_note(&given->all->shared, 0, given->actor, "unmute", mute.label, "");
     return command_answer(given, true, "unmuted %s", mute.label);
 }
 
@@ -134,7 +136,7 @@ bool command_kick(command *given)
     char reason[RECORD_TEXT_SIZE], text[RECORD_TEXT_SIZE + 32];
     command_take_text(given, reason, sizeof reason);
     snprintf(text, sizeof text, "you were kicked%s%s", reason[0] ? ": " : "", reason);
-    league_note(given->all, race_of(member), given->actor, "kick", member->name, reason);
+    league_note(&given->all->shared, race_of(member), given->actor, "kick", member->name, reason);
     command_answer(given, true, "kicked %s", member->name);
     member_expel(given->all, member, REFUSAL(KICKED), text);
     return true;
@@ -149,9 +151,9 @@ static bool impose(command *given, record_ban *ban)
     command_take_text(given, ban->reason, sizeof ban->reason);
     snprintf(detail, sizeof detail, "%s%s%s", term, ban->reason[0] ? ": " : "", ban->reason);
     snprintf(text, sizeof text, "you are banned %s", detail);
-    bans_add(&all->access.bans, ban, all->unix_ms);
-    league_record(all, &(record){.kind = RECORD_BAN, .ban = *ban});
-    league_note(all, 0, given->actor, "ban", ban->label, detail);
+    bans_add(&all->access.bans, ban, all->shared.unix_ms);
+    league_record(&all->shared, &(record){.kind = RECORD_BAN, .ban = *ban});
+    league_note(&all->shared, 0, given->actor, "ban", ban->label, detail);
     unsigned removed = 0;
     for (league_member *member = TAILQ_FIRST(&all->members), *next; member; member = next) {
         next = TAILQ_NEXT(member, in_league);
@@ -194,8 +196,8 @@ bool command_unban(command *given)
     record item = {.kind = RECORD_UNBAN};
     if (!lift(given, &given->all->access.bans, &item.ban))
         return false;
-    league_record(given->all, &item);
-    league_note(given->all, 0, given->actor, "unban", item.ban.label, "");
+    league_record(&given->all->shared, &item);
+    league_note(&given->all->shared, 0, given->actor, "unban", item.ban.label, "");
     return command_answer(given, true, "unbanned %s", item.ban.label);
 }
 
@@ -204,10 +206,10 @@ bool command_readmit(command *given)
     league_member *member = take_member(given);
     if (!member)
         return false;
-    if (!race_readmit(member->room, member))
+    if (!room_readmit(member))
         return command_answer(given, false, "%s did not retire from the race now running in %s",
                               member->name, member->room->label);
-    league_note(given->all, race_of(member), given->actor, "readmit", member->name, "");
-    announce_notice(member->room, "%s is back in the race.", member->name);
+    league_note(&given->all->shared, race_of(member), given->actor, "readmit", member->name, "");
+    room_notice(member->room, "%s is back in the race.", member->name);
     return command_answer(given, true, "%s is back in the race", member->name);
 }

@@ -27,7 +27,7 @@ static bool take_room(command *given, room_choice *choice)
         *choice = (room_choice){given->here->place, given->here->copy};
     else if (only && !TAILQ_NEXT(only, in_league))
         *choice = (room_choice){only->place, only->copy};
-    else if (all->current->room_count == 1)
+    else if (all->shared.current->room_count == 1)
         choice->place = TAILQ_FIRST(&all->venues);
     if (!choice->place)
         command_answer(given, false, "say which room: %s %s", given->verb, given->usage);
@@ -48,26 +48,34 @@ static bool act_on_copies(command *given, room_choice choice, room_action *act, 
 
 static bool report_session(command *given, const league_room *room)
 {
+    room_facts facts = room_facts_of(room);
     return command_answer(given, true, "%s: %s on %s", room->label,
-                          room->phase == ROOM_WAITING ? "waiting"
-                                                      : settings_session_name(room->kind),
-                          room->track->name);
+                          facts.phase == ROOM_WAITING ? "waiting" : session_name(facts.kind),
+                          facts.track->name);
+}
+
+static void note(const command *given, int64_t race_id, const char *subject, const char *detail)
+{
+    league_note(&given->all->shared, race_id, given->actor, given->verb, subject, detail);
 }
 
 static bool move_on(command *given, league_room *room, amount by)
 {
     (void)by;
-    league_note(given->all, room->race_id, given->actor, "next", room->label, "");
-    session_next(room);
+    note(given, room_facts_of(room).race_id, room->label, "");
+    room_next(room);
     return report_session(given, room);
 }
 
 static bool start_again(command *given, league_room *room, amount by)
 {
     (void)by;
-    league_note(given->all, room->race_id, given->actor, "restart", room->label, "");
-    session_restart(room);
-    announce_notice(room, "%s restarted the session.", given->actor);
+    int64_t race_id = room_facts_of(room).race_id;
+    if (!room_restart(room))
+        return command_answer(given, false, "the results of race %lld are final: reopen it first",
+                              (long long)race_id);
+    note(given, race_id, room->label, "");
+    room_notice(room, "%s restarted the session.", given->actor);
     return report_session(given, room);
 }
 
@@ -89,8 +97,8 @@ bool command_next(command *given)
     venue *place = choice.place;
     if (!TAILQ_EMPTY(&place->copies) || !place->rules || !settings_room_is_endless(place->rules))
         return act_on_copies(given, choice, move_on, (amount){0});
-    const named_track *track = settings_track_of_round(place->rules, ++place->round);
-    league_note(given->all, 0, given->actor, "next", place->name, "");
+    const named_track *track = settings_track_of_round(place->rules, ++place->calendar.turn);
+    note(given, 0, place->name, "");
     return command_answer(given, true, "%s: practice on %s", place->name, track->name);
 }
 
@@ -113,24 +121,25 @@ static void describe_amount(amount by, char text[AMOUNT_TEXT_SIZE])
 
 static bool lengthen(command *given, league_room *room, amount by)
 {
-    bool by_laps = room->race_laps && room->phase == ROOM_RUNNING;
+    room_facts facts = room_facts_of(room);
+    bool by_laps = facts.laps && facts.phase == ROOM_RUNNING;
     if (by_laps != (by.laps != 0))
         return command_answer(given, false, "%s can be extended only by %s now", room->label,
                               by_laps ? "laps" : "a time");
-    if (by_laps)
-        room->race_laps += by.laps;
-    else if (!session_extend(room, by.seconds))
-        return command_answer(given, false, "%s is not running against the clock", room->label);
+    if (!room_extend(room, by.laps, by.seconds))
+        return command_answer(given, false,
+                              by_laps ? "a car has already finished the race in %s"
+                                      : "%s is not running against the clock",
+                              room->label);
 
     char amount_text[AMOUNT_TEXT_SIZE];
     describe_amount(by, amount_text);
-    const char *what = room->phase == ROOM_WAITING     ? "wait"
-                       : room->phase == ROOM_FINISHING ? "time to finish"
-                       : room->phase == ROOM_RESULTS   ? "break"
-                                                       : settings_session_name(room->kind);
-    league_note(given->all, room->race_id, given->actor, "extend", room->label, amount_text);
-    announce_session(room, NULL);
-    announce_notice(room, "The %s is extended by %s.", what, amount_text);
+    const char *what = facts.phase == ROOM_WAITING     ? "wait"
+                       : facts.phase == ROOM_FINISHING ? "time to finish"
+                       : facts.phase == ROOM_RESULTS   ? "break"
+                                                       : session_name(facts.kind);
+    note(given, facts.race_id, room->label, amount_text);
+    room_notice(room, "The %s is extended by %s.", what, amount_text);
     return command_answer(given, true, "%s: the %s is extended by %s", room->label, what,
                           amount_text);
 }
@@ -147,13 +156,12 @@ bool command_extend(command *given)
         by.laps > EXTENSION_LAPS_MAX)
         return command_misused(given);
     venue *place = choice.place;
-    size_t round;
-    int64_t start_s = schedule_next_start(given->all, place, &round);
-    if (!TAILQ_EMPTY(&place->copies) || !start_s || by.laps)
+    calendar_round round = venue_next_round(place, &given->all->shared);
+    if (!TAILQ_EMPTY(&place->copies) || !round.start_unix_s || by.laps)
         return act_on_copies(given, choice, lengthen, by);
-    schedule_put_off(given->all, place, start_s, by.seconds);
+    calendar_put_off(&place->calendar, &round, &given->all->shared, place->rules, by.seconds);
     describe_amount(by, text);
-    league_note(given->all, 0, given->actor, "extend", place->name, text);
+    note(given, 0, place->name, text);
     return command_answer(given, true, "%s: the wait is extended by %s", place->name, text);
 }
 
@@ -164,7 +172,7 @@ static bool check_grid_names(command *given, const venue *place)
     for (size_t i = 0; i < given->count; i++) {
         const char *name = given->words[i];
         if (!member_by_name(given->all, name) &&
-            !directory_by_name(&given->all->access.drivers, name) && !seats_is_bot_name(name) &&
+            !directory_by_name(&given->all->access.drivers, name) && !roster_is_bot_name(name) &&
             !(place->rules && settings_words_have(&place->rules->entry, name)))
             return command_answer(given, false, "there is no driver called %s", name);
         for (size_t j = 0; j < i; j++)
@@ -172,6 +180,16 @@ static bool check_grid_names(command *given, const venue *place)
                 return command_answer(given, false, "%s is on the grid twice", name);
     }
     return true;
+}
+
+/* Returns whether the copy was on the grid, and so has formed it again. */
+static bool set_grid(const command *given, venue *place, uint32_t copy, grid_choice choice)
+{
+    for (size_t i = 0; !choice.has_order && i < given->count; i++)
+        settings_words_add(&choice.names, given->words[i]);
+    venue_choose_grid(place, copy, choice);
+    league_room *room = venue_find_copy(place, copy);
+    return room && room_facts_of(room).is_on_grid && room_restart(room);
 }
 
 bool command_grid(command *given)
@@ -182,25 +200,29 @@ bool command_grid(command *given)
     venue *place = choice.place;
     if (given->count == 0)
         return command_misused(given);
+    if (choice.copy && !venue_find_copy(place, choice.copy) &&
+        (!place->rules || choice.copy > place->rules->copies))
+        return command_answer(given, false, "%s has no copy %u", place->name, choice.copy);
     bool reversed = given->count == 1 && strcasecmp(given->words[0], "reversed") == 0;
-    bool by_rule = reversed || (given->count == 1 && !strcasecmp(given->words[0], "qualifying"));
-    if (!by_rule && !check_grid_names(given, place))
+    grid_choice grid = {
+        .has_order = reversed || (given->count == 1 && !strcasecmp(given->words[0], "qualifying")),
+        .order = reversed ? SETTINGS_GRID_REVERSED : SETTINGS_GRID_QUALIFYING};
+    if (!grid.has_order && !check_grid_names(given, place))
         return false;
 
-    settings_words_free(&place->grid_names);
-    place->has_grid_order = by_rule;
-    place->grid_order = reversed ? SETTINGS_GRID_REVERSED : SETTINGS_GRID_QUALIFYING;
-    for (size_t i = 0; !by_rule && i < given->count; i++)
-        settings_words_add(&place->grid_names, given->words[i]);
-    char text[RECORD_TEXT_SIZE];
+    bool formed = false;
+    const league_room *room;
+    if (choice.copy || TAILQ_EMPTY(&place->copies))
+        formed = set_grid(given, place, choice.copy ? choice.copy : 1, grid);
+    else
+        TAILQ_FOREACH (room, &place->copies, in_venue)
+            formed |= set_grid(given, place, room->copy, grid);
+    char label[ROOM_LABEL_SIZE], text[RECORD_TEXT_SIZE];
+    venue_label(place, choice.copy, label);
     command_take_text(given, text, sizeof text);
-    league_note(given->all, 0, given->actor, "grid", place->name, text);
-
-    league_room *room = league_find_copy(place, choice.copy ? choice.copy : 1);
-    if (room && session_is_on_grid(room)) {
-        session_restart(room);
-        return command_answer(given, true, "%s: the grid has been formed again", room->label);
-    }
-    return command_answer(given, true, "%s: the grid is set for the next race or restart",
-                          place->name);
+    note(given, 0, label, text);
+    return command_answer(given, true,
+                          formed ? "%s: the grid has been formed again"
+                                 : "%s: the grid is set for the next race or restart",
+                          label);
 }

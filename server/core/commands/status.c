@@ -86,19 +86,21 @@ bool command_status(command *given)
     }
 
     /* Chat has room for one line. */
-    const league_member *member, *worst = NULL;
+    const league_member *worst = NULL;
     league_link_facts most = {0};
-    TAILQ_FOREACH (member, &given->here->members, in_room) {
+    for (const league_member *member = room_first_member(given->here); member;
+         member = TAILQ_NEXT(member, in_room)) {
         league_link_facts facts = member_facts(given->all, member);
         if (!worst || facts.round_trip_ms > most.round_trip_ms) {
             worst = member;
             most = facts;
         }
     }
+    room_facts here = room_facts_of(given->here);
     return command_answer(given, true,
                           "%u drivers, %u watching. Slowest link: %s, %u ms, %u%% loss",
-                          given->here->driver_count, given->here->spectator_count,
-                          worst ? worst->name : "", most.round_trip_ms, most.loss_per_mille / 10);
+                          here.driver_count, here.spectator_count, worst ? worst->name : "",
+                          most.round_trip_ms, most.loss_per_mille / 10);
 }
 
 bool command_rooms(command *given)

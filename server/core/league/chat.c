@@ -28,9 +28,9 @@ static void pass_to_stewards(league *all, const league_member *member, const cha
                    .ticket = member->ticket,
                    .payload = payload,
                    .payload_bytes = (size_t)(end - payload),
-                   .log = {.at_unix_ms = all->unix_ms}};
+                   .log = {.at_unix_ms = all->shared.unix_ms}};
     memcpy(item.log.actor, member->name, sizeof member->name);
-    league_record(all, &item);
+    league_record(&all->shared, &item);
 }
 
 static void run_command(league *all, league_member *member, char *line)
@@ -38,11 +38,11 @@ static void run_command(league *all, league_member *member, char *line)
     const char *words[COMMAND_WORDS_MAX];
     size_t count = split_words(line, words);
     if (!access_is_admin(&all->access, member->key)) {
-        member_notice(all, member, "Only an admin can give commands.");
+        member_notice(&all->shared, member, "Only an admin can give commands.");
     } else if (count > 0 && record_is_command(words[0])) {
         pass_to_stewards(all, member, words, count);
     } else if (count == 0 || !league_has_command(words[0])) {
-        member_notice(all, member,
+        member_notice(&all->shared, member,
                       "Commands: say mute unmute kick ban ban-address unban next restart extend "
                       "grid readmit status penalty disqualify void final enrol");
     } else {
@@ -52,7 +52,7 @@ static void run_command(league *all, league_member *member, char *line)
         memcpy(actor, member->name, sizeof actor);
         league_reply reply;
         commands_run(all, actor, member->room, words, count, &reply);
-        member_notice(all, member_by_ticket(all, ticket), "%s", reply.message);
+        member_notice(&all->shared, member_by_ticket(all, ticket), "%s", reply.message);
         json_decref(reply.data);
     }
 }
@@ -66,14 +66,14 @@ void chat_receive(league *all, league_member *member, const char *line)
     league_address address = member_facts(all, member).address;
     if (text[0] == '/') {
         run_command(all, member, text + 1);
-    } else if (bans_find(&all->access.mutes, member->key, &address, all->unix_ms)) {
-        member_notice(all, member, "You are muted.");
+    } else if (bans_find(&all->access.mutes, member->key, &address, all->shared.unix_ms)) {
+        member_notice(&all->shared, member, "You are muted.");
     } else if (!member_within_limit(all, member, LIMIT_CHAT, true)) {
-        member_notice(all, member, "Not sent: you are writing too fast.");
+        member_notice(&all->shared, member, "Not sent: you are writing too fast.");
     } else {
         Chicane__Chat chat = CHICANE__CHAT__INIT;
         chat.from = member->name;
         chat.text = text;
-        announce_event(member->room, EVENT(CHAT, chat, &chat));
+        room_announce(member->room, EVENT(CHAT, chat, &chat));
     }
 }

@@ -5,72 +5,35 @@
 #include "server/core/access/access.h"
 #include "server/core/base/memory.h"
 #include "server/core/base/rate.h"
+#include "server/core/base/steady_clock.h"
+#include "server/core/league/league.h"
 #include "server/core/room/room.h"
 
 #define LEAGUE_ADDRESS_SLOTS 4096
 
-#define EVENT(kind_name, field, value)                                                             \
-    (&(Chicane__Event){.base = PROTOBUF_C_MESSAGE_INIT(&chicane__event__descriptor),               \
-                       .kind_case = CHICANE__EVENT__KIND_##kind_name,                              \
-                       .field = (value)})
 #define REFUSAL(reason) CHICANE__REFUSAL__REASON__##reason
 
-/* What is limited for each member, and again for each address. */
-typedef enum {
-    LIMIT_REQUESTS,
-    LIMIT_CHAT,
-    LIMIT_QUERIES,
-    LIMIT_JOINS,
-    LIMIT_GUESSES,
-    LIMITS
-} limit;
-
-struct league_member {
-    TAILQ_ENTRY(league_member) in_league, in_room;
-    void *connection; /* NULL while away: dropped, with a car kept. */
-    uint64_t ticket;  /* Names it to the store. */
-    uint8_t key[LEAGUE_KEY_BYTES];
-    char name[NAME_SIZE], folded[NAME_FOLDED_SIZE]; /* Empty outside a room. */
-    league_room *room;
-    int seat;
-    bool drives;  /* Has a car or is waiting for one. */
-    bool ready;   /* Has the room's course. */
-    bool fetched; /* Has been sent it. */
-    bool pilot, had_pilot;
-    uint32_t pilot_off_tick, away_tick;
-    car_setup wings;
-    car_livery livery;
-    int64_t limits[LIMITS];
-};
-
 struct league {
-    league_link link;
-    league_host host;
-    settings *current;
-    uint32_t tick;
-    int64_t unix_ms;
+    league_shared shared;
+    league_host host; /* The program's own. Records reach it through the league. */
+    steady_clock calendar;
     TAILQ_HEAD(, venue) venues; /* In the settings' order, then any that were removed. */
     TAILQ_HEAD(, league_room) rooms;
+    league_room *pinned; /* Not to be closed just now, even if it is empty. */
     TAILQ_HEAD(, league_member) members;
     uint32_t connected;
     void *by_ticket, *by_key, *by_name; /* The last two hold only members who are in a room. */
     looks_index by_looks;               /* So does this. */
     uint64_t last_ticket;
-    int64_t next_race_id;
     access_control access;
     int64_t address_limits[LEAGUE_ADDRESS_SLOTS][LIMITS];
 };
 
 /* league.c */
-void league_log(const league *all, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void league_record(const league *all, const record *item);
-/* A line for the stewards' log. */
-void league_note(const league *all, int64_t race_id, const char *actor, const char *action,
-                 const char *subject, const char *detail);
-record_room league_record_room(const settings_room *rules);
 /* Takes "NAME" or "NAME#COPY". `copy` is 0 for the first form. */
 venue *league_find_venue(const league *all, const char *label, uint32_t *copy);
-league_room *league_find_copy(const venue *place, uint32_t copy);
+league_room *league_open_room(league *all, venue *place, uint32_t copy);
+void league_close_if_empty(league *all, league_room *room);
 
 /* members.c */
 league_member *member_by_ticket(const league *all, uint64_t ticket);
@@ -91,7 +54,7 @@ void member_refuse(league *all, const league_member *member, Chicane__Refusal__R
                    const char *text, bool closing);
 league_link_facts member_facts(const league *all, const league_member *member);
 /* With `use`, counts one against the limit. */
-bool member_within_limit(league *all, league_member *member, limit which, bool use);
+bool member_within_limit(league *all, league_member *member, member_limit which, bool use);
 /* `chosen` may be NULL. */
 void member_set_livery(league_member *member, const Chicane__Livery *chosen);
 void member_set_pilot(league *all, league_member *member, bool on);
@@ -112,10 +75,5 @@ void queries_answer(league *all, const league_member *member, const record_answe
 
 /* chat.c */
 void chat_receive(league *all, league_member *member, const char *line);
-
-/* announce.c */
-void member_send(const league *all, const league_member *member, const Chicane__Event *event);
-void member_notice(const league *all, const league_member *member, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 
 #endif

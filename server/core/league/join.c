@@ -29,13 +29,14 @@ refuse(const applicant *who, Chicane__Refusal__Reason reason, const char *format
 static bool expel_if_banned(league *all, league_member *member)
 {
     league_address address = member_facts(all, member).address;
-    const record_ban *ban = bans_find(&all->access.bans, member->key, &address, all->unix_ms);
+    const record_ban *ban =
+        bans_find(&all->access.bans, member->key, &address, all->shared.unix_ms);
     if (!ban)
         return false;
     char left[48] = "", text[512];
     if (ban->until_unix_ms)
         snprintf(left, sizeof left, " for %lld more min",
-                 (long long)((ban->until_unix_ms - all->unix_ms + 59999) / 60000));
+                 (long long)((ban->until_unix_ms - all->shared.unix_ms + 59999) / 60000));
     snprintf(text, sizeof text, "you are banned%s%s%s", left, ban->reason[0] ? ": " : "",
              ban->reason);
     member_expel(all, member, REFUSAL(BANNED), text);
@@ -80,7 +81,7 @@ static bool redeem_code(const applicant *who)
     record item = {.kind = RECORD_ENROLLED};
     memcpy(item.driver.name, bound.name, sizeof bound.name);
     memcpy(item.driver.key, key, sizeof item.driver.key);
-    league_record(all, &item);
+    league_record(&all->shared, &item);
     members_update_driver(all, &bound);
     return true;
 }
@@ -140,8 +141,9 @@ static bool has_space(const applicant *who, const league_room *room)
     bool drives = !who->join->spectate;
     if (who->earlier && who->earlier->room == room && who->earlier->drives == drives)
         return true;
-    return drives ? room->driver_count < room->rules->cars
-                  : room->spectator_count < who->place->rules->spectators;
+    room_facts facts = room_facts_of(room);
+    return drives ? facts.driver_count < facts.rules->cars
+                  : facts.spectator_count < who->place->rules->spectators;
 }
 
 /* The first copy with space, or else the lowest number not in use. */
@@ -159,7 +161,7 @@ static bool choose_copy(applicant *who)
         unused += room->copy == unused;
     }
     who->copy = who->copy ? who->copy : unused;
-    room = league_find_copy(who->place, who->copy);
+    room = venue_find_copy(who->place, who->copy);
     if (room ? has_space(who, room)
              : who->copy <= rules->copies && (!who->join->spectate || rules->spectators > 0))
         return true;
@@ -191,22 +193,22 @@ static void welcome(const applicant *who, bool resumed)
     member->wings = join->wings ? join_wings(join->wings) : CAR_DEFAULT_SETUP;
     member_set_pilot(all, member, join->pilot);
     member_set_livery(member, join->livery);
-    all->link.pace(all->link.context, member->connection,
-                   join->pace ? join->pace->snapshots_per_s : 0,
-                   join->pace ? join->pace->bytes_per_s : 0);
+    all->shared.link.pace(all->shared.link.context, member->connection,
+                          join->pace ? join->pace->snapshots_per_s : 0,
+                          join->pace ? join->pace->bytes_per_s : 0);
 
     Chicane__Welcome greeting = CHICANE__WELCOME__INIT;
-    greeting.server = all->current->name;
+    greeting.server = all->shared.current->name;
     greeting.room = who->place->name;
     greeting.copy = member->room->copy;
     greeting.name = member->name;
     greeting.admin = access_is_admin(&all->access, member->key);
     greeting.resumed = resumed;
-    member_send(all, member, EVENT(WELCOME, welcome, &greeting));
-    announce_track(member->room, member);
-    if (all->current->motd && !resumed)
-        member_notice(all, member, "%s", all->current->motd);
-    league_log(all, "%s %s %s", member->name,
+    member_send(&all->shared, member, EVENT(WELCOME, welcome, &greeting));
+    room_greet(member);
+    if (all->shared.current->motd && !resumed)
+        member_notice(&all->shared, member, "%s", all->shared.current->motd);
+    league_log(&all->shared, "%s %s %s", member->name,
                resumed          ? "is back in"
                : member->drives ? "joined"
                                 : "is watching",
@@ -217,16 +219,16 @@ static void admit(applicant *who)
 {
     league *all = who->all;
     league_member *member = who->member;
-    league_room *room = league_find_copy(who->place, who->copy);
+    league_room *room = venue_find_copy(who->place, who->copy);
     if (!room)
-        room = room_open(all, who->place, who->copy);
+        room = league_open_room(all, who->place, who->copy);
     /* The room must outlast the departure of a last member who is coming straight back. */
-    room->is_pinned = true;
+    all->pinned = room;
     if (who->earlier && who->earlier != member)
         member_expel(all, who->earlier, REFUSAL(REPLACED),
                      "this key has joined from somewhere else");
     member_leave_room(all, member);
-    room->is_pinned = false;
+    all->pinned = NULL;
     member->drives = !who->join->spectate;
     member_set_name(all, member, who->name);
     room_enter(room, member);
@@ -255,7 +257,6 @@ void join_room(league *all, league_member *member, const Chicane__Join *join)
     if (may_resume(&who)) {
         if (who.earlier != member)
             member_take_over(all, member, who.earlier);
-        member->room->connections[member->seat] = NULL;
         welcome(&who, true);
     } else if (!who.place || !who.place->rules) {
         refuse(&who, REFUSAL(NO_SUCH_ROOM), "there is no room called %.40s", join->room);

@@ -1,44 +1,6 @@
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "server/core/league/inside.h"
-
-void league_log(const league *all, const char *format, ...)
-{
-    if (!all->host.log)
-        return;
-    char whole[512], line[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(whole, sizeof whole, format, arguments);
-    va_end(arguments);
-    text_copy_printable(line, sizeof line, whole);
-    all->host.log(all->host.context, line);
-}
-
-void league_record(const league *all, const record *item)
-{
-    all->host.record(all->host.context, item);
-}
-
-void league_note(const league *all, int64_t race_id, const char *actor, const char *action,
-                 const char *subject, const char *detail)
-{
-    record item = {.kind = RECORD_LOG, .log = {.at_unix_ms = all->unix_ms, .race_id = race_id}};
-    text_copy_printable(item.log.actor, sizeof item.log.actor, actor);
-    text_copy_printable(item.log.action, sizeof item.log.action, action);
-    text_copy_printable(item.log.subject, sizeof item.log.subject, subject);
-    text_copy_printable(item.log.detail, sizeof item.log.detail, detail);
-    league_record(all, &item);
-    league_log(all, "%s: %s %s%s%s", actor, action, subject, *detail ? ": " : "", detail);
-}
-
-record_room league_record_room(const settings_room *rules)
-{
-    record_room room = {.is_private = !rules->is_public, .shows_past = rules->shows_past};
-    memcpy(room.name, rules->name, sizeof rules->name);
-    return room;
-}
 
 venue *league_find_venue(const league *all, const char *label, uint32_t *copy)
 {
@@ -56,13 +18,19 @@ venue *league_find_venue(const league *all, const char *label, uint32_t *copy)
     return place;
 }
 
-league_room *league_find_copy(const venue *place, uint32_t copy)
+league_room *league_open_room(league *all, venue *place, uint32_t copy)
 {
-    league_room *room;
-    TAILQ_FOREACH (room, &place->copies, in_venue)
-        if (room->copy == copy)
-            break;
+    league_room *room = room_open(&all->shared, place, copy);
+    TAILQ_INSERT_TAIL(&all->rooms, room, in_league);
     return room;
+}
+
+void league_close_if_empty(league *all, league_room *room)
+{
+    if (room == all->pinned || room_first_member(room))
+        return;
+    TAILQ_REMOVE(&all->rooms, room, in_league);
+    room_close(room);
 }
 
 /* The room that stands for an event: a public one, if there is any. */
@@ -77,7 +45,7 @@ static const settings_room *host_of(const settings *current, const settings_even
 
 static void record_settings(const league *all)
 {
-    const settings *current = all->current;
+    const settings *current = all->shared.current;
     for (size_t i = 0; i < current->championship_count; i++) {
         const settings_championship *series = &current->championships[i];
         record item = {.kind = RECORD_CHAMPIONSHIP,
@@ -85,11 +53,12 @@ static void record_settings(const league *all)
                                         .dropped_scores = (uint16_t)series->drop}};
         memcpy(item.championship.name, series->name, sizeof series->name);
         memcpy(item.championship.points, series->points, sizeof series->points);
-        league_record(all, &item);
+        league_record(&all->shared, &item);
     }
     for (size_t i = 0; i < current->room_count; i++) {
         const settings_room *rules = &current->rooms[i];
-        league_record(all, &(record){.kind = RECORD_ROOM, .room = league_record_room(rules)});
+        league_record(&all->shared,
+                      &(record){.kind = RECORD_ROOM, .room = league_record_room(rules)});
         const settings_event *event = settings_find_event(current, rules->event);
         if (!event || host_of(current, event) != rules)
             continue;
@@ -99,21 +68,20 @@ static void record_settings(const league *all)
                                  .closes_unix_ms = event->closes_unix_s * 1000}};
         memcpy(item.event.name, event->name, sizeof event->name);
         memcpy(item.event.course, rules->loaded_tracks[0]->digest, sizeof item.event.course);
-        league_record(all, &item);
+        league_record(&all->shared, &item);
     }
 }
 
 static void free_venue(league *all, venue *place)
 {
     TAILQ_REMOVE(&all->venues, place, in_league);
-    settings_words_free(&place->grid_names);
-    free(place);
+    venue_free(place);
 }
 
 void league_reload(league *all, settings *fresh)
 {
-    settings *old = all->current;
-    all->current = settings_hold(fresh);
+    settings *old = all->shared.current;
+    all->shared.current = settings_hold(fresh);
     access_follow(&all->access, fresh);
     members_review_names(all);
     venue *place, *next;
@@ -125,8 +93,7 @@ void league_reload(league *all, settings *fresh)
         if (place) {
             TAILQ_REMOVE(&all->venues, place, in_league);
         } else {
-            place = memory_zeroed(sizeof *place);
-            TAILQ_INIT(&place->copies);
+            place = venue_create();
         }
         memcpy(place->name, fresh->rooms[i].name, sizeof place->name);
         place->rules = &fresh->rooms[i];
@@ -140,16 +107,37 @@ void league_reload(league *all, settings *fresh)
     record_settings(all);
     league_room *room;
     TAILQ_FOREACH (room, &all->rooms, in_league)
-        session_adopt_settings(room);
+        room_adopt_settings(room);
     settings_release(old);
+}
+
+/* Names are claimed ahead of the store, which may be slow, so nobody can take one meanwhile. */
+static void pass_on_record(void *context, const record *item)
+{
+    league *all = context;
+    if (item->kind == RECORD_LAP)
+        members_claim_name(all, &item->lap.driver);
+    const record_entrant *entrants = item->payload;
+    for (size_t i = 0; i < record_entrant_count(item); i++)
+        members_claim_name(all, &entrants[i].driver);
+    all->host.record(all->host.context, item);
+}
+
+static void pass_on_line(void *context, const char *line)
+{
+    const league *all = context;
+    all->host.log(all->host.context, line);
 }
 
 league *league_create(settings *initial, const league_link *link, const league_host *host)
 {
     league *all = memory_zeroed(sizeof *all);
-    all->link = *link;
     all->host = *host;
-    all->next_race_id = 1;
+    all->shared =
+        (league_shared){.link = *link,
+                        .host = {all, pass_on_record, host->log ? pass_on_line : NULL, host->seed},
+                        .next_race_id = 1,
+                        .next_round_id = 1};
     TAILQ_INIT(&all->venues);
     TAILQ_INIT(&all->rooms);
     TAILQ_INIT(&all->members);
@@ -168,7 +156,7 @@ void league_destroy(league *all)
     }
     league_room *room;
     TAILQ_FOREACH (room, &all->rooms, in_league)
-        race_end(room, RECORD_RACE_INTERRUPTED);
+        room_interrupt(room);
     while ((member = TAILQ_FIRST(&all->members)))
         member_free(all, member);
     for (venue *place = TAILQ_FIRST(&all->venues), *next; place; place = next) {
@@ -176,30 +164,62 @@ void league_destroy(league *all)
         free_venue(all, place);
     }
     access_free(&all->access);
-    settings_release(all->current);
+    settings_release(all->shared.current);
     free(all);
 }
 
 void league_set_time(league *all, uint32_t tick, int64_t unix_ms)
 {
-    all->tick = tick;
-    all->unix_ms = unix_ms;
+    all->shared.calendar_unix_ms =
+        steady_clock_read(&all->calendar, tick, unix_ms, TAILQ_EMPTY(&all->rooms));
+    all->shared.tick = tick;
+    all->shared.unix_ms = unix_ms;
+}
+
+/* The last of them takes the room with it. */
+static void drop_the_long_gone(league *all, league_room *room)
+{
+    all->pinned = room;
+    for (league_member *member; (member = room_overdue_member(room));)
+        member_free(all, member);
+    all->pinned = NULL;
+    league_close_if_empty(all, room);
 }
 
 void league_tick(league *all, uint32_t tick, int64_t unix_ms)
 {
     league_set_time(all, tick, unix_ms);
+    const league_link *link = &all->shared.link;
     for (league_room *room = TAILQ_FIRST(&all->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_league);
-        if (next && all->link.prefetch)
-            all->link.prefetch(next->connections, tick);
-        room_step(room);
+        if (next && link->prefetch)
+            link->prefetch(room_connections(next), tick);
+        if (room_step(room))
+            drop_the_long_gone(all, room);
     }
 }
 
 bool league_is_idle(const league *all)
 {
     return TAILQ_EMPTY(&all->members);
+}
+
+static void restore_calendar(league *all, const answer_calendar *stored)
+{
+    uint32_t copy;
+    venue *place = league_find_venue(all, stored->room, &copy);
+    if (place && place->rules && TAILQ_EMPTY(&place->copies))
+        calendar_restore(&place->calendar, place->rules, stored);
+}
+
+static void take_decision(league *all, const answer_decision *decision)
+{
+    venue *place;
+    TAILQ_FOREACH (place, &all->venues, in_league)
+        venue_take_decision(place, decision);
+    league_room *room;
+    TAILQ_FOREACH (room, &all->rooms, in_league)
+        room_take_decision(room, decision);
 }
 
 void league_answer(league *all, const record_answer *answer)
@@ -214,11 +234,15 @@ void league_answer(league *all, const record_answer *answer)
     case ANSWER_MUTE:
         mutes_restore(&all->access.mutes, &answer->mute);
         break;
-    case ANSWER_MARK:
-        schedule_restore(all, &answer->mark);
+    case ANSWER_CALENDAR:
+        restore_calendar(all, &answer->calendar);
+        break;
+    case ANSWER_DECISION:
+        take_decision(all, &answer->decision);
         break;
     case ANSWER_LOADED:
-        all->next_race_id = answer->next_race_id;
+        all->shared.next_race_id = answer->loaded.next_race_id;
+        all->shared.next_round_id = answer->loaded.next_round_id;
         break;
     default:
         queries_answer(all, member_by_ticket(all, answer->ticket), answer);

@@ -65,11 +65,8 @@ void member_set_name(league *all, league_member *member, const char *name)
     memory_or_abort(tsearch(member, &all->by_name, compare_names));
     memory_or_abort(tsearch(member, &all->by_key, compare_keys));
     looks_add(&all->by_looks, looks_of(member->name), member);
-    if (member->seat != LEAGUE_NO_SEAT) {
-        memcpy(member->room->seats[member->seat].driver.name, member->name, NAME_SIZE);
-        member->room->stale_roster |= SEAT_BIT(member->seat);
-        member->room->stale_rows |= SEAT_BIT(member->seat);
-    }
+    if (member->room)
+        room_note_name(member);
 }
 
 league_member *league_connect(league *all, void *connection, const uint8_t key[LEAGUE_KEY_BYTES])
@@ -93,8 +90,11 @@ bool league_expects(const league *all, const uint8_t key[LEAGUE_KEY_BYTES])
 
 void member_leave_room(league *all, league_member *member)
 {
-    if (member->room)
+    league_room *room = member->room;
+    if (room) {
         room_leave(member);
+        league_close_if_empty(all, room);
+    }
     member_set_name(all, member, NULL);
 }
 
@@ -117,13 +117,10 @@ static void forget_connection(league *all, league_member *member)
 void league_disconnect(league *all, league_member *member, bool said_goodbye)
 {
     forget_connection(all, member);
-    bool keep = !said_goodbye && member->seat != LEAGUE_NO_SEAT && member->room->rules->rejoin_s;
     if (member->room)
-        league_log(all, "%s %s %s", member->name, said_goodbye ? "left" : "dropped out of",
+        league_log(&all->shared, "%s %s %s", member->name, said_goodbye ? "left" : "dropped out of",
                    member->room->label);
-    if (keep)
-        room_set_away(member);
-    else
+    if (said_goodbye || !member->room || !room_keep_car(member))
         member_free(all, member);
 }
 
@@ -131,7 +128,7 @@ league_link_facts member_facts(const league *all, const league_member *member)
 {
     league_link_facts facts = {0};
     if (member->connection)
-        all->link.facts(all->link.context, member->connection, &facts);
+        all->shared.link.facts(all->shared.link.context, member->connection, &facts);
     return facts;
 }
 
@@ -144,12 +141,12 @@ void member_refuse(league *all, const league_member *member, Chicane__Refusal__R
     refusal.reason = reason;
     refusal.text = printable;
     refusal.closing = closing;
-    member_send(all, member, EVENT(REFUSAL, refusal, &refusal));
+    member_send(&all->shared, member, EVENT(REFUSAL, refusal, &refusal));
     if (reason == REFUSAL(TOO_FAST) && !closing)
         return;
     league_link_facts facts = member_facts(all, member);
     address_text(&facts.address, address);
-    league_log(all, "%s %s: %s", closing ? "disconnected" : "refused",
+    league_log(&all->shared, "%s %s: %s", closing ? "disconnected" : "refused",
                member->name[0] ? member->name : address, printable);
 }
 
@@ -161,30 +158,19 @@ void member_expel(league *all, league_member *member, Chicane__Refusal__Reason r
         member_refuse(all, member, reason, text, true);
     member_free(all, member);
     if (connection)
-        all->link.close(all->link.context, connection, (int)reason, text);
+        all->shared.link.close(all->shared.link.context, connection, (int)reason, text);
 }
 
 void member_take_over(league *all, league_member *member, league_member *earlier)
 {
-    league_room *room = earlier->room;
     char name[NAME_SIZE];
     memcpy(name, earlier->name, sizeof name);
     member_set_name(all, earlier, NULL);
 
-    member->room = room;
-    member->seat = earlier->seat;
-    member->drives = earlier->drives;
     member->pilot = earlier->pilot;
     member->had_pilot = earlier->had_pilot;
     member->pilot_off_tick = earlier->pilot_off_tick;
-    TAILQ_INSERT_BEFORE(earlier, member, in_room);
-    TAILQ_REMOVE(&room->members, earlier, in_room);
-    room->seats[member->seat].member = member;
-    room->connections[member->seat] = NULL;
-    earlier->room = NULL;
-    earlier->seat = LEAGUE_NO_SEAT;
-    if (earlier->connection)
-        all->link.place(all->link.context, earlier->connection, NULL, LEAGUE_NO_SEAT);
+    room_hand_over(earlier, member);
     member_set_name(all, member, name);
 
     /* The ticket too, so that word of laps still on their way to the disk finds the driver. */
@@ -205,7 +191,7 @@ static int64_t *address_limits(league *all, const league_address *address)
     return all->address_limits[hash % LEAGUE_ADDRESS_SLOTS];
 }
 
-bool member_within_limit(league *all, league_member *member, limit which, bool use)
+bool member_within_limit(league *all, league_member *member, member_limit which, bool use)
 {
     static const rate_rule each_member[LIMITS] = {
         [LIMIT_REQUESTS] = {100, 100}, [LIMIT_CHAT] = {2000, 5},     [LIMIT_QUERIES] = {1000, 10},
@@ -219,25 +205,21 @@ bool member_within_limit(league *all, league_member *member, limit which, bool u
         [LIMIT_GUESSES] = {6000, 20},
     };
     bool (*check)(rate_debt *, rate_rule, int64_t) = use ? rate_take : rate_has_room;
-    if (!check(&member->limits[which], each_member[which], all->unix_ms))
+    if (!check(&member->limits[which], each_member[which], all->shared.unix_ms))
         return false;
     if (each_address[which].burst == 0)
         return true;
     league_link_facts link = member_facts(all, member);
     return (address_is_loopback(&link.address) && !link.is_browser) ||
-           check(&address_limits(all, &link.address)[which], each_address[which], all->unix_ms);
+           check(&address_limits(all, &link.address)[which], each_address[which],
+                 all->shared.unix_ms);
 }
 
 void member_set_livery(league_member *member, const Chicane__Livery *chosen)
 {
-    car_livery livery = chosen ? livery_of(chosen->colour, chosen->number) : livery_of(0, 0);
-    member->livery = livery;
-    if (member->seat == LEAGUE_NO_SEAT)
-        return;
-    car_livery *shown = &member->room->seats[member->seat].driver.livery;
-    if (shown->colour != livery.colour || shown->number != livery.number)
-        member->room->stale_roster |= SEAT_BIT(member->seat);
-    *shown = livery;
+    member->livery = chosen ? livery_of(chosen->colour, chosen->number) : livery_of(0, 0);
+    if (member->room)
+        room_note_livery(member);
 }
 
 void member_set_pilot(league *all, league_member *member, bool on)
@@ -246,11 +228,9 @@ void member_set_pilot(league *all, league_member *member, bool on)
         return;
     member->pilot = on;
     member->had_pilot = true;
-    member->pilot_off_tick = all->tick;
-    if (member->seat != LEAGUE_NO_SEAT) {
-        member->room->seats[member->seat].lap_piloted = true;
-        member->room->stale_roster |= SEAT_BIT(member->seat);
-    }
+    member->pilot_off_tick = all->shared.tick;
+    if (member->room)
+        room_note_pilot(member);
 }
 
 /* Ahead of the store, which may be slow: nobody else can take the name meanwhile. */
@@ -267,7 +247,7 @@ void members_claim_name(league *all, const record_driver *driver)
 
 static void rename_member(league *all, league_member *member, const char *name)
 {
-    announce_notice(member->room, "%s is now called %s", member->name, name);
+    room_notice(member->room, "%s is now called %s", member->name, name);
     member_set_name(all, member, name);
 }
 
@@ -302,8 +282,8 @@ void members_review_names(league *all)
             continue;
         }
         rename_member(all, member, plain);
-        member_notice(all, member, "You are now %s: the name %s %s.", plain, was, fault);
-        league_log(all, "%s is now called %s: the name %s", was, plain, fault);
+        member_notice(&all->shared, member, "You are now %s: the name %s %s.", plain, was, fault);
+        league_log(&all->shared, "%s is now called %s: the name %s", was, plain, fault);
     }
 }
 

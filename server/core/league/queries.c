@@ -23,17 +23,16 @@ static void describe_venue(const league *all, const league_member *asker, const 
     listed->entry_list = rules->entry.count > 0;
     listed->contact = rules->contact;
     listed->races = !settings_room_is_endless(rules);
-    if (listed->capacity > all->current->max_clients)
-        listed->capacity = all->current->max_clients;
+    if (listed->capacity > all->shared.current->max_clients)
+        listed->capacity = all->shared.current->max_clients;
     if (!(asker->room && asker->room->place == place) &&
         !access_may_see(&all->access, asker->key, rules))
         return;
-    size_t round;
-    schedule_next_start(all, place, &round);
-    listed->track = room ? room->track->name : settings_track_of_round(rules, round)->name;
-    listed->kind = (Chicane__Session__Kind)(room ? room->kind : rules->sessions[0].kind);
+    room_facts facts = room ? room_facts_of(room) : room_facts_of_empty(place, &all->shared);
+    listed->track = (char *)facts.track->name;
+    listed->kind = (Chicane__Session__Kind)facts.kind;
     TAILQ_FOREACH (room, &place->copies, in_venue)
-        listed->drivers += room->driver_count;
+        listed->drivers += room_facts_of(room).driver_count;
 }
 
 void queries_rooms(league *all, league_member *member)
@@ -42,7 +41,7 @@ void queries_rooms(league *all, league_member *member)
         return;
     Chicane__RoomList__Room rooms[ROOMS_LISTED_MAX], *listed[ROOMS_LISTED_MAX];
     Chicane__RoomList list = CHICANE__ROOM_LIST__INIT;
-    list.server = all->current->name;
+    list.server = all->shared.current->name;
     list.rooms = listed;
     const venue *place;
     TAILQ_FOREACH (place, &all->venues, in_league) {
@@ -51,18 +50,19 @@ void queries_rooms(league *all, league_member *member)
         listed[list.n_rooms] = &rooms[list.n_rooms];
         describe_venue(all, member, place, listed[list.n_rooms++]);
     }
-    member_send(all, member, EVENT(ROOMS, rooms, &list));
+    member_send(&all->shared, member, EVENT(ROOMS, rooms, &list));
 }
 
 static record query_from(const league_member *member, record_kind kind)
 {
-    const league_room *room = member->room;
+    room_facts facts = room_facts_of(member->room);
     record item = {.kind = kind, .ticket = member->ticket, .query = {.first_rank = 1}};
-    memcpy(item.query.course, room->track->digest, sizeof item.query.course);
+    memcpy(item.query.course, facts.track->digest, sizeof item.query.course);
     memcpy(item.query.key, member->key, sizeof item.query.key);
-    item.query.room = league_record_room(room->place->rules ? room->place->rules : room->rules);
-    if (room->event_open)
-        memcpy(item.query.event, room->rules->event, NAME_SIZE);
+    const settings_room *latest = member->room->place->rules;
+    item.query.room = league_record_room(latest ? latest : facts.rules);
+    if (facts.event)
+        memcpy(item.query.event, facts.event, NAME_SIZE);
     return item;
 }
 
@@ -70,7 +70,7 @@ static void send_busy_board(const league *all, const league_member *member)
 {
     Chicane__Board board = CHICANE__BOARD__INIT;
     board.busy = true;
-    member_send(all, member, EVENT(BOARD, board, &board));
+    member_send(&all->shared, member, EVENT(BOARD, board, &board));
 }
 
 void queries_board(league *all, league_member *member, const Chicane__BoardQuery *query)
@@ -84,7 +84,7 @@ void queries_board(league *all, league_member *member, const Chicane__BoardQuery
     item.query.rows = query->count == 0                      ? BOARD_ROWS_DEFAULT
                       : query->count < RECORD_MAX_BOARD_ROWS ? query->count
                                                              : RECORD_MAX_BOARD_ROWS;
-    league_record(all, &item);
+    league_record(&all->shared, &item);
 }
 
 void queries_ghost(league *all, league_member *member, const Chicane__GhostQuery *query)
@@ -92,13 +92,13 @@ void queries_ghost(league *all, league_member *member, const Chicane__GhostQuery
     if (!member->room || !may_ask(all, member)) {
         Chicane__Ghost ghost = CHICANE__GHOST__INIT;
         ghost.busy = true;
-        member_send(all, member, EVENT(GHOST, ghost, &ghost));
+        member_send(&all->shared, member, EVENT(GHOST, ghost, &ghost));
         return;
     }
     record item = query_from(member, RECORD_QUERY_GHOST);
     item.query.lap_id = query->lap_id < INT64_MAX ? (int64_t)query->lap_id : INT64_MAX;
     item.query.own_best = query->own_best;
-    league_record(all, &item);
+    league_record(&all->shared, &item);
 }
 
 static Chicane__Board__Row *fill_board_row(Chicane__Board__Row *row, const answer_row *stored)
@@ -125,12 +125,12 @@ static void send_board(const league *all, const league_member *member, const rec
     Chicane__Board board = CHICANE__BOARD__INIT;
     board.rows = listed;
     board.board_size = answer->board.board_size;
-    board.track = member->room->track->name;
+    board.track = (char *)room_facts_of(member->room).track->name;
     for (size_t i = 0; i < answer->board.row_count && i < RECORD_MAX_BOARD_ROWS; i++)
         listed[board.n_rows++] = fill_board_row(&rows[i], &stored[i]);
     if (answer->board.own.rank)
         board.own = fill_board_row(&own, &answer->board.own);
-    member_send(all, member, EVENT(BOARD, board, &board));
+    member_send(&all->shared, member, EVENT(BOARD, board, &board));
 }
 
 static void send_ghost(const league *all, const league_member *member, const record_answer *answer)
@@ -144,13 +144,13 @@ static void send_ghost(const league *all, const league_member *member, const rec
         ghost.lap_ms = answer->ghost.lap_ms;
         ghost.proof = (ProtobufCBinaryData){answer->payload_bytes, (uint8_t *)answer->payload};
     }
-    member_send(all, member, EVENT(GHOST, ghost, &ghost));
+    member_send(&all->shared, member, EVENT(GHOST, ghost, &ghost));
 }
 
 static void send_saved(const league *all, const league_member *member, const record_answer *answer)
 {
     if (!answer->ok) {
-        member_notice(all, member, "Your lap was not saved: %s", answer->message);
+        member_notice(&all->shared, member, "Your lap was not saved: %s", answer->message);
         return;
     }
     const answer_lap *lap = &answer->lap;
@@ -163,9 +163,9 @@ static void send_saved(const league *all, const league_member *member, const rec
     saved.record = lap->track_record;
     saved.board_size = lap->board_size;
     saved.best_ms = lap->best_ms;
-    member_send(all, member, EVENT(SAVED, saved, &saved));
+    member_send(&all->shared, member, EVENT(SAVED, saved, &saved));
     if (answer->message[0])
-        member_notice(all, member, "%s", answer->message);
+        member_notice(&all->shared, member, "%s", answer->message);
 }
 
 void queries_answer(league *all, const league_member *member, const record_answer *answer)
@@ -179,5 +179,5 @@ void queries_answer(league *all, const league_member *member, const record_answe
     else if (answer->kind == ANSWER_GHOST)
         send_ghost(all, member, answer);
     else
-        member_notice(all, member, "%s", answer->message);
+        member_notice(&all->shared, member, "%s", answer->message);
 }

@@ -7,25 +7,17 @@ static void send_course(league *all, league_member *member)
     if (member->fetched)
         return;
     member->fetched = true;
-    const course *source = &member->room->track->course;
+    const course *source = &room_facts_of(member->room).track->course;
     Chicane__CourseData data = CHICANE__COURSE_DATA__INIT;
     data.course = (ProtobufCBinaryData){source->wire_bytes, (uint8_t *)source->wire};
-    member_send(all, member, EVENT(COURSE, course, &data));
+    member_send(&all->shared, member, EVENT(COURSE, course, &data));
 }
 
 static void take_ready(league_member *member, const ProtobufCBinaryData *digest)
 {
     if (!member->ready && digest->len == COURSE_DIGEST_BYTES &&
-        memcmp(digest->data, member->room->track->digest, COURSE_DIGEST_BYTES) == 0)
+        memcmp(digest->data, room_facts_of(member->room).track->digest, COURSE_DIGEST_BYTES) == 0)
         room_set_ready(member);
-}
-
-static void restart_lap(league_member *member)
-{
-    league_room *room = member->room;
-    bool open = room->phase == ROOM_RUNNING || room->phase == ROOM_WAITING;
-    if (member->ready && member->seat != LEAGUE_NO_SEAT && open && !room_is_racing(room))
-        seats_put_on_run_up(room, (uint32_t)member->seat, true);
 }
 
 static void act_in_room(league *all, league_member *member, const Chicane__Request *request)
@@ -42,14 +34,14 @@ static void act_in_room(league *all, league_member *member, const Chicane__Reque
         break;
     case CHICANE__REQUEST__KIND_WINGS:
         member->wings = join_wings(request->wings);
-        if (member->room->kind == SETTINGS_PRACTICE)
-            restart_lap(member);
+        if (room_facts_of(member->room).kind == SESSION_PRACTICE)
+            room_restart_lap(member);
         break;
     case CHICANE__REQUEST__KIND_RESTART_LAP:
-        restart_lap(member);
+        room_restart_lap(member);
         break;
     case CHICANE__REQUEST__KIND_LEAVE_ROOM:
-        league_log(all, "%s left %s", member->name, member->room->label);
+        league_log(&all->shared, "%s left %s", member->name, member->room->label);
         member_leave_room(all, member);
         break;
     default: /* From a newer client. */
@@ -94,8 +86,8 @@ void league_request(league *all, league_member *member, const uint8_t *bytes, si
         member_set_livery(member, request->livery);
         break;
     case CHICANE__REQUEST__KIND_PACE:
-        all->link.pace(all->link.context, member->connection, request->pace->snapshots_per_s,
-                       request->pace->bytes_per_s);
+        all->shared.link.pace(all->shared.link.context, member->connection,
+                              request->pace->snapshots_per_s, request->pace->bytes_per_s);
         break;
     default:
         if (member->room)

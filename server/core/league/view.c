@@ -20,7 +20,7 @@ static void describe_door(const venue *place, league_view_room *shown)
 static void describe_member(const league *all, const league_member *member,
                             league_view_driver *driver, league_view_scope scope)
 {
-    driver->pilot = member->pilot;
+    driver->pilot |= member->pilot;
     if (scope != LEAGUE_VIEW_ADMIN)
         return;
     memcpy(driver->key, member->key, sizeof driver->key);
@@ -28,101 +28,77 @@ static void describe_member(const league *all, const league_member *member,
     driver->link = member_facts(all, member);
 }
 
-static void describe_car(const league_room *room, uint32_t seat, league_view_driver *driver)
+static void describe_car(const room_entry *entry, league_view_driver *driver)
 {
-    const room_seat *held = &room->seats[seat];
-    const car_state *car = &room->field.racers[seat].car;
-    bool away = held->member ? !held->member->connection : !held->driver.is_bot;
-    memcpy(driver->name, held->driver.name, sizeof driver->name);
-    driver->status = away && held->entry.status == CLASSIFY_RUNNING
-                         ? "away"
-                         : classify_status_name(held->entry.status);
-    driver->has_car = room->field.present & SEAT_BIT(seat);
-    driver->bot = held->driver.is_bot;
-    driver->seat = (uint8_t)seat;
-    driver->laps = held->entry.laps;
-    driver->last_lap_ms = held->last_lap_ms;
-    driver->best_lap_ms = held->entry.best_lap_ms;
-    driver->gap_ms = held->gap_ms;
-    driver->laps_down = held->laps_down;
-    driver->penalty_ms = held->entry.penalty_ms;
-    if (!driver->has_car)
+    const classify_place *place = entry->place;
+    bool away = entry->member ? !entry->member->connection : !entry->driver->is_bot;
+    memcpy(driver->name, entry->driver->name, sizeof driver->name);
+    driver->status =
+        away && place->status == CLASSIFY_RUNNING ? "away" : classify_status_name(place->status);
+    driver->has_car = entry->car != NULL;
+    driver->bot = entry->driver->is_bot;
+    driver->pilot = entry->autopilot;
+    driver->fastest_lap = place->fastest_lap;
+    driver->seat = (uint8_t)entry->seat;
+    driver->position = (uint8_t)place->position;
+    driver->laps = entry->laps;
+    driver->last_lap_ms = entry->last_lap_ms;
+    driver->best_lap_ms = place->best_lap_ms;
+    driver->gap_ms = place->gap_ms;
+    driver->laps_down = place->laps_down;
+    driver->penalty_ms = place->penalty_ms;
+    if (!entry->car)
         return;
-    driver->x_m_q16 = car->x_m_q16;
-    driver->z_m_q16 = car->z_m_q16;
-    driver->speed_m_s_q16 = car_speed_m_s_q16(car);
-    driver->yaw = car_yaw(car);
+    driver->x_m_q16 = entry->car->x_m_q16;
+    driver->z_m_q16 = entry->car->z_m_q16;
+    driver->speed_m_s_q16 = car_speed_m_s_q16(entry->car);
+    driver->yaw = car_yaw(entry->car);
 }
 
-static void describe_drivers(const league_room *room, league_view_room *shown,
-                             league_view_scope scope)
+static void describe_drivers(const league *all, const league_room *room, uint32_t seat_count,
+                             league_view_room *shown, league_view_scope scope)
 {
-    uint8_t order[FIELD_SEATS];
-    uint32_t count;
-    timing_rank(room, order, &count);
-    for (uint32_t place = 0; place < count; place++) {
+    for (uint32_t index = 0; index < seat_count; index++) {
         league_view_driver *driver = &shown->drivers[shown->driver_count++];
-        const league_member *member = room->seats[order[place]].member;
-        describe_car(room, order[place], driver);
-        driver->position = (uint8_t)(place + 1);
-        if (!room_is_racing(room) && driver->best_lap_ms)
-            driver->gap_ms = driver->best_lap_ms - shown->drivers[0].best_lap_ms;
-        if (member)
-            describe_member(room->all, member, driver, scope);
+        room_entry entry = room_entry_at(room, index);
+        describe_car(&entry, driver);
+        if (entry.member)
+            describe_member(all, entry.member, driver, scope);
     }
-    const league_member *member;
-    TAILQ_FOREACH (member, &room->members, in_room) {
+    for (const league_member *member = room_first_member(room); member;
+         member = TAILQ_NEXT(member, in_room)) {
         if (member->seat != LEAGUE_NO_SEAT)
             continue;
         league_view_driver *driver = &shown->drivers[shown->driver_count++];
         memcpy(driver->name, member->name, sizeof driver->name);
         driver->status = !member->ready ? "loading" : member->drives ? "waiting" : "spectating";
-        describe_member(room->all, member, driver, scope);
+        describe_member(all, member, driver, scope);
     }
 }
 
-static void describe_rules(const venue *place, const settings_room *rules, const named_track *track,
-                           league_view_room *shown)
+/* `room` is NULL for a venue with none open. */
+static void describe_room(const venue *place, const league_room *room, const room_facts *facts,
+                          league_view_room *shown)
 {
-    const settings_room *latest = place->rules ? place->rules : rules;
+    const settings_room *latest = place->rules ? place->rules : facts->rules;
     memcpy(shown->name, place->name, sizeof shown->name);
-    memcpy(shown->track, track->name, sizeof shown->track);
-    memcpy(shown->digest, track->digest, sizeof shown->digest);
+    memcpy(shown->label, room ? room->label : place->name, room ? sizeof room->label : NAME_SIZE);
+    memcpy(shown->track, facts->track->name, sizeof shown->track);
+    memcpy(shown->digest, facts->track->digest, sizeof shown->digest);
+    if (facts->event)
+        memcpy(shown->event, facts->event, sizeof shown->event);
+    shown->copy = room ? room->copy : 1;
+    shown->session = session_name(facts->kind);
+    shown->phase = facts->phase_name;
     shown->is_public = latest->is_public;
     shown->locked = latest->password || latest->entry.count > 0;
-    shown->capacity = rules->cars;
-    shown->seconds_left = -1;
-}
-
-static void describe_empty(const league *all, const venue *place, league_view_room *shown)
-{
-    const settings_room *rules = place->rules;
-    size_t round;
-    shown->scheduled_unix_s = schedule_due_unix_s(place, schedule_next_start(all, place, &round));
-    describe_rules(place, rules, settings_track_of_round(rules, round), shown);
-    shown->copy = 1;
-    memcpy(shown->label, place->name, sizeof shown->name);
-    shown->session = settings_session_name(rules->sessions[0].kind);
-    shown->phase = "empty";
-}
-
-static void describe_room(const league_room *room, league_view_room *shown)
-{
-    describe_rules(room->place, room->rules, room->track, shown);
-    if (room->event_open)
-        memcpy(shown->event, room->rules->event, sizeof shown->event);
-    shown->copy = room->copy;
-    memcpy(shown->label, room->label, sizeof shown->label);
-    shown->session = settings_session_name(room->kind);
-    shown->phase = session_phase_name(room);
-    if (room->timed)
-        shown->seconds_left = (int32_t)(room->end_tick - room->all->tick) / TICKS_PER_SECOND;
-    shown->laps = room->race_laps;
-    if (room->phase == ROOM_WAITING && room->scheduled_unix_s)
-        shown->scheduled_unix_s = schedule_due_unix_s(room->place, room->scheduled_unix_s);
-    shown->people = room->driver_count;
-    shown->spectators = room->spectator_count;
-    shown->bots = (uint32_t)__builtin_popcount(room->bots);
+    shown->seconds_left = facts->seconds_left;
+    shown->laps = facts->laps;
+    shown->scheduled_unix_s = facts->due_unix_s;
+    shown->capacity = facts->rules->cars;
+    shown->people = facts->driver_count;
+    shown->spectators = facts->spectator_count;
+    shown->bots = facts->bot_count;
 }
 
 static uint32_t count_hidden(const league *all)
@@ -132,7 +108,7 @@ static uint32_t count_hidden(const league *all)
     const league_member *member;
     TAILQ_FOREACH (room, &all->rooms, in_league)
         if (!is_shown(all, room->place, LEAGUE_VIEW_PUBLIC))
-            TAILQ_FOREACH (member, &room->members, in_room)
+            for (member = room_first_member(room); member; member = TAILQ_NEXT(member, in_room))
                 count += member->connection != NULL;
     return count;
 }
@@ -146,13 +122,13 @@ league_view *league_view_take(const league *all, league_view_scope scope)
         rooms++;
     TAILQ_FOREACH (room, &all->rooms, in_league) {
         rooms++;
+        room_facts facts = room_facts_of(room);
         if (scope != LEAGUE_VIEW_LISTING)
-            drivers += (size_t)__builtin_popcount(room->taken) + room->driver_count +
-                       room->spectator_count;
+            drivers += facts.seat_count + facts.driver_count + facts.spectator_count;
     }
     league_view *view = memory_zeroed(sizeof *view + rooms * sizeof(league_view_room) +
                                       drivers * sizeof(league_view_driver));
-    memcpy(view->server, all->current->name, sizeof view->server);
+    memcpy(view->server, all->shared.current->name, sizeof view->server);
     view->hidden_members = scope == LEAGUE_VIEW_ADMIN ? 0 : count_hidden(all);
     view->members = all->connected - view->hidden_members;
     view->rooms = (league_view_room *)(view + 1);
@@ -163,14 +139,17 @@ league_view *league_view_take(const league *all, league_view_scope scope)
                 describe_door(place, &view->rooms[view->room_count++]);
             continue;
         }
-        if (TAILQ_EMPTY(&place->copies) && place->rules)
-            describe_empty(all, place, &view->rooms[view->room_count++]);
+        if (TAILQ_EMPTY(&place->copies) && place->rules) {
+            room_facts facts = room_facts_of_empty(place, &all->shared);
+            describe_room(place, NULL, &facts, &view->rooms[view->room_count++]);
+        }
         TAILQ_FOREACH (room, &place->copies, in_venue) {
             league_view_room *shown = &view->rooms[view->room_count++];
-            describe_room(room, shown);
+            room_facts facts = room_facts_of(room);
+            describe_room(place, room, &facts, shown);
             shown->drivers = next_driver;
             if (scope != LEAGUE_VIEW_LISTING)
-                describe_drivers(room, shown, scope);
+                describe_drivers(all, room, facts.seat_count, shown, scope);
             next_driver += shown->driver_count;
         }
     }

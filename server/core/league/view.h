@@ -9,7 +9,7 @@ typedef struct {
     char name[NAME_SIZE];
     const char
         *status; /* As classify_status_name, or "away", "loading", "waiting" or "spectating". */
-    bool has_car, bot, pilot;
+    bool has_car, bot, pilot, fastest_lap;
     uint8_t seat, position;
     uint32_t laps, last_lap_ms, best_lap_ms, gap_ms, laps_down, penalty_ms;
     int32_t x_m_q16, z_m_q16, speed_m_s_q16;

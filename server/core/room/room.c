@@ -1,171 +1,95 @@
-/* A room's members, and its tick. */
-#include <stdio.h>
-
+/* A room's life, and its tick. */
 #include "common/math/random.h"
-#include "server/core/league/inside.h"
+#include "server/core/base/memory.h"
+#include "server/core/room/inside.h"
 
 #define REVIEW_TICKS (TICKS_PER_SECOND / 2)
 
 /* A room's chances follow from its own name alone, so other rooms cannot change its races. */
-static uint32_t room_seed(const league *all, const char *label)
+static uint32_t room_seed(uint64_t server_seed, const char *label)
 {
-    uint32_t seed = (uint32_t)all->host.seed ^ random_mix((uint32_t)(all->host.seed >> 32));
+    uint32_t seed = (uint32_t)server_seed ^ random_mix((uint32_t)(server_seed >> 32));
     for (; *label; label++)
         seed = random_mix(seed + (uint8_t)*label);
     return seed;
 }
 
-league_room *room_open(league *all, venue *place, uint32_t copy)
+league_room *room_open(league_shared *shared, venue *place, uint32_t copy)
 {
-    league_room *room = memory_zeroed(sizeof *room), *later;
-    room->all = all;
-    room->place = place;
-    room->copy = copy;
-    room->stage.field = &room->field;
-    snprintf(room->label, sizeof room->label, copy > 1 ? "%s#%u" : "%s", place->name, copy);
-    room->random = room_seed(all, room->label) + (uint32_t)place->round;
-    room->round = place->round;
-    TAILQ_INIT(&room->members);
-    TAILQ_INSERT_TAIL(&all->rooms, room, in_league);
-    TAILQ_FOREACH (later, &place->copies, in_venue)
-        if (later->copy > copy)
-            break;
-    if (later)
-        TAILQ_INSERT_BEFORE(later, room, in_venue);
-    else
-        TAILQ_INSERT_TAIL(&place->copies, room, in_venue);
-    session_begin_weekend(room);
-    return room;
+    room_parts *room = memory_zeroed(sizeof *room);
+    league_room *head = &room->head;
+    *head = (league_room){.stage.field = &room->cars.field, .place = place, .copy = copy};
+    venue_label(place, copy, head->label);
+    venue_add_copy(place, head);
+    room->shared = shared;
+    room->round.turn = place->calendar.turn;
+    room->cars.random = room_seed(shared->host.seed, head->label) + (uint32_t)room->round.turn;
+    roster_init(&room->roster);
+    room->recorder.shared = room->announcer.shared = shared;
+    room->recorder.roster = room->announcer.roster = &room->roster;
+    room->recorder.cars = &room->cars;
+    room->recorder.timing = &room->timing;
+    room->announcer.keeper = &room->timing.keeper;
+    sessions_begin_weekend(room);
+    return head;
 }
 
-static void close_if_empty(league_room *room)
+void room_close(league_room *head)
 {
-    if (room->is_pinned || !TAILQ_EMPTY(&room->members))
-        return;
-    league *all = room->all;
-    session_desert(room);
-    FOR_EACH_SEAT (seat, room->taken)
-        seats_free(room, seat);
-    all->link.room_closed(all->link.context, &room->stage);
-    TAILQ_REMOVE(&all->rooms, room, in_league);
-    TAILQ_REMOVE(&room->place->copies, room, in_venue);
+    room_parts *room = PARTS_OF(head);
+    const league_link *link = &room->shared->link;
+    sessions_desert(room);
+    FOR_EACH_SEAT (seat, room->roster.taken)
+        recorder_close_seat(&room->recorder, seat);
+    link->room_closed(link->context, &head->stage);
+    TAILQ_REMOVE(&head->place->copies, head, in_venue);
+    timing_free(&room->timing);
+    settings_words_free(&room->chosen_grid.names);
     named_track_release(room->track);
     settings_release(room->held);
     free(room);
 }
 
-void room_enter(league_room *room, league_member *member)
+void room_interrupt(league_room *head)
 {
-    member->room = room;
-    TAILQ_INSERT_TAIL(&room->members, member, in_room);
-    ++*(member->drives ? &room->driver_count : &room->spectator_count);
+    sessions_end_race(PARTS_OF(head), RECORD_RACE_INTERRUPTED, false);
 }
 
-void room_leave(league_member *member)
+void *const *room_connections(const league_room *head)
 {
-    league_room *room = member->room;
-    const league_link *link = &room->all->link;
-    member->ready = false;
-    if (member->connection)
-        link->place(link->context, member->connection, NULL, LEAGUE_NO_SEAT);
-    TAILQ_REMOVE(&room->members, member, in_room);
-    --*(member->drives ? &room->driver_count : &room->spectator_count);
-    seats_give_up(room, member);
-    member->room = NULL;
-    close_if_empty(room);
+    return PARTS_OF(head)->cars.connections;
 }
 
-void room_set_ready(league_member *member)
+static void drive(room_parts *room)
 {
-    league_room *room = member->room;
-    if (member->seat == LEAGUE_NO_SEAT)
-        seats_offer(room, member);
-    else
-        room->stale_roster |= SEAT_BIT(member->seat);
-    seats_settle_bots(room);
-    if (room->stale_roster)
-        announce_roster(room, NULL);
-    member->ready = true;
-    announce_session(room, member);
-    announce_roster(room, member);
-    announce_timing(room, member);
-    seats_tell(room, member);
-    if (member->seat != LEAGUE_NO_SEAT && room->seats[member->seat].flag)
-        member_send(room->all, member, EVENT(FLAG, flag, room->seats[member->seat].flag));
+    const league_shared *shared = room->shared;
+    const room_weekend *weekend = &room->weekend;
+    league_stage *stage = &room->head.stage;
+    if (shared->tick == weekend->release_tick && recorder_is_racing(&room->recorder) &&
+        !weekend->rules->hold_on_grid)
+        cars_release(&room->cars);
+    stage->overridden = cars_gather_controls(&room->cars, shared, room->roster.bots);
+    recorder_take_controls(&room->recorder);
+    cars_step(&room->cars, room->roster.bots);
+    recorder_take_step(&room->recorder);
+    stage->overridden |= room->cars.field.disturbed;
+    shared->link.room_stepped(shared->link.context, stage, shared->tick);
 }
 
-void room_set_away(league_member *member)
+bool room_step(league_room *head)
 {
-    member->away_tick = member->room->all->tick;
-    member->room->connections[member->seat] = NULL;
-    member->room->stale_roster |= SEAT_BIT(member->seat);
-}
-
-static void gather_controls(league_room *room)
-{
-    const league *all = room->all;
-    FOR_EACH_SEAT (seat, room->field.present & ~room->bots) {
-        car_controls *controls = &room->controls[seat];
-        void *connection = room->connections[seat];
-        if (connection && all->link.control(all->link.context, connection, all->tick, controls)) {
-            controls->flags &= CONTROL_DRIVER_FLAGS;
-        } else {
-            *controls = (car_controls){.gear = controls->gear, .flags = CONTROL_ABSENT};
-            room->stage.overridden |= SEAT_BIT(seat);
-        }
-    }
-    FOR_EACH_SEAT (seat, room->to_reset)
-        room->controls[seat].flags |= CONTROL_RESET;
-    room->stage.overridden |= room->to_reset;
-    room->to_reset = 0;
-    FOR_EACH_SEAT (seat, room->field.present & room->bots)
-        room->controls[seat] =
-            pilot_drive_in_field(&room->seats[seat].bot, &room->track->line, &room->field, seat);
-}
-
-/* Members and cars whose time is up. The last of them takes the room with it. */
-static void drop_the_long_gone(league_room *room)
-{
-    league *all = room->all;
-    room->is_pinned = true;
-    for (league_member *member = TAILQ_FIRST(&room->members), *next; member; member = next) {
-        next = TAILQ_NEXT(member, in_room);
-        bool expired = all->tick - member->away_tick >= room->rules->rejoin_s * TICKS_PER_SECOND;
-        if (!member->connection && (expired || member->seat == LEAGUE_NO_SEAT))
-            member_free(all, member);
-    }
-    room->is_pinned = false;
-    close_if_empty(room);
-}
-
-void room_step(league_room *room)
-{
-    league *all = room->all;
-    if (room->race_id && all->tick == room->release_tick)
-        race_release_cars(room);
-    gather_controls(room);
-    if (room->race_id)
-        replay_record(&room->replay, &room->field, room->controls, all->tick);
-    field_step(&room->field, room->controls);
-    FOR_EACH_SEAT (seat, room->field.present & ~room->bots)
-        proof_record(&room->proofs[seat], &room->field.inputs[seat]);
-    if (room->race_id && replay_chunk_is_due(&room->replay))
-        race_save_replay(room);
-    room->stage.overridden |= room->field.disturbed;
-    all->link.room_stepped(all->link.context, &room->stage, all->tick);
-    room->stage.overridden = 0;
-
-    if (room->field.eventful)
-        timing_take_events(room);
-    if (room->timed && tick_reached(all->tick + 1, room->end_tick))
-        session_time_is_up(room);
-    if (room->stale_roster)
-        announce_roster(room, NULL);
-    if (++room->ticks_run % REVIEW_TICKS != 0)
-        return;
-    session_review(room);
-    if (room->ticks_run % TICKS_PER_SECOND == 0) {
-        announce_timing(room, NULL);
-        drop_the_long_gone(room);
-    }
+    room_parts *room = PARTS_OF(head);
+    uint32_t tick = room->shared->tick;
+    int32_t ticks = (int32_t)(tick - room->weekend.start_tick);
+    drive(room);
+    timekeeper_news news;
+    if (timekeeper_watch(&room->timing.keeper, &room->cars.field, ticks, &news))
+        laps_take_news(room, &news);
+    if (weekend_time_is_up(&room->weekend, tick))
+        sessions_pass_time(room);
+    if (ticks % REVIEW_TICKS == 0)
+        sessions_review(room);
+    if (ticks % TRAIL_STEP_TICKS == 0 || room->roster.changed)
+        tell_changes(room);
+    return ticks % TICKS_PER_SECOND == 0;
 }

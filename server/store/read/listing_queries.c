@@ -7,7 +7,6 @@
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): each query is joined from pieces. */
 /* clang-format off */
 #define PAGED " LIMIT :limit OFFSET :offset"
-#define CLASSIFIED "('finished', 'unfinished')"
 #define UTC(column) "strftime('%Y-%m-%dT%H:%M:%SZ', " column " / 1000, 'unixepoch')"
 #define DRIVER_NAME "(SELECT name FROM drivers WHERE driver_id = :driver)"
 
@@ -111,8 +110,8 @@ const listing_query listing_queries[] = {
     [LISTING_DRIVERS] = {
         "SELECT d.name AS driver, (SELECT count(*) " DRIVERS_LAPS ") AS laps, "
         "(SELECT count(*) " DRIVERS_RACES ") AS races, "
-        "(SELECT count(*) " DRIVERS_RACES " AND position = 1 AND status IN " CLASSIFIED ") AS wins, "
-        "(SELECT count(*) " DRIVERS_RACES " AND position <= 3 AND status IN " CLASSIFIED ") AS podiums, "
+        "(SELECT count(*) " DRIVERS_RACES " AND position = 1 AND classified) AS wins, "
+        "(SELECT count(*) " DRIVERS_RACES " AND position <= 3 AND classified) AS podiums, "
         "(SELECT " UTC("max(set_at)") " " DRIVERS_LAPS ") AS last_lap_at FROM drivers d WHERE 1",
         {[BY_DRIVER] = "d.driver_id = :driver",
          [BY_PUBLIC] = "EXISTS (SELECT 1 " DRIVERS_LAPS ") OR EXISTS (SELECT 1 " DRIVERS_RACES ")"},
@@ -135,7 +134,7 @@ const listing_query listing_queries[] = {
         "h.name AS championship, (SELECT count(*) FROM entries WHERE race_id = a.race_id) AS cars, "
         "(SELECT max(laps) FROM entries WHERE race_id = a.race_id) AS laps, "
         "(SELECT coalesce(name, bot_name) FROM entries LEFT JOIN drivers USING (driver_id) "
-        " WHERE race_id = a.race_id AND position = 1 AND laps AND status IN " CLASSIFIED
+        " WHERE race_id = a.race_id AND position = 1 AND laps AND classified"
         " AND a.state <> 'abandoned') AS winner, a.state, a.ending = 2 AS interrupted, "
         "EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) AS has_replay, "
         "lower(hex(c.digest)) AS course "
@@ -146,17 +145,16 @@ const listing_query listing_queries[] = {
         "ORDER BY a.race_id DESC" PAGED},
 
     [LISTING_RESULTS] = {
-        "SELECT v.*, w.laps - v.laps AS laps_down, iif(w.laps = v.laps AND v.status <> 'disqualified', "
-        "v.total_ms - w.total_ms, NULL) AS gap_ms FROM (SELECT race_id FROM races a "
+        "SELECT v.* FROM (SELECT race_id FROM races a "
         "WHERE a.state IN ('provisional', 'final')",
         RACE_CONDITIONS,
         "ORDER BY a.race_id DESC" PAGED ") page CROSS JOIN race_results v USING (race_id) "
-        "CROSS JOIN race_results w ON w.race_id = page.race_id AND w.position = 1 "
         "WHERE NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot) "
         "ORDER BY page.race_id DESC, v.position"},
 
     [LISTING_CHAMPIONSHIPS] = {
-        "SELECT h.name AS championship, (SELECT count(*) FROM races a WHERE a.championship_id = "
+        "SELECT h.name AS championship, (SELECT count(DISTINCT round_id) FROM races a "
+        "WHERE a.championship_id = "
         "h.championship_id AND state IN ('provisional', 'final')) AS rounds, "
         "(SELECT group_concat(points, ' ') FROM (SELECT points FROM points p "
         " WHERE p.championship_id = h.championship_id ORDER BY position)) AS points, "
@@ -170,7 +168,7 @@ const listing_query listing_queries[] = {
 
     [LISTING_SCORES] = {
         "SELECT * FROM race_points WHERE 1", SEASON_CONDITIONS,
-        "ORDER BY championship, round, position" PAGED},
+        "ORDER BY championship, round, race_id, position" PAGED},
 
     [LISTING_LOG] = {
         "SELECT * FROM stewards_log WHERE NOT :public",

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/core/base/memory.h"
 #include "server/store/internal.h"
 
 static car_livery take_livery(sql_row *row)
@@ -19,7 +20,7 @@ static void take_lap(sqlite3_stmt *statement, store_lap *out)
     take_text(&row, lap->driver.name, sizeof lap->driver.name);
     take_text(&row, lap->room.name, sizeof lap->room.name);
     lap->room.is_private = take_int(&row);
-    lap->session = (record_session)take_int(&row);
+    lap->session = (session_kind)take_int(&row);
     take_bytes(&row, lap->course, sizeof lap->course);
     take_text(&row, lap->event, sizeof lap->event);
     lap->set_unix_ms = take_int(&row);
@@ -87,35 +88,72 @@ static void take_race(sqlite3_stmt *statement, store_race *race)
     start->start_unix_ms = take_int(&row);
     start->laps = take_u32(&row);
     start->duration_s = take_u32(&row);
+    start->edition = take_u32(&row);
+    for (offence kind = 0; kind < OFFENCES; kind++)
+        start->penalty_ms[kind] = take_u32(&row);
+    race->as_it_stood = take_int(&row);
+    race->is_cut_off = take_int(&row);
+    race->state = (store_race_state)take_int(&row);
     race->ending = (record_ending)take_int(&row);
     take_text(&row, race->track, sizeof race->track);
     race->model = take_u32(&row);
     race->course = take_blob(&row, &race->course_bytes);
 }
 
+static void read_void_laps(store *db, int64_t race_id, int64_t driver_id, store_verdict *verdict)
+{
+    sqlite3_stmt *laps = sql_query(db,
+                                   "SELECT race_lap FROM laps INDEXED BY laps_by_race "
+                                   "WHERE race_id = ? AND driver_id = ? AND voided ORDER BY 1",
+                                   INT(race_id), INT(driver_id));
+    while (sql_next(db, laps))
+        *MEMORY_APPEND(verdict->void_laps, verdict->void_count) = take_u32(&(sql_row){laps, 0});
+}
+
+/* As it is stored, so that `verify` sees a result that was changed by hand. */
+static void take_place(sql_row *row, classify_place *place)
+{
+    char status[RECORD_NAME_SIZE];
+    place->position = take_u32(row);
+    take_text(row, status, sizeof status);
+    for (classify_status known = 0; known <= CLASSIFY_DISQUALIFIED; known++)
+        if (strcmp(status, classify_status_name(known)) == 0)
+            place->status = known;
+    place->best_lap_ms = take_u32(row);
+    place->penalty_ms = take_u32(row);
+    place->classified = take_int(row);
+    place->fastest_lap = take_int(row);
+}
+
 static void read_entrants(store *db, store_race *race)
 {
+    classify_sheet sheet;
+    race_read_sheet(db, race->start.race_id, &sheet);
     sqlite3_stmt *rows = sql_query(
         db,
-        "SELECT key, coalesce(name, bot_name), driver_id IS NULL, grid, raced_status, laps, "
-        "raced_us, "
-        "raced_best_ms, raced_penalty_ms, colour, number "
+        "SELECT grid, driver_id, key, coalesce(name, bot_name), colour, number, autopilot, "
+        "set_aside, position, status, best_lap_ms, penalty_ms, classified, fastest_lap "
         "FROM entries LEFT JOIN drivers USING (driver_id) "
-        "WHERE race_id = ? ORDER BY grid",
-        INT(race->start.race_id));
+        "WHERE race_id = ? AND grid BETWEEN 1 AND ? ORDER BY grid",
+        INT(race->start.race_id), INT(RECORD_MAX_ENTRANTS));
     while (race->entrant_count < RECORD_MAX_ENTRANTS && sql_next(db, rows)) {
         sql_row row = {rows, 0};
+        store_verdict *verdict = &race->verdicts[race->entrant_count];
         record_entrant *entrant = &race->entrants[race->entrant_count++];
+        uint32_t seat = take_u32(&row) - 1;
+        int64_t driver_id = take_int(&row);
+        record_entrant_set(entrant, &sheet.raced[seat]);
         take_bytes(&row, entrant->driver.key, sizeof entrant->driver.key);
         take_text(&row, entrant->driver.name, sizeof entrant->driver.name);
-        entrant->driver.is_bot = take_int(&row);
-        entrant->grid = (uint8_t)take_int(&row);
-        entrant->status = (classify_status)take_int(&row);
-        entrant->laps = take_u32(&row);
-        entrant->race_time_us = take_int(&row);
-        entrant->best_lap_ms = take_u32(&row);
-        entrant->penalty_ms = take_u32(&row);
+        entrant->driver.is_bot = !driver_id;
         entrant->driver.livery = take_livery(&row);
+        entrant->autopilot = take_int(&row);
+        entrant->set_aside = take_int(&row);
+        take_place(&row, &verdict->place);
+        verdict->penalty_ms = sheet.rulings[seat].penalty_ms;
+        verdict->disqualified = sheet.rulings[seat].disqualified;
+        if (sheet.rulings[seat].has_void_laps)
+            read_void_laps(db, race->start.race_id, driver_id, verdict);
     }
 }
 
@@ -151,6 +189,8 @@ store_result store_visit_races(store *db, int64_t race_id, bool public_only,
     sqlite3_stmt *races = sql_query(
         db,
         "SELECT race_id, r.name, r.private, c.digest, h.name, started_at, planned_laps, planned_s, "
+        "edition, jump_start_ms, cut_ms, wrong_way_ms, as_it_stood, cut_off, "
+        "CASE state WHEN 'final' THEN 1 WHEN 'abandoned' THEN 2 ELSE 0 END, "
         "ending, c.name, o.model, c.wire FROM races a CROSS JOIN rooms r USING (room_id) "
         "CROSS JOIN boards o USING (board_id) CROSS JOIN courses c USING (course_id) "
         "LEFT JOIN championships h USING (championship_id) "
@@ -168,6 +208,8 @@ store_result store_visit_races(store *db, int64_t race_id, bool public_only,
         found = true;
         wanted = !db->failure && visit(context, &race);
         free(replay);
+        for (size_t i = 0; i < race.entrant_count; i++)
+            free(race.verdicts[i].void_laps);
     }
     return sql_end_search(db, found);
 }

@@ -23,6 +23,8 @@ static const spool_field lap_fields[] = {
     SPOOL_FIELD(record_lap, on_board),
     SPOOL_FIELD(record_lap, autopilot),
     SPOOL_FIELD(record_lap, race_id),
+    SPOOL_FIELD(record_lap, round_id),
+    SPOOL_FIELD(record_lap, slot),
     SPOOL_FIELD(record_lap, grid),
     SPOOL_FIELD(record_lap, race_laps),
     SPOOL_FIELD(record_lap, race_time_us),
@@ -42,6 +44,11 @@ static const spool_field entrant_fields[] = {
     SPOOL_FIELD(record_entrant, race_time_us),
     SPOOL_FIELD(record_entrant, best_lap_ms),
     SPOOL_FIELD(record_entrant, penalty_ms),
+    SPOOL_FIELD(record_entrant, road_laps),
+    SPOOL_FIELD(record_entrant, best_at_us),
+    SPOOL_FIELD(record_entrant, road_us),
+    SPOOL_FIELD(record_entrant, autopilot),
+    SPOOL_FIELD(record_entrant, set_aside),
     {0},
 };
 static const spool_field race_start_fields[] = {
@@ -54,12 +61,37 @@ static const spool_field race_start_fields[] = {
     SPOOL_FIELD(record_race_start, start_unix_ms),
     SPOOL_FIELD(record_race_start, laps),
     SPOOL_FIELD(record_race_start, duration_s),
+    SPOOL_FIELD(record_race_start, round_id),
+    SPOOL_FIELD(record_race_start, slot),
+    SPOOL_FIELD(record_race_start, edition),
+    SPOOL_FIELD(record_race_start, penalty_ms),
+    {0},
+};
+static const spool_field round_fields[] = {
+    SPOOL_FIELD(record_round, round_id),          SPOOL_FIELD(record_round, room.name),
+    SPOOL_FIELD(record_round, room.is_private),   SPOOL_FIELD(record_round, room.shows_past),
+    SPOOL_FIELD(record_round, championship),      SPOOL_FIELD(record_round, turn),
+    SPOOL_FIELD(record_round, scheduled_unix_ms), SPOOL_FIELD(record_round, due_unix_ms),
+    SPOOL_FIELD(record_round, is_spent),          {0},
+};
+static const spool_field session_fields[] = {
+    SPOOL_FIELD(record_session, round_id),
+    SPOOL_FIELD(record_session, slot),
+    SPOOL_FIELD(record_session, kind),
+    SPOOL_FIELD(record_session, course),
+    SPOOL_FIELD(record_session, at_unix_ms),
+    SPOOL_FIELD(record_session, first_race_id),
+    {0},
+};
+static const spool_field race_entry_fields[] = {
+    SPOOL_FIELD(record_race_entry, race_id),
     {0},
 };
 static const spool_field race_end_fields[] = {
     SPOOL_FIELD(record_race_end, race_id),
     SPOOL_FIELD(record_race_end, end_unix_ms),
     SPOOL_FIELD(record_race_end, ending),
+    SPOOL_FIELD(record_race_end, as_it_stood),
     {0},
 };
 static const spool_field replay_fields[] = {
@@ -125,6 +157,11 @@ static const spool_field mark_fields[] = {
 const spool_kind spool_kinds[] = {
     {RECORD_LAP, "lap", lap_fields, NULL, 0},
     {RECORD_RACE_START, "race_start", race_start_fields, entrant_fields, sizeof(record_entrant)},
+    {RECORD_ROUND, "round", round_fields, NULL, 0},
+    {RECORD_SESSION, "session", session_fields, NULL, 0},
+    {RECORD_QUALIFYING_END, "qualifying_end", session_fields, entrant_fields,
+     sizeof(record_entrant)},
+    {RECORD_RACE_ENTRY, "race_entry", race_entry_fields, entrant_fields, sizeof(record_entrant)},
     {RECORD_RACE_END, "race_end", race_end_fields, entrant_fields, sizeof(record_entrant)},
     {RECORD_REPLAY, "replay", replay_fields, NULL, 0},
     {RECORD_ENROLLED, "enrolled", driver_fields, NULL, 0},

@@ -98,12 +98,10 @@ json_t *command_reply(const record_answer *answer)
 
 void steward_say(steward *self, const char *format, ...)
 {
-    char text[2 * sizeof self->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text_format_printable(self->message, sizeof self->message, format, arguments);
     va_end(arguments);
-    text_copy_printable(self->message, sizeof self->message, text);
 }
 
 void steward_log(steward *self, const char *subject, const char *what, size_t first_reason_word,

@@ -1,4 +1,4 @@
-/* Decisions about races and laps. */
+/* Decisions about races and laps. Each is stored, and then passed on to the running rooms. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,18 +65,52 @@ static race_entry named_entry(steward *self)
     return entry;
 }
 
-static void conclude(steward *self, const race_entry *entry, const char *what)
+static void pass_on(store *db, answer_decision decision)
 {
-    race_reclassify(self->db, entry->race_id);
-    int64_t position =
-        sql_int(self->db, "SELECT position FROM entries WHERE race_id = ? AND grid = ?",
-                INT(entry->race_id), INT(entry->grid));
+    if (decision.race_id) {
+        sql_row row = {sql_query(db, "SELECT round_id, slot FROM races WHERE race_id = ?",
+                                 INT(decision.race_id)),
+                       0};
+        if (sql_next(db, row.statement)) {
+            decision.round_id = take_int(&row);
+            decision.slot = take_u32(&row);
+        }
+    }
+    store_answer(db, &(record_answer){.kind = ANSWER_DECISION, .ok = true, .decision = decision});
+}
+
+/* It goes with the line that has just been logged. */
+static void decide(steward *self, const race_entry *entry, decision_kind kind, int32_t penalty_ms,
+                   const char *what)
+{
+    store *db = self->db;
+    sql_run(db,
+            "INSERT INTO decisions (race_id, grid, penalty_ms, disqualified, log_id) "
+            "VALUES (?, ?, ?, iif(?, NULL, ?), (SELECT max(log_id) FROM log))",
+            INT(entry->race_id), INT(entry->grid), INT(penalty_ms), INT(kind == DECISION_PENALTY),
+            INT(kind == DECISION_DISQUALIFY));
+    race_reclassify(db, entry->race_id);
+    pass_on(db, (answer_decision){.kind = kind,
+                                  .race_id = entry->race_id,
+                                  .grid = (uint32_t)entry->grid,
+                                  .penalty_ms = penalty_ms});
+    int64_t position = sql_int(db, "SELECT position FROM entries WHERE race_id = ? AND grid = ?",
+                               INT(entry->race_id), INT(entry->grid));
     if (position)
         steward_say(self, "%s: %s in race %lld, now in position %lld", entry->name, what,
                     (long long)entry->race_id, (long long)position);
     else
-        steward_say(self, "%s: %s in race %lld, applied when it ends", entry->name, what,
+        steward_say(self, "%s: %s in race %lld, which is still running", entry->name, what,
                     (long long)entry->race_id);
+}
+
+/* Where an entry stands before a decision about it. */
+static classify_place place_of(store *db, const race_entry *entry)
+{
+    classify_sheet sheet;
+    race_read_sheet(db, entry->race_id, &sheet);
+    classify(&sheet);
+    return sheet.places[(uint32_t)(entry->grid - 1) % FIELD_SEATS];
 }
 
 void steward_penalty(steward *self)
@@ -90,33 +124,26 @@ void steward_penalty(steward *self)
                    MAX_PENALTY_S, self->words[2]);
         return;
     }
-    int64_t total_ms = sql_int(self->db,
-                               "UPDATE entries SET steward_penalty_ms = steward_penalty_ms + ? "
-                               "WHERE race_id = ? AND grid = ? "
-                               "RETURNING raced_penalty_ms + steward_penalty_ms",
-                               INT(llround(seconds * 1000)), INT(entry.race_id), INT(entry.grid));
-    if (total_ms < 0)
+    int64_t added_ms = llround(seconds * 1000), before_ms = place_of(self->db, &entry).penalty_ms;
+    if (before_ms + added_ms < 0)
         sql_refuse(self->db, "%s has only %g s of penalties to take off", entry.name,
-                   (double)total_ms / 1000 - seconds);
-    if (total_ms > MAX_TOTAL_PENALTY_S * 1000)
+                   (double)before_ms / 1000);
+    if (before_ms + added_ms > MAX_TOTAL_PENALTY_S * 1000)
         sql_refuse(self->db, "penalties may not add up to more than a day");
     char what[32];
-    snprintf(what, sizeof what, "%+.10g s", round(seconds * 1000) / 1000);
+    snprintf(what, sizeof what, "%+.10g s", (double)added_ms / 1000);
     steward_log(self, entry.name, what, 3, entry.race_id, 0);
-    conclude(self, &entry, what);
+    decide(self, &entry, DECISION_PENALTY, (int32_t)added_ms, what);
 }
 
 static void set_disqualified(steward *self, bool disqualified)
 {
     race_entry entry = named_entry(self);
-    if (!sql_run(self->db,
-                 "UPDATE entries SET steward_disqualified = ?1 WHERE race_id = ?2 AND "
-                 "grid = ?3 AND coalesce(steward_disqualified, raced_status = ?4) <> ?1",
-                 INT(disqualified), INT(entry.race_id), INT(entry.grid),
-                 INT(CLASSIFY_DISQUALIFIED)))
+    if ((place_of(self->db, &entry).status == CLASSIFY_DISQUALIFIED) == disqualified)
         sql_refuse(self->db, "%s is %s disqualified", entry.name, disqualified ? "already" : "not");
     steward_log(self, entry.name, "", 2, entry.race_id, 0);
-    conclude(self, &entry, disqualified ? "disqualified" : "reinstated");
+    decide(self, &entry, disqualified ? DECISION_DISQUALIFY : DECISION_REINSTATE, 0,
+           disqualified ? "disqualified" : "reinstated");
 }
 
 void steward_disqualify(steward *self)
@@ -134,8 +161,12 @@ static void set_voided(steward *self, bool voided)
     store *db = self->db;
     int64_t lap_id = number_in(self->words[0]);
     sql_row row = {sql_query(db,
-                             "SELECT driver_id, name, board_id, event_board_id, race_id "
-                             "FROM laps JOIN drivers USING (driver_id) WHERE lap_id = ?",
+                             "SELECT l.driver_id, name, board_id, event_board_id, l.race_id, "
+                             "q.round_id, q.slot, coalesce(e.grid, q.arrival), key, set_at, lap_ms "
+                             "FROM laps l JOIN drivers USING (driver_id) "
+                             "LEFT JOIN qualifying_laps q USING (lap_id) LEFT JOIN entries e "
+                             "ON e.race_id = l.race_id AND e.driver_id = l.driver_id "
+                             "WHERE lap_id = ?",
                              INT(lap_id)),
                    0};
     if (!sql_next(db, row.statement)) {
@@ -146,6 +177,14 @@ static void set_voided(steward *self, bool voided)
     int64_t driver_id = take_int(&row);
     take_text(&row, name, sizeof name);
     int64_t board_id = take_int(&row), event_board_id = take_int(&row), race_id = take_int(&row);
+    answer_decision decision = {.kind = voided ? DECISION_VOID : DECISION_UNVOID,
+                                .race_id = race_id,
+                                .round_id = take_int(&row)};
+    decision.slot = take_u32(&row);
+    decision.grid = take_u32(&row);
+    take_bytes(&row, decision.key, sizeof decision.key);
+    decision.lap_set_unix_ms = take_int(&row);
+    decision.lap_ms = take_u32(&row);
     require_open(db, race_id);
     if (!sql_run(db, "UPDATE laps SET voided = ?1 WHERE lap_id = ?2 AND voided <> ?1", INT(voided),
                  INT(lap_id)))
@@ -153,6 +192,8 @@ static void set_voided(steward *self, bool voided)
     board_recount(db, board_id, driver_id);
     board_recount(db, event_board_id, driver_id);
     race_reclassify(db, race_id);
+    qualifying_reclassify(db, decision.round_id, decision.slot);
+    pass_on(db, decision);
     steward_log(self, name, "", 1, race_id, lap_id);
     steward_say(self, "lap %lld by %s %s", (long long)lap_id, name,
                 voided ? "is void" : "stands again");
@@ -168,7 +209,7 @@ void steward_unvoid(steward *self)
     set_voided(self, false);
 }
 
-static void set_state(steward *self, const char *state, bool needs_provisional)
+static void set_state(steward *self, const char *state, decision_kind kind)
 {
     store *db = self->db;
     int64_t race_id = named_race(self);
@@ -180,9 +221,18 @@ static void set_state(steward *self, const char *state, bool needs_provisional)
     if (race_is(db, race_id, "abandoned") &&
         !sql_int(db, "SELECT max(laps) FROM entries WHERE race_id = ?", INT(race_id)))
         sql_refuse(db, "nobody completed a lap in race %lld", (long long)race_id);
-    if (needs_provisional && !race_is(db, race_id, "provisional"))
+    if (kind != DECISION_REOPEN && !race_is(db, race_id, "provisional"))
         sql_refuse(db, "race %lld is %s: reopen it first", (long long)race_id,
                    race_is(db, race_id, "final") ? "final" : "abandoned");
+    int64_t rerun_id =
+        sql_int(db,
+                "SELECT b.race_id FROM races a JOIN races b USING (round_id, slot) "
+                "WHERE a.race_id = ?1 AND b.race_id <> ?1 AND b.state <> 'abandoned'",
+                INT(race_id));
+    if (rerun_id)
+        sql_refuse(db, "race %lld was run in place of race %lld: abandon that one first",
+                   (long long)rerun_id, (long long)race_id);
+    pass_on(db, (answer_decision){.kind = kind, .race_id = race_id});
     sql_run(db, "UPDATE races SET state = ? WHERE race_id = ?", TEXT(state), INT(race_id));
     steward_log(self, "", "", 1, race_id, 0);
     steward_say(self, "race %lld is %s", (long long)race_id, state);
@@ -190,15 +240,15 @@ static void set_state(steward *self, const char *state, bool needs_provisional)
 
 void steward_final(steward *self)
 {
-    set_state(self, "final", true);
+    set_state(self, "final", DECISION_FINAL);
 }
 
 void steward_abandon(steward *self)
 {
-    set_state(self, "abandoned", true);
+    set_state(self, "abandoned", DECISION_ABANDON);
 }
 
 void steward_reopen(steward *self)
 {
-    set_state(self, "provisional", false);
+    set_state(self, "provisional", DECISION_REOPEN);
 }

@@ -26,8 +26,7 @@ static void mark_save(store *db, const record_mark *mark)
         memcpy(mute.label, mute.target, sizeof mute.label);
         mute_save(db, &mute);
     } else {
-        sql_run(db, "REPLACE INTO marks (name, value) VALUES (?, ?)", TEXT(mark->name),
-                INT(mark->value));
+        round_save_mark(db, mark);
     }
 }
 
@@ -41,6 +40,18 @@ static void apply(store *db, const record *item)
         break;
     case RECORD_RACE_START:
         race_save_start(db, item);
+        break;
+    case RECORD_ROUND:
+        round_save(db, &item->round);
+        break;
+    case RECORD_SESSION:
+        session_save(db, &item->session);
+        break;
+    case RECORD_QUALIFYING_END:
+        qualifying_save_end(db, item);
+        break;
+    case RECORD_RACE_ENTRY:
+        race_save_entries(db, item->race_entry.race_id, item);
         break;
     case RECORD_RACE_END:
         race_save_end(db, item);
@@ -192,27 +203,16 @@ static void load_mutes(store *db, int64_t now_unix_ms, answer_hook *hook, void *
     }
 }
 
-static void load_marks(store *db, answer_hook *hook, void *context)
-{
-    sqlite3_stmt *marks = sql_query(db, "SELECT name, value FROM marks");
-    while (sql_next(db, marks)) {
-        record_answer answer = {.kind = ANSWER_MARK, .ok = true};
-        sql_row row = {marks, 0};
-        take_text(&row, answer.mark.name, sizeof answer.mark.name);
-        answer.mark.value = take_int(&row);
-        hook(context, &answer);
-    }
-}
-
 bool store_load(store *db, int64_t now_unix_ms, answer_hook *hook, void *context)
 {
     sql_begin(db, SQL_READ);
     drivers_load(db, hook, context);
     load_bans(db, now_unix_ms, hook, context);
     load_mutes(db, now_unix_ms, hook, context);
-    load_marks(db, hook, context);
+    calendars_load(db, hook, context);
     record_answer loaded = {.kind = ANSWER_LOADED, .ok = true};
-    loaded.next_race_id = 1 + sql_int(db, "SELECT max(race_id) FROM races");
+    loaded.loaded = (answer_loaded){1 + sql_int(db, "SELECT max(race_id) FROM races"),
+                                    1 + sql_int(db, "SELECT max(round_id) FROM rounds")};
     if (!sql_end(db))
         return false;
     hook(context, &loaded);

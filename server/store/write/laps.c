@@ -113,6 +113,7 @@ void lap_save(store *db, const record *item)
     answer.lap = (answer_lap){.lap_id = lap_find(db, place.driver_id, lap)};
     if (!answer.lap.lap_id)
         answer.lap.lap_id = add_lap(db, item, &place, answer.message);
+    qualifying_save_lap(db, answer.lap.lap_id, lap);
     describe(db, lap, &place, &answer.lap);
     store_answer(db, &answer);
 }

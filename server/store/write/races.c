@@ -1,11 +1,5 @@
-/* Races: the grid, each car's progress, and the classification that follows from them. */
+/* Races: the grid, each car's progress, and how they ended. */
 #include "server/store/internal.h"
-
-static size_t entrant_count(const record *item)
-{
-    size_t count = item->payload_bytes / sizeof(record_entrant);
-    return count < RECORD_MAX_ENTRANTS ? count : RECORD_MAX_ENTRANTS;
-}
 
 static void enter(store *db, int64_t race_id, const record_entrant *entrant)
 {
@@ -21,19 +15,48 @@ static void enter(store *db, int64_t race_id, const record_entrant *entrant)
             INT(entrant->driver.livery.number));
 }
 
+void race_save_entries(store *db, int64_t race_id, const record *item)
+{
+    if (!sql_int(db, "SELECT ending = 0 FROM races WHERE race_id = ?", INT(race_id)))
+        return;
+    const record_entrant *entrant = item->payload;
+    for (size_t i = 0; i < record_entrant_count(item); i++, entrant++) {
+        enter(db, race_id, entrant);
+        sql_run(db,
+                "UPDATE entries SET laps = ?3, raced_us = ?4, raced_best_ms = ?5, "
+                "raced_penalty_ms = ?6, raced_status = ?7, road_laps = ?8, road_us = ?9, "
+                "autopilot = autopilot OR ?10, set_aside = ?11 "
+                "WHERE race_id = ?1 AND grid = ?2 AND laps <= ?3",
+                INT(race_id), INT(entrant->grid), INT(entrant->laps), INT(entrant->race_time_us),
+                INT_OR_NULL(entrant->best_lap_ms), INT(entrant->penalty_ms), INT(entrant->status),
+                INT(entrant->road_laps), INT(entrant->road_us), INT(entrant->autopilot),
+                INT(entrant->set_aside));
+    }
+}
+
 void race_save_start(store *db, const record *item)
 {
     const record_race_start *race = &item->race_start;
+    if (sql_run(db,
+                "UPDATE races SET planned_laps = max(planned_laps, ?), "
+                "planned_s = max(planned_s, ?) WHERE race_id = ?",
+                INT(race->laps), INT(race->duration_s), INT(race->race_id)))
+        return;
     int64_t room_id = room_for(db, &race->room), board_id = board_for(db, race->course, "");
     int64_t championship_id = race->championship[0] ? championship_for(db, race->championship) : 0;
-    sql_run(db,
-            "INSERT INTO races (race_id, room_id, board_id, championship_id, started_at, "
-            "planned_laps, planned_s) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-            INT(race->race_id), INT(room_id), INT(board_id), INT_OR_NULL(championship_id),
-            INT(race->start_unix_ms), INT(race->laps), INT(race->duration_s));
-    const record_entrant *entrants = item->payload;
-    for (size_t i = 0; i < entrant_count(item); i++)
-        enter(db, race->race_id, &entrants[i]);
+    int64_t round_id = race->round_id || !championship_id
+                           ? race->round_id
+                           : round_add_spent(db, room_id, championship_id);
+    sql_run(
+        db,
+        "INSERT INTO races (race_id, room_id, board_id, championship_id, started_at, "
+        "planned_laps, planned_s, round_id, slot, edition, jump_start_ms, cut_ms, wrong_way_ms) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, max(?, 1), ?, ?, ?)",
+        INT(race->race_id), INT(room_id), INT(board_id), INT_OR_NULL(championship_id),
+        INT(race->start_unix_ms), INT(race->laps), INT(race->duration_s), INT_OR_NULL(round_id),
+        INT(race->slot), INT(race->edition), INT(race->penalty_ms[OFFENCE_JUMP_START]),
+        INT(race->penalty_ms[OFFENCE_CUT]), INT(race->penalty_ms[OFFENCE_WRONG_WAY]));
+    race_save_entries(db, race->race_id, item);
 }
 
 void race_save_lap(store *db, const record_lap *lap)
@@ -43,60 +66,11 @@ void race_save_lap(store *db, const record_lap *lap)
     sql_run(db,
             "UPDATE entries SET laps = ?3, raced_us = ?4, raced_penalty_ms = ?5, "
             "raced_status = ?6, raced_best_ms = coalesce(min(raced_best_ms, ?7), ?7, "
-            "raced_best_ms) WHERE race_id = ?1 AND grid = ?2 AND laps < ?3 AND status IS NULL",
+            "raced_best_ms), autopilot = autopilot OR ?8 "
+            "WHERE race_id = ?1 AND grid = ?2 AND laps < ?3 AND status IS NULL",
             INT(lap->race_id), INT(lap->grid), INT(lap->race_laps), INT(lap->race_time_us),
             INT(lap->penalty_ms), INT(lap->took_flag ? CLASSIFY_FINISHED : CLASSIFY_RUNNING),
-            INT_OR_NULL(lap->valid ? lap->lap_ms : 0));
-}
-
-static size_t read_entries(store *db, int64_t race_id, classify_entry *entries)
-{
-    /* Once a lap of the entry is void, its best is the best of the others. */
-    sqlite3_stmt *rows = sql_query(
-        db,
-        "SELECT grid, laps, raced_us, max(raced_penalty_ms + steward_penalty_ms, 0),"
-        " (SELECT iif(max(voided), min(iif(valid AND NOT voided, lap_ms, NULL)), raced_best_ms)"
-        "  FROM laps l INDEXED BY laps_by_race"
-        "  WHERE l.race_id = e.race_id AND l.driver_id = e.driver_id),"
-        " raced_status, coalesce(steward_disqualified, raced_status = ?2) "
-        "FROM entries e WHERE race_id = ?1",
-        INT(race_id), INT(CLASSIFY_DISQUALIFIED));
-    size_t count = 0;
-    while (count < RECORD_MAX_ENTRANTS && sql_next(db, rows)) {
-        sql_row row = {rows, 0};
-        classify_entry *entry = &entries[count++];
-        *entry = (classify_entry){.grid = (uint8_t)take_int(&row)};
-        entry->laps = take_u32(&row);
-        entry->total_us = (uint64_t)take_int(&row);
-        entry->penalty_ms = take_u32(&row);
-        entry->best_lap_ms = take_u32(&row);
-        int64_t raced = take_int(&row);
-        if (take_int(&row))
-            entry->status = CLASSIFY_DISQUALIFIED;
-        else if (raced == CLASSIFY_FINISHED || raced == CLASSIFY_RETIRED)
-            entry->status = (classify_status)raced;
-        else
-            entry->status = CLASSIFY_UNFINISHED;
-    }
-    return count;
-}
-
-void race_reclassify(store *db, int64_t race_id)
-{
-    if (!sql_int(db, "SELECT ending FROM races WHERE race_id = ?", INT(race_id)))
-        return;
-    classify_entry entries[RECORD_MAX_ENTRANTS];
-    uint8_t order[RECORD_MAX_ENTRANTS];
-    size_t count = read_entries(db, race_id, entries);
-    classify_race(entries, count, order);
-    for (size_t place = 0; place < count; place++) {
-        const classify_entry *entry = &entries[order[place]];
-        sql_run(db,
-                "UPDATE entries SET position = ?, status = ?, best_lap_ms = ? "
-                "WHERE race_id = ? AND grid = ?",
-                INT(place + 1), TEXT(classify_status_name(entry->status)),
-                INT_OR_NULL(entry->best_lap_ms), INT(race_id), INT(entry->grid));
-    }
+            INT_OR_NULL(lap->valid ? lap->lap_ms : 0), INT(lap->autopilot && !lap->driver.is_bot));
 }
 
 /* A race that was cut short before anyone finished a lap has nothing to be classified by. */
@@ -117,17 +91,9 @@ void race_save_end(store *db, const record *item)
     const record_race_end *end = &item->race_end;
     if (!sql_int(db, "SELECT ending = 0 FROM races WHERE race_id = ?", INT(end->race_id)))
         return;
-    const record_entrant *entrants = item->payload;
-    for (size_t i = 0; i < entrant_count(item); i++) {
-        const record_entrant *entrant = &entrants[i];
-        enter(db, end->race_id, entrant);
-        sql_run(db,
-                "UPDATE entries SET laps = ?, raced_us = ?, raced_best_ms = ?, "
-                "raced_penalty_ms = ?, raced_status = ? WHERE race_id = ? AND grid = ?",
-                INT(entrant->laps), INT(entrant->race_time_us), INT_OR_NULL(entrant->best_lap_ms),
-                INT(entrant->penalty_ms), INT(entrant->status), INT(end->race_id),
-                INT(entrant->grid));
-    }
+    race_save_entries(db, end->race_id, item);
+    sql_run(db, "UPDATE races SET as_it_stood = ? WHERE race_id = ?", INT(end->as_it_stood),
+            INT(end->race_id));
     close_race(db, end->race_id, end->ending ? end->ending : RECORD_RACE_COMPLETED,
                end->end_unix_ms);
 }
@@ -135,6 +101,7 @@ void race_save_end(store *db, const record *item)
 void races_interrupt(store *db)
 {
     int64_t race_id;
+    sql_run(db, "UPDATE races SET cut_off = 1 WHERE ending = 0");
     while ((race_id = sql_int(db, "SELECT race_id FROM races WHERE ending = 0")))
         close_race(db, race_id, RECORD_RACE_INTERRUPTED,
                    sql_int(db,

@@ -29,29 +29,29 @@ static store_result find_course(store *db, const char *query, sql_value sought, 
 }
 
 store_result store_course_by_source(store *db, const uint8_t source[RECORD_DIGEST_BYTES],
-                                    store_course *course)
+                                    store_course *kept)
 {
     return find_course(db,
                        "SELECT c.name, 0, " COURSE_COLUMNS
                        " FROM fits JOIN courses c USING (course_id) WHERE source = ?",
-                       KEY(source), course);
+                       KEY(source), kept);
 }
 
 store_result store_course_by_digest(store *db, const uint8_t digest[RECORD_DIGEST_BYTES],
-                                    store_course *course)
+                                    store_course *kept)
 {
     return find_course(db, "SELECT c.name, 0, " COURSE_COLUMNS " FROM courses c WHERE digest = ?",
-                       KEY(digest), course);
+                       KEY(digest), kept);
 }
 
-store_result store_course_by_name(store *db, const char *track, store_course *course)
+store_result store_course_by_name(store *db, const char *track, store_course *kept)
 {
     return find_course(
         db,
         "SELECT t.name, t.scenery, " COURSE_COLUMNS " FROM tracks t JOIN boards "
         "USING (board_id) JOIN courses c USING (course_id) WHERE same_name(t.name, ?1) "
         "ORDER BY t.name = ?1 DESC",
-        TEXT(track), course);
+        TEXT(track), kept);
 }
 
 int64_t course_add(store *db, const store_course *made)
@@ -100,21 +100,21 @@ static bool has_track(store *db, const store_course *made, const uint8_t *source
     return sql_end(db) && has;
 }
 
-bool store_add_track(store *db, const store_course *course, const uint8_t *source)
+bool store_add_track(store *db, const store_course *kept, const uint8_t *source)
 {
-    if (sqlite3_db_readonly(db->sqlite, "main") || has_track(db, course, source))
+    if (sqlite3_db_readonly(db->sqlite, "main") || has_track(db, kept, source))
         return true;
     sql_begin(db, SQL_WRITE);
-    int64_t course_id = course_add(db, course);
-    sql_run(db, "UPDATE courses SET name = ? WHERE course_id = ?", TEXT(course->name),
+    int64_t course_id = course_add(db, kept);
+    sql_run(db, "UPDATE courses SET name = ? WHERE course_id = ?", TEXT(kept->name),
             INT(course_id));
     if (source)
         sql_run(db, "INSERT OR IGNORE INTO fits (source, course_id) VALUES (?, ?)", KEY(source),
                 INT(course_id));
-    int64_t board_id = board_for(db, course->digest, "");
-    sql_run(db, "DELETE FROM tracks WHERE same_name(name, ?)", TEXT(course->name));
-    sql_run(db, "INSERT INTO tracks (name, board_id, scenery) VALUES (?, ?, ?)", TEXT(course->name),
-            INT(board_id), INT(course->scenery));
+    int64_t board_id = board_for(db, kept->digest, "");
+    sql_run(db, "DELETE FROM tracks WHERE same_name(name, ?)", TEXT(kept->name));
+    sql_run(db, "INSERT INTO tracks (name, board_id, scenery) VALUES (?, ?, ?)", TEXT(kept->name),
+            INT(board_id), INT(kept->scenery));
     return sql_end(db);
 }
 

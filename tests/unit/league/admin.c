@@ -13,12 +13,12 @@ START_TEST(only_an_enrolled_admin_can_give_commands_in_chat)
     rig_driver *boss = rig_enrol(self, "boss", ""), *other = rig_join(self, "car 7", "");
     rig_say(other, "/next");
     rig_run(self, 20);
-    ck_assert(boss->admin && boss->chats == 0 && rig_is_in(boss, SETTINGS_PRACTICE, ROOM_WAITING));
+    ck_assert(boss->admin && boss->chats == 0 && rig_is_in(boss, SESSION_PRACTICE, ROOM_WAITING));
 
     rig_say(boss, "/mute \"car 7\" 10s");
     rig_say(other, "unheard");
     rig_say(boss, "/next");
-    RIG_UNTIL(self, 120, rig_is_in(boss, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 120, rig_is_in(boss, SESSION_RACE, ROOM_RESULTS));
     rig_say(other, "heard");
     ck_assert_uint_eq(boss->chats, 1);
     rig_say(boss, "/penalty 1 \"car 7\" 5s contact");
@@ -101,7 +101,7 @@ START_TEST(a_race_night_is_steered_by_grid_restart_extend_and_readmit)
 {
     rig *self = rig_open(ROOM "sessions = race 1lap\nrejoin = 5s");
     rig_driver *red = rig_join(self, "red", ""), *blue = rig_join(self, "blue", "");
-    RIG_UNTIL(self, 30, rig_is_in(red, SETTINGS_RACE, ROOM_RUNNING));
+    RIG_UNTIL(self, 30, rig_is_in(red, SESSION_RACE, ROOM_RUNNING));
     ck_assert_str_eq(rig_admin(self, "grid a bleu"), "there is no driver called bleu");
     rig_admin(self, "grid a blue");
     ck_assert(blue->grid == 1 && red->grid == 2);
@@ -120,7 +120,7 @@ START_TEST(a_race_night_is_steered_by_grid_restart_extend_and_readmit)
     red = rig_join(self, "red", "");
     ck_assert_int_eq(red->role, CHICANE__SEAT__ROLE__WAITING_FOR_SESSION);
     ck_assert_str_eq(rig_admin(self, "readmit red"), "red is back in the race");
-    RIG_UNTIL(self, 120, rig_is_in(red, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 120, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
     ck_assert_str_eq(rig_sql(self, "select race_id, driver, laps, status from race_results"),
                      "3|blue|2|finished;3|late|2|finished;3|red|2|finished");
     rig_close(self);
@@ -198,7 +198,7 @@ START_TEST(seats_and_members_stay_consistent_through_anything)
             rig_step(self);
         for (const rig_driver *it = self->drivers; it < self->drivers + self->driver_count; it++)
             if (it->member && it->stage && it->seat != LEAGUE_NO_SEAT &&
-                (rig_room(it)->seats[it->seat].member != it->member ||
+                (rig_room(it)->roster.seats[it->seat].member != it->member ||
                  !(it->stage->field->present & SEAT_BIT(it->seat))))
                 ck_abort_msg("round %d: %s drives a car that is not its own", round, it->name);
     }

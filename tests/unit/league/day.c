@@ -44,7 +44,7 @@ START_TEST(memory_is_flat_over_a_day_of_drivers_coming_and_going)
     size_t after_an_hour = heap_bytes();
     come_and_go(self, &seed, 23);
     printf("heap: %zu bytes after an hour, %zu after a day of %lld races\n", after_an_hour,
-           heap_bytes(), (long long)self->all->next_race_id - 1);
+           heap_bytes(), (long long)self->all->shared.next_race_id - 1);
     ck_assert_uint_le(heap_bytes(), after_an_hour + 16384);
     rig_close(self);
 }

@@ -85,7 +85,7 @@ START_TEST(a_code_binds_one_key_once_and_a_new_code_replaces_a_lost_key)
     ck_assert_int_eq(rig_join(self, "red", "league")->refusal, REFUSAL(NAME_TAKEN));
 
     rig_admin(self, "rename red crimson");
-    ck_assert_str_eq(rig_room(anew)->seats[anew->seat].driver.name, "crimson");
+    ck_assert_str_eq(rig_room(anew)->roster.seats[anew->seat].driver.name, "crimson");
     ck_assert_str_eq(rig_sql(self, "select driver from leaderboard"), "crimson");
     rig_close(self);
 }
@@ -104,11 +104,11 @@ START_TEST(a_key_gets_its_car_and_laps_back_before_or_after_its_connection_ends)
     rig_run(self, 5);
     rig_drop(second, false);
     rig_run(self, 10);
-    ck_assert(league_expects(self->all, rig_room(blue)->seats[0].driver.key));
+    ck_assert(league_expects(self->all, rig_room(blue)->roster.seats[0].driver.key));
     rig_driver *third = rig_join(self, "red", "a");
     ck_assert(third->resumed && third->rows[third->seat].laps == 2);
     ck_assert_int_eq(car_speed_m_s_q16(&rig_car(third)->car) >> 16, 0);
-    RIG_UNTIL(self, 300, rig_is_in(third, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 300, rig_is_in(third, SESSION_RACE, ROOM_RESULTS));
     ck_assert_str_eq(rig_sql(self, "select driver, laps, status from race_results"),
                      "blue|4|finished;red|4|finished");
     rig_close(self);
@@ -133,7 +133,7 @@ START_TEST(a_silent_car_stops_and_the_next_drives_through_it)
     rig *self = rig_open("[room a]\nsessions = race 2laps");
     rig_driver *red = rig_join(self, "red", ""), *blue = rig_join(self, "blue", "");
     blue->top_speed_m_s = 25;
-    RIG_UNTIL(self, 30, rig_is_in(red, SETTINGS_RACE, ROOM_RUNNING));
+    RIG_UNTIL(self, 30, rig_is_in(red, SESSION_RACE, ROOM_RUNNING));
     rig_run(self, 15);
     red->style = RIG_IS_SILENT;
     rig_step(self);

@@ -13,26 +13,26 @@ static rig *start_race(rig *self)
     red = rig_join(self, "red", "a");
     blue = rig_join(self, "blue", "a");
     green = rig_join(self, "green", "a");
-    RIG_UNTIL(self, 30, rig_is_in(red, SETTINGS_RACE, ROOM_RUNNING));
+    RIG_UNTIL(self, 30, rig_is_in(red, SESSION_RACE, ROOM_RUNNING));
     return self;
 }
 
 static void expect_results(rig *self, rig_driver *watcher, const char *expected)
 {
-    RIG_UNTIL(self, 700, rig_is_in(watcher, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 700, rig_is_in(watcher, SESSION_RACE, ROOM_RESULTS));
     ck_assert_str_eq(rig_sql(self, RESULTS), expected);
 }
 
 /* Makes a car a copy of `model`, this fraction of a tick's travel short of the line. */
 static void put_before_the_line(rig_driver *driver, racer model, int32_t short_q8)
 {
-    league_room *room = rig_room(driver);
+    room_parts *room = rig_room(driver);
     int32_t short_m_q16 = car_speed_m_s_q16(&model.car) / TICKS_PER_SECOND * short_q8 / 256;
     model.place = road_place_at(&room->track->road, -short_m_q16, model.place.offset_m_q16);
     road_point point = road_point_of(&room->track->road, &model.place);
     model.car.x_m_q16 = point.x_m_q16;
     model.car.z_m_q16 = point.z_m_q16;
-    field_place(&room->field, (uint32_t)driver->seat, driver->grid, &model);
+    field_place(&room->cars.field, (uint32_t)driver->seat, driver->grid, &model);
     driver->brain = red->brain;
 }
 
@@ -124,7 +124,7 @@ START_TEST(a_race_by_time_ends_as_the_leader_next_crosses_the_line)
     rig *self = start_race(rig_open(ROOM "sessions = race 50s"));
     green->top_speed_m_s = 20;
     ck_assert_uint_eq(red->session.end_tick - red->session.start_tick, 50 * 60);
-    RIG_UNTIL(self, 300, rig_is_in(red, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 300, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
     uint64_t time_up = 50 * 60 * LAP_TICK_Q12, flag = red->crossings[red->laps - 1];
     ck_assert(red->crossings[red->laps - 2] < time_up && flag >= time_up);
     ck_assert(green->crossings[green->laps - 1] > flag);
@@ -143,7 +143,7 @@ START_TEST(everyone_starts_on_one_tick_and_a_jump_costs_time_unless_cars_are_hel
         ck_assert_uint_eq(red->session.start_tick, green->session.start_tick);
         RIG_UNTIL(self, 10, rig_car(green)->flags & RACER_TIMING);
         ck_assert_uint_eq(self->tick + 1, green->session.start_tick);
-        RIG_UNTIL(self, 120, rig_is_in(red, SETTINGS_RACE, ROOM_RESULTS));
+        RIG_UNTIL(self, 120, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
         ck_assert_str_eq(rig_sql(self, "select driver, position, penalty_ms from race_results "
                                        "where grid = 1"),
                          held ? "red|1|0" : "red|3|5000");
@@ -164,7 +164,7 @@ static void move_car(rig_driver *driver, int32_t offset_m_q16, uint16_t turn)
     moved.car.yaw_q16 = (uint32_t)yaw << 16;
     moved.car.velocity_x_m_s_q16 = angle_sin_q16(yaw) * 30;
     moved.car.velocity_z_m_s_q16 = angle_cos_q16(yaw) * 30;
-    field_place(&rig_room(driver)->field, (uint32_t)driver->seat, driver->grid, &moved);
+    field_place(&rig_room(driver)->cars.field, (uint32_t)driver->seat, driver->grid, &moved);
 }
 
 START_TEST(driving_the_wrong_way_and_cutting_are_penalised_and_logged)
@@ -185,7 +185,7 @@ START_TEST(driving_the_wrong_way_and_cutting_are_penalised_and_logged)
     }
     ck_assert_uint_eq(green->penalties_seen, 1 << CHICANE__PENALTY__REASON__CUTTING |
                                                  1 << CHICANE__PENALTY__REASON__WRONG_WAY);
-    RIG_UNTIL(self, 300, rig_is_in(red, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 300, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
     ck_assert_str_eq(rig_sql(self, "select driver, min(penalty_ms, 3000) from race_results "
                                    "order by grid"),
                      "red|3000;blue|3000;green|0");
@@ -205,7 +205,7 @@ START_TEST(qualifying_sets_the_grid_and_a_latecomer_watches_until_the_next_sessi
         blue = rig_join(self, "blue", "");
         green->style = RIG_PARKS;
         red->top_speed_m_s = 30;
-        RIG_UNTIL(self, 200, rig_is_in(red, SETTINGS_RACE, ROOM_RUNNING));
+        RIG_UNTIL(self, 200, rig_is_in(red, SESSION_RACE, ROOM_RUNNING));
         ck_assert_uint_eq(blue->grid, reversed ? 2 : 1);
         ck_assert_uint_eq(red->grid, reversed ? 1 : 2);
         ck_assert_uint_eq(green->grid, 3);
@@ -229,7 +229,7 @@ START_TEST(a_crash_keeps_a_classification_from_the_saved_laps)
     ck_assert_str_eq(rig_sql(self, RESULTS " where interrupted"),
                      "blue|2|unfinished;green|2|unfinished;red|1|unfinished");
     start_race(self);
-    RIG_UNTIL(self, 200, rig_is_in(red, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 200, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
     ck_assert_str_eq(rig_sql(self, "select distinct race_id from race_results"), "1;2");
     rig_close(self);
 }
@@ -240,7 +240,7 @@ START_TEST(bots_fill_the_grid_only_while_a_person_is_there)
     rig *self = rig_open("");
     red = rig_join(self, "red", "race");
     blue = rig_join(self, "blue", "race");
-    RIG_UNTIL(self, 200, rig_is_in(red, SETTINGS_RACE, ROOM_RESULTS));
+    RIG_UNTIL(self, 200, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
     ck_assert_str_eq(rig_sql(self, "select count(*), sum(bot), min(laps) from race_results"),
                      "20|18|2");
     ck_assert_str_eq(rig_sql(self, "select distinct driver from lap_times order by 1"), "blue;red");

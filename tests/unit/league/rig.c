@@ -186,14 +186,14 @@ void rig_say(rig_driver *driver, const char *text)
     rig_request(driver, RIG_REQUEST(CHAT, chat, (char *)text));
 }
 
-league_room *rig_room(const rig_driver *driver)
+room_parts *rig_room(const rig_driver *driver)
 {
     return memory_or_abort(driver->stage);
 }
 
 racer *rig_car(const rig_driver *driver)
 {
-    return &rig_room(driver)->field.racers[driver->seat];
+    return &rig_room(driver)->cars.field.racers[driver->seat];
 }
 
 void rig_step(rig *self)
@@ -211,7 +211,7 @@ void rig_run(rig *self, int seconds)
         rig_step(self);
 }
 
-bool rig_is_in(const rig_driver *driver, settings_session_kind kind, room_phase phase)
+bool rig_is_in(const rig_driver *driver, session_kind kind, room_phase phase)
 {
     return driver->session.serial && (int)driver->session.kind == (int)kind &&
            (int)driver->session.phase == (int)phase;

@@ -4,6 +4,7 @@
 
 #include "server/core/commands/admin.h"
 #include "server/core/league/inside.h"
+#include "server/core/room/inside.h"
 #include "server/store/store.h"
 #include "tests/support/suite.h"
 
@@ -83,7 +84,7 @@ char *rig_code(const rig *self);
 rig_driver *rig_enrol(rig *self, const char *name, const char *room);
 void rig_drop(rig_driver *driver, bool goodbye);
 void rig_say(rig_driver *driver, const char *text);
-league_room *rig_room(const rig_driver *driver);
+room_parts *rig_room(const rig_driver *driver);
 racer *rig_car(const rig_driver *driver);
 
 #define RIG_REQUEST(kind, field, value)                                                            \
@@ -96,7 +97,7 @@ void rig_run(rig *self, int seconds);
     for (int ticks_left = (seconds)*TICKS_PER_SECOND; !(condition); rig_step(self))                \
         if (ticks_left-- == 0)                                                                     \
     ck_abort_msg("after %d s, still not: %s", (seconds), #condition)
-bool rig_is_in(const rig_driver *driver, settings_session_kind kind, room_phase phase);
+bool rig_is_in(const rig_driver *driver, session_kind kind, room_phase phase);
 
 /* A live or stewarding command, its words parted by "|" or else by spaces. Returns its message. */
 const char *rig_admin(rig *self, const char *format, ...) __attribute__((format(printf, 2, 3)));

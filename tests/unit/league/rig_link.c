@@ -112,9 +112,9 @@ static bool steer(void *context, void *connection, uint32_t tick, car_controls *
 {
     (void)context, (void)tick;
     rig_driver *driver = connection;
-    const league_room *room = rig_room(driver);
+    const room_parts *room = rig_room(driver);
     const racer *car = rig_car(driver);
-    *controls = pilot_drive_in_field(&driver->brain, &room->track->line, &room->field,
+    *controls = pilot_drive_in_field(&driver->brain, &room->track->line, &room->cars.field,
                                      (uint32_t)driver->seat);
     if (driver->top_speed_m_s && car_speed_m_s_q16(&car->car) >> 16 >= driver->top_speed_m_s)
         controls->throttle = 0;

@@ -1,5 +1,5 @@
-#include "common/race/classify.h"
 #include "common/race/replay.h"
+#include "common/timing/classify.h"
 #include "server/proofs/audit.h"
 #include "server/proofs/export.h"
 #include "tests/support/suite.h"
@@ -159,6 +159,7 @@ static store_race driven_race(rig *self)
             if (!(report->events & RACER_LAP_DONE) || entrant->laps > 0)
                 continue;
             entrant->laps = 1;
+            entrant->status = CLASSIFY_FINISHED;
             entrant->race_time_us =
                 (int64_t)classify_time_us(tick - GRID_TICKS, report->crossing_q12);
             entrant->best_lap_ms = report->lap.lap_ms;
@@ -191,7 +192,7 @@ START_TEST(an_exported_race_verifies_to_its_result_and_to_no_other)
     bad[3].entrants[1].laps = 9;
     for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++)
         ck_assert_int_eq(audit_race(&audit, &bad[i]), AUDIT_FAILED);
-    bad[3].ending = RECORD_RACE_INTERRUPTED;
+    bad[3].is_cut_off = true;
     ck_assert_int_eq(audit_race(&audit, &bad[3]), AUDIT_SKIPPED);
     audit_close(&audit);
     free(file.bytes);

@@ -71,7 +71,7 @@ static void count_answer(void *counts, const record_answer *answer)
     keep_answer(NULL, answer);
 }
 
-START_TEST(names_marks_and_bans_in_force_are_loaded)
+START_TEST(names_rounds_and_bans_in_force_are_loaded)
 {
     open_in_memory();
     save(lap_by("red", 30000));
@@ -79,10 +79,11 @@ START_TEST(names_marks_and_bans_in_force_are_loaded)
         must_apply(
             &(record){.kind = RECORD_BAN, .ban = {.target = {i}, .until_unix_ms = i * 100LL}});
     must_apply(&(record){.kind = RECORD_UNBAN, .ban = {.target = {0}}});
-    must_apply(&(record){.kind = RECORD_MARK, .mark = {"league", 5}});
+    must_apply(&(record){.kind = RECORD_ROUND, .round = {1, {"league"}, .turn = 5}});
     int counts[ANSWER_COMMAND + 1] = {0};
     ck_assert(store_load(db, 150, count_answer, counts));
-    ck_assert(counts[ANSWER_DRIVER] == 1 && counts[ANSWER_BAN] == 1 && counts[ANSWER_MARK] == 1);
+    ck_assert(counts[ANSWER_DRIVER] == 1 && counts[ANSWER_BAN] == 1 &&
+              counts[ANSWER_CALENDAR] == 1);
     ck_assert_int_eq(last_answer.kind, ANSWER_LOADED);
 }
 END_TEST
@@ -205,7 +206,7 @@ END_TEST
 SUITE(drivers, pilots_may_drive_alike_but_neither_kind_may_copy_the_other, a_code_binds_a_key_once,
       times_stay_through_a_new_name_and_a_new_key,
       a_lap_under_a_taken_name_is_kept_under_another_of_whole_characters,
-      names_marks_and_bans_in_force_are_loaded,
+      names_rounds_and_bans_in_force_are_loaded,
       an_import_ranks_only_while_its_server_is_trusted_and_never_by_name,
       a_trusted_import_follows_its_drivers_key, a_servers_own_lap_comes_back_as_itself,
       a_copy_of_anothers_controls_never_ranks)

@@ -20,7 +20,7 @@ static void start(int64_t race_id, const char *championship)
 {
     for (int car = 0; car < CARS; car++)
         entrants[car] = (record_entrant){driver_called(names[car]), .grid = (uint8_t)(car + 1)};
-    record item = {.kind = RECORD_RACE_START, .race_start = {race_id, room, .laps = 2}};
+    record item = {.kind = RECORD_RACE_START, .race_start = {race_id, .room = room, .laps = 2}};
     memcpy(item.race_start.course, oval->digest, RECORD_DIGEST_BYTES);
     snprintf(item.race_start.championship, RECORD_LABEL_SIZE, "%s", championship);
     send(item);
@@ -31,7 +31,7 @@ static void drive(int64_t race_id, int car, uint32_t lap_ms)
     record_entrant *entrant = &entrants[car];
     record item = lap_by(names[car], lap_ms);
     item.lap.room = room;
-    item.lap.session = RECORD_RACE;
+    item.lap.session = SESSION_RACE;
     item.lap.race_id = race_id;
     item.lap.grid = entrant->grid;
     item.lap.race_laps = ++entrant->laps;
@@ -116,7 +116,7 @@ START_TEST(a_penalty_given_during_a_race_holds_for_that_race_alone)
 {
     open_in_memory();
     start(1, "");
-    assert_contains(command("penalty 1 red 10"), "applied when it ends");
+    assert_contains(command("penalty 1 red 10"), "which is still running");
     assert_contains(command("final 1"), "still running");
     assert_rows(RESULT, "");
     race(1, "", (uint32_t[]){30000, 31000, 32000, 33000});
@@ -128,7 +128,7 @@ END_TEST
 static void keep_next_race(void *next_race_id, const record_answer *answer)
 {
     if (answer->kind == ANSWER_LOADED)
-        *(int64_t *)next_race_id = answer->next_race_id;
+        *(int64_t *)next_race_id = answer->loaded.next_race_id;
 }
 
 START_TEST(a_race_cut_short_is_classified_from_its_saved_laps)

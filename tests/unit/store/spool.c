@@ -119,6 +119,9 @@ START_TEST(no_field_of_a_record_is_left_out)
     assert_all_kept(record_lap, of[RECORD_LAP]->fields);
     assert_all_kept(record_race_start, of[RECORD_RACE_START]->fields);
     assert_all_kept(record_entrant, of[RECORD_RACE_START]->element_fields);
+    assert_all_kept(record_round, of[RECORD_ROUND]->fields);
+    assert_all_kept(record_session, of[RECORD_SESSION]->fields);
+    assert_all_kept(record_race_entry, of[RECORD_RACE_ENTRY]->fields);
     assert_all_kept(record_race_end, of[RECORD_RACE_END]->fields);
     assert_all_kept(record_replay, of[RECORD_REPLAY]->fields);
     assert_all_kept(record_driver, of[RECORD_ENROLLED]->fields);

@@ -1,0 +1,6 @@
+libcommon_la_SOURCES += \
+	common/timing/classify.c common/timing/classify.h \
+	common/timing/rerun.c common/timing/rerun.h \
+	common/timing/session.h \
+	common/timing/timekeeper.c common/timing/timekeeper.h \
+	common/timing/trail.c common/timing/trail.h

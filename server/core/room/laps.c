@@ -1,0 +1,73 @@
+/* What follows from the timekeeper's news of a tick: laps and penalties are saved and told. */
+#include <stdio.h>
+
+#include "server/core/room/inside.h"
+
+static uint32_t place_m(const room_parts *room, uint32_t seat)
+{
+    return (uint32_t)room->cars.field.racers[seat].place.distance_m_q16 >> 16;
+}
+
+static void tell_penalty(room_parts *room, uint32_t seat, offence kind, uint32_t penalty_ms)
+{
+    static const char *const causes[OFFENCES] = {"a jump start", "cutting",
+                                                 "driving the wrong way"};
+    Chicane__Penalty penalty = CHICANE__PENALTY__INIT;
+    penalty.seat = seat;
+    penalty.reason = (Chicane__Penalty__Reason)kind;
+    penalty.penalty_ms = penalty_ms;
+    penalty.at_m = place_m(room, seat);
+    room_announce(&room->head, EVENT(PENALTY, penalty, &penalty));
+
+    bool ended_a_lap = room->cars.field.reports[seat].events & RACER_LAP_DONE;
+    char detail[96];
+    snprintf(detail, sizeof detail, "%u.%03u s for %s on lap %u at %u m", penalty_ms / 1000,
+             penalty_ms % 1000, causes[kind],
+             room->timing.keeper.sheet.raced[seat].laps + !ended_a_lap, penalty.at_m);
+    league_note(room->shared, room->timing.book.race_id, "server", "penalty",
+                room->roster.seats[seat].driver.name, detail);
+}
+
+static void take_lap(room_parts *room, uint32_t seat)
+{
+    record_lap lap = recorder_save_lap(
+        &room->recorder, seat, sessions_event_is_open(room) ? room->weekend.rules->event : NULL);
+    if (lap.valid && !lap.driver.is_bot)
+        timing_note_lap(&room->timing, seat, lap.set_unix_ms);
+    announce_lap(&room->announcer, seat, &lap);
+    if (is_racing(room))
+        sessions_set_spent(room, true);
+}
+
+static void take_item(room_parts *room, const struct timekeeper_item *item)
+{
+    uint32_t seat = item->seat;
+    const racer_report *report = &room->cars.field.reports[seat];
+    if (report->events & RACER_LAP_DONE)
+        take_lap(room, seat);
+    else if (report->events & RACER_SECTOR_DONE)
+        announce_split(&room->announcer, seat, report);
+    for (offence kind = 0; item->offences && kind < OFFENCES; kind++)
+        if (item->penalty_ms[kind]) {
+            recorder_save_entry(&room->recorder, seat);
+            tell_penalty(room, seat, kind, item->penalty_ms[kind]);
+        }
+    if (item->finished) {
+        cars_set_aside(&room->cars, seat, true);
+        return;
+    }
+    if (report->events & RACER_LAP_STARTED) {
+        cars_start_lap(&room->cars, seat);
+        recorder_start_lap(&room->recorder, seat);
+    }
+    if (report->events & RACER_LAP_LOST)
+        announce_spoiled(&room->announcer, seat, report->new_faults, place_m(room, seat));
+}
+
+void laps_take_news(room_parts *room, const timekeeper_news *news)
+{
+    if (news->flag_fell)
+        sessions_show_flag(room);
+    for (uint32_t i = 0; i < news->count; i++)
+        take_item(room, &news->items[i]);
+}

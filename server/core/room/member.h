@@ -1,0 +1,65 @@
+/* A member: one key's visit to the league, in a room or not. */
+#ifndef SERVER_CORE_ROOM_MEMBER_H
+#define SERVER_CORE_ROOM_MEMBER_H
+
+#include <sys/queue.h>
+
+#include "proto/race.pb-c.h"
+#include "server/core/base/rate.h"
+#include "server/core/room/shared.h"
+
+#define EVENT(kind_name, field, value)                                                             \
+    (&(Chicane__Event){.base = PROTOBUF_C_MESSAGE_INIT(&chicane__event__descriptor),               \
+                       .kind_case = CHICANE__EVENT__KIND_##kind_name,                              \
+                       .field = (value)})
+
+typedef struct league_room league_room;
+typedef struct league_member league_member;
+
+/* What is limited for each member, and again for each address. */
+typedef enum {
+    LIMIT_REQUESTS,
+    LIMIT_CHAT,
+    LIMIT_QUERIES,
+    LIMIT_JOINS,
+    LIMIT_GUESSES,
+    LIMITS
+} member_limit;
+
+struct league_member {
+    TAILQ_ENTRY(league_member) in_league, in_room;
+    void *connection; /* NULL while away: dropped, with a car kept. */
+    uint64_t ticket;  /* Names it to the store. */
+    uint8_t key[LEAGUE_KEY_BYTES];
+    char name[NAME_SIZE], folded[NAME_FOLDED_SIZE]; /* Empty outside a room. */
+    league_room *room;
+    int seat;
+    bool drives;  /* Has a car or is waiting for one. */
+    bool ready;   /* Has the room's course. */
+    bool fetched; /* Has been sent it. */
+    bool pilot, had_pilot;
+    uint32_t pilot_off_tick, away_tick;
+    car_setup wings;
+    car_livery livery;
+    int64_t limits[LIMITS];
+};
+
+/* An event encoded once, however many receive it. */
+typedef struct {
+    uint8_t *bytes;
+    size_t byte_count;
+    uint8_t small[2048];
+} packed_event;
+
+void event_pack(packed_event *packed, const Chicane__Event *event);
+void event_release(packed_event *packed);
+
+/* These do nothing for NULL, or for a member who is away. */
+void member_send(const league_shared *shared, const league_member *member,
+                 const Chicane__Event *event);
+void member_send_packed(const league_shared *shared, const league_member *member,
+                        const packed_event *packed);
+void member_notice(const league_shared *shared, const league_member *member, const char *format,
+                   ...) __attribute__((format(printf, 3, 4)));
+
+#endif

@@ -1,0 +1,48 @@
+/* Keeps a room's members up to date. */
+#include "server/core/room/inside.h"
+
+void tell_session(const room_parts *room, const league_member *member)
+{
+    bool waiting = room->weekend.phase == ROOM_WAITING;
+    announce_session(&room->announcer, member, &room->weekend, room->cars.field.contact,
+                     waiting ? calendar_due_unix_s(&room->head.place->calendar, &room->round) : 0,
+                     room->event_is_open ? room->weekend.rules->event : NULL);
+}
+
+void tell_track(const room_parts *room, league_member *member)
+{
+    const league_link *link = &room->shared->link;
+    member->ready = member->fetched = false;
+    if (!member->connection)
+        return;
+    link->place(link->context, member->connection, NULL, LEAGUE_NO_SEAT);
+    announce_track(&room->announcer, member, room->track);
+}
+
+void tell_changes(room_parts *room)
+{
+    const timekeeper *keeper = &room->timing.keeper;
+    if (room->roster.changed)
+        announce_roster(&room->announcer, NULL, room->roster.changed);
+    room->roster.changed = 0;
+    FOR_EACH_SEAT (seat, room->announcer.revision == keeper->revision ? 0 : keeper->sheet.seats)
+        announce_flag(&room->announcer, seat, marshals_flag(&room->marshals, keeper, seat));
+    announce_timing(&room->announcer, NULL);
+}
+
+void room_announce(const league_room *room, const Chicane__Event *event)
+{
+    announce_event(&PARTS_OF(room)->announcer, NULL, event);
+}
+
+void room_notice(const league_room *room, const char *format, ...)
+{
+    char text[CHAT_BYTES_MAX + 1];
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_printable(text, sizeof text, format, arguments);
+    va_end(arguments);
+    Chicane__Chat chat = CHICANE__CHAT__INIT;
+    chat.text = text;
+    room_announce(room, EVENT(CHAT, chat, &chat));
+}

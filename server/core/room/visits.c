@@ -1,0 +1,125 @@
+/* What members do in a room: they come, load its course, drop out, come back and leave. */
+#include <string.h>
+
+#include "server/core/room/inside.h"
+
+void room_enter(league_room *head, league_member *member)
+{
+    member->room = head;
+    roster_add(&PARTS_OF(head)->roster, member);
+}
+
+void room_leave(league_member *member)
+{
+    room_parts *room = PARTS_OF(member->room);
+    const league_link *link = &room->shared->link;
+    member->ready = false;
+    if (member->connection)
+        link->place(link->context, member->connection, NULL, LEAGUE_NO_SEAT);
+    roster_remove(&room->roster, member);
+    seating_give_up(room, member);
+    member->room = NULL;
+}
+
+void room_greet(league_member *member)
+{
+    room_parts *room = PARTS_OF(member->room);
+    if (member->seat != LEAGUE_NO_SEAT)
+        room->cars.connections[member->seat] = NULL;
+    tell_track(room, member);
+}
+
+void room_set_ready(league_member *member)
+{
+    room_parts *room = PARTS_OF(member->room);
+    if (member->seat == LEAGUE_NO_SEAT)
+        seating_offer(room, member);
+    else
+        room->roster.changed |= SEAT_BIT(member->seat);
+    seating_settle_bots(room);
+    tell_changes(room);
+    member->ready = true;
+    tell_session(room, member);
+    announce_roster(&room->announcer, member, room->roster.taken);
+    announce_timing(&room->announcer, member);
+    seating_tell(room, member);
+    if (member->seat != LEAGUE_NO_SEAT && room->announcer.flags[member->seat])
+        member_send(room->shared, member, EVENT(FLAG, flag, room->announcer.flags[member->seat]));
+}
+
+bool room_keep_car(league_member *member)
+{
+    room_parts *room = PARTS_OF(member->room);
+    if (member->seat == LEAGUE_NO_SEAT || !room->weekend.rules->rejoin_s)
+        return false;
+    member->away_tick = room->shared->tick;
+    room->cars.connections[member->seat] = NULL;
+    room->roster.changed |= SEAT_BIT(member->seat);
+    return true;
+}
+
+void room_hand_over(league_member *earlier, league_member *member)
+{
+    room_parts *room = PARTS_OF(earlier->room);
+    const league_link *link = &room->shared->link;
+    roster_replace(&room->roster, earlier, member);
+    room->cars.connections[member->seat] = NULL;
+    member->room = earlier->room;
+    earlier->room = NULL;
+    if (earlier->connection)
+        link->place(link->context, earlier->connection, NULL, LEAGUE_NO_SEAT);
+}
+
+void room_note_name(const league_member *member)
+{
+    room_parts *room = PARTS_OF(member->room);
+    if (member->seat == LEAGUE_NO_SEAT)
+        return;
+    memcpy(room->roster.seats[member->seat].driver.name, member->name, NAME_SIZE);
+    room->roster.changed |= SEAT_BIT(member->seat);
+    announcer_forget(&room->announcer, SEAT_BIT(member->seat));
+}
+
+void room_note_livery(const league_member *member)
+{
+    room_roster *roster = &PARTS_OF(member->room)->roster;
+    if (member->seat == LEAGUE_NO_SEAT)
+        return;
+    car_livery *shown = &roster->seats[member->seat].driver.livery;
+    if (shown->colour != member->livery.colour || shown->number != member->livery.number)
+        roster->changed |= SEAT_BIT(member->seat);
+    *shown = member->livery;
+}
+
+void room_note_pilot(const league_member *member)
+{
+    room_parts *room = PARTS_OF(member->room);
+    if (member->seat == LEAGUE_NO_SEAT)
+        return;
+    recorder_note_pilot(&room->recorder, (uint32_t)member->seat);
+    room->roster.changed |= SEAT_BIT(member->seat);
+}
+
+void room_restart_lap(league_member *member)
+{
+    room_parts *room = PARTS_OF(member->room);
+    if (member->ready && member->seat != LEAGUE_NO_SEAT && weekend_is_open(&room->weekend))
+        seating_put_on_run_up(room, (uint32_t)member->seat, true);
+}
+
+league_member *room_first_member(const league_room *head)
+{
+    return TAILQ_FIRST(&PARTS_OF(head)->roster.members);
+}
+
+league_member *room_overdue_member(const league_room *head)
+{
+    const room_parts *room = PARTS_OF(head);
+    uint32_t kept_ticks = room->weekend.rules->rejoin_s * TICKS_PER_SECOND;
+    league_member *member;
+    TAILQ_FOREACH (member, &room->roster.members, in_room)
+        if (!member->connection && (member->seat == LEAGUE_NO_SEAT ||
+                                    room->shared->tick - member->away_tick >= kept_ticks))
+            break;
+    return member;
+}
