@@ -26,7 +26,7 @@ START_TEST(a_visit_goes_from_the_room_list_through_a_refusal_to_a_room)
     const chicane_room *rooms = chicane_client_rooms(red->sdk, &count);
     ck_assert_uint_eq(count, 2);
     ck_assert(!rooms[0].locked && rooms[1].locked);
-    ck_assert_str_eq(rooms[1].track, "club");
+    ck_assert_str_eq(rooms[1].track, ""); /* It is private. */
     ck_assert_str_eq(chicane_client_server_name(red->sdk), "Friday");
 
     chicane_join join = {.name = "red", .room = "closed", .password = "wrong"};
