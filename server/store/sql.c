@@ -27,12 +27,10 @@ bool sql_refuse(store *db, const char *format, ...)
     if (db->failure)
         return false;
     db->failure = SQLITE_CONSTRAINT;
-    char text[2 * sizeof db->why];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text_format_printable(db->why, sizeof db->why, format, arguments);
     va_end(arguments);
-    text_copy_printable(db->why, sizeof db->why, text);
     return false;
 }
 

@@ -16,12 +16,10 @@ void visit_fail(web_visit *visit, unsigned status, const char *format, ...)
 {
     if (visit->complaint[0])
         return;
-    char text[sizeof visit->complaint];
     va_list values;
     va_start(values, format);
-    vsnprintf(text, sizeof text, format, values); /* NOLINT(clang-analyzer-valist.*): started. */
+    text_format_printable(visit->complaint, sizeof visit->complaint, format, values);
     va_end(values);
-    text_copy_printable(visit->complaint, sizeof visit->complaint, text);
     visit->response->status = status;
 }
 

@@ -54,12 +54,11 @@ void log_start(void)
 
 void log_line(int priority, const char *format, ...)
 {
-    char raw[LINE_BYTES], printable[LINE_BYTES], stamp[32];
+    char printable[LINE_BYTES], stamp[32];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(raw, sizeof raw, format, arguments);
+    text_format_printable(printable, sizeof printable, format, arguments);
     va_end(arguments);
-    text_copy_printable(printable, sizeof printable, raw);
 
     /* The journal keeps the time itself, and reads a priority from the start of the line. */
     time_t now = time(NULL);
