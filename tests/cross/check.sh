@@ -51,6 +51,7 @@ race MIPS-I qemu-mipsel mipsel-linux-gnu-gcc -O2 -march=mips1 -mabi=32 -msoft-fl
     -Iclient-sdk/ps1/runtime/include client-sdk/ps1/runtime/string.c
 suffix=.js NODE_PATH=/usr/share/nodejs race WebAssembly run_node emcc -O2 -msimd128 \
     -sINITIAL_MEMORY=64MB
+start_wine
 suffix=.exe race Windows wine x86_64-w64-mingw32-gcc -O2
 
 [[ $expected =~ car_ticks=([0-9]+) && ${BASH_REMATCH[1]} -ge 1000000 ]] ||

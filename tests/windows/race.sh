@@ -33,8 +33,7 @@ Xvfb -displayfd 3 -nolisten tcp -nolisten unix -screen 0 1280x720x24 3>display 2
 wait_until 60 test -s display
 DISPLAY=:$(<display)
 export DISPLAY SDL_AUDIODRIVER=dummy LC_ALL=C.UTF-8
-mkdir "$WINEPREFIX"
-wineserver -p
+start_wine
 wine "$CHICANE_BUILD/windows/chicane-setup.exe" /S
 installed="$WINEPREFIX/drive_c/Program Files/Chicane"
 data=$WINEPREFIX/drive_c/users/$(id -un)/AppData/Roaming/chicane
@@ -68,10 +67,13 @@ wait_until 120 grep -q 'Žofie.*joined.*Côte d Azur' daemon.log
 quit_game "$player"
 grep -qx 'server = 192.0.2.2:7450' "$data/game.ini" || fail "the settings were not saved again"
 
-# What Windows runs for a link with quotation marks in it.
-key='HKLM\Software\Classes\chicane\shell\open\command'
-[[ $(wine reg query "$key" /ve) == *'chicane.exe" -- "%1"'* ]] || fail "links can pass options"
-expect_refusal 'unexpected argument' "${game[@]}" -- chicane://192.0.2.2/a --export-key stolen.key
+# A quotation mark cannot turn part of a link into options. With no console, a box says so.
+wine start /wait 'chicane://192.0.2.2/a" --export-key "stolen.key' &
+player=$!
+box=$(timeout 60 xdotool search --sync --onlyvisible --name '^Chicane$') || fail "no box appeared"
+xdotool windowfocus --sync "$box" key Return
+wait "$player" && fail "a link with options in it was taken"
+[[ -z $(find "$work" -name stolen.key) ]] || fail "a link exported the key"
 
 # A key goes from Windows to Linux, and another takes its place without losing it.
 "${game[@]}" --export-key ключ.key >/dev/null
@@ -91,7 +93,7 @@ expect_equal "servers found" "$(wine finder.exe 7450 | tr -d '\r')" \
 
 wine "$installed/uninstall.exe" /S
 wait_until 60 test ! -e "$installed"
-is_unregistered() { ! wine reg query "$key"; }
+is_unregistered() { ! wine reg query 'HKLM\Software\Classes\chicane'; }
 wait_until 60 is_unregistered
 [[ -f $data/game.ini ]] || fail "uninstalling took the driver's files"
 stop_daemon
