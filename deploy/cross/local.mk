@@ -8,10 +8,12 @@ CROSS_SETTINGS_browser = --host=wasm32-unknown-emscripten --disable-shared --wit
 # Starting emcc costs more than compiling a file, so make calls its compiler. Linking needs emcc.
 CROSS_MAKE_browser = CC="clang-14 $$(emcc --cflags)" CCLD=emcc
 
-# $(call cross_make,SYSTEM,ARGUMENTS) prepares that build, and runs make in it. Only there is
-# $(CROSS_NOTICES) set, to the licences of the libraries. emcc needs Debian's Node modules.
+# $(call cross_make,SYSTEM,ARGUMENTS) prepares that build, afresh if the libraries are newer, and
+# runs make in it. Only there is $(CROSS_NOTICES) set, to the licences of the libraries.
+# emcc needs Debian's Node modules.
 cross_make = export NODE_PATH=/usr/share/nodejs && \
 	libraries=$$($(srcdir)/deploy/cross/build-libraries $(1)) && \
+	{ test cross/$(1)/config.status -nt "$$libraries/recipe" || rm -rf cross/$(1); } && \
 	$(call configure_beside,cross/$(1),$(if $(WERROR),--enable-werror) \
 		--build=$(build_triplet) CFLAGS=-O2 CPPFLAGS= LDFLAGS= $(CROSS_SETTINGS_$(1)) \
 		PKG_CONFIG=pkg-config PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR="$$libraries/lib/pkgconfig") && \
