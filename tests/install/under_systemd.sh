@@ -20,6 +20,9 @@ chicane-bot 127.0.0.1 --name red --laps 1 --seconds 90
 chicanectl leaderboard | grep red
 chicanectl verify --all
 curl -fsS http://127.0.0.1:7450/api/leaderboard | grep red
+for file in play/game.wasm download/chicane-setup.exe; do
+    curl -fsS -o /dev/null "http://127.0.0.1:7450/$file"
+done
 
 echo "-- reload"
 first_pid=$(property MainPID)
