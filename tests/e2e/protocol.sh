@@ -22,3 +22,11 @@ PYTHONPATH=. /usr/bin/python3 "$CHICANE_SOURCE/tests/e2e/protocol_client.py" "$s
 
 stop_daemon
 expect_refusal 'did not answer' chicanectl ping "$server"
+
+printf '[room team]\npassword = sesame\n' >private.ini
+start_daemon --config private.ini
+chicane-bot "$server" --password sesame --seconds 60 --quiet &
+wait_until 60 grep -q 'joined team' daemon.log
+expect_equal "a private room in a ping" \
+    "$(chicanectl --json ping "$server" | jq -c '[.clients, (.rooms[] | .room, .track, .drivers)]')" \
+    '[0,"team","",0]'

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "server/store/files/state.h"
+#include "server/store/spool/spool.h"
 #include "server/store/write/writer_threads.h"
 
 enum {
@@ -50,6 +51,8 @@ void *writer_watch_loop(void *context)
     while (!damage && !self->stopping) {
         if (a_writer_closed(waits[1].fd))
             due_ms = rested_ms;
+        /* The disk may have more to spare than it had at the start. */
+        spool_reserve(lookout.folder, self->writes.queue.most_bytes);
         int64_t began_ms = writer_now_ms();
         damage = damage_look(&lookout, began_ms >= due_ms);
         int64_t now_ms = writer_now_ms();

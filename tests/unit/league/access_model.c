@@ -98,6 +98,13 @@ static account *account_of(int key)
     return NULL;
 }
 
+/* Half the time one that is claimed, since most rules are about those. */
+static int pick_name(int count)
+{
+    const account *own = pick(2) ? account_of(pick(KEYS)) : NULL;
+    return own && own->name < count ? own->name : pick(count);
+}
+
 static bool is_admin(int key)
 {
     const account *own = account_of(key);
@@ -256,7 +263,7 @@ static void keep_code(account *held)
 
 static void enrol(void)
 {
-    int name = pick(SPELLINGS);
+    int name = pick_name(SPELLINGS);
     account *held = &world.accounts[same(name)];
     rig_admin(world.server, "enrol|%s", text_of(name));
     require(world.server->ok == (held->exists || !looks_like_an_account(name, NULL)));
@@ -270,7 +277,7 @@ static void enrol(void)
 
 static void unenrol(void)
 {
-    int name = pick(SPELLINGS);
+    int name = pick_name(SPELLINGS);
     account *held = &world.accounts[same(name)];
     rig_admin(world.server, "unenrol|%s", text_of(name));
     require(world.server->ok == (held->enrolled || held->code[0]));
@@ -364,7 +371,7 @@ static bool write_names(FILE *ini, const char *key, bool listed[NAMES], int coun
 {
     memset(listed, 0, NAMES * sizeof *listed);
     for (int i = 0; i < count; i++) {
-        int name = pick(SERVERS_NAME);
+        int name = pick_name(SERVERS_NAME);
         listed[same(name)] = true;
         fprintf(ini, "%s = %s\n", key, text_of(name));
     }
@@ -438,7 +445,7 @@ START_TEST(no_key_gets_a_name_a_room_or_a_command_that_the_manual_denies_it)
                  {unban_all, 6}, {give_command, 24}, {reload, 4}, {restart, 1}};
     enum { ALL_WEIGHTS = 160 };
     const char *wanted = getenv("CHICANE_SEEDS");
-    uint32_t seeds = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 12;
+    uint32_t seeds = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 20;
     for (uint32_t seed = 1; seed <= seeds; seed++) {
         memset(&world, 0, sizeof world);
         world.first_seed = seed;
