@@ -38,4 +38,5 @@ windows-files: all
 
 tidy-windows:
 	cd $(srcdir) && clang-tidy --quiet host/sockets.c host/windows*.c client-sdk/windows/*.c -- \
-		-fno-caret-diagnostics --target=x86_64-w64-mingw32 -std=gnu11 -D_GNU_SOURCE -I.
+		-fno-caret-diagnostics --target=x86_64-w64-mingw32 -std=gnu11 -D_GNU_SOURCE -I. \
+		-isystem /usr/x86_64-w64-mingw32/include
