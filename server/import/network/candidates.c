@@ -66,7 +66,36 @@ static void select_strands(selection *self, int group, layouts *found)
     }
 }
 
-static bool find_loops(const selection *self, layouts *found)
+static bool is_copy_of(const line *metres, const strand *a, const strand *b)
+{
+    const line_point *points = metres->points;
+    if (a->last - a->first != b->last - b->first)
+        return false;
+    bool is_same = true, is_reversed = true;
+    for (ptrdiff_t step = 0; step <= a->last - a->first && (is_same || is_reversed); step++) {
+        is_same &= line_gap_m(&points[a->first + step], &points[b->first + step]) == 0;
+        is_reversed &= line_gap_m(&points[a->first + step], &points[b->last - step]) == 0;
+    }
+    return is_same || is_reversed;
+}
+
+/* A copy would hide that the ends of its original are loose. */
+static void drop_copies(selection *self)
+{
+    const strand *strands = self->map->strands;
+    int kept = 0;
+    for (int member = 0; member < self->member_count; member++) {
+        bool is_copy = false;
+        for (int earlier = 0; earlier < kept && !is_copy; earlier++)
+            is_copy = is_copy_of(&self->map->metres, &strands[self->members[member]],
+                                 &strands[self->members[earlier]]);
+        if (!is_copy)
+            self->members[kept++] = self->members[member];
+    }
+    self->member_count = kept;
+}
+
+static bool find_loops(selection *self, layouts *found)
 {
     ptrdiff_t points = 0;
     for (int member = 0; member < self->member_count; member++)
@@ -74,6 +103,7 @@ static bool find_loops(const selection *self, layouts *found)
                   self->map->strands[self->members[member]].first;
     if (self->member_count > MAX_ROADS || points > MAX_ROAD_POINTS)
         return false;
+    drop_copies(self);
     layouts loops = {0};
     const network roads = junctions_find(self->map, self->members, self->member_count);
     const bool is_listed = loops_find(self->map, &roads, &loops);

@@ -6,11 +6,12 @@
 #define SAMPLE_M 5.0
 #define MAX_COMPARED 48
 #define TOUCHING_M 2.0
-#define SAME_ROAD_M 6.0
-#define ISLAND_M 20.0 /* The two sides of a traffic island, or of a kerb with a cut behind it. */
+#define SAME_ROAD_M 10.0 /* Less than a road's width. */
+#define ISLAND_M 20.0    /* The two sides of a traffic island, or of a kerb with a cut behind it. */
 #define ISLAND_LENGTH_M 120.0
 #define BESIDE_M 30.0
 #define PIT_LANE_M 60.0
+#define PIT_LANE_LENGTH_M 200.0
 #define HARD_CORNER_RAD 1.0
 
 typedef struct {
@@ -80,6 +81,38 @@ static bool has_own_raceway(const drawing *map, const layout *route, const layou
     return false;
 }
 
+/* All the turning that it does where it goes from one run to the next. */
+static double kinks_rad(const drawing *map, const layout *route)
+{
+    double sum_rad = 0;
+    for (int index = 0; index < route->run_count; index++) {
+        const run *next = &route->runs[(index + 1) % route->run_count];
+        sum_rad += fabs(vector_turn_rad(run_step(&map->metres, &route->runs[index], true),
+                                        run_step(&map->metres, next, false)));
+    }
+    return sum_rad;
+}
+
+/* Out along one side of a road and back along the other. */
+static bool is_sliver(const drawing *map, const layout *route)
+{
+    line samples = samples_of_layout(map, route);
+    nearby grid = nearby_of(&samples, SAME_ROAD_M, 1);
+    int32_t near[NEARBY_MOST];
+    ptrdiff_t doubled = 0;
+    for (ptrdiff_t index = 0; index < samples.count; index++) {
+        bool meets_itself = false;
+        for (int count = nearby_find(&grid, &samples.points[index], near); count-- > 0;)
+            meets_itself |= vector_dot(line_direction(&samples, index),
+                                       line_direction(&samples, near[count])) < -0.9;
+        doubled += meets_itself;
+    }
+    const bool is_mostly_doubled = 3 * doubled > 2 * samples.count;
+    nearby_free(&grid);
+    line_free(&samples);
+    return is_mostly_doubled;
+}
+
 static bool is_twin_of(const drawing *map, const layout *twin, const layout *kept)
 {
     if (fabs(twin->length_m / kept->length_m - 1) > 0.04 || twin->doubt < kept->doubt)
@@ -92,12 +125,22 @@ static bool is_twin_of(const drawing *map, const layout *twin, const layout *kep
     line_free(&kept_samples);
     const int more_turnings = count_turnings(map, twin) - count_turnings(map, kept);
     const bool is_worse = twin->doubt > kept->doubt;
+    const bool is_marked = has_own_raceway(map, twin, kept) || has_own_raceway(map, kept, twin);
+    /* With neither marks nor a road that carries on, nothing says which is the lap. */
+    if (!is_marked && !is_worse && more_turnings <= 0 && off.furthest_m > TOUCHING_M)
+        return false;
     if (off.furthest_m <= SAME_ROAD_M)
-        return is_worse || more_turnings > 0 || (more_turnings == 0 && twin > kept);
+        return is_worse || more_turnings > 0 ||
+               (more_turnings == 0 &&
+                kinks_rad(map, twin) + (twin > kept ? 1e-6 : -1e-6) > kinks_rad(map, kept));
     /* The shorter side of an island is a cut across the corner. */
     if (off.furthest_m <= ISLAND_M && off.apart_m <= ISLAND_LENGTH_M)
-        return is_worse || twin->length_m <= kept->length_m;
-    return off.furthest_m <= PIT_LANE_M && more_turnings >= 2 && !has_own_raceway(map, twin, kept);
+        return is_worse || !is_marked || twin->length_m <= kept->length_m;
+    /* A pit lane branches off a road that carries on, and runs beside it for about as far. */
+    const bool runs_beside = off.apart_m >= PIT_LANE_LENGTH_M &&
+                             fabs(twin->length_m - kept->length_m) < 0.15 * off.apart_m;
+    return off.furthest_m <= PIT_LANE_M && more_turnings > 0 &&
+           (runs_beside || (more_turnings >= 2 && !has_own_raceway(map, twin, kept)));
 }
 
 void likeness_drop_twins(const drawing *map, layouts *found)
@@ -105,6 +148,8 @@ void likeness_drop_twins(const drawing *map, layouts *found)
     if (found->count > MAX_COMPARED)
         return;
     bool is_twin[MAX_COMPARED] = {0};
+    for (int index = 0; index < found->count && found->count > 1; index++)
+        is_twin[index] = found->items[index].run_count > 1 && is_sliver(map, &found->items[index]);
     for (int twin = 0; twin < found->count; twin++)
         for (int kept = 0; kept < found->count && !is_twin[twin]; kept++)
             is_twin[twin] = kept != twin && !is_twin[kept] &&

@@ -4,7 +4,7 @@
 
 #include "server/import/network/layout.h"
 
-/* Drops each layout that is another but for a road drawn twice, or for an unmarked pit lane. */
+/* Drops the layouts that come only of a road drawn twice, or of an unmarked pit lane. */
 void likeness_drop_twins(const drawing *map, layouts *found);
 
 /* Doubts each unmarked ring that has the corners of a fence or a building. */

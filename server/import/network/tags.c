@@ -50,7 +50,8 @@ static unsigned marks_of_name(const word *name)
 
 static void add_role(strand_tags *tags, const word *role)
 {
-    if (word_holds(role, " pit ") || marks_of_name(role) == MARK_NAMED_PIT)
+    if ((word_holds(role, " pit ") && !word_holds(role, " straight ")) ||
+        marks_of_name(role) == MARK_NAMED_PIT)
         tags->marks |= MARK_PIT;
     else if (word_is(role, OUTLINE_ROLES) || word_is(role, OUTLINE_WORDS))
         tags->marks |= MARK_OUTLINE;

@@ -2,6 +2,7 @@
 #include "tests/unit/tracks/imports.h"
 
 #include <glob.h>
+#include <sodium.h>
 
 /* Fitting uses floating point, so another machine's bytes may differ a little. */
 START_TEST(the_built_in_circuits_are_their_files)
@@ -80,5 +81,58 @@ START_TEST(real_circuits_have_their_known_length_and_direction)
 }
 END_TEST
 
-DATA_SUITE(real, surveyed_circuits_keep_their_line_and_widths, drawn_circuits_keep_their_line,
+/* Its rows are file, length and direction, perhaps with options after the file. */
+static void expect_listed(const char *folder, bool has_options, double length_share)
+{
+    char path[256], row[256], why[IMPORT_WHY_BYTES];
+    snprintf(path, sizeof path, "%s/expected.csv", folder);
+    FILE *list = fopen(test_data_path(path), "re");
+    ck_assert(list && fgets(row, sizeof row, list));
+    int rows = 0;
+    for (; fgets(row, sizeof row, list); rows++) {
+        char *rest = row;
+        snprintf(path, sizeof path, "%s/%.200s", folder, strsep(&rest, ","));
+        import_options options = {0};
+        char *option = has_options ? strsep(&rest, ",") : NULL;
+        const char *key = option && *option ? strsep(&option, " ") : NULL;
+        ck_assert(!key || import_option_set(&options, key + 2, option, why, sizeof why));
+        const double expected_m = strtod(strsep(&rest, ","), NULL);
+        import_track track;
+        ck_assert_msg(import_resolve(NULL, test_data_path(path), &options, &track, why, sizeof why),
+                      "%s", why);
+        test_course *made = test_course_from_wire(track.wire, track.wire_bytes);
+        ck_assert_msg(fabs(length_m(made) / expected_m - 1) < length_share &&
+                          turns_of(made) == (*rest == 'c' ? 1 : -1),
+                      "%s: %.1f m, turning %d", path, length_m(made), turns_of(made));
+        test_course_free(made);
+    }
+    fclose(list);
+    ck_assert_int_ge(rows, 5);
+}
+
+START_TEST(odd_files_and_map_exports_give_their_listed_results)
+{
+    expect_listed("tracks-odd", true, 0.002);
+    expect_listed("tracks-osm", false, 0.01);
+}
+END_TEST
+
+/* A stored course is found by this digest, so another would move its board. */
+START_TEST(a_network_that_release_1_0_read_rightly_has_the_same_points)
+{
+    char why[IMPORT_WHY_BYTES], hex[2 * COURSE_DIGEST_BYTES + 1];
+    uint8_t digest[COURSE_DIGEST_BYTES];
+    import_source *source = import_read_file(
+        test_data_path("tracks-osm/Circuit_de_Spa_Francorchamps.geojson"), NULL, why, sizeof why);
+    ck_assert_ptr_nonnull(source);
+    import_source_digest(source, digest);
+    import_source_free(source);
+    ck_assert_str_eq(sodium_bin2hex(hex, sizeof hex, digest, sizeof digest),
+                     "5c2f9f1ee2bcac5117b0acf3046a47b6e3d791b79c85795e75b2bb447eb9d39e");
+}
+END_TEST
+
+DATA_SUITE(real, odd_files_and_map_exports_give_their_listed_results,
+           a_network_that_release_1_0_read_rightly_has_the_same_points,
+           surveyed_circuits_keep_their_line_and_widths, drawn_circuits_keep_their_line,
            real_circuits_have_their_known_length_and_direction)

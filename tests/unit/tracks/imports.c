@@ -2,7 +2,7 @@
 
 #include "common/pilot/pilot.h"
 
-#define WHY_BYTES 512
+#include <zip.h>
 
 void draft_open(draft *file)
 {
@@ -16,26 +16,31 @@ char *draft_close(draft *file)
     return file->text;
 }
 
-static test_course *fit(import_source *source, import_report *report, char why[WHY_BYTES])
+static test_course *fit(import_source *source, import_report *report, char why[IMPORT_WHY_BYTES])
 {
     import_track track;
-    bool fitted = source && import_fit_and_report(source, &track, report, why, WHY_BYTES);
+    bool fitted = source && import_fit_and_report(source, &track, report, why, IMPORT_WHY_BYTES);
     import_source_free(source);
     return fitted ? test_course_from_wire(track.wire, track.wire_bytes) : NULL;
 }
 
+test_course *imported_or_not(const char *data, size_t bytes, const import_options *options,
+                             import_report *report, char why[IMPORT_WHY_BYTES])
+{
+    return fit(import_read_text("t.csv", data, bytes, options, why, IMPORT_WHY_BYTES), report, why);
+}
+
 test_course *imported(const char *text, const import_options *options, import_report *report)
 {
-    char why[WHY_BYTES] = "";
-    test_course *made =
-        fit(import_read_text("t.csv", text, strlen(text), options, why, sizeof why), report, why);
+    char why[IMPORT_WHY_BYTES] = "";
+    test_course *made = imported_or_not(text, strlen(text), options, report, why);
     ck_assert_msg(made, "%s, in: %.80s", why, text);
     return made;
 }
 
 test_course *imported_file(const char *path, import_report *report)
 {
-    char why[WHY_BYTES] = "";
+    char why[IMPORT_WHY_BYTES] = "";
     test_course *made = fit(import_read_file(path, NULL, why, sizeof why), report, why);
     ck_assert_msg(made, "%s", why);
     return made;
@@ -43,9 +48,8 @@ test_course *imported_file(const char *path, import_report *report)
 
 void expect_refusal(const char *text, const char *cause)
 {
-    char why[WHY_BYTES] = "";
-    test_course *made =
-        fit(import_read_text("t.csv", text, strlen(text), NULL, why, sizeof why), NULL, why);
+    char why[IMPORT_WHY_BYTES] = "";
+    test_course *made = imported_or_not(text, strlen(text), NULL, NULL, why);
     ck_assert_msg(!made && strstr(why, cause), "said \"%s\", not \"%s\"", why, cause);
     ck_assert_int_eq(strncmp(why, "t.csv: ", 7), 0);
 }
@@ -56,6 +60,21 @@ void expect_same_course(const char *text, const test_course *expected)
     ck_assert_msg(memcmp(made->digest, expected->digest, COURSE_DIGEST_BYTES) == 0,
                   "another course from: %.80s", text);
     test_course_free(made);
+}
+
+char *zipped(const char *name, const char *text, size_t text_bytes, size_t *bytes)
+{
+    zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_t *archive = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
+    zip_source_keep(memory);
+    ck_assert(zip_file_add(archive, name, zip_source_buffer(archive, text, text_bytes, 0), 0) == 0);
+    ck_assert_int_eq(zip_close(archive), 0);
+    char *data = malloc(text_bytes + 1024);
+    ck_assert_int_eq(zip_source_open(memory), 0);
+    *bytes = (size_t)zip_source_read(memory, data, text_bytes + 1024);
+    zip_source_close(memory);
+    zip_source_free(memory);
+    return data;
 }
 
 char *polygon_csv(const double (*corners)[2], size_t count, double step_m)

@@ -31,10 +31,16 @@ char *draft_close(draft *file);
 
 /* Fails the test if the text is refused. `options` and `report` may be NULL. */
 test_course *imported(const char *text, const import_options *options, import_report *report);
+/* NULL, with the cause in `why`, if the bytes are refused. */
+test_course *imported_or_not(const char *data, size_t bytes, const import_options *options,
+                             import_report *report, char why[IMPORT_WHY_BYTES]);
 test_course *imported_file(const char *path, import_report *report);
 /* Fails the test unless it is refused with a message that holds `cause`. */
 void expect_refusal(const char *text, const char *cause);
 void expect_same_course(const char *text, const test_course *expected);
+
+/* A ZIP archive of one file. The caller frees it. */
+char *zipped(const char *name, const char *text, size_t text_bytes, size_t *bytes);
 
 /* CSV for straight lines between corners (x, z), with a point every `step_m`, or only at the
  * corners if that is 0. The caller frees it. */

@@ -1,4 +1,5 @@
 /* GPS logs. */
+#include "server/import/map.h"
 #include "tests/support/gps_log.h"
 #include "tests/unit/tracks/imports.h"
 
@@ -80,6 +81,42 @@ START_TEST(a_log_of_part_of_a_lap_is_an_open_line)
 }
 END_TEST
 
-SUITE(logs, three_noisy_laps_with_a_wait_and_a_drive_there_become_one,
+static double climb_of_log_m(const test_course *known, gps_drive drive,
+                             const import_options *options)
+{
+    char *text = gps_log(&known->road, drive);
+    test_course *made = imported(text, options, NULL);
+    const double climb_m = map_climb_m(&made->road);
+    test_course_free(made);
+    free(text);
+    return climb_m;
+}
+
+/* The logs' heights err by twice their noise: each fix by itself, or drifting for a while. */
+START_TEST(noise_makes_no_hills_and_hides_none)
+{
+    static const gps_drive drives[] = {
+        {.seed = 1, .laps = 1, .fixes_a_second = 10, .noise_m = 2},
+        {.seed = 2, .laps = 1.1, .fixes_a_second = 1, .noise_m = 1.5},
+        {.seed = 3, .laps = 1.1, .fixes_a_second = 5, .noise_m = 1.5, .drift_seconds = 10},
+        {.seed = 4, .laps = 3, .fixes_a_second = 1, .noise_m = 2},
+        {.seed = 5, .laps = 3, .fixes_a_second = 10, .noise_m = 2, .drift_seconds = 20},
+        {.seed = 6, .laps = 8, .fixes_a_second = 5, .noise_m = 2, .drift_seconds = 120},
+    };
+    test_course *level = test_course_random(3, 2500, 0), *hilly = test_course_load("highlands");
+    for (size_t index = 0; index < COUNT(drives); index++) {
+        const double false_m = climb_of_log_m(level, drives[index], NULL);
+        const double true_m = climb_of_log_m(hilly, drives[index], NULL);
+        ck_assert_msg(false_m == 0 && fabs(true_m - 71) < 15, "drive %zu: %.1f m and %.1f m", index,
+                      false_m, true_m);
+    }
+    ck_assert_double_eq(climb_of_log_m(hilly, drives[3], &(import_options){.is_flat = true}), 0);
+    test_course_free(level);
+    test_course_free(hilly);
+}
+END_TEST
+
+SUITE(logs, noise_makes_no_hills_and_hides_none,
+      three_noisy_laps_with_a_wait_and_a_drive_there_become_one,
       so_do_other_receivers_and_other_drives, a_receivers_glitches_are_left_out,
       a_log_of_part_of_a_lap_is_an_open_line)

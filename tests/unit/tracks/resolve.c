@@ -80,5 +80,28 @@ START_TEST(reshaping_a_named_track_makes_another_and_leaves_it_alone)
 }
 END_TEST
 
-SUITE(resolve, points_that_were_fitted_before_keep_their_course, a_file_once_used_is_found_by_name,
+START_TEST(scenery_goes_with_the_name_and_changes_no_course)
+{
+    store *db = open_store();
+    import_track plain, town, found;
+    const import_options in_town = {.name = "Town", .has_scenery = true, .scenery = SCENERY_CITY};
+    resolve(db, test_source_path(CLUB_FILE), NULL, &plain);
+    resolve(db, test_source_path(CLUB_FILE), &in_town, &town);
+    ck_assert_mem_eq(town.digest, plain.digest, COURSE_DIGEST_BYTES);
+    resolve(db, "town", &(import_options){0}, &found);
+    ck_assert_int_eq(found.scenery, SCENERY_CITY);
+    resolve(db, "town", &(import_options){.direction = IMPORT_REVERSED}, &found);
+    ck_assert_int_eq(found.scenery, SCENERY_CITY);
+    resolve(db, "club", NULL, &found);
+    ck_assert_int_eq(found.scenery, SCENERY_COUNTRY);
+    resolve(db, "town", &(import_options){.has_scenery = true, .scenery = SCENERY_DESERT}, &found);
+    resolve(db, "town", NULL, &found);
+    ck_assert_int_eq(found.scenery, SCENERY_DESERT);
+    ck_assert_mem_eq(found.digest, plain.digest, COURSE_DIGEST_BYTES);
+    store_close(db);
+}
+END_TEST
+
+SUITE(resolve, scenery_goes_with_the_name_and_changes_no_course,
+      points_that_were_fitted_before_keep_their_course, a_file_once_used_is_found_by_name,
       reshaping_a_named_track_makes_another_and_leaves_it_alone)
