@@ -172,7 +172,10 @@ void screen_race(game *self)
     bool again = over && self->playing.practice &&
                  (menu_chip(list, middle + 20, foot, "Race again (Enter)") ||
                   list->command.verb == MENU_ACCEPT);
-    bool pause = over ? menu_chip(list, middle + 110, foot, "Menu (Esc)") : chip(self, 0, "Menu");
+    /* For a watcher, the foot of the picture is taken. */
+    bool pause = over && chicane_race_own_car(race) != CHICANE_NO_CAR
+                     ? menu_chip(list, middle + 110, foot, "Menu (Esc)")
+                     : chip(self, 0, "Menu");
     if (again) {
         offline_start(self);
     } else if (controls->pressed[ACTION_CHAT] && self->playing.udp) {

@@ -68,10 +68,21 @@ static input_name name_of_part(const device_part *part)
 {
     static const char *const axes[] = {"Left stick",  "Left stick",   "Right stick",
                                        "Right stick", "Left trigger", "Right trigger"};
-    static const char *const buttons[] = {
-        "Pad A",          "Pad B",    "Pad X",      "Pad Y",       "Back",
-        "Guide",          "Start",    "Left click", "Right click", "Left shoulder",
-        "Right shoulder", "D-pad up", "D-pad down", "D-pad left",  "D-pad right"};
+    static const char *const buttons[] = {"Pad A",
+                                          "Pad B",
+                                          "Pad X",
+                                          "Pad Y",
+                                          "Back",
+                                          "Guide",
+                                          "Start",
+                                          "Left stick press",
+                                          "Right stick press",
+                                          "Left shoulder",
+                                          "Right shoulder",
+                                          "D-pad up",
+                                          "D-pad down",
+                                          "D-pad left",
+                                          "D-pad right"};
     input_name name = {""};
     size_t index = (size_t)part->index;
     if (part->kind == PART_PAD_AXIS && index < SDL_arraysize(axes))
