@@ -6,22 +6,12 @@ if [[ ${1:-} != inside ]]; then
 fi
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/e2e/lan-lib.sh
+source "$CHICANE_SOURCE/tests/e2e/lan-lib.sh"
 
-unshare --net sleep 300 &
-far=$!
-is_apart() { [[ $(readlink "/proc/$far/ns/net") != $(readlink /proc/self/ns/net) ]]; }
-wait_until 10 is_apart
-there=(nsenter --net --target "$far")
-ip link set lo up
-ip link add near type veth peer name far netns "$far"
-ip address add 192.0.2.1/24 dev near
 ip address add 2001:db8::1/64 dev near nodad
-ip link set near up
-"${there[@]}" ip link set lo up
-"${there[@]}" ip address add 192.0.2.2/24 dev far
 "${there[@]}" ip address add 192.0.2.3/24 dev far
 "${there[@]}" ip address add 2001:db8::2/64 dev far nodad
-"${there[@]}" ip link set far up
 has_link_addresses() { [[ -z $(ip address show tentative)$("${there[@]}" ip address show tentative) ]]; }
 sleep 1
 wait_until 10 has_link_addresses

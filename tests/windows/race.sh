@@ -11,19 +11,9 @@ for tool in wine Xvfb xdotool; do command -v "$tool" >/dev/null || skip "no $too
 # shellcheck source=tests/windows/wine.sh
 source "$CHICANE_SOURCE/tests/windows/wine.sh"
 trap 'stop_wine; end_test' EXIT
+# shellcheck source=tests/e2e/lan-lib.sh
+source "$CHICANE_SOURCE/tests/e2e/lan-lib.sh"
 
-# The server is across a LAN.
-unshare -n sleep 900 &
-far=$!
-is_apart() { [[ $(readlink "/proc/$far/ns/net") != $(readlink /proc/self/ns/net) ]]; }
-wait_until 10 is_apart
-there=(nsenter --net --target "$far")
-ip link set lo up
-ip link add near type veth peer name far netns "$far"
-ip address add 192.0.2.1/24 dev near
-ip link set near up
-"${there[@]}" ip address add 192.0.2.2/24 dev far
-"${there[@]}" ip link set far up
 write_ring ring.csv
 printf '%s\n' '[server]' 'name = far' '[room first]' 'tracks = ring.csv' '[room Côte d Azur]' \
     'tracks = ring.csv' >far.ini
