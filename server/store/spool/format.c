@@ -133,7 +133,7 @@ bool spool_take_item(spool_reader *reader, const char *name, const void *value, 
         return false;
     if (kind->element_fields && strcmp(name, "element") == 0)
         return start_element(reader);
-    if (kind->element_fields && item->payload_bytes)
+    if (kind->element_fields && reader->elements && item->payload_bytes)
         return set_field(kind->element_fields,
                          reader->elements + item->payload_bytes - kind->element_bytes, name, value,
                          value_bytes);

@@ -74,9 +74,10 @@ START_TEST(a_private_rooms_laps_and_ghosts_are_only_for_those_in_it)
     ck_assert_str_eq(board_for(green), "green blue");
     ck_assert_str_eq(ghost_for(blue, 0), "blue");
     ck_assert_str_eq(ghost_for(green, 0), "green");
-    for (uint64_t lap_id = 1; lap_id <= 5; lap_id++)
-        ck_assert(strcmp(ghost_for(blue, lap_id), "red") &&
-                  strcmp(ghost_for(green, lap_id), "red"));
+    for (uint64_t lap_id = 1; lap_id <= 5; lap_id++) {
+        ck_assert_str_ne(ghost_for(blue, lap_id), "red");
+        ck_assert_str_ne(ghost_for(green, lap_id), "red");
+    }
     rig_driver *friend = lap_in(self, "amber", "ours", 55);
     ck_assert_str_eq(ghost_for(friend, 1), "red");
     ck_assert_str_eq(board_for(friend), "red amber blue");
