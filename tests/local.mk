@@ -44,7 +44,7 @@ check-threads:
 	$(AM_TESTS_ENVIRONMENT) $(MAKE) $(AM_MAKEFLAGS) -C threads run-threaded-tests
 run-threaded-tests: export TSAN_OPTIONS = halt_on_error=1
 run-threaded-tests: $(BUILT_SOURCES)
-	$(MAKE) $(AM_MAKEFLAGS) chicaned chicanectl chicane-bot test-store test-web
+	$(MAKE) $(AM_MAKEFLAGS) chicaned chicanectl chicane-bot test-store test-web test-browsers
 	$(AM_TESTS_ENVIRONMENT) CK_RUN_SUITE=writer ./test-store && CK_RUN_SUITE=limits ./test-web && \
 		bash $(srcdir)/tests/e2e/threads.sh
 

@@ -47,6 +47,7 @@ void associations_start(void)
     usrsctp_sysctl_set_sctp_asconf_enable(0);
     usrsctp_sysctl_set_sctp_auth_enable(0);
     usrsctp_sysctl_set_sctp_ecn_enable(0);
+    usrsctp_sysctl_set_sctp_reconfig_enable(0);
     usrsctp_sysctl_set_sctp_sendspace(SEND_BUFFER_BYTES);
     usrsctp_sysctl_set_sctp_recvspace(RECEIVE_BUFFER_BYTES);
     usrsctp_sysctl_set_sctp_rto_min_default(LEAST_TIMEOUT_MS);

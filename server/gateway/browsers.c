@@ -17,8 +17,9 @@ enum {
     MOST_UNSENT_BYTES = 4096 /* In the kernel. More would only be stale by the time that it went. */
 };
 
-/* A game sends about 30 a second. */
-static const rate_rule traffic_rate = {.interval_ms = 2, .burst = 1000};
+/* A game sends about 10 a second during its handshake, and then about 30. */
+static const rate_rule stranger_rate = {.interval_ms = 20, .burst = 100};
+static const rate_rule client_rate = {.interval_ms = 2, .burst = 1000};
 
 browser *browser_with_id(const gateway *self, uint32_t id)
 {
@@ -28,7 +29,8 @@ browser *browser_with_id(const gateway *self, uint32_t id)
 
 bool browser_may_speak(browser *guest)
 {
-    return rate_take(&guest->traffic_debt, traffic_rate, gateway_now_ms(guest->gateway));
+    return rate_take(&guest->traffic_debt, guest->is_known ? client_rate : stranger_rate,
+                     gateway_now_ms(guest->gateway));
 }
 
 static void free_browser(uv_handle_t *poll)

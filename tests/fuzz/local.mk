@@ -38,5 +38,5 @@ FUZZ_TARGETS += web
 fuzz-web: tests/unit/web/paddock.c
 FUZZ_TARGETS += link
 fuzz-link: client-sdk/pc/link.c
-FUZZ_TARGETS += gateway_socket gateway_channel
+FUZZ_TARGETS += gateway_socket gateway_channel gateway_association
 fuzz-gateway_channel: tests/gateway/pair.c tests/gateway/peer.c

@@ -22,7 +22,7 @@ arrive() {
 
 arrive plain
 arrive channel -c -f 127.0.0.3
-arrive proxied -f 127.0.74.50 -x '198.51.100.1, 203.0.113.7'
+arrive proxied -f 127.0.74.50 -x $'198.51.100.1\r\nX-Forwarded-For: 198.51.100.2, 203.0.113.7'
 arrive liar -f 127.0.0.4 -x 203.0.113.8
 wait_until 60 is_at plain 127.0.0.1
 wait_until 60 is_at proxied 203.0.113.7

@@ -6,7 +6,7 @@ check_PROGRAMS += test-gateway test-browsers test-junk
 TESTS += test-gateway tests/gateway/limits.sh
 test_gateway_SOURCES = $(GATEWAY_TEST_SOURCES) tests/gateway/pair.c tests/gateway/pair.h \
 	tests/unit/gateway/channel.c tests/unit/gateway/ring.c tests/unit/gateway/socket.c \
-	tests/unit/gateway/upgrade.c
+	tests/unit/gateway/upgrade.c tests/unit/gateway/admission.c
 test_gateway_LDADD = $(TEST_LINK)
 test_browsers_SOURCES = $(GATEWAY_TEST_SOURCES) tests/gateway/browsers.c
 test_browsers_LDADD = $(SERVER_LINK) $(CHECK_LIBS)

@@ -28,10 +28,7 @@ static int has_packet(gnutls_transport_ptr_t context, unsigned wait_ms)
 
 static void write_record(void *context, const uint8_t *chunks, size_t bytes)
 {
-    test_peer *self = context;
-    memcpy(self->last_start, chunks,
-           bytes < sizeof self->last_start ? bytes : sizeof self->last_start);
-    gnutls_record_send(self->session, chunks, bytes);
+    gnutls_record_send(((test_peer *)context)->session, chunks, bytes);
 }
 
 static void pass_message(void *context, const uint8_t *message, size_t bytes)

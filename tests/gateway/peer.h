@@ -11,8 +11,7 @@ typedef struct {
     layer_hooks hooks;
     gnutls_certificate_credentials_t credentials;
     gnutls_session_t session;
-    association *messages;  /* NULL until DTLS is open. */
-    uint8_t last_start[20]; /* Of the last SCTP packet sent. */
+    association *messages; /* NULL until DTLS is open. */
     const uint8_t *packet;
     size_t packet_bytes;
 } test_peer;

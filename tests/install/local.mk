@@ -1,8 +1,8 @@
 # Both need root, and fetch a fresh Debian 12 with debootstrap.
 EXTRA_DIST += tests/install
 
-check-service: packages
-	bash $(srcdir)/tests/install/service.sh packages/chicane-server_$(VERSION)_*.deb
+check-service: packages test-browsers$(EXEEXT)
+	bash $(srcdir)/tests/install/service.sh packages/chicane-server_$(VERSION)_*.deb test-browsers
 check-fresh: dist
 	bash $(srcdir)/tests/install/fresh.sh $(abs_srcdir) $(distdir).tar.gz
 LONG_CHECKS += check-service check-fresh

@@ -35,6 +35,16 @@ refused systemctl reload chicaned
 cp /good.ini "$config"
 [[ $(property MainPID) == "$first_pid" ]]
 
+echo "-- a browser, whose data channel needs a name to be looked up"
+echo '127.0.0.1 race.test' >>/etc/hosts
+sed -i 's/^\[server\]/&\npublic_address = race.test/' "$config"
+systemctl reload chicaned
+coproc test-browsers 7450 -c -f 127.0.74.50 -x 203.0.113.7
+read -r port <&"${COPROC[0]}"
+chicane-bot "127.0.0.1:$port" --name blue --seconds 5 --quiet
+curl -fsS http://127.0.0.1:7450/metrics | grep -x 'chicane_data_channels 1'
+kill "$!"
+
 echo "-- rights"
 useradd -G chicane reader
 useradd stranger
