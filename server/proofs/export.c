@@ -2,6 +2,7 @@
 
 #include "common/math/bits.h"
 #include "common/track/digest.h"
+#include "common/track/scenery.h"
 #include "server/core/base/names.h"
 #include "server/proofs/description.h"
 
@@ -50,22 +51,35 @@ static void sign(const export_file *file, const identity_signer *signer)
                          signer->secret_key);
 }
 
-static bool restore_signature(export_file *file, const store_lap *lap, const char **why)
-{
-    uint8_t *trailer = file->bytes + file->size - TRAILER_BYTES;
-    memcpy(trailer, lap->origin, RECORDING_KEY_BYTES);
-    memcpy(trailer + RECORDING_KEY_BYTES, lap->signature, RECORDING_SIGNATURE_BYTES);
-    if (identity_is_signed(file->bytes, file->size))
-        return true;
-    free(file->bytes);
-    *file = (export_file){0};
-    return refuse(why, "it was imported, and its track's name or its standing here is not what its "
-                       "own server signed; pass on the original file");
-}
-
 static ProtobufCBinaryData borrowed(const uint8_t *bytes, size_t size)
 {
     return (ProtobufCBinaryData){size, (uint8_t *)bytes};
+}
+
+static bool assemble_lap(const Chicane__Recording *about, const store_lap *lap, export_file *file,
+                         const char **why)
+{
+    return assemble(about, borrowed(lap->course, lap->course_bytes),
+                    borrowed(lap->proof, lap->proof_bytes), file, why);
+}
+
+/* The scenery that the lap came with is not stored, but only that one fits its signature. */
+static bool restore_signed(Chicane__Recording *about, const store_lap *lap, export_file *file,
+                           const char **why)
+{
+    for (about->scenery = 0; about->scenery < SCENERIES; about->scenery++) {
+        if (!assemble_lap(about, lap, file, why))
+            return false;
+        uint8_t *trailer = file->bytes + file->size - TRAILER_BYTES;
+        memcpy(trailer, lap->origin, RECORDING_KEY_BYTES);
+        memcpy(trailer + RECORDING_KEY_BYTES, lap->signature, RECORDING_SIGNATURE_BYTES);
+        if (identity_is_signed(file->bytes, file->size))
+            return true;
+        free(file->bytes);
+        *file = (export_file){0};
+    }
+    return refuse(why, "it was imported, and its track's name or its standing here is not what its "
+                       "own server signed; pass on the original file");
 }
 
 bool export_lap(const store_lap *lap, const identity_signer *signer, export_file *file,
@@ -92,11 +106,11 @@ bool export_lap(const store_lap *lap, const identity_signer *signer, export_file
     about.unix_ms = facts->set_unix_ms;
     about.subject_case = CHICANE__RECORDING__SUBJECT_LAP;
     about.lap = &subject;
-    if (!assemble(&about, borrowed(lap->course, lap->course_bytes),
-                  borrowed(lap->proof, lap->proof_bytes), file, why))
-        return false;
+    about.scenery = lap->scenery;
     if (lap->origin)
-        return restore_signature(file, lap, why);
+        return restore_signed(&about, lap, file, why);
+    if (!assemble_lap(&about, lap, file, why))
+        return false;
     sign(file, signer);
     return true;
 }

@@ -76,6 +76,7 @@ typedef struct {
     record_lap lap; /* Driver, room, session, course, event, times, wings, flags and race_id. */
     char track[RECORD_LABEL_SIZE];
     uint32_t model;
+    uint32_t scenery; /* That of its track today. */
     bool voided;
     const uint8_t *course, *proof; /* The proof is NULL if it was not kept. */
     size_t course_bytes, proof_bytes;

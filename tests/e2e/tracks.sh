@@ -35,3 +35,31 @@ expect_refusal 'open.csv: line 6: an open line' chicanectl track check open.csv
 expect_refusal 'absent.gpx: No such file' chicanectl --state-dir "$state" track add absent.gpx
 expect_refusal 'from 5 to 60 metres' chicanectl track check home.csv --width 2
 expect_refusal 'cannot write /dev/full' chicanectl track map home.csv --output /dev/full
+
+# A square with a short cut, and a pit lane.
+cat >park.kml <<'KML'
+<kml><Document>
+<Placemark><name>Full</name><LineString><coordinates>
+  0,1 0,1.002 0,1.004 0.004,1.004 0.004,1.002 0.004,1 0,1</coordinates></LineString></Placemark>
+<Placemark><LineString><coordinates>0,1.002 0.004,1.002</coordinates></LineString></Placemark>
+<Placemark><name>Pit lane</name><LineString><coordinates>
+  0,1 -0.0002,1.001 0,1.002</coordinates></LineString></Placemark>
+</Document></kml>
+KML
+expect_refusal '3 layouts; choose with --layout' chicanectl track check park.kml
+ctl --json track add park.kml --layout full --scenery city --flat >out.json
+expect_equal "left out" "$(field left_out)" "445 m of other lines; 226 m of pit lane"
+ctl track map park.kml --layout 1 | grep -F 'id="left-out"' | grep -q ' d="M' ||
+    fail "the map lacks what was left out"
+
+ctl --json track export park >out.json
+expect_equal "the exported scenery" "$(field scenery)" city
+expect_equal "the course file's size" "$(wc -c <park.course)" $(($(field wire_bytes) + 47))
+expect_refusal 'home.csv is there already' chicanectl track export home.csv home.csv
+expect_refusal 'this is a course file' chicanectl track check park.course
+
+printf '%s\n' '[room r]' 'tracks = Park' '[track Park]' 'file = park.kml' 'flat = on' 'scale = 2' \
+    'scenery = desert' >chicane.ini
+expect_refusal 'layouts; choose with' chicaned --state-dir "$state" --config chicane.ini --check
+echo 'layout = Full' >>chicane.ini
+chicaned --state-dir "$state" --config chicane.ini --check >/dev/null

@@ -103,6 +103,12 @@ static bool read_object(drawing *map, const json_t *object, const strand_tags *t
         return read_polygon(map, coordinates, tags);
     const bool are_lines = has_type(object, "MultiLineString");
     const bool are_polygons = has_type(object, "MultiPolygon");
+    if (!are_lines && !are_polygons && !has_type(object, "MultiPoint") &&
+        json_is_array(json_array_get(coordinates, 0))) {
+        const char *type = json_string_value(json_object_get(object, "type"));
+        return complain(map->to, (size_t)map->source->points.count + 1,
+                        "\"%.40s\" is no type of geometry, such as LineString", type ? type : "");
+    }
     const json_t *members =
         are_lines || are_polygons
             ? coordinates

@@ -143,7 +143,7 @@ static void weigh(selection *self, layouts *found)
     likeness_drop_twins(self->map, found);
     likeness_doubt_outlines(self->map, found);
     layout *sure = candidates_sure_one(found);
-    if (!sure)
+    if (!sure || self->map->count == 1)
         return;
     int kept = 0;
     for (int member = 0; member < self->member_count; member++) {

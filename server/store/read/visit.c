@@ -11,6 +11,11 @@ static car_livery take_livery(sql_row *row)
     return livery_of(colour, take_u32(row));
 }
 
+static uint32_t scenery_of_track(store *db, const char *track)
+{
+    return (uint32_t)sql_int(db, "SELECT scenery FROM tracks WHERE name = ?", TEXT(track));
+}
+
 static void take_lap(sqlite3_stmt *statement, store_lap *out)
 {
     sql_row row = {statement, 0};
@@ -69,6 +74,7 @@ store_result store_visit_laps(store *db, int64_t lap_id, bool public_only, store
     while (sql_next(db, laps)) {
         store_lap lap;
         take_lap(laps, &lap);
+        lap.scenery = scenery_of_track(db, lap.track);
         found = true;
         if (!visit(context, &lap))
             break;
@@ -201,8 +207,7 @@ store_result store_visit_races(store *db, int64_t race_id, bool public_only,
         store_race race;
         take_race(races, &race);
         read_entrants(db, &race);
-        race.scenery =
-            (uint32_t)sql_int(db, "SELECT scenery FROM tracks WHERE name = ?", TEXT(race.track));
+        race.scenery = scenery_of_track(db, race.track);
         uint8_t *replay = read_replay(db, race.start.race_id, &race.replay_bytes);
         race.replay = replay;
         found = true;

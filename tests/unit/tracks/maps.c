@@ -120,6 +120,7 @@ START_TEST(what_is_wrong_is_named_with_its_place)
         {"{\"type\":\"LineString\",\"coordinates\":[[1,2],[1,\"x\"]]}", "position 2: not a number"},
         {"{\"type\":\"LineString\",\"coordinates\":[[826000,5e6]]}",
          "position 1: longitude 826000"},
+        {"{\"type\":\"Line\",\"coordinates\":[[1,2]]}", "position 1: \"Line\" is no type"},
         {"<kml/>", "no path, polygon or track"},
         {"<gpx>\n<trk>\n</gpx>", "line 3: not valid XML"},
         {"<gpx><wpt lat='1' lon='2'/></gpx>", "no track or route"},
