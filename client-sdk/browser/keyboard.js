@@ -26,6 +26,7 @@ function followHiddenField(game) {
     field.value = padding;
     before = [...padding];
     field.focus();
+    field.setSelectionRange(padding.length, padding.length);
   };
   field.oninput = () => {
     const now = [...field.value];

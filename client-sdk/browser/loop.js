@@ -12,18 +12,18 @@ const SAVE_EVERY_MS = 1000;
 export class Loop {
   /**
    * @param {Game} game
-   * @param {() => void} storeFiles
+   * @param {() => void} onSaved Called when the game's files are up to date.
    */
-  constructor(game, storeFiles) {
+  constructor(game, onSaved) {
     this.game = game;
-    this.storeFiles = storeFiles;
+    this.onSaved = onSaved;
     this.running = false;
     this.steppedMs = 0;
   }
 
   save() {
     this.game._page_save();
-    this.storeFiles();
+    this.onSaved();
   }
 
   /** A hidden tab's timers are slowed to one a second, so each datagram calls this too. */

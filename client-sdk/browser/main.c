@@ -36,7 +36,7 @@ const char *page_open(const char *address, const char *first_name)
 
 const char *page_name(void)
 {
-    return self->chosen.name;
+    return self->name;
 }
 
 void page_set_name(const char *name, bool remember)
@@ -136,6 +136,7 @@ void page_leave(void)
 {
     SDL_strlcpy(fault, self->failed ? self->why : "", sizeof fault);
     self->quitting = self->failed = false;
+    SDL_strlcpy(self->name, self->chosen.name, sizeof self->name);
     game_leave(self);
     sound_follow(&self->audio, NULL, CHICANE_NO_CAR, NULL, 0);
 }

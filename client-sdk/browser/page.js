@@ -1,4 +1,4 @@
-// The page: it loads the game, asks for a name if the link gives none, and reports what fails.
+// The page: it loads the game, asks for a name if the link gives none, and runs it.
 import { canvas, element, nameField, show } from './elements.js';
 import { keepFiles, lend } from './files.js';
 import createGame from './game.js';
@@ -19,20 +19,6 @@ import { followFingers } from './touch.js';
  */
 
 const fault = element('fault', HTMLElement);
-
-/** @param {unknown} error */
-function giveUp(error) {
-  const { message } = /** @type {Error} */ (error);
-  if (error instanceof Refusal) {
-    fault.textContent = message;
-  } else if (typeof WebAssembly === 'undefined' || error instanceof WebAssembly.CompileError) {
-    fault.textContent = 'This browser cannot run the game. It needs WebAssembly with SIMD, as in ' +
-      'Chrome 91, Firefox 89, Safari 16.4 and later.';
-  } else {
-    fault.textContent = `The game has stopped (${message}). Reload the page to try again.`;
-  }
-  show('broken');
-}
 
 /**
  * Where the browser refuses, the game's switch goes back by itself.
@@ -117,11 +103,22 @@ function askPlayer() {
  * @returns {Choice | null} What to do with no click, if anything.
  */
 function firstChoice({ name, spectate }) {
-  if (name) return { name, wish: spectate ? 'watch' : 'race' };
   // The choice before a reload is in the tab's history, where a copied link will not carry it.
   if (history.state) return history.state;
+  if (name) return { name, wish: spectate ? 'watch' : 'race' };
   // Under the driver's own name, a spectator would take the place of a tab that is racing.
   return spectate ? { name: anyName('spectator'), wish: 'watch', passing: true } : null;
+}
+
+/**
+ * The name may be changed in the game, as when it is taken, and a reload must keep to that.
+ * @param {Game} game
+ */
+function followName(game) {
+  const name = game.ccall('page_name', 'string', [], []);
+  if (history.state && name && name !== history.state.name) {
+    history.replaceState({ wish: history.state.wish, name }, '');
+  }
 }
 
 /**
@@ -157,7 +154,7 @@ async function openReplay(game, file, atMs) {
   if (why) throw new Refusal(`The game ${why}.`);
 }
 
-async function main() {
+export async function main() {
   const request = readRequest(location.search);
   /** @type {Network} */
   const network = new Network(() => loop.keepUp());
@@ -165,7 +162,11 @@ async function main() {
     loadGame(network), request.replay && fetchReplay(request.replay),
   ]);
   const storeFiles = keepFiles(game.FS, warnUnsaved);
-  const loop = new Loop(game, storeFiles);
+  /** @type {Loop} */
+  const loop = new Loop(game, () => {
+    storeFiles();
+    if (loop.running) followName(game);
+  });
   const port = location.port || (location.protocol === 'https:' ? 443 : 80);
   const why = game.ccall('page_open', 'string', ['string', 'string'],
     [`${location.hostname}:${port}`, anyName('racer')]);
@@ -187,5 +188,3 @@ async function main() {
   }
   await play(game, loop, request);
 }
-
-main().catch(giveUp);

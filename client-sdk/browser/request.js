@@ -15,6 +15,7 @@ const MAX_AT_MS = 2 ** 31 - 1;
 
 /** A fault that is put to the player as it stands. */
 export class Refusal extends Error {}
+Refusal.prototype.name = 'Refusal';
 
 /**
  * @param {string} what

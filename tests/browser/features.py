@@ -66,7 +66,7 @@ def pad_and_sound(player, paddock):
     player.prepare(A_PAD + AN_EAR)
     join(player, paddock, "padder")
     player.value("pad.buttons[7] = {pressed: true, value: 1}; pad.axes[0] = -0.5")
-    wait_until("the trigger to move the car", lambda: (paddock.speed("padder") or 0) > 5)
+    wait_until("the trigger to move the car", lambda: paddock.speed("padder") > 5)
     player.tap("ArrowUp")  # A page may make sound only after a key or a click.
     player.wait_for("window.loudness > 0.01")
     quit_game(player)
@@ -77,19 +77,21 @@ def hidden_tab(player, paddock):
     join(player, paddock, "absent")
     player.key("ArrowUp", True)
     player.key("ArrowLeft", True)
-    wait_until("the car to move", lambda: (paddock.speed("absent") or 0) > 10)
+    wait_until("the car to move", lambda: paddock.speed("absent") > 10)
     player.call("Target.createTarget", url="about:blank")
     player.wait_for("document.hidden")
     time.sleep(LONGER_THAN_A_TIMEOUT_S)
     wait_until("the car to stop", lambda: abs(paddock.speed("absent")) < 1)
-    assert "absent left" not in (paddock.work / "daemon.log").read_text()
+    assert "dropped out" not in paddock.log()
 
     player.call("Page.setWebLifecycleState", state="frozen")
-    wait_until("the server to give up", lambda: paddock.speed("absent") is None)
+    wait_until("the server to give up", lambda: "absent dropped out" in paddock.log())
     player.call("Page.setWebLifecycleState", state="active")
     player.call("Page.bringToFront")
     player.call("Emulation.setFocusEmulationEnabled", enabled=True)
-    wait_until("the driver to come back", lambda: paddock.speed("absent") is not None)
+    wait_until("the driver to come back", lambda: "absent" in paddock.log().split("dropped out")[1])
+    print(paddock.log())
+    player.tap("ArrowUp", "ArrowLeft")
     lap_by_keys(player, paddock, "absent")
     player.faults.clear()  # The lost WebSocket is reported.
 
@@ -125,6 +127,10 @@ def carried_key(player, paddock):
     player.open(f"{paddock.site}/play?name=nomad")
     player.wait_to_show("typing")
     photograph(player, "name-taken")
+    player.tap("Backspace", "Enter")
+    player.wait_for("history.state.name == 'noma'")
+    player.open(f"{paddock.site}/play?name=nomad&room=hotlap")
+    player.wait_to_show("typing")
     player.open(f"{paddock.site}/play?room=hotlap")
     player.wait_to_show("start")
     assert "key ring.csv is damaged" in load_key(player, paddock.work / "ring.csv")
@@ -178,8 +184,7 @@ def watching(player, paddock):
         player.open(f"{paddock.site}/play?race={race}&at={at_ms}")
         player.wait_to_show("watching")
         photograph(player, f"race-at-{at_ms}")
-        position = player.value("document.title")
-        print(position, is_moving(player), moving)
+        assert is_moving(player) == moving
 
 
 def mistakes(player, paddock):
@@ -195,10 +200,11 @@ def mistakes(player, paddock):
         assert words in player.text("#fault"), player.text("#fault")
     photograph(player, "mistake")
 
-    player.call("Network.setBlockedURLs", urls=["*.wasm"])
-    player.open(f"{paddock.site}/play")
-    player.wait_to_show("broken")
-    assert "Reload the page" in player.text("#fault")
+    for lost in "*/game.wasm", "*/touch.js":
+        player.call("Network.setBlockedURLs", urls=[lost])
+        player.open(f"{paddock.site}/play")
+        player.wait_to_show("broken")
+        assert "Reload the page" in player.text("#fault")
     player.call("Network.setBlockedURLs", urls=[])
     player.faults.clear()  # Those are failed loads.
 

@@ -13,8 +13,8 @@ own_address=10.74.50.1
 ip link set lo up
 ip link add near type veth peer name far
 ip address add $own_address/24 dev near
-ip link set near up
-ip link set far up
+# An address that arrived late would make Chromium drop its requests.
+for end in near far; do ip link set $end addrgenmode none up; done
 ip route add default dev near
 unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY DISPLAY
 export PYTHONPATH=$CHICANE_SOURCE/tests/e2e PYTHONDONTWRITEBYTECODE=1

@@ -3,3 +3,13 @@ EXTRA_DIST += $(wildcard $(srcdir)/tests/browser/*.sh $(srcdir)/tests/browser/*.
 check-browser: all browser
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/play.sh chromium
 .PHONY: check-browser
+
+check-browser-long: all browser
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/play.sh firefox nginx phone graphics \
+		pad_and_sound hidden_tab carried_key settings watching mistakes
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/demo.sh
+LONG_CHECKS += check-browser-long
+
+bench-first-visit: all browser
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/play.sh first_visit
+.PHONY: bench-first-visit

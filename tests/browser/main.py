@@ -6,10 +6,11 @@ from pathlib import Path
 
 import features
 import laps
+import steering
 from browsers import ChromiumPlayer, FirefoxPlayer
 from paddock import Paddock, photograph
 
-VISITS = {**vars(laps), **vars(features)}
+VISITS = {**vars(laps), **vars(features), **vars(steering)}
 
 
 def main(address, work, *visits):

@@ -25,6 +25,9 @@ class Paddock:
         command = ["chicanectl", "--state-dir", self.work / "state", "--json", *map(str, words)]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
 
+    def log(self):
+        return (self.work / "daemon.log").read_text()
+
     def figure(self, name):
         return json.loads(self.ctl("status"))[name]
 
@@ -32,10 +35,12 @@ class Paddock:
         with urllib.request.urlopen(f"{self.site}/api/live?room={name}") as response:
             return json.load(response)
 
+    def car(self, driver):
+        return wait_until(f"the car of {driver}", lambda: [
+            car for car in self.room()["timing"] if car["driver"] == driver])[0]
+
     def speed(self, driver):
-        """In metres a second, or None if the driver is not on the track."""
-        cars = [car for car in self.room()["timing"] if car["driver"] == driver]
-        return cars[0]["speed_m_s"] if cars else None
+        return self.car(driver)["speed_m_s"]
 
     def laps(self, driver):
         query = "SELECT lap_id FROM lap_times WHERE driver = ? AND valid AND NOT autopilot"
