@@ -2,7 +2,7 @@
 #ifndef CHICANE_PRACTICE_H
 #define CHICANE_PRACTICE_H
 
-#include <chicane/race.h>
+#include <chicane/strategy.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,6 +26,10 @@ size_t chicane_practice_bytes(uint32_t max_course_m);
 chicane_status chicane_practice_init(void *memory, size_t memory_bytes,
                                      const chicane_practice_config *config,
                                      chicane_practice **practice);
+/* Before the first step: sets the rules, and places every car afresh. Rivals share the cars that
+ * the rules allow, and the own car is as chicane_race_set_car and _set_start have chosen.
+ * CHICANE_ERR_STATE if it is too late, or the rules need a pit lane that the course lacks. */
+chicane_status chicane_practice_set_rules(chicane_practice *practice, const chicane_rules *rules);
 chicane_race *chicane_practice_race(chicane_practice *practice);
 /* Steps every car up to `now_us`. A gap of over a quarter of a second between calls counts as a
  * pause, so to pause, stop calling. */
