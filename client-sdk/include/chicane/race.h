@@ -224,7 +224,8 @@ typedef enum {
     CHICANE_EVENT_PENALTY,   /* car, name, time_ms; text: what for. */
     CHICANE_EVENT_FINISHED,  /* car, name, time_ms; code: position. */
     CHICANE_EVENT_CHAT,      /* name, text. */
-    CHICANE_EVENT_NOTICE     /* From the server or its admin: text. */
+    CHICANE_EVENT_NOTICE,    /* From the server or its admin: text. */
+    CHICANE_EVENT_PIT_STOP   /* car, name; time_ms: stopped; code: its chicane_tyres now. */
 } chicane_event_type;
 
 /* Fields that the type does not list are zero, and `car` is CHICANE_NO_CAR. */
