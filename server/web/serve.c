@@ -181,7 +181,11 @@ static int enforce_deadlines(web_server *self)
     visitor *guest;
     LIST_FOREACH(guest, &self->visitors, in_server)
     {
-        if (guest->deadline_ms <= now_ms) {
+        /* The library lets go of an upgraded connection in its next run, but does not ask for one.
+         */
+        if (guest->arrival.is_handed_over) {
+            wait_ms = 0;
+        } else if (guest->deadline_ms <= now_ms) {
             shutdown(guest->fd, SHUT_RDWR);
             guest->deadline_ms = now_ms + self->limits.request_ms;
         }

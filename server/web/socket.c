@@ -33,7 +33,8 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *ow
                       struct MHD_UpgradeResponseHandle *upgrade)
 {
     (void)connection, (void)own, (void)early;
-    const socket_arrival *arrival = context;
+    socket_arrival *arrival = context;
+    arrival->is_handed_over = true;
     int copy = early_bytes == 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1;
     if (copy >= 0)
         gateway_admit(arrival->browsers, copy, &arrival->visitor, arrival->port);
@@ -50,8 +51,8 @@ enum MHD_Result socket_upgrade(gateway *browsers, struct MHD_Connection *connect
     upgrade_answer answer = gateway_judge(browsers, &request);
     if (answer.status != MHD_HTTP_SWITCHING_PROTOCOLS)
         return reply_refusal(connection, answer.status, answer.complaint);
-    *arrival =
-        (socket_arrival){browsers, answer.visitor, address_port((const socket_address *)caller)};
+    *arrival = (socket_arrival){browsers, answer.visitor,
+                                address_port((const socket_address *)caller), false};
     struct MHD_Response *reply = MHD_create_response_for_upgrade(hand_over, arrival);
     if (!reply)
         return MHD_NO;

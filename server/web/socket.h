@@ -12,6 +12,7 @@ typedef struct {
     gateway *browsers;
     league_address visitor;
     uint16_t port;
+    bool is_handed_over;
 } socket_arrival;
 
 /* It fills in `arrival`, which must last as long as the connection. */

@@ -25,13 +25,10 @@ enum { FROM_CLIENT, FROM_SOCKET, FROM_CHANNEL, SOURCES };
 typedef struct {
     struct sockaddr_in client, own;
     int tcp, udp;
-    bool is_upgraded;
-    uint8_t unread[8192];
-    size_t unread_bytes;
-    uint8_t check[FORGED_STUN_BYTES];
-    size_t check_bytes;
+    bool is_upgraded, is_channel_ready;
+    size_t unread_bytes, check_bytes;
+    uint8_t unread[8192], check[FORGED_STUN_BYTES];
     test_peer peer;
-    bool is_channel_ready;
 } relayed;
 
 static struct {

@@ -6,11 +6,12 @@
 
 #include "server/config/config.h"
 #include "server/gateway/inside.h"
+#include "server/web/serve.h"
 #include "tests/gateway/forge.h"
 #include "tests/support/suite.h"
 #include "tests/support/wired.h"
 
-enum { PATIENCE_MS = 20000, A_WHILE_MS = 200 };
+enum { PATIENCE_MS = 20000, A_WHILE_MS = 200, NEVER_MS = 600000 };
 
 static game_ports ports;
 
@@ -140,6 +141,31 @@ START_TEST(when_all_places_are_taken_the_oldest_stranger_makes_way)
 }
 END_TEST
 
+START_TEST(an_upgraded_connection_is_the_gateways_alone)
+{
+    gateway *browsers = start("");
+    socket_address place = ports.items[0].address;
+    place.v4.sin_port = 0;
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    ck_assert(bind(listener, &place.any, sizeof place.v4) == 0 && listen(listener, 4) == 0);
+    getsockname(listener, &place.any, &(socklen_t){sizeof place.v4});
+    web_server *web =
+        serve_start(NULL, browsers, listener, (serve_limits){8, 0, NEVER_MS, NEVER_MS, 0});
+    int client = socket(AF_INET, SOCK_STREAM, 0);
+    ck_assert(connect(client, &place.any, sizeof place.v4) == 0);
+
+    uint8_t bytes[LAYER_PACKET_BYTES];
+    ck_assert(write(client, bytes, forge_upgrade((char *)bytes, sizeof bytes, "/play/socket", "")) >
+              0);
+    ck_assert(hear(client, PATIENCE_MS, bytes) > 0 && memcmp(bytes, "HTTP/1.1 101", 12) == 0);
+    ck_assert(write(client, bytes, forge_frame(bytes, FRAME_FINAL | FRAME_CLOSE, "", 0)) > 0);
+    ck_assert(hear(client, PATIENCE_MS, bytes) > 0 && bytes[0] == (FRAME_FINAL | FRAME_CLOSE));
+    ck_assert(is_closed(client, PATIENCE_MS));
+    serve_stop(web);
+    stop(browsers);
+}
+END_TEST
+
 START_TEST(the_public_address_and_the_proxies_are_checked_as_they_are_read)
 {
     settings *rules = wired_settings("[server]\npublic_address = [2001:db8::1]:80\n"
@@ -168,4 +194,5 @@ END_TEST
 
 SUITE(admission, only_a_client_is_offered_a_channel_and_only_one_path_is_answered,
       one_source_gets_only_so_many_sockets, when_all_places_are_taken_the_oldest_stranger_makes_way,
+      an_upgraded_connection_is_the_gateways_alone,
       the_public_address_and_the_proxies_are_checked_as_they_are_read)
