@@ -1,3 +1,4 @@
+#include "common/track/course_file.h"
 #include "common/track/shipped.h"
 #include "tests/fuzz/tracks.h"
 
@@ -17,6 +18,9 @@ static void try_bytes(const uint8_t *wire, size_t wire_bytes)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     try_bytes(data, size);
+    course_file parts;
+    if (course_file_read(&parts, data, size))
+        walk_the_road(parts.wire, parts.wire_bytes);
     const shipped_course *base = &shipped_courses[size % SHIPPED_COURSES];
     uint8_t *wire = memcpy(line_allocate(base->wire_bytes - 1, 1), base->wire, base->wire_bytes);
     for (size_t at = 0; at + 3 <= size; at += 3)

@@ -37,7 +37,8 @@ typedef struct {
     nodes known, steps;
     paths ways, members;
     ptrdiff_t first_member; /* Of the relation being read. */
-    strand_tags tags;       /* Of the way or the relation being read. */
+    ptrdiff_t member_steps;
+    strand_tags tags; /* Of the way or the relation being read. */
     bool is_deleted, in_member;
     int64_t start_id, member_start_id;
     line_point start;
@@ -206,7 +207,7 @@ static bool draw_path(const osm *self, drawing *map, path *drawn)
     return read;
 }
 
-static bool draw_member(const osm *self, drawing *map, path *member)
+static bool draw_member(osm *self, drawing *map, path *member)
 {
     path *whole = find_id(member->id, self->ways.items, self->ways.count, sizeof(path));
     if (!whole || whole->first_strand == whole->end_strand) {
@@ -214,6 +215,10 @@ static bool draw_member(const osm *self, drawing *map, path *member)
         if (!draw_path(self, map, member))
             return false;
     }
+    self->member_steps += whole->end_step - whole->first_step;
+    if (self->member_steps > IMPORT_MAX_POINTS)
+        return complain(map->to, 0, "its relations list more than the limit of %d points",
+                        IMPORT_MAX_POINTS);
     for (int index = whole->first_strand; index < whole->end_strand; index++) {
         strand *original = &map->strands[index], copy = *original;
         copy.tags = whole->tags;

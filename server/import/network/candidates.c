@@ -9,6 +9,7 @@
 #define MAX_ROADS 2000
 #define MAX_ROAD_POINTS 200000
 #define LOG_POINTS 100
+#define MAX_LOG_STEP_M 100.0
 #define MAX_UNUSED_SHARE 0.3
 #define LEAST_RACEWAY_SHARE 0.9
 #define SEAMLESS_M 0.05
@@ -54,7 +55,9 @@ static void select_strands(selection *self, int group, layouts *found)
             continue;
         self->lengths_m[at->kind] += at->length_m;
         self->best = at->kind < self->best ? at->kind : self->best;
-        const bool may_be_log = at->kind == STRAND_PLAIN && at->last - at->first > LOG_POINTS;
+        const ptrdiff_t steps = at->last - at->first;
+        const bool may_be_log = at->kind == STRAND_PLAIN && steps > LOG_POINTS &&
+                                at->length_m < MAX_LOG_STEP_M * (double)steps;
         const double laps =
             may_be_log && map->count > 1 ? lap_count(map->source, at->first, at->last) : 0;
         if (map->count > 1 && laps <= 1) {
@@ -192,7 +195,7 @@ static bool search_group(const drawing *map, int group, strand_kind last, layout
         layouts found = {0};
         select_strands(&chosen, group, &found);
         is_listed = find_loops(&chosen, &found);
-        if (is_listed)
+        if (is_listed && found.count > 0)
             weigh(&chosen, &found);
         const bool is_better = is_listed && merit_of(&found) > merit_of(best);
         layouts_free(is_better ? best : &found);
