@@ -71,7 +71,10 @@ static bool close_element(void *state, drawing *map, const xml_element *element)
 
 static bool finish(void *state, drawing *map, bool read)
 {
-    (void)state;
+    const gpx *self = state;
+    /* Some loggers give every fix a segment of its own. */
+    if (read && map->count == 0)
+        read = drawing_add(map, 0, &self->tags);
     return drawing_finish(map, read,
                           "no track or route of two or more points (waypoints have no order)");
 }

@@ -5,6 +5,7 @@
 
 #define SAMPLE_M 5.0
 #define MAX_COMPARED 48
+#define TWIN_SHARE 0.04 /* By which the lengths of twins may differ. */
 #define TOUCHING_M 2.0
 #define SAME_ROAD_M 10.0 /* Less than a road's width. */
 #define ISLAND_M 20.0    /* The two sides of a traffic island, or of a kerb with a cut behind it. */
@@ -68,16 +69,20 @@ static int count_turnings(const drawing *map, const layout *route)
     return count;
 }
 
+static bool takes(const layout *route, int index)
+{
+    for (const run *at = route->runs; at < route->runs + route->run_count; at++)
+        if (at->strand == index)
+            return true;
+    return false;
+}
+
 /* Whether it takes a strand that is marked as raceway, and that the other does not take. */
 static bool has_own_raceway(const drawing *map, const layout *route, const layout *other)
 {
-    for (const run *at = route->runs; at < route->runs + route->run_count; at++) {
-        bool is_shared = false;
-        for (int index = 0; index < other->run_count && !is_shared; index++)
-            is_shared = other->runs[index].strand == at->strand;
-        if (!is_shared && map->strands[at->strand].kind == STRAND_RACEWAY)
+    for (const run *at = route->runs; at < route->runs + route->run_count; at++)
+        if (map->strands[at->strand].kind == STRAND_RACEWAY && !takes(other, at->strand))
             return true;
-    }
     return false;
 }
 
@@ -93,29 +98,9 @@ static double kinks_rad(const drawing *map, const layout *route)
     return sum_rad;
 }
 
-/* Out along one side of a road and back along the other. */
-static bool is_sliver(const drawing *map, const layout *route)
-{
-    line samples = samples_of_layout(map, route);
-    nearby grid = nearby_of(&samples, SAME_ROAD_M, 1);
-    int32_t near[NEARBY_MOST];
-    ptrdiff_t doubled = 0;
-    for (ptrdiff_t index = 0; index < samples.count; index++) {
-        bool meets_itself = false;
-        for (int count = nearby_find(&grid, &samples.points[index], near); count-- > 0;)
-            meets_itself |= vector_dot(line_direction(&samples, index),
-                                       line_direction(&samples, near[count])) < -0.9;
-        doubled += meets_itself;
-    }
-    const bool is_mostly_doubled = 3 * doubled > 2 * samples.count;
-    nearby_free(&grid);
-    line_free(&samples);
-    return is_mostly_doubled;
-}
-
 static bool is_twin_of(const drawing *map, const layout *twin, const layout *kept)
 {
-    if (fabs(twin->length_m / kept->length_m - 1) > 0.04 || twin->doubt < kept->doubt)
+    if (fabs(twin->length_m / kept->length_m - 1) > TWIN_SHARE || twin->doubt < kept->doubt)
         return false;
     line twin_samples = samples_of_layout(map, twin), kept_samples = samples_of_layout(map, kept);
     nearby grid = nearby_of(&kept_samples, PIT_LANE_M, 1);
@@ -143,17 +128,33 @@ static bool is_twin_of(const drawing *map, const layout *twin, const layout *kep
            (runs_beside || (more_turnings >= 2 && !has_own_raceway(map, twin, kept)));
 }
 
+/* A twin's lane also makes a thin loop with the road beside it. */
+static bool is_loop_of_lane(const layout *route, const layout *twin, const layout *kept)
+{
+    bool takes_lane = false;
+    for (const run *at = route->runs; at < route->runs + route->run_count; at++) {
+        if (!takes(kept, at->strand) && !takes(twin, at->strand))
+            return false;
+        takes_lane |= !takes(kept, at->strand);
+    }
+    return takes_lane && route->length_m < kept->length_m * (1 - TWIN_SHARE);
+}
+
 void likeness_drop_twins(const drawing *map, layouts *found)
 {
     if (found->count > MAX_COMPARED)
         return;
+    const layout *items = found->items;
     bool is_twin[MAX_COMPARED] = {0};
-    for (int index = 0; index < found->count && found->count > 1; index++)
-        is_twin[index] = found->items[index].run_count > 1 && is_sliver(map, &found->items[index]);
-    for (int twin = 0; twin < found->count; twin++)
-        for (int kept = 0; kept < found->count && !is_twin[twin]; kept++)
-            is_twin[twin] = kept != twin && !is_twin[kept] &&
-                            is_twin_of(map, &found->items[twin], &found->items[kept]);
+    for (int twin = 0; twin < found->count; twin++) {
+        for (int kept = 0; kept < found->count && !is_twin[twin]; kept++) {
+            if (kept == twin || is_twin[kept] || !is_twin_of(map, &items[twin], &items[kept]))
+                continue;
+            for (int other = 0; other < found->count; other++)
+                is_twin[other] |=
+                    other == twin || is_loop_of_lane(&items[other], &items[twin], &items[kept]);
+        }
+    }
     int count = 0;
     for (int index = 0; index < found->count; index++) {
         if (is_twin[index])

@@ -151,6 +151,19 @@ START_TEST(lines_that_miss_overlap_or_repeat_are_one_lap)
 }
 END_TEST
 
+/* It leaves and rejoins at right angles, so it also closes a loop with the road beside it. */
+START_TEST(an_unmarked_lane_beside_a_road_that_carries_on_is_left_out)
+{
+    map.count = 0;
+    atlas_line *lane = add_arc(9, 21, RADIUS_M - 15, "");
+    const atlas_line *ring = add_arc(0, 60, RADIUS_M, "");
+    lane->points[0] = ring->points[10];
+    lane->points[12] = ring->points[20];
+    expect_lap(NULL, RING_M, 1);
+    ck_assert_ptr_nonnull(strstr(report.left_out, "of other lines"));
+}
+END_TEST
+
 START_TEST(a_maze_is_refused)
 {
     map.count = 0;
@@ -165,4 +178,5 @@ SUITE(layouts, several_layouts_are_listed_and_one_can_be_chosen,
       the_direction_is_what_is_marked_or_else_what_most_is_drawn,
       a_broken_lap_is_not_replaced_by_whatever_closes,
       an_outline_is_no_road_even_if_it_is_all_there_is,
-      lines_that_miss_overlap_or_repeat_are_one_lap, a_maze_is_refused)
+      lines_that_miss_overlap_or_repeat_are_one_lap,
+      an_unmarked_lane_beside_a_road_that_carries_on_is_left_out, a_maze_is_refused)
