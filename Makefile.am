@@ -96,6 +96,7 @@ include tests/unit/game/local.mk
 include tests/unit/bridge/local.mk
 include tests/unit/web/local.mk
 include tests/sim/local.mk
+include tests/sim/truth/local.mk
 include tests/e2e/local.mk
 include tests/gateway/local.mk
 else

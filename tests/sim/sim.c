@@ -3,6 +3,7 @@
 
 #include "common/math/random.h"
 #include "server/config/config.h"
+#include "server/store/internal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,7 +61,7 @@ static void on_send(void *context, const server_peer *to, size_t bytes)
 static void on_record(void *context, const record *item)
 {
     sim *world = context;
-    if (!world->crashing)
+    if (!world->crashing && !world->loses_records)
         store_defer(world->db, item);
 }
 
@@ -132,6 +133,9 @@ void sim_start_server(sim *world)
 {
     if (!world->db || world->setup.state_dir)
         open_store(world);
+    else if (!store_close_races(world->db))
+        sim_fail("closing races", store_why(world->db));
+    world->started_us = world->now_us;
     server_setup setup = {.settings = load_settings(world, world->setup.config),
                           .first_tick = world->tick + 1,
                           .hooks = {world, on_buffer, on_send, on_record, on_log}};

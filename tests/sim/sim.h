@@ -65,6 +65,7 @@ struct sim_client {
     chicane_event *events; /* Every one so far. */
     size_t event_count;
     uint64_t bytes_up, bytes_down; /* Of datagrams sent. */
+    uint64_t opened_us;            /* When its link last opened. */
     dialer line;
     sim *world;
 
@@ -86,15 +87,16 @@ typedef bool sim_tap(void *context, sim_client *client, bool to_server, const ui
 /* Tests may read all of it, and change what comes before `core` at any time. */
 struct sim {
     int64_t unix_offset_ms; /* From the steady clock to the wall clock. */
+    bool loses_records;     /* As the queue of a server that is about to crash does. */
     sim_tap *tap;
     void (*on_tick)(sim *world); /* After each server tick. */
     void *context;
 
     server *core; /* NULL while stopped. */
     store *db;
-    uint64_t now_us;
-    uint32_t tick; /* The last one run. */
-    char *log;     /* All the server's lines so far. */
+    uint64_t now_us, started_us; /* The second is when the server last started. */
+    uint32_t tick;               /* The last one run. */
+    char *log;                   /* All the server's lines so far. */
     sim_client *clients[SIM_MAX_CLIENTS];
     size_t client_count;
 
@@ -133,7 +135,7 @@ league_reply sim_command(sim *world, const char *line);
 void sim_reload(sim *world, const char *config);
 /* With `crash`, nothing is said to the clients or stored. The database stays open for queries. */
 void sim_stop_server(sim *world, bool crash);
-/* With the same key and database. Only a `state_dir` is opened afresh, as the daemon would. */
+/* With the same key and database. Races that a crash cut short are closed, as the daemon would. */
 void sim_start_server(sim *world);
 /* It misses the ticks of that time. */
 void sim_stall_server(sim *world, uint32_t ms);

@@ -123,6 +123,7 @@ static void receive_all(sim_client *client, uint64_t now_us)
         free(arrived);
         if (!client->open && client->line.state == DIALER_OPEN) {
             client->open = true;
+            client->opened_us = client->world->now_us;
             chicane_client_link_opened(client->sdk);
         }
         if (bytes > 0)

@@ -301,6 +301,10 @@ void members_update_driver(league *all, const answer_driver *driver)
         expel_from_name(all, holder);
     while ((holder = member_by_looks(all, driver->name, owner)) && lost_name(all, holder))
         expel_from_name(all, holder);
+    league_room *room;
+    if (driver->has_key && driver->was_name[0] && strcmp(driver->was_name, driver->name) != 0)
+        TAILQ_FOREACH (room, &all->rooms, in_league)
+            room_rename_absent(room, driver->key, driver->name);
     if (owner && strcmp(owner->name, driver->name) != 0)
         rename_member(all, owner, driver->name);
 }

@@ -29,6 +29,8 @@ bool room_keep_car(league_member *member);
 /* The member takes the place and the car of an earlier one with its key. */
 void room_hand_over(league_member *earlier, league_member *member);
 void room_note_name(const league_member *member);
+/* A steward has renamed a driver, who may have left a result here. */
+void room_rename_absent(league_room *room, const uint8_t *key, const char *name);
 void room_note_livery(const league_member *member);
 void room_note_pilot(const league_member *member);
 void room_restart_lap(league_member *member);

@@ -70,14 +70,24 @@ void room_hand_over(league_member *earlier, league_member *member)
         link->place(link->context, earlier->connection, NULL, LEAGUE_NO_SEAT);
 }
 
+static void rename_seat(room_parts *room, int seat, const char *name)
+{
+    if (seat == LEAGUE_NO_SEAT)
+        return;
+    memcpy(room->roster.seats[seat].driver.name, name, NAME_SIZE);
+    room->roster.changed |= SEAT_BIT(seat);
+    announcer_forget(&room->announcer, SEAT_BIT(seat));
+}
+
 void room_note_name(const league_member *member)
 {
-    room_parts *room = PARTS_OF(member->room);
-    if (member->seat == LEAGUE_NO_SEAT)
-        return;
-    memcpy(room->roster.seats[member->seat].driver.name, member->name, NAME_SIZE);
-    room->roster.changed |= SEAT_BIT(member->seat);
-    announcer_forget(&room->announcer, SEAT_BIT(member->seat));
+    rename_seat(PARTS_OF(member->room), member->seat, member->name);
+}
+
+void room_rename_absent(league_room *head, const uint8_t *key, const char *name)
+{
+    room_parts *room = PARTS_OF(head);
+    rename_seat(room, roster_find_deserted(&room->roster, key), name);
 }
 
 void room_note_livery(const league_member *member)
