@@ -189,7 +189,7 @@ typedef struct {
     chicane_car_status status;
     uint16_t laps;        /* Completed. */
     uint16_t laps_behind; /* The leader, in a race. */
-    uint32_t gap_ms;      /* To the leader: on the road in a race, else between best laps. */
+    uint32_t gap_ms; /* To the leader: on the road with penalties in a race, else by best laps. */
     uint32_t last_lap_ms, best_lap_ms;
     uint32_t total_ms; /* Once finished, with penalties. */
     uint32_t penalty_ms;
@@ -222,7 +222,8 @@ typedef enum {
     CHICANE_EVENT_LAP_SAVED, /* Own lap is on disk: lap_id, time_ms, valid, best, record, rank. */
     CHICANE_EVENT_CONTACT,   /* Own car hit `car`, or a barrier if none. code: force, 1 to 255. */
     CHICANE_EVENT_PENALTY,   /* car, name, time_ms; text: what for. */
-    CHICANE_EVENT_FINISHED,  /* car, name, time_ms; code: position. */
+    CHICANE_EVENT_FINISHED,  /* car, name, time_ms; code: position. In order, once that is settled.
+                              */
     CHICANE_EVENT_CHAT,      /* name, text. */
     CHICANE_EVENT_NOTICE,    /* From the server or its admin: text. */
     CHICANE_EVENT_PIT_STOP   /* car, name; time_ms: stopped; code: its chicane_tyres now. */

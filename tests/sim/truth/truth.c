@@ -222,28 +222,41 @@ static bool is_following(const sim_client *client)
            client->opened_us > client->world->started_us;
 }
 
+static standings shown[AGREEMENT_TICKS + 1];
+static int shown_count;
+
+static void note_live_view(sim *world)
+{
+    if (shown_count <= AGREEMENT_TICKS)
+        shown[shown_count++] = standings_live(world);
+}
+
+static bool was_shown(const standings *seen)
+{
+    for (int i = 0; i < shown_count; i++)
+        if (strcmp(seen->text, shown[i].text) == 0)
+            return true;
+    return false;
+}
+
 void truth_expect_agreement(sim *world)
 {
-    static standings shown[AGREEMENT_TICKS + 1];
     league_view_room before = truth_room(world);
-    shown[0] = standings_live(world);
-    for (int tick = 1; tick <= AGREEMENT_TICKS; tick++) {
-        sim_run(world, 17);
-        shown[tick] = standings_live(world);
-    }
+    shown_count = 0;
+    note_live_view(world);
+    world->on_tick = note_live_view;
+    sim_run(world, AGREEMENT_TICKS * 1000 / TICKS_PER_SECOND);
+    world->on_tick = NULL;
     league_view_room room = truth_room(world);
     if (strcmp(room.phase, before.phase) != 0 || strcmp(room.session, before.session) != 0)
         return;
     for (size_t i = 0; i < world->client_count; i++) {
         standings seen = standings_of_race(world->clients[i]->race);
-        int tick = is_following(world->clients[i]) ? 0 : -1;
-        while (tick >= 0 && tick <= AGREEMENT_TICKS && strcmp(seen.text, shown[tick].text) != 0)
-            tick++;
-        if (tick > AGREEMENT_TICKS)
-            expect_same(world->clients[i]->driver.join.name, seen, shown[AGREEMENT_TICKS]);
+        if (is_following(world->clients[i]) && !was_shown(&seen))
+            expect_same(world->clients[i]->driver.join.name, seen, standings_live(world));
     }
     if (strcmp(room.phase, "results") == 0)
-        expect_stored_result(world, &room, shown[AGREEMENT_TICKS]);
+        expect_stored_result(world, &room, standings_live(world));
 }
 
 static void take_the_wheel(sim_client *client, chicane_controls controls)
