@@ -22,7 +22,7 @@ scripts = $(FIND_FILES) -name '*.$(1)' | grep -vE '$(UNLINTED)'
 lint-javascript:
 	$(call scripts,js) | NODE_PATH=/usr/share/nodejs xargs -r eslint -f unix --max-warnings 0
 	$(call scripts,js) | grep -v ^tests/ | xargs -r tsc --allowJs --checkJs --strict --noEmit \
-		--target es2020 --moduleResolution node --lib es2020,dom,dom.iterable
+		--target es2020 --module es2020 --moduleResolution node --lib es2020,dom,dom.iterable
 lint-python:
 	$(call scripts,py) | xargs -r flake8
 	$(call scripts,py) | grep -v ^tests/ | xargs -r mypy --strict --cache-dir /dev/null

@@ -90,7 +90,6 @@ def hidden_tab(player, paddock):
     player.call("Page.bringToFront")
     player.call("Emulation.setFocusEmulationEnabled", enabled=True)
     wait_until("the driver to come back", lambda: "absent" in paddock.log().split("dropped out")[1])
-    print(paddock.log())
     player.tap("ArrowUp", "ArrowLeft")
     lap_by_keys(player, paddock, "absent")
     player.faults.clear()  # The lost WebSocket is reported.
