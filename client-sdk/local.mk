@@ -14,7 +14,7 @@ SDK_PARTS = libsdk.la libhost.la libcommon.la libproto.la
 lib_LTLIBRARIES = libchicane.la
 libchicane_la_SOURCES =
 libchicane_la_LIBADD = $(SDK_PARTS) $(COMMON_LIBS) $(HOST_LIBS)
-libchicane_la_LDFLAGS = -version-info 1:0:0 -no-undefined -export-symbols-regex '^chicane_[a-z]'
+libchicane_la_LDFLAGS = -version-info 2:0:1 -no-undefined -export-symbols-regex '^chicane_[a-z]'
 
 # One object in which only chicane_* is global, so no internal name can clash with a game's.
 staticlibdir = $(libdir)

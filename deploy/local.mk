@@ -15,9 +15,10 @@ deploy/chicane.conf: deploy/chicane.sysusers
 	$(AM_V_GEN)$(MKDIR_P) deploy && cat $< >$@
 
 # An admin's configuration is never replaced, and never removed once it has been changed.
+# It may hold rooms' passwords, so a new folder is closed to others.
 INSTALLED_CONFIG = $(DESTDIR)$(sysconfdir)/chicane/chicane.ini
 install-data-local:
-	$(MKDIR_P) '$(dir $(INSTALLED_CONFIG))'
+	$(MKDIR_P) -m 750 '$(dir $(INSTALLED_CONFIG))'
 	test -e '$(INSTALLED_CONFIG)' || $(INSTALL_DATA) $(srcdir)/deploy/chicane.ini '$(INSTALLED_CONFIG)'
 uninstall-local:
 	if cmp -s $(srcdir)/deploy/chicane.ini '$(INSTALLED_CONFIG)'; then rm '$(INSTALLED_CONFIG)'; fi

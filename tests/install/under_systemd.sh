@@ -53,6 +53,7 @@ as reader chicanectl leaderboard | grep red
 refused as reader chicanectl say hello
 refused as reader cat /var/lib/chicane/server.key
 refused as stranger chicanectl leaderboard
+refused as stranger cat "$config"
 groupadd stewards
 useradd -G chicane,stewards steward
 sed -i 's/^\[server\]/&\nadmin_group = stewards/' "$config"
