@@ -150,7 +150,7 @@ void mesh_cap(mesh_builder *mesh, int ring, int sides, bool clockwise, uint32_t 
     }
 }
 
-static int level_rectangle(mesh_builder *mesh, const mesh_extent *extent, int32_t y_mm)
+int mesh_rectangle(mesh_builder *mesh, const mesh_extent *extent, int32_t y_mm)
 {
     int first = mesh_point(mesh, extent->left, y_mm, extent->back);
     mesh_point(mesh, extent->left, y_mm, extent->front);
@@ -161,8 +161,8 @@ static int level_rectangle(mesh_builder *mesh, const mesh_extent *extent, int32_
 
 void mesh_box(mesh_builder *mesh, mesh_extent extent, uint32_t style)
 {
-    int bottom = level_rectangle(mesh, &extent, extent.bottom);
-    int top = level_rectangle(mesh, &extent, extent.top);
+    int bottom = mesh_rectangle(mesh, &extent, extent.bottom);
+    int top = mesh_rectangle(mesh, &extent, extent.top);
     mesh_tube(mesh, bottom, top, 4, style);
     mesh_cap(mesh, top, 4, true, style);
     if (extent.bottom > 0)

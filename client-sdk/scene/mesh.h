@@ -45,6 +45,8 @@ int mesh_point(mesh_builder *mesh, int32_t x_mm, int32_t y_mm, int32_t z_mm);
 /* A level ring, clockwise from above. */
 int mesh_ring(mesh_builder *mesh, int sides, int32_t x_mm, int32_t y_mm, int32_t z_mm,
               int32_t radius_mm, uint16_t twist);
+/* The same for the four corners of an extent's ground plan, from the left of its back. */
+int mesh_rectangle(mesh_builder *mesh, const mesh_extent *extent, int32_t y_mm);
 
 void mesh_quad(mesh_builder *mesh, int a, int b, int c, int d, uint32_t style);
 /* Joins two rings, which run clockwise as seen from beyond the second. */

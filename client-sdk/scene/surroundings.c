@@ -135,16 +135,6 @@ void surroundings_plant(mesh_builder *mesh, prop_style style, scenery_id scenery
         rock(mesh, style);
 }
 
-/* Clockwise from above, from the left end of the front. */
-static int floor_plan(mesh_builder *mesh, const mesh_extent *plan, int32_t y_mm)
-{
-    int first = mesh_point(mesh, plan->left, y_mm, plan->back);
-    mesh_point(mesh, plan->left, y_mm, plan->front);
-    mesh_point(mesh, plan->right, y_mm, plan->front);
-    mesh_point(mesh, plan->right, y_mm, plan->back);
-    return first;
-}
-
 /* Walls and bands of windows take turns, so that nothing lies on anything else. From afar one band
  * stands for several. */
 static void block(mesh_builder *mesh, prop_style style, mesh_extent plan, int32_t storeys)
@@ -152,9 +142,9 @@ static void block(mesh_builder *mesh, prop_style style, mesh_extent plan, int32_
     const uint32_t wall = MESH_LIT | walls[style.variety & 7];
     const int32_t bands = fixed_min(storeys, style.close ? 12 : 4);
     const int32_t band_mm = storeys * STOREY_MM / bands;
-    int below = floor_plan(mesh, &plan, 2 * prop_footing_mm(style));
+    int below = mesh_rectangle(mesh, &plan, 2 * prop_footing_mm(style));
     for (int32_t part = 0; part <= 2 * bands; part++) {
-        const int above = floor_plan(
+        const int above = mesh_rectangle(
             mesh, &plan, 1300 + part / 2 * band_mm + (part & 1) * band_mm * WINDOW_MM / STOREY_MM);
         mesh_tube(mesh, below, above, 4,
                   part & 1 ? MESH_LIT | glass[style.variety >> 3 & 1] : wall);
@@ -169,7 +159,7 @@ static void plain_terrace(mesh_builder *mesh, prop_style style, const mesh_exten
                           int32_t top_mm)
 {
     const uint32_t wall = walls[style.variety & 7];
-    const int foot = floor_plan(mesh, plan, 0), roof = floor_plan(mesh, plan, top_mm);
+    const int foot = mesh_rectangle(mesh, plan, 0), roof = mesh_rectangle(mesh, plan, top_mm);
     mesh_quad(mesh, foot, foot + 1, roof + 1, roof, colour_scaled(wall, 190));
     mesh_quad(mesh, foot + 2, foot + 3, roof + 3, roof + 2, colour_scaled(wall, 190));
     int left = foot, right = foot + 3;

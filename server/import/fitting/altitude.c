@@ -13,6 +13,7 @@
 #define MAX_STRETCHES 600
 #define LEAST_ROUGHNESS_M 0.1
 #define MAX_NOISE_SPREAD_M 9.0 /* Heights that spread more than this are hills, however rough. */
+#define MEDIAN_MISS 0.83       /* The roughness of errors with a deviation of 1. */
 #define HILLS_OVER_NOISE 4.0
 
 typedef struct {
@@ -23,8 +24,6 @@ typedef struct {
 typedef struct {
     sample passes[MAX_STRETCHES];
     int count;
-    double
-        roughness_m; /* How far a fix's height usually is from halfway between its neighbours'. */
 } stretches;
 
 static void sample_add(sample *values, double value)
@@ -44,16 +43,19 @@ static double scatter_of(const sample *values)
     return values->count > 0 ? fmax(values->sum_of_squares - values->sum * mean_of(values), 0) : 0;
 }
 
-static double roughness_m(const line *fixes)
+/* How far a fix's height usually is from the slope between the fixes `reach` before and after. */
+static double roughness_m(const line *fixes, ptrdiff_t reach)
 {
     double *misses_m = line_allocate(fixes->count, sizeof *misses_m);
     ptrdiff_t count = 0;
-    for (const line_point *at = fixes->points + 1; at + 1 < fixes->points + fixes->count; at++) {
-        const double before_m = line_gap_m(at - 1, at), span_m = before_m + line_gap_m(at, at + 1);
-        if (span_m > 0 && span_m < 3 * STRETCH_M)
+    for (ptrdiff_t index = reach; index + reach < fixes->count; index++) {
+        const line_point *at = &fixes->points[index];
+        const double before_m = line_gap_m(at - reach, at);
+        const double span_m = before_m + line_gap_m(at, at + reach);
+        if (span_m > 0 && (reach > 1 || span_m < 3 * STRETCH_M))
             misses_m[count++] =
                 fabs(at->at[LINE_HEIGHT] -
-                     line_between(at - 1, at + 1, before_m / span_m).at[LINE_HEIGHT]);
+                     line_between(at - reach, at + reach, before_m / span_m).at[LINE_HEIGHT]);
     }
     const double median_m = 2 * count > fixes->count ? line_median(misses_m, count) : 0;
     free(misses_m);
@@ -138,7 +140,20 @@ static bool has_slopes(const stretches *lap)
     return false;
 }
 
-static bool shows_only_noise(const stretches *lap)
+/* One lap has no other to be compared with, so the noise must show between its fixes. */
+static bool is_one_noisy_pass(const stretches *lap, const line *fixes, double spread_m2)
+{
+    const double rough_m = roughness_m(fixes, 1);
+    const double fixes_in_stretch = fmax((double)fixes->count / lap->count, 1);
+    if (rough_m < LEAST_ROUGHNESS_M || has_slopes(lap))
+        return false;
+    /* Errors that drift grow with distance, and could make any shape. Others average away. */
+    const bool drifts = roughness_m(fixes, (ptrdiff_t)fmax(fixes_in_stretch, 4)) > 1.45 * rough_m;
+    return drifts ||
+           spread_m2 < HILLS_OVER_NOISE * pow(rough_m / MEDIAN_MISS, 2) / fixes_in_stretch;
+}
+
+static bool shows_only_noise(const stretches *lap, const line *fixes)
 {
     sample places = {0};
     double passes = 0, scatter_m2 = 0;
@@ -154,7 +169,7 @@ static bool shows_only_noise(const stretches *lap)
     if (spread_m2 == 0 || spread_m2 > MAX_NOISE_SPREAD_M * MAX_NOISE_SPREAD_M)
         return false;
     if (passes < 1.5 * places.count)
-        return lap->roughness_m > LEAST_ROUGHNESS_M && !has_slopes(lap);
+        return is_one_noisy_pass(lap, fixes, spread_m2);
     /* Hills are the same on every lap, while what laps disagree by averages away. */
     const double left_m2 = scatter_m2 / (passes - places.count) / (passes / places.count);
     return spread_m2 < HILLS_OVER_NOISE * left_m2;
@@ -167,8 +182,9 @@ bool altitude_is_noise(const import_source *source, const line *ring)
         return false;
     source_metres fixes = source_in_metres(source);
     line_thin(&fixes.points, 1e-3); /* Loggers repeat a fix until the next one comes. */
-    stretches lap = {.roughness_m = roughness_m(&fixes.points)};
+    stretches lap = {0};
     gather(&lap, &fixes.points, ring);
+    const bool is_noise = shows_only_noise(&lap, &fixes.points);
     line_free(&fixes.points);
-    return shows_only_noise(&lap);
+    return is_noise;
 }

@@ -104,9 +104,10 @@ START_TEST(the_scale_multiplies_every_length)
     test_course *ring = imported(text, NULL, NULL);
     test_course *doubled = imported(text, &(import_options){.scale = 2}, NULL);
     ck_assert_double_eq_tol(length_m(doubled), 2 * length_m(ring), 2);
-    test_course *all[] = {metres, scaled, ring, doubled};
-    for (size_t index = 0; index < COUNT(all); index++)
-        test_course_free(all[index]);
+    test_course_free(metres);
+    test_course_free(scaled);
+    test_course_free(ring);
+    test_course_free(doubled);
     free(text);
 }
 END_TEST
