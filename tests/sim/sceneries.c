@@ -67,4 +67,21 @@ START_TEST(clients_laps_and_races_have_their_tracks_scenery)
 }
 END_TEST
 
-SUITE(sceneries, clients_laps_and_races_have_their_tracks_scenery)
+#define TOWN "[room r]\nsessions = practice\ntracks = Town\n[track Town]\nfile = club\n"
+
+START_TEST(a_reload_brings_another_scenery_to_those_in_the_room)
+{
+    sim *world = sim_create(&(sim_setup){.config = TOWN});
+    sim_client *red = sim_add(world, &(sim_driver){.join.name = "red"});
+    sim_run(world, 3000);
+    ck_assert_int_eq(chicane_race_scenery(red->race), CHICANE_SCENERY_COUNTRY);
+    sim_reload(world, TOWN "scenery = city\n");
+    sim_run(world, 3000);
+    ck_assert_int_eq(chicane_race_scenery(red->race), CHICANE_SCENERY_CITY);
+    ck_assert_int_ge(chicane_race_own_car(red->race), 0);
+    sim_destroy(world);
+}
+END_TEST
+
+SUITE(sceneries, a_reload_brings_another_scenery_to_those_in_the_room,
+      clients_laps_and_races_have_their_tracks_scenery)

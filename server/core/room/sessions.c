@@ -110,8 +110,9 @@ bool sessions_consult_calendar(room_parts *room)
                                               room->shared->calendar_unix_ms);
     room->round.turn = next.turn;
     room->round.start_unix_s = next.start_unix_s;
-    return room->track && named_track_is_same(
-                              settings_track_of_round(room->weekend.rules, next.turn), room->track);
+    const named_track *due = settings_track_of_round(room->weekend.rules, next.turn);
+    return room->track && named_track_is_same(due, room->track) &&
+           due->scenery == room->track->scenery;
 }
 
 void sessions_begin_weekend(room_parts *room)
