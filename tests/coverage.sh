@@ -3,6 +3,7 @@
 set -euo pipefail
 cd "$1"
 mkdir -p report
+rm -f ./*conftest.gcno # Left by configure.
 gcovr --root source --filter 'source/(common|host|server|client-sdk)/' --gcov-ignore-parse-errors \
     --csv report/lines.csv --html-details report/index.html .
 

@@ -38,5 +38,5 @@ test_finder_LDADD = $(CLIENT_LINK)
 check-lan: all test-finder$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/lan.sh
 LONG_CHECKS += check-lan
-TESTS += tests/e2e/fixtures.sh tests/e2e/skips.sh
+TESTS += tests/e2e/fixtures.sh tests/e2e/skips.sh tests/e2e/ctl.sh
 EXTRA_DIST += tests/fixtures
