@@ -39,6 +39,7 @@ include proto/local.mk
 include common/math/local.mk
 include common/track/local.mk
 include common/car/local.mk
+include common/incidents/local.mk
 include common/race/local.mk
 include common/timing/local.mk
 include common/pilot/local.mk

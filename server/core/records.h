@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/incidents/incident.h"
 #include "common/race/livery.h"
 #include "common/timing/classify.h"
 
@@ -21,6 +22,8 @@ enum {
     RECORD_SECTORS = 3,
     RECORD_MAX_ENTRANTS = 32,
     RECORD_MAX_BOARD_ROWS = 100,
+    RECORD_MAX_INCIDENTS = 9999, /* In one race. */
+    RECORD_FIRST_SAFETY = 50,    /* The rating of a driver who has not raced. */
 };
 
 /* The values are stored. */
@@ -128,6 +131,35 @@ typedef struct {
     uint32_t part; /* From 0. */
 } record_replay;
 
+/* As race_incident, with the cars named by their record_entrant.grid. */
+typedef struct {
+    int64_t race_id, at_unix_ms;
+    uint32_t number;
+    record_room room;
+    incident_kind kind;
+    uint32_t race_lap, at_ms, at_m, impact_mm_s; /* The time is from the start. */
+    uint32_t grid, other_grid;                   /* The second is 0 for a spin. */
+    char driver[RECORD_NAME_SIZE], other[RECORD_NAME_SIZE];
+    uint32_t lost_ms, other_lost_ms;
+    char reason[RECORD_LABEL_SIZE];
+    bool is_blamed; /* Whether `driver` is at fault. */
+    /* What that costs. The store makes decisions of these, as it does of the stewards' commands. */
+    bool black_flag;
+    uint32_t penalty_ms;
+} record_incident;
+
+/* It may arrive before its incident. A later one by the same driver replaces it. */
+typedef struct {
+    int64_t race_id, at_unix_ms;
+    uint32_t number, grid;
+    char text[RECORD_TEXT_SIZE];
+} record_protest;
+
+static inline int64_t record_incident_id(int64_t race_id, uint32_t number)
+{
+    return race_id * (RECORD_MAX_INCIDENTS + 1) + number;
+}
+
 /* A later ban of the same key or address replaces the earlier one. */
 typedef struct {
     bool by_address;
@@ -200,6 +232,8 @@ typedef enum {
     RECORD_EVENT,          /* event */
     RECORD_MARK,           /* mark */
     RECORD_MUTE,           /* mute */
+    RECORD_INCIDENT,       /* incident */
+    RECORD_PROTEST,        /* protest */
     /* The kinds above are stored, and so are listed in server/store/spool/fields.c. */
     RECORD_COMMAND,     /* log: at_unix_ms and actor; payload: a stewarding command's words, each
                            with its NUL. Answered by ANSWER_COMMAND. */
@@ -220,6 +254,8 @@ typedef struct {
         record_race_entry race_entry;
         record_race_end race_end;
         record_replay replay;
+        record_incident incident;
+        record_protest protest;
         record_driver driver;
         record_ban ban;
         record_mute mute;
@@ -268,6 +304,7 @@ typedef struct {
     bool enrolled;
     bool has_code; /* A key that gives a code with this digest takes the name over. */
     uint8_t code_digest[RECORD_DIGEST_BYTES];
+    uint32_t safety; /* The rating, 1 to 99; 0 before the first race. */
 } answer_driver;
 
 /* Where a room's rounds had got to. */

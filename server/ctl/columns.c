@@ -14,7 +14,7 @@ static const struct {
     {"best_lap_ms", COLUMN_TIME},      {"lap_ms", COLUMN_TIME},      {"last_lap_ms", COLUMN_TIME},
     {"record_ms", COLUMN_TIME},        {"sector1_ms", COLUMN_TIME},  {"sector2_ms", COLUMN_TIME},
     {"sector3_ms", COLUMN_TIME},       {"total_ms", COLUMN_TIME},    {"gap_ms", COLUMN_ADDED_TIME},
-    {"penalty_ms", COLUMN_ADDED_TIME},
+    {"penalty_ms", COLUMN_ADDED_TIME}, {"at_ms", COLUMN_TIME},       {"protested", COLUMN_FLAG},
 };
 
 column_kind column_kind_of(const char *key)

@@ -192,6 +192,12 @@ LISTING_COMMAND(ctl_standings, LISTING_STANDINGS, "championship driver",
 LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver",
     "position driver status fastest_lap points dropped autopilot",
     "No championship has results yet.", 0, head_round)
+LISTING_COMMAND(ctl_incidents, LISTING_INCIDENTS, "race room track driver championship",
+    "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",
+    "No incidents.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_protests, LISTING_PROTESTS, "race", NULL, "No protests.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_ratings, LISTING_RATINGS, "driver", NULL, "Nobody has raced yet.", TABLE_ROWS,
+    NULL)
 LISTING_COMMAND(ctl_log, LISTING_LOG, " race driver",
     "at actor action subject race_id lap_id detail", "Nothing is logged.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_bans, LISTING_BANS, "", "banned kind since_at until_at reason",

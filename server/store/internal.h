@@ -118,6 +118,17 @@ void race_read_sheet(store *db, int64_t race_id, classify_sheet *sheet);
 void race_reclassify(store *db, int64_t race_id);
 void qualifying_reclassify(store *db, int64_t round_id, uint32_t slot);
 
+/* incidents.c */
+void incident_save(store *db, const record_incident *incident);
+void protest_save(store *db, const record_protest *protest);
+
+/* ratings.c: brings them up to date with whatever has changed. */
+void ratings_refresh(store *db);
+
+/* steward/races.c: stores a decision about a car, which goes with the line that has just been
+ * logged, and passes it on to the running rooms. */
+void race_decide(store *db, int64_t race_id, int64_t grid, decision_kind kind, int32_t penalty_ms);
+
 /* notes.c */
 void ban_save(store *db, const record_ban *ban, bool banned);
 void mute_save(store *db, const record_mute *mute);

@@ -20,6 +20,7 @@ libserver_a_SOURCES += \
 	server/store/spool/version_1.c \
 	server/store/steward/command.c server/store/steward/command.h \
 	server/store/steward/drivers.c \
+	server/store/steward/incidents.c \
 	server/store/steward/races.c \
 	server/store/steward/steward.h \
 	server/store/write/answers.c server/store/write/answers.h \
@@ -28,10 +29,12 @@ libserver_a_SOURCES += \
 	server/store/write/copies.c \
 	server/store/write/drivers.c \
 	server/store/write/imports.c \
+	server/store/write/incidents.c \
 	server/store/write/laps.c \
 	server/store/write/notes.c \
 	server/store/write/queue.c server/store/write/queue.h \
 	server/store/write/races.c \
+	server/store/write/ratings.c \
 	server/store/write/results.c \
 	server/store/write/rooms.c \
 	server/store/write/rounds.c \

@@ -65,6 +65,8 @@ static const route routes[] = {
     {"/api/laps", api_listing, "lap track event driver room race before " PAGED, LISTING_LAPS},
     {"/api/races", api_listing, RACE_FILTERS, LISTING_RACES},
     {"/api/results", api_listing, RACE_FILTERS, LISTING_RESULTS},
+    {"/api/incidents", api_listing, RACE_FILTERS, LISTING_INCIDENTS},
+    {"/api/ratings", api_listing, "driver " PAGED, LISTING_RATINGS},
     {"/api/championships", api_listing, "championship " PAGED, LISTING_CHAMPIONSHIPS},
     {"/api/standings", api_listing, "championship driver " PAGED, LISTING_STANDINGS},
     {"/api/scores", api_listing, "championship driver " PAGED, LISTING_SCORES},

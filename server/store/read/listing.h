@@ -17,10 +17,13 @@ typedef enum {
     LISTING_CHAMPIONSHIPS, /* championship */
     LISTING_STANDINGS,     /* championship, driver */
     LISTING_SCORES,        /* championship, driver: each race's points. */
+    LISTING_INCIDENTS,     /* The filters of races; the newest race first, each in order. */
+    LISTING_RATINGS,       /* driver */
     /* These are empty if public_only. */
     LISTING_LOG, /* race_id, lap_id; newest first. */
     LISTING_BANS,
-    LISTING_KEYS, /* driver: keys and enrolment. */
+    LISTING_PROTESTS, /* race_id; newest first. */
+    LISTING_KEYS,     /* driver: keys and enrolment. */
     LISTING_TRUSTED,
 } listing_kind;
 

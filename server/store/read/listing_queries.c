@@ -170,6 +170,28 @@ const listing_query listing_queries[] = {
         "SELECT * FROM race_points WHERE 1", SEASON_CONDITIONS,
         "ORDER BY championship, round, race_id, position" PAGED},
 
+    [LISTING_INCIDENTS] = {
+        "SELECT v.*, iif(EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) "
+        "AND NOT " IN_PRIVATE("a.room_id") ", "
+        "printf('/play?race=%d&at=%d', a.race_id, at_ms), NULL) AS replay "
+        "FROM races a CROSS JOIN incidents v USING (race_id) "
+        "WHERE (NOT :driver OR " DRIVER_NAME " IN (v.driver, v.other))",
+        RACE_CONDITIONS,
+        "ORDER BY a.race_id DESC, incident_id" PAGED},
+
+    [LISTING_RATINGS] = {
+        "SELECT driver, skill, safety, races, distance_km, blames FROM audience_ratings "
+        "WHERE audience = -:public",
+        {[BY_DRIVER] = "driver_id = :driver"},
+        "ORDER BY skill DESC, driver" PAGED},
+
+    [LISTING_PROTESTS] = {
+        "SELECT incident_id, v.race_id, " UTC("p.at") " AS at, e.name AS driver, text, at_fault, "
+        "reason, review FROM protests p CROSS JOIN incidents v USING (incident_id) "
+        "CROSS JOIN entry_names e ON e.race_id = v.race_id AND e.grid = p.grid WHERE NOT :public",
+        {[BY_RACE] = "v.race_id = :race"},
+        "ORDER BY p.at DESC" PAGED},
+
     [LISTING_LOG] = {
         "SELECT * FROM stewards_log WHERE NOT :public",
         {[BY_RACE] = "race_id = :race", [BY_LAP] = "lap_id = :lap",

@@ -236,6 +236,99 @@ WHERE w.race_id = entries.race_id AND w.position = 1 AND entries.status <> 'disq
 ALTER TABLE entries DROP COLUMN steward_penalty_ms;
 ALTER TABLE entries DROP COLUMN steward_disqualified;
 
+-- An incident's id is its race's, times 10,000, plus its number in the race. judged_grid is whom the
+-- server blamed, and fault_grid whom the stewards leave blamed. Kinds are those of incident_kind.
+CREATE TABLE race_incidents (
+    incident_id INTEGER PRIMARY KEY,
+    race_id INTEGER NOT NULL REFERENCES races,
+    race_lap INTEGER NOT NULL,
+    at_ms INTEGER NOT NULL,
+    at_m INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    grid INTEGER NOT NULL,
+    other_grid INTEGER,
+    judged_grid INTEGER,
+    fault_grid INTEGER,
+    reason TEXT NOT NULL,
+    impact_mm_s INTEGER NOT NULL,
+    lost_ms INTEGER NOT NULL,
+    other_lost_ms INTEGER NOT NULL,
+    penalty_ms INTEGER NOT NULL,
+    black_flag INTEGER NOT NULL,
+    reviewed INTEGER NOT NULL DEFAULT 0,
+    public_reason TEXT
+);
+CREATE INDEX incidents_by_race ON race_incidents (race_id, fault_grid);
+CREATE TABLE protests (
+    incident_id INTEGER NOT NULL,
+    grid INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (incident_id, grid)
+) WITHOUT ROWID;
+CREATE VIEW entry_names AS
+SELECT race_id, grid, driver_id, coalesce(name, bot_name) AS name
+FROM entries LEFT JOIN drivers USING (driver_id);
+CREATE VIEW incidents AS
+SELECT incident_id, i.race_id, race_lap, at_ms,
+    CASE kind WHEN 0 THEN 'contact' WHEN 1 THEN 'spin' ELSE 'rejoin' END AS kind,
+    d.name AS driver, coalesce(n.name, o.bot_name) AS other,
+    CASE fault_grid WHEN d.grid THEN d.name WHEN o.grid THEN coalesce(n.name, o.bot_name) END AS at_fault,
+    iif(fault_grid IS judged_grid, reason, coalesce(public_reason, 'decided by the stewards'))
+        AS reason,
+    at_m, impact_mm_s, lost_ms, iif(other_grid, other_lost_ms, NULL) AS other_lost_ms,
+    i.penalty_ms, black_flag,
+    EXISTS (SELECT 1 FROM protests p WHERE p.incident_id = i.incident_id) AS protested,
+    CASE WHEN reviewed THEN iif(fault_grid IS judged_grid, 'confirmed', 'overturned') END AS review,
+    public_reason AS stewards_reason
+FROM race_incidents i
+CROSS JOIN entry_names d ON d.race_id = i.race_id AND d.grid = i.grid
+LEFT JOIN entries o ON o.race_id = i.race_id AND o.grid = i.other_grid
+LEFT JOIN drivers n ON n.driver_id = o.driver_id;
+
+-- A driver's ratings after each race: for the admins from all races, and for the public from theirs.
+CREATE TABLE rating_steps (
+    audience INTEGER NOT NULL,
+    driver_id INTEGER NOT NULL REFERENCES drivers,
+    race_id INTEGER NOT NULL,
+    races INTEGER NOT NULL,
+    distance_m INTEGER NOT NULL,
+    blames INTEGER NOT NULL,
+    skill_millionths INTEGER NOT NULL,
+    variance_millionths INTEGER NOT NULL,
+    safety INTEGER NOT NULL,
+    PRIMARY KEY (audience, driver_id, race_id)
+) WITHOUT ROWID;
+CREATE INDEX rating_steps_by_race ON rating_steps (race_id);
+ALTER TABLE drivers ADD COLUMN safety INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE stale_ratings (from_race_id INTEGER);
+INSERT INTO stale_ratings SELECT min(race_id) FROM races;
+CREATE TRIGGER place_changed AFTER UPDATE OF position ON entries
+WHEN new.position IS NOT old.position BEGIN
+    UPDATE stale_ratings SET from_race_id = min(coalesce(from_race_id, new.race_id), new.race_id);
+END;
+CREATE TRIGGER race_changed AFTER UPDATE OF state, room_id ON races
+WHEN (new.state = 'abandoned') <> (old.state = 'abandoned') OR new.room_id <> old.room_id BEGIN
+    UPDATE stale_ratings SET from_race_id = min(coalesce(from_race_id, new.race_id), new.race_id);
+END;
+CREATE TRIGGER blame_changed AFTER UPDATE OF fault_grid ON race_incidents
+WHEN new.fault_grid IS NOT old.fault_grid BEGIN
+    UPDATE stale_ratings SET from_race_id = min(coalesce(from_race_id, new.race_id), new.race_id);
+END;
+CREATE TRIGGER audience_changed AFTER UPDATE OF audience ON rooms
+WHEN new.private <> old.private AND EXISTS (SELECT 1 FROM races WHERE room_id = new.room_id) BEGIN
+    UPDATE stale_ratings SET from_race_id = 1;
+END;
+CREATE VIEW audience_ratings AS
+SELECT a.audience, d.driver_id, name AS driver, (skill_millionths + 500000) / 1000000 AS skill,
+    s.safety, races, distance_m / 1000 AS distance_km, blames
+FROM (SELECT 0 AS audience UNION ALL SELECT -1) a CROSS JOIN drivers d
+CROSS JOIN rating_steps s ON (s.audience, s.driver_id, s.race_id) = (a.audience, d.driver_id, (
+    SELECT max(race_id) FROM rating_steps WHERE audience = a.audience AND driver_id = d.driver_id));
+CREATE VIEW ratings AS
+SELECT driver, skill, safety, races, distance_km, blames FROM audience_ratings WHERE audience = 0
+ORDER BY skill DESC, driver;
+
 -- A championship's rounds that have a result, numbered in the order in which they were first raced.
 CREATE VIEW held_rounds AS
 SELECT championship_id, round_id,

@@ -79,21 +79,25 @@ static void pass_on(store *db, answer_decision decision)
     store_answer(db, &(record_answer){.kind = ANSWER_DECISION, .ok = true, .decision = decision});
 }
 
-/* It goes with the line that has just been logged. */
+void race_decide(store *db, int64_t race_id, int64_t grid, decision_kind kind, int32_t penalty_ms)
+{
+    sql_run(db,
+            "INSERT INTO decisions (race_id, grid, penalty_ms, disqualified, log_id) "
+            "VALUES (?, ?, ?, iif(?, NULL, ?), (SELECT max(log_id) FROM log))",
+            INT(race_id), INT(grid), INT(penalty_ms), INT(kind == DECISION_PENALTY),
+            INT(kind == DECISION_DISQUALIFY));
+    race_reclassify(db, race_id);
+    pass_on(db, (answer_decision){.kind = kind,
+                                  .race_id = race_id,
+                                  .grid = (uint32_t)grid,
+                                  .penalty_ms = penalty_ms});
+}
+
 static void decide(steward *self, const race_entry *entry, decision_kind kind, int32_t penalty_ms,
                    const char *what)
 {
     store *db = self->db;
-    sql_run(db,
-            "INSERT INTO decisions (race_id, grid, penalty_ms, disqualified, log_id) "
-            "VALUES (?, ?, ?, iif(?, NULL, ?), (SELECT max(log_id) FROM log))",
-            INT(entry->race_id), INT(entry->grid), INT(penalty_ms), INT(kind == DECISION_PENALTY),
-            INT(kind == DECISION_DISQUALIFY));
-    race_reclassify(db, entry->race_id);
-    pass_on(db, (answer_decision){.kind = kind,
-                                  .race_id = entry->race_id,
-                                  .grid = (uint32_t)entry->grid,
-                                  .penalty_ms = penalty_ms});
+    race_decide(db, entry->race_id, entry->grid, kind, penalty_ms);
     int64_t position = sql_int(db, "SELECT position FROM entries WHERE race_id = ? AND grid = ?",
                                INT(entry->race_id), INT(entry->grid));
     if (position)

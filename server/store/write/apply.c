@@ -63,6 +63,12 @@ static void apply(store *db, const record *item)
                 INT(item->replay.race_id), INT(item->replay.part),
                 BLOB(item->payload, item->payload_bytes));
         break;
+    case RECORD_INCIDENT:
+        incident_save(db, &item->incident);
+        break;
+    case RECORD_PROTEST:
+        protest_save(db, &item->protest);
+        break;
     case RECORD_ENROLLED:
         driver_redeem(db, &item->driver);
         break;
@@ -130,8 +136,10 @@ bool store_apply_all(store *db, const record *const *items, size_t count, answer
         if (sql_was_refused(db))
             *refused = i;
     }
-    if (writes)
+    if (writes) {
+        ratings_refresh(db);
         prune(db);
+    }
     if (!sql_end(db))
         return false;
     answers_move(answers, &db->uncommitted);

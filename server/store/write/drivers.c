@@ -6,7 +6,7 @@
 #include "server/core/base/names.h"
 #include "server/store/internal.h"
 
-#define DRIVER_COLUMNS "SELECT driver_id, name, key, enrolled, code_digest FROM drivers"
+#define DRIVER_COLUMNS "SELECT driver_id, name, key, enrolled, code_digest, safety FROM drivers"
 
 static void take_driver(sqlite3_stmt *statement, answer_driver *driver)
 {
@@ -16,6 +16,7 @@ static void take_driver(sqlite3_stmt *statement, answer_driver *driver)
     driver->has_key = take_bytes(&row, driver->key, sizeof driver->key);
     driver->enrolled = take_int(&row);
     driver->has_code = take_bytes(&row, driver->code_digest, sizeof driver->code_digest);
+    driver->safety = take_u32(&row);
 }
 
 void drivers_load(store *db, answer_hook *hook, void *context)
