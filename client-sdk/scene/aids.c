@@ -210,7 +210,8 @@ static void help_traction(const situation *now, car_controls *controls)
     /* A slipping clutch holds the engine near its best torque, whatever the speed. */
     int32_t speed_m_s_q16 =
         car->gear <= 1 ? fixed_max(now->speed_m_s_q16, FIXED_Q16(21, 1)) : now->speed_m_s_q16;
-    int32_t load_q8 = car_drive_m_s2_q16(fixed_max(car->gear, 1), speed_m_s_q16) * 5 / 3 >> 8;
+    int32_t load_q8 =
+        car_drive_m_s2_q16(car->setup, fixed_max(car->gear, 1), speed_m_s_q16) * 5 / 3 >> 8;
     int32_t spare_q8 = (now->grip_m_s2_q16 >> 8) * spare_grip_q8(now) >> 8;
     int32_t most = spare_q8 * CONTROL_MAX_PEDAL / fixed_max(load_q8, 1);
     controls->throttle =
@@ -254,8 +255,10 @@ void chicane_aids_drive(void *context, chicane_race *race, chicane_controls *con
     if (!own || !track)
         return;
     situation now = situation_of(road_of_track(track), own);
-    car_controls next = {steer(aids, &now), aids->input.throttle, aids->input.brake, controls->gear,
-                         0};
+    car_controls next = {.steer = steer(aids, &now),
+                         .throttle = aids->input.throttle,
+                         .brake = aids->input.brake,
+                         .gear = controls->gear};
     aids->slowing = false;
     if (aids->enabled & CHICANE_AID_GEARS)
         choose_direction(aids, &now, &next);

@@ -7,7 +7,6 @@
 #define GRAVITY_M_S2_Q16 FIXED_Q16(981, 100)
 #define TICK_S_Q32 71582788
 #define REAR_AXLE_SPEED_PER_RAD_S_Q16 85913 /* 1.07 m back; the front is half as far again. */
-#define YAW_RATE_PER_FORCE_Q32 7637570      /* In a tick, of front less rear side force. */
 #define YAW_PER_RAD_S_Q16 11392754          /* In a tick. */
 
 #define VERGE_STRIKE_M_S_Q16 FIXED_Q16(11, 1)
@@ -31,11 +30,10 @@ typedef struct {
 
 void car_init(car_state *car, car_setup setup, uint32_t seed)
 {
-    *car = (car_state){.engine = CAR_ENGINE_ON,
-                       .revs_q8 = CAR_IDLE_REVS << 8,
-                       .random = seed,
-                       .setup = {fixed_clamp(setup.front_wing, 0, CAR_MAX_WING),
-                                 fixed_clamp(setup.rear_wing, 0, CAR_MAX_WING)}};
+    setup.front_wing = fixed_clamp(setup.front_wing, 0, CAR_MAX_WING);
+    setup.rear_wing = fixed_clamp(setup.rear_wing, 0, CAR_MAX_WING);
+    *car = (car_state){
+        .engine = CAR_ENGINE_ON, .revs_q8 = CAR_IDLE_REVS << 8, .random = seed, .setup = setup};
 }
 
 /* Rounds to nearest, so that nothing drifts one way. */
@@ -103,8 +101,8 @@ static void find_grip(const car_state *car, car_tick *tick)
     int32_t front = 25 * FORCE_GRIP_UNIT;
     int32_t rear = 26 * FORCE_GRIP_UNIT;
     if (car->surface != CAR_ON_GRASS) {
-        front = force_tarmac_grip(car->setup.front_wing, tick->velocity.z);
-        rear = force_tarmac_grip(car->setup.rear_wing, tick->velocity.z);
+        front = force_tarmac_grip(&car->setup, CAR_FRONT, tick->velocity.z);
+        rear = force_tarmac_grip(&car->setup, CAR_REAR, tick->velocity.z);
     }
     if (car->surface == CAR_ON_KERB) {
         front -= front / 16;
@@ -194,7 +192,8 @@ static void accelerate(car_state *car, const car_tick *tick, const car_ground *g
         limited(car->velocity_x_m_s_q16 + in_a_tick(accel_x_m_s2_q16), CAR_MAX_SPEED_M_S_Q16);
     car->velocity_z_m_s_q16 =
         limited(car->velocity_z_m_s_q16 + in_a_tick(accel_z_m_s2_q16), CAR_MAX_SPEED_M_S_Q16);
-    car->yaw_rate_rad_s_q16 += scaled_q32(tick->turning_force, YAW_RATE_PER_FORCE_Q32);
+    car->yaw_rate_rad_s_q16 +=
+        scaled_q32(tick->turning_force, car_specs[car->setup.kind].yaw_rate_per_force_q32);
 }
 
 /* ApplyElevation. */

@@ -4,6 +4,7 @@
 #define COMMON_CAR_CAR_H
 
 #include "common/car/controls.h"
+#include "common/car/kinds.h"
 #include "common/math/fixed.h"
 
 /* Boards and proofs are keyed by this. Raise it with any change to what a step computes. */
@@ -31,11 +32,18 @@ typedef enum { CAR_ENGINE_OFF, CAR_ENGINE_ON, CAR_CLUTCH_SLIPPING } car_engine;
 
 typedef struct {
     int32_t front_wing, rear_wing; /* 0 to CAR_MAX_WING: more grip at that end, and more drag. */
+    uint8_t kind;                  /* car_kind */
+    /* The trim: what tyres, fuel, damage and a tow do to the car. Zeros leave it as it was built.
+     */
+    uint8_t drag_loss_q8, downforce_loss_q8[2];
+    int16_t grip_q12;
+    uint16_t power_loss_q12;
 } car_setup;
 
-#define CAR_DEFAULT_SETUP ((car_setup){CAR_DEFAULT_WING, CAR_DEFAULT_WING})
+#define CAR_WINGS(front, rear) ((car_setup){.front_wing = (front), .rear_wing = (rear)})
+#define CAR_DEFAULT_SETUP CAR_WINGS(CAR_DEFAULT_WING, CAR_DEFAULT_WING)
 
-/* Only whole words, so that there is no padding to compare. racer_wire.c lists what is stored. */
+/* It has no padding, so it can be compared. racer_wire.c lists what is stored. */
 typedef struct {
     int32_t x_m_q16, z_m_q16;
     int32_t velocity_x_m_s_q16, velocity_z_m_s_q16;

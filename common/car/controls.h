@@ -30,12 +30,13 @@ typedef struct {
     uint8_t throttle, brake;
     int8_t gear; /* The gear wanted. Each change takes a tenth of a second. */
     uint8_t flags;
+    uint16_t radio; /* The tow and the pit order, which the server adds: see race/radio.h. */
 } car_controls;
 
 static inline bool controls_equal(const car_controls *a, const car_controls *b)
 {
     return a->steer == b->steer && a->throttle == b->throttle && a->brake == b->brake &&
-           a->gear == b->gear && a->flags == b->flags;
+           a->gear == b->gear && a->flags == b->flags && a->radio == b->radio;
 }
 
 /* Brings every field into range. The model does this itself, so any bits are safe to step. */
@@ -46,6 +47,7 @@ static inline car_controls controls_clamped(car_controls controls)
     if (controls.gear > CONTROL_TOP_GEAR || controls.gear < CONTROL_REVERSE)
         controls.gear = controls.gear > 0 ? CONTROL_TOP_GEAR : CONTROL_REVERSE;
     controls.flags &= CONTROL_ALL_FLAGS;
+    controls.radio &= INT16_MAX;
     return controls;
 }
 

@@ -12,13 +12,14 @@
 #define SLIP_MAX_SPEED (22 * FIXED_ONE_Q16)
 #define STARTER_MEAN_TICKS 43
 
-static const struct {
-    uint8_t ratio, power;
-} gears[] = {{103, 161}, {0, 0}, {103, 161}, {66, 104}, {53, 82}, {46, 72}, {42, 65}};
-
-int32_t engine_revs_q8(int32_t gear, int32_t speed)
+static const car_gear *gear_of(const car_setup *setup, int32_t gear)
 {
-    return fixed_min((speed >> 8) * gears[gear - CONTROL_REVERSE].ratio >> 5, ENGINE_MAX_REVS_Q8);
+    return &car_specs[setup->kind].gears[gear - CONTROL_REVERSE];
+}
+
+int32_t engine_revs_q8(const car_setup *setup, int32_t gear, int32_t speed)
+{
+    return fixed_min((speed >> 8) * gear_of(setup, gear)->ratio >> 5, ENGINE_MAX_REVS_Q8);
 }
 
 /* Its fall is the only limiter in gear. */
@@ -31,9 +32,10 @@ static int32_t torque_q8(int32_t revs_q8)
     return revs_q8 >= REVS(CAR_PEAK_TORQUE_REVS) ? REVS(269) - revs_q8 : REVS(20) + 2 * revs_q8;
 }
 
-int32_t engine_force(int32_t gear, int32_t revs_q8, int32_t throttle)
+int32_t engine_force(const car_setup *setup, int32_t gear, int32_t revs_q8, int32_t throttle)
 {
-    return (torque_q8(revs_q8) * gears[gear - CONTROL_REVERSE].power >> 8) * throttle >> 1;
+    int32_t force = (torque_q8(revs_q8) * gear_of(setup, gear)->power >> 8) * throttle >> 1;
+    return force - (force >> 12) * setup->power_loss_q12;
 }
 
 static bool is_in_gear(const car_state *car, const car_controls *controls)
@@ -93,13 +95,14 @@ static void run_in_gear(car_state *car, bool may_slip, int32_t wheel_revs_q8)
 int32_t engine_step(car_state *car, const car_controls *controls, int32_t speed)
 {
     change_gear(car, controls->gear);
-    int32_t wheel_revs_q8 = engine_revs_q8(car->gear, speed);
+    int32_t wheel_revs_q8 = engine_revs_q8(&car->setup, car->gear, speed);
     if (car->engine == CAR_ENGINE_OFF)
         try_to_start(car, controls, wheel_revs_q8);
     else if (!is_in_gear(car, controls))
         run_free(car, controls->throttle);
     else
         run_in_gear(car, engine_wants_power(controls) && speed < SLIP_MAX_SPEED, wheel_revs_q8);
-    return car_is_driven(car, controls) ? engine_force(car->gear, car->revs_q8, controls->throttle)
-                                        : 0;
+    return car_is_driven(car, controls)
+               ? engine_force(&car->setup, car->gear, car->revs_q8, controls->throttle)
+               : 0;
 }

@@ -21,11 +21,22 @@ static inline int32_t force_to_m_s2_q16(int32_t force)
     return fixed_mul(force, 291846000, 30);
 }
 
-/* ApplyGrassOrTrack. Downforce is linear in speed up to 97 mph, and is lift in reverse. */
-static inline int32_t force_tarmac_grip(int32_t wing, int32_t forward_speed)
+/* ApplyGrassOrTrack. Downforce is linear in speed, for the Revs up to 97 mph, and is lift in
+ * reverse. */
+static inline int32_t force_tarmac_grip(const car_setup *setup, car_axle axle,
+                                        int32_t forward_speed)
 {
-    int32_t downforce_speed = fixed_clamp(forward_speed, -53 * FIXED_ONE_Q16, 53 * FIXED_ONE_Q16);
-    return 53 * FORCE_GRIP_UNIT + (downforce_speed * (90 + (820 * wing >> 8)) >> 8);
+    const car_spec *spec = &car_specs[setup->kind];
+    int32_t wing = axle == CAR_FRONT ? setup->front_wing : setup->rear_wing;
+    int32_t top_speed = spec->downforce_top_speed * FIXED_ONE_Q16;
+    int32_t downforce = fixed_clamp(forward_speed, -top_speed, top_speed) *
+                            (spec->downforce_q8 + (spec->wing_downforce_q16 * wing >> 8)) >>
+                        8;
+    int32_t grip = spec->grip[axle] * FORCE_GRIP_UNIT + downforce;
+    if (!(setup->grip_q12 | setup->downforce_loss_q8[axle]))
+        return grip;
+    grip -= (downforce >> 8) * setup->downforce_loss_q8[axle];
+    return grip + (grip >> 12) * setup->grip_q12;
 }
 
 static inline int32_t force_brake_demand(car_axle axle, int32_t grip, int32_t pedal)
@@ -77,7 +88,7 @@ static inline car_vector force_of_tyres(const force_axle *axle, int32_t *skid_ti
 /* ScaleWingSettings. */
 static inline int32_t force_wing_balance(car_setup setup)
 {
-    return 60 + (3 * setup.rear_wing + setup.front_wing + 1) / 2;
+    return car_specs[setup.kind].drag + (3 * setup.rear_wing + setup.front_wing + 1) / 2;
 }
 
 /* ApplyWingBalance, which despite its name is drag. `speed` is the size of the car's forward speed,
@@ -88,6 +99,7 @@ static inline car_vector force_of_drag(car_setup setup, int32_t side_speed, int3
     int32_t airspeed = fixed_max(fixed_abs(side_speed), speed) * (on_grass ? 2 : 1);
     int32_t resistance_q8 = fixed_mul(force_wing_balance(setup), speed, 8) + (2048 << 8);
     int32_t along = fixed_mul(airspeed, resistance_q8, 24);
+    along -= (along >> 8) * setup.drag_loss_q8;
     return (car_vector){-fixed_mul(airspeed, side_speed, 24), direction < 0 ? along : -along};
 }
 

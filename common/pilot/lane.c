@@ -1,6 +1,9 @@
 #include "common/pilot/lane.h"
 
+#include "common/car/ability.h"
 #include "common/math/angle.h"
+
+#define MOST_GRIP_Q12 (4096 * 5 / 4) /* Beyond that, braking from speed no longer keeps up. */
 
 static int32_t blend(int32_t on_line, int32_t at_edge, int32_t lane)
 {
@@ -53,6 +56,24 @@ int32_t lane_bend_per_m_q16(const pilot_line *line, const road_place *place, int
     return blend(on_line_q16, centre_q16 * 256 / fixed_max(radius_share_q8, 128), lane);
 }
 
+/* Speeds are planned for an untrimmed Revs. In bends and under braking alike, another car's go with
+ * the root of its grip. */
+static int32_t suited_m_s_q8(int32_t planned_m_s_q8, car_setup setup, int32_t wing)
+{
+    if (setup.kind == CAR_REVS &&
+        !(setup.grip_q12 | setup.downforce_loss_q8[CAR_FRONT] | setup.downforce_loss_q8[CAR_REAR]))
+        return planned_m_s_q8;
+    int32_t planned_m_s2_q8 = car_grip_m_s2_q16(CAR_WINGS(wing, wing), planned_m_s_q8 * 256) >> 8;
+    int32_t speed_m_s_q8 = planned_m_s_q8;
+    for (int round = 0; round < 2; round++) { /* The grip depends on the speed. */
+        int32_t ratio_q12 = car_grip_m_s2_q16(setup, speed_m_s_q8 * 256) * 16 / planned_m_s2_q8;
+        int32_t over_q12 = fixed_min(ratio_q12, MOST_GRIP_Q12) - 4096;
+        int32_t root_q12 = 4096 + over_q12 / 2 - over_q12 * over_q12 / (6 * 4096);
+        speed_m_s_q8 = planned_m_s_q8 * root_q12 >> 12;
+    }
+    return speed_m_s_q8;
+}
+
 int32_t lane_speed_m_s_q8(const pilot_line *line, uint32_t sample, int32_t lane, car_setup setup)
 {
     const uint16_t *speed = line->nodes[sample].speed_m_s_q8;
@@ -63,5 +84,6 @@ int32_t lane_speed_m_s_q8(const pilot_line *line, uint32_t sample, int32_t lane,
         speed[LINE_HALF_WING] + (other - speed[LINE_HALF_WING]) * fixed_abs(wing - half) / half;
     /* Speed falls as the root of curvature, so most of it is lost in the first part of the way. */
     int32_t loss = fixed_max(speed[LINE_HALF_WING] - speed[LINE_OFF_LINE], 0);
-    return on_line - (loss * fixed_min(fixed_abs(lane) * 3 / 2, LANE_EDGE) >> 12);
+    return suited_m_s_q8(on_line - (loss * fixed_min(fixed_abs(lane) * 3 / 2, LANE_EDGE) >> 12),
+                         setup, wing);
 }

@@ -12,7 +12,7 @@ int32_t lane_offset_m_q16(const pilot_line *line, const road_place *place, int32
 int32_t lane_through(const pilot_line *line, const road_place *place);
 uint16_t lane_heading(const pilot_line *line, const road_place *place, int32_t lane);
 int32_t lane_bend_per_m_q16(const pilot_line *line, const road_place *place, int32_t lane);
-/* The most from which a car with these wings can make every bend ahead in that lane. */
+/* The most from which a car with this setup can make every bend ahead in that lane. */
 int32_t lane_speed_m_s_q8(const pilot_line *line, uint32_t sample, int32_t lane, car_setup setup);
 
 #endif

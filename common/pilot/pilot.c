@@ -14,7 +14,8 @@ enum {
     /* Per second: how fast an error of position, then of course, then of speed is taken out. */
     POSITION_GAIN_Q8 = 380,
     COURSE_GAIN_Q8 = 1100,
-    SPEED_GAIN = 5
+    SPEED_GAIN = 5,
+    NURSING_PACE_Q8 = 250
 };
 
 #define TYRE_LAG_S_Q16 FIXED_Q16(94, 1000)
@@ -114,6 +115,13 @@ static int16_t steer_for(int32_t bend_per_m_q16, int32_t tightest_per_m_q16, con
     return controls_steer_for(angle_rad_q16);
 }
 
+/* Worn tyres are nursed, since a slide wears them faster still. */
+static int32_t pace_q8(const pilot *self, const racer *own)
+{
+    return own->condition.wear > CONDITION_CLIFF ? fixed_min(self->pace_q8, NURSING_PACE_Q8)
+                                                 : self->pace_q8;
+}
+
 /* The plan's speed a moment ahead, so that the error alone gives the braking that it expects. */
 static int32_t wanted_speed_m_s_q16(const pilot *self, const pilot_line *line, const racer *own,
                                     const feel *now)
@@ -125,7 +133,7 @@ static int32_t wanted_speed_m_s_q16(const pilot *self, const pilot_line *line, c
         fixed_min(road_blend(&soon, lane_speed_m_s_q8(line, soon.sample, lane, setup),
                              lane_speed_m_s_q8(line, soon.sample + 1U, lane, setup)),
                   lane_speed_m_s_q8(line, own->place.sample + 1U, lane, setup));
-    int32_t speed_m_s_q16 = fixed_max(speed_m_s_q8 * self->pace_q8, CRAWL_M_S_Q16 / 2);
+    int32_t speed_m_s_q16 = fixed_max(speed_m_s_q8 * pace_q8(self, own), CRAWL_M_S_Q16 / 2);
     if (now->lost)
         speed_m_s_q16 = CRAWL_M_S_Q16 * 3 / 4;
     else if (own->car.surface == CAR_ON_GRASS)
@@ -158,10 +166,11 @@ static void work_pedals(const pilot *self, const pilot_line *line, const racer *
         controls->brake = CONTROL_MAX_PEDAL;
     } else if (push_m_s2_q16 >= 0) {
         int32_t traction_m_s2_q16 = fixed_mul(now->grip_m_s2_q16, spare_q8 * 145, 16);
-        controls->throttle = pedal_for(
-            fixed_min(push_m_s2_q16, traction_m_s2_q16),
-            car_drive_m_s2_q16(fixed_max(car->gear, 1), fixed_max(speed_m_s_q16, RECOVERY_M_S_Q16)),
-            self->power_q8);
+        controls->throttle =
+            pedal_for(fixed_min(push_m_s2_q16, traction_m_s2_q16),
+                      car_drive_m_s2_q16(car->setup, fixed_max(car->gear, 1),
+                                         fixed_max(speed_m_s_q16, RECOVERY_M_S_Q16)),
+                      self->power_q8);
     } else {
         /* Slowing unloads the rear, which is what limits braking into a bend. */
         controls->brake = pedal_for(-push_m_s2_q16, car_braking_m_s2_q16(car->setup, speed_m_s_q16),
@@ -190,7 +199,11 @@ car_controls pilot_drive(pilot *self, const pilot_line *line, const racer *own)
 {
     car_controls controls = {.gear = 1};
     self->ticks++;
-    if (own->start_ticks > 0) {
+    if (racer_is_in_pit_lane(own)) {
+        self->lane = line->road->pit.lane_offset_m_q16 > 0 ? LANE_EDGE : -LANE_EDGE;
+        self->launch_ticks = LAUNCH_TICKS / 2;
+        self->stuck_ticks = 0;
+    } else if (own->start_ticks > 0) {
         self->lane = fixed_clamp(lane_through(line, &own->place), -LANE_EDGE, LANE_EDGE);
         self->launch_ticks = LAUNCH_TICKS;
         controls.brake = CONTROL_MAX_PEDAL;

@@ -11,6 +11,7 @@
 typedef struct {
     int32_t distance_m_q16, offset_m_q16; /* Its road_place. */
     int32_t speed_m_s_q16;                /* Along the road. */
+    car_kind kind;
 } pilot_rival;
 
 /* What to do about the traffic, as of the last look. */

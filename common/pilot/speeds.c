@@ -20,7 +20,7 @@ typedef struct {
 
 static void tabulate(ability *can, int32_t wing)
 {
-    car_setup setup = {wing, wing};
+    car_setup setup = CAR_WINGS(wing, wing);
     for (int32_t speed = LEAST_SPEED_M_S; speed <= TOP_SPEED_M_S; speed++) {
         int32_t speed_q16 = speed * FIXED_ONE_Q16;
         can->tightest_per_m_q24[speed] =

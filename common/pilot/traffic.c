@@ -13,6 +13,7 @@ enum {
 #define ALONGSIDE_M_Q16 FIXED_Q16(55, 10)  /* Between centres, along the road... */
 #define IN_THE_WAY_M_Q16 FIXED_Q16(23, 10) /* ...and across it. */
 #define BERTH_M_Q16 FIXED_Q16(29, 10)
+#define MIRROR_M_Q16 FIXED_Q16(25, 1)
 #define HEADWAY_S_Q16 FIXED_Q16(18, 100)
 #define MUCH_SLOWER_M_S_Q16 FIXED_Q16(10, 1)
 #define CRAWLING_M_S_Q16 FIXED_Q16(4, 1)
@@ -120,6 +121,21 @@ static void mind_car_ahead(survey *seen, const pilot *self, const pilot_rival *r
     }
 }
 
+/* It leaves the other its side of the road, and lifts once the other is alongside. */
+static void let_faster_class_by(survey *seen, const pilot_rival *rival, int32_t gap_m_q16)
+{
+    const racer *own = seen->own;
+    if (gap_m_q16 > 0 || gap_m_q16 < -MIRROR_M_Q16 || rival->speed_m_s_q16 < MUCH_SLOWER_M_S_Q16 ||
+        car_specs[rival->kind].speed_class <= car_specs[own->car.setup.kind].speed_class)
+        return;
+    int32_t across_m_q16 = own->place.offset_m_q16 - rival->offset_m_q16;
+    if (fixed_abs(across_m_q16) < CAR_HALF_WIDTH_M_Q16)
+        return; /* It has not yet picked a side. */
+    keep_to_one_side(seen, rival, across_m_q16 > 0 ? 1 : -1);
+    if (gap_m_q16 > -ALONGSIDE_M_Q16 && fixed_abs(across_m_q16) >= IN_THE_WAY_M_Q16)
+        hold_speed_to(seen, rival->speed_m_s_q16 - CRAWLING_M_S_Q16 / 2);
+}
+
 /* Leaving the line costs speed in bends, so a pass starts where the next second is flat out. */
 static bool is_worth_passing(const survey *seen)
 {
@@ -161,6 +177,8 @@ void pilot_look(pilot *self, const pilot_line *line, const racer *own, const pil
         int32_t gap_m_q16 =
             road_gap_m_q16(line->road, own->place.distance_m_q16, rival->distance_m_q16);
         int32_t closing_m_s_q16 = seen.speed_m_s_q16 - rival->speed_m_s_q16;
+        if (rival->kind != own->car.setup.kind)
+            let_faster_class_by(&seen, rival, gap_m_q16);
         if (gap_m_q16 > ALONGSIDE_M_Q16 && gap_m_q16 < SIGHT_M_Q16)
             mind_car_ahead(&seen, self, rival, gap_m_q16);
         else if (gap_m_q16 <= ALONGSIDE_M_Q16 &&
@@ -195,7 +213,7 @@ car_controls pilot_drive_in_field(pilot *self, const pilot_line *line, const rac
             if (racer_is_solid(other))
                 rivals[count++] =
                     (pilot_rival){other->place.distance_m_q16, other->place.offset_m_q16,
-                                  speed_along_m_s_q16(line->road, other)};
+                                  speed_along_m_s_q16(line->road, other), other->car.setup.kind};
         }
         pilot_look(self, line, own, rivals, count);
     }

@@ -100,7 +100,7 @@ static bool wants_to_be_solid(const race_field *field, uint32_t seat)
 {
     const racer *self = &field->racers[seat];
     return (self->flags & ROOM_INTANGIBLE_FLAGS) != RACER_INTANGIBLE &&
-           self->intangible_ticks <= 1 && self->reset_ticks == 0 &&
+           !racer_is_in_pit_lane(self) && self->intangible_ticks <= 1 && self->reset_ticks == 0 &&
            !(field->inputs[seat].controls.flags & CONTROL_ABSENT);
 }
 
@@ -112,11 +112,12 @@ static bool is_ahead(const race_field *field, uint32_t seat, uint32_t other)
 }
 
 /* Now, or if both hold their course: nobody should have a car turn solid just ahead. */
-static bool will_be_near(const track_road *road, const contact_body *body, contact_body rival)
+static bool will_be_near(const track_road *road, const contact_body *body, contact_body rival,
+                         int looks)
 {
     int32_t east_m_q16 = (rival.velocity_x_m_s_q16 - body->velocity_x_m_s_q16) / LOOKS_PER_SECOND;
     int32_t north_m_q16 = (rival.velocity_z_m_s_q16 - body->velocity_z_m_s_q16) / LOOKS_PER_SECOND;
-    for (int look = 0; look <= LOOKS_PER_SECOND / 2; look++) {
+    for (int look = 0; look <= looks; look++) {
         if (contact_is_near(road, body, &rival))
             return true;
         rival.x_m_q16 = fixed_saturate((int64_t)rival.x_m_q16 + east_m_q16);
@@ -129,12 +130,15 @@ static bool will_be_near(const track_road *road, const contact_body *body, conta
 static bool must_stay_intangible(const race_field *field, uint32_t seat, uint32_t solid)
 {
     contact_body body = racer_body(&field->racers[seat]);
+    /* A car out of the pits is far slower than those behind it, which need longer to go round. */
+    int looks =
+        field->racers[seat].pit.phase == PIT_MERGING ? 2 * LOOKS_PER_SECOND : LOOKS_PER_SECOND / 2;
     for (uint32_t others = field->present & ~(1U << seat); others;) {
         uint32_t other = field_next_seat(&others);
         contact_body rival = racer_body(&field->racers[other]);
         if (((solid >> other & 1) ||
              (wants_to_be_solid(field, other) && is_ahead(field, other, seat))) &&
-            will_be_near(field->road, &body, rival))
+            will_be_near(field->road, &body, rival, looks))
             return true;
     }
     return false;

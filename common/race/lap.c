@@ -12,7 +12,8 @@ const char *lap_fault_text(uint32_t faults)
                       {LAP_CONTACT, "contact with a car"},
                       {LAP_BARRIER, "hit a barrier"},
                       {LAP_RUN_UP, "incident in the run-up"},
-                      {LAP_TOO_LONG, "longer than 20 minutes"}};
+                      {LAP_TOO_LONG, "longer than 20 minutes"},
+                      {LAP_NOT_STANDARD, "not under standard conditions"}};
     for (size_t i = 0; i < sizeof by_gravity / sizeof by_gravity[0]; i++) {
         if (faults & by_gravity[i].fault)
             return by_gravity[i].text;

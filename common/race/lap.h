@@ -18,7 +18,8 @@ typedef enum {
     LAP_BARRIER = 16,
     LAP_RUN_UP = 32, /* One of the above in the 5 s before the lap began. */
     LAP_JUMP_START = 64,
-    LAP_TOO_LONG = 128
+    LAP_TOO_LONG = 128,
+    LAP_NOT_STANDARD = 256 /* Under a rule of strategy. Only a lap_result has it. */
 } lap_fault;
 
 #define LAP_ALL_FAULTS 255
@@ -57,7 +58,10 @@ typedef enum {
     RACER_HIT_CAR = 64,
     RACER_HIT_BARRIER = 128,
     RACER_WAS_RESET = 256, /* The car has just jumped back to the road. */
-    RACER_JUMPED_START = 512
+    RACER_JUMPED_START = 512,
+    RACER_PIT_ENTERED = 1024,
+    RACER_PIT_STOP_DONE = 2048, /* These two come at the lane's exit. */
+    RACER_DROVE_THROUGH = 4096
 } racer_event;
 
 /* A field means something only in a tick with the event beside it. The place is the racer's. */

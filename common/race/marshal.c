@@ -175,6 +175,8 @@ void marshal_judge(racer *self, const track_road *road, int32_t from_m_q16, uint
     if (self->flags & RACER_TIMING) {
         if (at_sector_end)
             finish_sector(lap, crossing_q12, report);
+        if (at_line && self->condition.rules)
+            report->lap.faults |= LAP_NOT_STANDARD;
         lap->time_q12 = fixed_min(lap->time_q12 + LAP_TICK_Q12, MARSHAL_MAX_TIME_Q12);
     }
     if (at_line)

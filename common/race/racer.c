@@ -2,6 +2,7 @@
 
 #include "common/math/angle.h"
 #include "common/race/marshal.h"
+#include "common/race/pit.h"
 
 #define RUN_UP_M_Q16 FIXED_Q16(300, 1)
 #define JUMP_START_THROTTLE 16 /* Above the noise of a pedal at rest. */
@@ -134,8 +135,10 @@ static int32_t pushed(int32_t value, int32_t by, int32_t limit)
     return fixed_clamp(fixed_saturate((int64_t)value + by), -limit, limit);
 }
 
-static void apply_push(car_state *car, const contact_push *push, racer_report *report)
+static void apply_push(racer *self, const contact_push *push, racer_report *report)
 {
+    car_state *car = &self->car;
+    condition_take_hit(&self->condition, car, push);
     car->velocity_x_m_s_q16 =
         pushed(car->velocity_x_m_s_q16, push->velocity_x_m_s_q16, CAR_MAX_SPEED_M_S_Q16);
     car->velocity_z_m_s_q16 =
@@ -152,7 +155,7 @@ static uint32_t meet_cars(racer *self, contact_push push, racer_report *report)
 {
     push.x_m_q16 = fixed_clamp(push.x_m_q16, -MAX_SHIFT_M_Q16, MAX_SHIFT_M_Q16);
     push.z_m_q16 = fixed_clamp(push.z_m_q16, -MAX_SHIFT_M_Q16, MAX_SHIFT_M_Q16);
-    apply_push(&self->car, &push, report);
+    apply_push(self, &push, report);
     report->events |= RACER_HIT_CAR;
     return LAP_CONTACT;
 }
@@ -177,7 +180,7 @@ static uint32_t meet_barrier(racer *self, const track_road *road, racer_report *
         return 0;
     contact_body body = racer_body(self);
     contact_push push = contact_with_wall(&body, &wall);
-    apply_push(&self->car, &push, report);
+    apply_push(self, &push, report);
     follow_road(self, road);
     report->events |= RACER_HIT_BARRIER;
     return LAP_BARRIER;
@@ -226,14 +229,17 @@ static uint32_t wait_for_start(racer *self, car_controls *controls, racer_report
     return 0;
 }
 
-uint32_t racer_step(racer *self, const track_road *road, const racer_input *input,
-                    racer_report *report)
+static bool is_out_of_fuel(const racer *self)
+{
+    return self->condition.fuel == 0 && racer_rules(self).fuel;
+}
+
+/* Returns the faults of the tick. */
+static uint32_t drive(racer *self, const track_road *road, const racer_input *input,
+                      racer_report *report)
 {
     car_controls controls = input->controls;
-    report->events = 0;
-    report->impact_m_s_q16 = 0;
-
-    uint32_t faults = run_reset(self, road, controls.flags, report);
+    uint32_t faults = 0;
     bool must_stop = run_intangible(self, controls.flags);
     if (contact_is_push(&input->push))
         faults |= meet_cars(self, input->push, report);
@@ -246,12 +252,35 @@ uint32_t racer_step(racer *self, const track_road *road, const racer_input *inpu
         controls.brake = STOPPING_BRAKE;
         controls.flags |= CONTROL_CLUTCH;
     }
+    if (self->condition.rules && is_out_of_fuel(self) &&
+        car_speed_m_s_q16(&self->car) > CONDITION_CRAWL_M_S_Q16)
+        controls.throttle = 0;
 
-    int32_t from_m_q16 = self->place.distance_m_q16;
     car_ground ground = ground_under(self, road);
     car_step(&self->car, &controls, &ground);
     follow_road(self, road);
-    faults |= meet_barrier(self, road, report);
+    return faults | meet_barrier(self, road, report);
+}
+
+uint32_t racer_step(racer *self, const track_road *road, const racer_input *input,
+                    racer_report *report)
+{
+    report->events = 0;
+    report->impact_m_s_q16 = 0;
+    bool is_in_lane = racer_is_in_pit_lane(self);
+    uint32_t faults = is_in_lane ? 0 : run_reset(self, road, input->controls.flags, report);
+    int32_t from_m_q16 = self->place.distance_m_q16;
+    if (is_in_lane)
+        pit_step(self, road, report);
+    else
+        faults |= drive(self, road, input, report);
+    if (self->condition.rules) {
+        if (!racer_is_in_pit_lane(self)) {
+            condition_run(&self->condition, &self->car, &input->controls);
+            pit_watch_entry(self, road, from_m_q16, input->controls.radio, report);
+        }
+        self->car.setup = condition_trimmed(&self->condition, self->car.setup);
+    }
     marshal_judge(self, road, from_m_q16, faults, report);
     return report->events;
 }

@@ -4,10 +4,10 @@
 #ifndef COMMON_RACE_RACER_H
 #define COMMON_RACE_RACER_H
 
-#include "common/race/contact.h"
+#include "common/race/condition.h"
 #include "common/race/lap.h"
 
-#define RACER_MAX_WIRE_BYTES 128 /* Usually about 60. */
+#define RACER_MAX_WIRE_BYTES 160 /* Usually about 60. */
 
 enum {
     RACER_TIMING = 1,     /* A lap is in progress. */
@@ -36,6 +36,25 @@ typedef struct {
     int32_t legal_m_q8, driven_m_q8, ticks;
 } racer_excursion;
 
+typedef enum {
+    PIT_ON_TRACK,
+    PIT_MERGING, /* Back with its driver, and not yet solid. */
+    PIT_ARRIVING,
+    PIT_STOPPED,
+    PIT_LEAVING
+} pit_phase;
+
+/* The visit under way, or the last one. */
+typedef struct {
+    int32_t phase; /* pit_phase */
+    int32_t box;
+    uint32_t order;        /* pit_order_word */
+    int32_t speed_m_s_q16; /* Along the centre line. */
+    int32_t aside_m_q16;   /* How far from the ramp the car was at the entry. */
+    int32_t wait_ticks, stopped_ticks, lane_ticks;
+    int32_t stops, stint_from_lap;
+} racer_pit;
+
 typedef struct {
     car_state car;
     road_place place;
@@ -46,6 +65,8 @@ typedef struct {
     int32_t backward_m_q16;
     racer_lap lap;
     racer_excursion excursion;
+    car_condition condition; /* These two are all zeros in classic racing. */
+    racer_pit pit;
 } racer;
 
 /* All that reaches a racer in a tick. */
@@ -80,6 +101,16 @@ bool racer_read(racer *self, const track_road *road, const uint8_t *wire, size_t
 static inline bool racer_is_solid(const racer *self)
 {
     return !(self->flags & RACER_INTANGIBLE) && self->intangible_ticks == 0;
+}
+
+static inline race_rules racer_rules(const racer *self)
+{
+    return rules_of_word(self->condition.rules);
+}
+
+static inline bool racer_is_in_pit_lane(const racer *self)
+{
+    return self->pit.phase >= PIT_ARRIVING;
 }
 
 /* Orders a race: from the line where the first lap began, so negative on the grid. */

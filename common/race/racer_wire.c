@@ -4,6 +4,9 @@
 #include "common/math/bits.h"
 #include "common/math/random.h"
 #include "common/race/marshal.h"
+#include "common/race/pit.h"
+
+#include <string.h>
 
 #define PLACE_SLACK_M_Q16 FIXED_Q16(8, 1)
 #define MAX_SPLIT_MS ((1 << 24) - 1)
@@ -58,6 +61,28 @@
     FIELD(excursion.legal_m_q8, -MARSHAL_MAX_COUNT, MARSHAL_MAX_COUNT) \
     FIELD(excursion.driven_m_q8, 0, MARSHAL_MAX_COUNT) \
     FIELD(excursion.ticks, 0, MARSHAL_MAX_COUNT)
+
+/* These follow, after a 1 bit, for any car but a Revs in classic racing. */
+#define STRATEGY_FORMAT(FIELD) \
+    FIELD(car.setup.kind, 0, CAR_KINDS - 1) \
+    FIELD(condition.rules, 0, RULES_MAX_WORD) \
+    FIELD(condition.tyres, TYRES_NONE, TYRES_HARD) \
+    FIELD(condition.wear, 0, CONDITION_WHOLE) \
+    FIELD(condition.fuel, 0, CONDITION_WHOLE) \
+    FIELD(condition.damage[CAR_FRONT], 0, CONDITION_WHOLE) \
+    FIELD(condition.damage[CAR_REAR], 0, CONDITION_WHOLE) \
+    FIELD(condition.tyre_m_q8, 0, CONDITION_MAX_M_Q8) \
+    FIELD(condition.tow, 0, TOW_STRONGEST) \
+    FIELD(pit.phase, PIT_ON_TRACK, PIT_LEAVING) \
+    FIELD(pit.box, 0, PIT_BOXES - 1) \
+    FIELD(pit.order, 0, (1 << PIT_ORDER_BITS) - 1) \
+    FIELD(pit.speed_m_s_q16, 0, CAR_MAX_SPEED_M_S_Q16) \
+    FIELD(pit.aside_m_q16, -FIXED_Q16(127, 1), FIXED_Q16(127, 1)) \
+    FIELD(pit.wait_ticks, 0, PIT_MAX_TICKS) \
+    FIELD(pit.stopped_ticks, 0, PIT_MAX_TICKS) \
+    FIELD(pit.lane_ticks, 0, PIT_MAX_TICKS) \
+    FIELD(pit.stops, 0, PIT_MAX_STOPS) \
+    FIELD(pit.stint_from_lap, 0, MARSHAL_MAX_LAPS)
 /* clang-format on */
 
 typedef struct {
@@ -66,8 +91,15 @@ typedef struct {
 
 /* A word is one bit if zero, and otherwise that bit and as many as its range needs. */
 #define RANGE_OF(member, low, high) {low, high},
-static const word_range ranges[] = {RACER_FORMAT(RANGE_OF, RANGE_OF)};
+static const word_range ranges[] = {RACER_FORMAT(RANGE_OF, RANGE_OF) STRATEGY_FORMAT(RANGE_OF)};
 #define RACER_WORDS (sizeof ranges / sizeof *ranges)
+
+#define CLASSIC_WORDS (sizeof((word_range[]) { RACER_FORMAT(RANGE_OF, RANGE_OF) }) / sizeof *ranges)
+
+static bool is_classic(const racer *self)
+{
+    return self->car.setup.kind == CAR_REVS && !self->condition.rules;
+}
 
 static void to_words(const racer *self, uint32_t words[RACER_WORDS])
 {
@@ -75,6 +107,9 @@ static void to_words(const racer *self, uint32_t words[RACER_WORDS])
 #define PUT_CELL(member, low, high)                                                                \
     *words++ = (uint32_t)self->member.sample << 16 | self->member.fraction_q16;
     RACER_FORMAT(PUT_FIELD, PUT_CELL)
+    if (is_classic(self))
+        return;
+    STRATEGY_FORMAT(PUT_FIELD)
 }
 
 static racer from_words(const uint32_t words[RACER_WORDS])
@@ -85,6 +120,8 @@ static racer from_words(const uint32_t words[RACER_WORDS])
     made.member.sample = (uint16_t)(*words >> 16);                                                 \
     made.member.fraction_q16 = (uint16_t)*words++;
     RACER_FORMAT(TAKE_FIELD, TAKE_CELL)
+    STRATEGY_FORMAT(TAKE_FIELD)
+    made.car.setup = condition_trimmed(&made.condition, made.car.setup);
     return made;
 }
 
@@ -99,18 +136,23 @@ static uint32_t width_of(const word_range *range)
 }
 
 /* A sum of terms that do not wait for each other, each one-to-one in its word. */
-uint32_t racer_checksum(const racer *self)
+static inline uint32_t sum_of(const uint32_t *words, size_t count)
 {
-    uint32_t words[RACER_WORDS];
-    to_words(self, words);
     uint32_t sum = 0;
     uint32_t salt = 0;
-    for (size_t i = 0; i < RACER_WORDS; i++) {
+    for (size_t i = 0; i < count; i++) {
         salt += 0x9E3779B9U;
         uint32_t term = (words[i] ^ words[i] >> 15 ^ salt) * 0x85EBCA6BU;
         sum += term ^ term >> 13;
     }
-    return random_mix(sum);
+    return sum;
+}
+
+uint32_t racer_checksum(const racer *self)
+{
+    uint32_t words[RACER_WORDS];
+    to_words(self, words);
+    return random_mix(is_classic(self) ? sum_of(words, CLASSIC_WORDS) : sum_of(words, RACER_WORDS));
 }
 
 size_t racer_write(const racer *self, uint8_t wire[RACER_MAX_WIRE_BYTES])
@@ -118,7 +160,9 @@ size_t racer_write(const racer *self, uint8_t wire[RACER_MAX_WIRE_BYTES])
     uint32_t words[RACER_WORDS];
     to_words(self, words);
     bit_writer writer = bits_writer(wire, RACER_MAX_WIRE_BYTES);
-    for (size_t i = 0; i < RACER_WORDS; i++) {
+    for (size_t i = 0; i < (is_classic(self) ? CLASSIC_WORDS : RACER_WORDS); i++) {
+        if (i == CLASSIC_WORDS)
+            bits_put(&writer, 1, 1);
         bits_put(&writer, words[i] != 0, 1);
         if (words[i] != 0)
             bits_put(&writer, words[i] - (uint32_t)ranges[i].low, width_of(&ranges[i]));
@@ -133,6 +177,14 @@ static bool is_on_road(const racer *self, const track_road *road)
         return false;
     int32_t into_cell_m_q16 = place->distance_m_q16 - place->sample * road->spacing_m_q16;
     int32_t barrier_m_q16 = road_barrier_m_q16(road, place, road_side_of(place));
+    if (racer_is_in_pit_lane(self)) {
+        int32_t into_lane_m_q16 =
+            road_gap_m_q16(road, road->pit.entry_m_q16, place->distance_m_q16);
+        if (!self->condition.rules || into_lane_m_q16 < 0 ||
+            into_lane_m_q16 >= road->pit.length_m_q16)
+            return false;
+        barrier_m_q16 = fixed_max(barrier_m_q16, fixed_abs(road->pit.box_offset_m_q16));
+    }
     if (into_cell_m_q16 < 0 || into_cell_m_q16 > road->spacing_m_q16 ||
         fixed_abs(place->offset_m_q16) > barrier_m_q16 + PLACE_SLACK_M_Q16)
         return false;
@@ -142,11 +194,24 @@ static bool is_on_road(const racer *self, const track_road *road)
            PLACE_SLACK_M_Q16;
 }
 
+/* A lap ranks only if its car is under no rule, so such a car must have no trim and no stop. */
+static bool has_rules_in_secret(const racer *self)
+{
+    static const racer classic;
+    return !self->condition.rules &&
+           (memcmp(&self->condition, &classic.condition, sizeof classic.condition) != 0 ||
+            memcmp(&self->pit, &classic.pit, sizeof classic.pit) != 0);
+}
+
 bool racer_read(racer *self, const track_road *road, const uint8_t *wire, size_t wire_bytes)
 {
     uint32_t words[RACER_WORDS] = {0};
     bit_reader reader = bits_reader(wire, wire_bytes);
     for (size_t i = 0; i < RACER_WORDS; i++) {
+        if (i == CLASSIC_WORDS && bits_at_end(&reader))
+            break;
+        if (i == CLASSIC_WORDS && !bits_get(&reader, 1))
+            return false;
         if (!bits_get(&reader, 1))
             continue;
         uint32_t above_low = bits_get(&reader, width_of(&ranges[i]));
@@ -155,7 +220,7 @@ bool racer_read(racer *self, const track_road *road, const uint8_t *wire, size_t
         words[i] = above_low + (uint32_t)ranges[i].low;
     }
     racer found = from_words(words);
-    if (!bits_at_end(&reader) || !is_on_road(&found, road))
+    if (!bits_at_end(&reader) || !is_on_road(&found, road) || has_rules_in_secret(&found))
         return false;
     *self = found;
     return true;

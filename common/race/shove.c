@@ -17,7 +17,8 @@ static int32_t catching_up_m_s2_q16(const car_state *car, int32_t speed_m_s_q16,
         car_drag_m_s2_q16(car->setup, alone_m_s_q16) -
         car_drag_m_s2_q16(car->setup, fixed_max(alone_m_s_q16 - FIXED_ONE_Q16, 0));
     int32_t less_drag_m_s2_q16 = fixed_mul_q16(drag_per_m_s_q16, gained_m_s_q16);
-    int32_t drive_m_s2_q16 = car_drive_m_s2_q16(car_best_gear(speed_m_s_q16), speed_m_s_q16);
+    int32_t drive_m_s2_q16 =
+        car_drive_m_s2_q16(car->setup, car_best_gear(car->setup, speed_m_s_q16), speed_m_s_q16);
     if (!car->braking)
         return less_drag_m_s2_q16 +
                drive_m_s2_q16 / CONTROL_MAX_PEDAL * (CONTROL_MAX_PEDAL - controls->throttle);

@@ -6,6 +6,7 @@
 #define GEAR_BITS 3
 #define FLAG_BITS 5
 #define PUSH_ORDER 8
+#define RADIO_MARK 7 /* In place of a gear: a new tow, and perhaps a new pit order. */
 
 /* A pedal that averages less than this from a stop is resting on it... */
 #define NEAR_STOP_Q4 112
@@ -151,9 +152,27 @@ static void get_extras(tape_coder *coder, bit_reader *reader, contact_push *push
         *parts[i] = bits_get_signed(reader, PUSH_ORDER);
 }
 
+static void put_radio(tape_coder *coder, bit_writer *writer, uint16_t radio)
+{
+    bool has_order = (radio ^ coder->radio) >> TOW_BITS;
+    coder->radio = radio;
+    bits_put(writer, RADIO_MARK, EXTRAS_ZEROS + GEAR_BITS);
+    bits_put(writer, has_order, 1);
+    bits_put(writer, has_order ? radio : radio & TOW_STRONGEST, has_order ? RADIO_BITS : TOW_BITS);
+}
+
+static void get_radio(tape_coder *coder, bit_reader *reader)
+{
+    bits_get(reader, EXTRAS_ZEROS + GEAR_BITS);
+    uint32_t bits = bits_get(reader, 1) ? RADIO_BITS : TOW_BITS;
+    coder->radio = (uint16_t)((uint32_t)coder->radio >> bits << bits | bits_get(reader, bits));
+}
+
 void tape_put(tape_coder *coder, bit_writer *writer, const car_controls *controls,
               const contact_push *push)
 {
+    if (controls->radio != coder->radio)
+        put_radio(coder, writer, controls->radio);
     if (push && !contact_is_push(push))
         push = NULL;
     if (push || controls->gear != coder->gear || controls->flags != coder->flags)
@@ -167,6 +186,8 @@ void tape_put(tape_coder *coder, bit_writer *writer, const car_controls *control
 void tape_get(tape_coder *coder, bit_reader *reader, racer_input *input)
 {
     input->push = (contact_push){0};
+    if (bits_peek(reader) >> (32 - EXTRAS_ZEROS - GEAR_BITS) == RADIO_MARK)
+        get_radio(coder, reader);
     if (bits_peek(reader) >> (32 - EXTRAS_ZEROS) == 0)
         get_extras(coder, reader, &input->push);
     car_controls *controls = &input->controls;
@@ -176,4 +197,5 @@ void tape_get(tape_coder *coder, bit_reader *reader, racer_input *input)
     controls->brake = get_pedal(&coder->brake, reader);
     controls->gear = coder->gear;
     controls->flags = coder->flags;
+    controls->radio = coder->radio;
 }

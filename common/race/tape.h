@@ -6,8 +6,8 @@
 #include "common/math/bits.h"
 #include "common/race/racer.h"
 
-#define TAPE_MAX_CONTROL_BYTES 12 /* For a tick without a push. */
-#define TAPE_MAX_TICK_BYTES 48
+#define TAPE_MAX_CONTROL_BYTES 16 /* For a tick without a push. */
+#define TAPE_MAX_TICK_BYTES 52
 
 typedef struct {
     int16_t last;
@@ -20,6 +20,7 @@ typedef struct {
     tape_channel steer, throttle, brake;
     int8_t gear;
     uint8_t flags;
+    uint16_t radio;
 } tape_coder;
 
 /* The controls must be in range (controls_clamped). `push` may be NULL. */

@@ -142,17 +142,20 @@ static void measure_gap(const classify_sheet *sheet, const ranking *first, const
 /* Of equal laps, the better placed car's. */
 static void award_fastest_lap(classify_sheet *sheet)
 {
-    classify_place *holder = NULL;
+    classify_place *holders[CAR_KINDS] = {0};
     for (uint32_t at = 0; at < sheet->count; at++) {
         classify_place *place = &sheet->places[sheet->order[at]];
+        classify_place **holder = &holders[car_kind_of(sheet->raced[sheet->order[at]].kind)];
         bool eligible = sheet->rules.edition == CLASSIFY_FIRST_EDITION
                             ? place->status != CLASSIFY_DISQUALIFIED
                             : place->classified;
-        if (eligible && place->best_lap_ms && (!holder || place->best_lap_ms < holder->best_lap_ms))
-            holder = place;
+        if (eligible && place->best_lap_ms &&
+            (!*holder || place->best_lap_ms < (*holder)->best_lap_ms))
+            *holder = place;
     }
-    if (holder)
-        holder->fastest_lap = true;
+    for (car_kind kind = 0; kind < CAR_KINDS; kind++)
+        if (holders[kind])
+            holders[kind]->fastest_lap = true;
 }
 
 void classify(classify_sheet *sheet)
@@ -164,9 +167,11 @@ void classify(classify_sheet *sheet)
                                                         : rank_by_best_lap(sheet, seat);
     }
     sort(sheet, ranks);
+    uint32_t in_class[CAR_KINDS] = {0};
     for (uint32_t at = 0; at < sheet->count; at++) {
         classify_place *place = &sheet->places[sheet->order[at]];
         place->position = at + 1;
+        place->class_position = ++in_class[car_kind_of(sheet->raced[sheet->order[at]].kind)];
         measure_gap(sheet, &ranks[sheet->order[0]], &ranks[sheet->order[at]], place);
     }
     award_fastest_lap(sheet);

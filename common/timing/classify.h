@@ -22,7 +22,15 @@ typedef enum {
 } classify_status;
 
 /* What the marshals penalise. The numbers are those of Penalty.Reason on the wire. */
-typedef enum { OFFENCE_JUMP_START, OFFENCE_CUT, OFFENCE_WRONG_WAY, OFFENCES } offence;
+typedef enum {
+    OFFENCE_JUMP_START,
+    OFFENCE_CUT,
+    OFFENCE_WRONG_WAY,
+    OFFENCES,                    /* A room sets the price of those above. */
+    OFFENCE_UNSERVED = OFFENCES, /* A drive-through. */
+    OFFENCE_MISSED_STOP,
+    ALL_OFFENCES
+} offence;
 
 typedef struct {
     session_kind kind;
@@ -35,6 +43,7 @@ typedef struct {
 typedef struct {
     uint32_t grid;          /* From 1. Outside a race, the order of arrival. */
     classify_status status; /* Never CLASSIFY_DISQUALIFIED: that is a ruling. */
+    uint32_t kind;          /* car_kind: its class. */
     uint32_t laps;
     uint32_t penalty_ms;  /* The marshals'. */
     uint32_t best_lap_ms; /* Of the valid laps, or 0. */
@@ -56,10 +65,10 @@ typedef struct {
 } classify_ruling;
 
 typedef struct {
-    uint32_t position; /* From 1. */
+    uint32_t position, class_position; /* From 1. */
     classify_status status;
     bool classified;  /* It can score, win or stand on the podium. */
-    bool fastest_lap; /* One car at most. */
+    bool fastest_lap; /* One car of each class at most. */
     uint32_t best_lap_ms, penalty_ms;
     uint32_t total_ms;  /* With penalties; 0 with no lap. */
     uint32_t laps_down; /* On the first car. */

@@ -106,6 +106,7 @@ void rerun_claims(const race_rerun *rerun, classify_sheet *sheet)
         sheet->raced[seat] = (classify_raced){
             .grid = entrant->grid,
             .status = left_the_road ? (classify_status)entrant->status : CLASSIFY_UNFINISHED,
+            .kind = rerun->keeper.sheet.raced[seat].kind,
             .laps = entrant->laps,
             .penalty_ms = entrant->penalty_ms,
             .best_lap_ms = entrant->best_lap_ms,

@@ -1,5 +1,7 @@
 #include "common/timing/timekeeper.h"
 
+#include "common/timing/pit_rules.h"
+
 #include <string.h>
 
 #define NO_SEAT FIELD_SEATS
@@ -166,8 +168,9 @@ void timekeeper_count_cars(timekeeper *keeper, const race_field *field)
     rank(keeper);
 }
 
-static void penalise(timekeeper *keeper, const racer_report *report, struct timekeeper_item *item)
+static void penalise(timekeeper *keeper, const race_field *field, struct timekeeper_item *item)
 {
+    const racer_report *report = &field->reports[item->seat];
     static const uint32_t events[OFFENCES] = {[OFFENCE_JUMP_START] = RACER_JUMPED_START,
                                               [OFFENCE_CUT] = RACER_CUT,
                                               [OFFENCE_WRONG_WAY] = RACER_WRONG_WAY};
@@ -178,6 +181,11 @@ static void penalise(timekeeper *keeper, const racer_report *report, struct time
         item->offences |= 1U << kind;
         uint32_t set_ms = keeper->sheet.rules.penalty_ms[kind];
         if (set_ms == 0 || *total_ms > TIMEKEEPER_PENALTY_MS_MAX)
+            continue;
+        if (pit_rules_punish(&keeper->cars[item->seat], &field->racers[item->seat],
+                             keeper->sheet.raced[item->seat].laps, kind))
+            item->drive_throughs |= 1U << kind;
+        if (item->drive_throughs & 1U << OFFENCE_JUMP_START && kind == OFFENCE_JUMP_START)
             continue;
         item->penalty_ms[kind] = set_ms + (kind == OFFENCE_CUT ? report->gained_ms : 0);
         *total_ms += item->penalty_ms[kind];
@@ -265,6 +273,8 @@ static void take_lap(timekeeper *keeper, const race_field *field, struct timekee
         news->flag_fell = true;
     }
     item->finished = is_done || keeper->flag_is_out;
+    if (is_race(keeper))
+        pit_rules_collect(keeper, &field->racers[seat], item);
     if (item->finished)
         finish(keeper, seat);
 }
@@ -301,6 +311,8 @@ bool timekeeper_watch(timekeeper *keeper, const race_field *field, int32_t ticks
     bool at_step = racing && ticks >= 0 && ticks % TRAIL_STEP_TICKS == 0;
     bool changed =
         racing && keeper->running != field->present && take_comings_and_goings(keeper, field);
+    FOR_EACH_SEAT (seat, (field->eventful | field->disturbed) & keeper->running)
+        changed |= pit_rules_watch(keeper, field, seat);
     if (!at_step && !changed && !(field->eventful & keeper->running))
         return false;
 
@@ -309,7 +321,7 @@ bool timekeeper_watch(timekeeper *keeper, const race_field *field, int32_t ticks
         struct timekeeper_item *item = &news->items[i];
         const racer_report *report = &field->reports[item->seat];
         if (racing)
-            penalise(keeper, report, item);
+            penalise(keeper, field, item);
         if (report->events & RACER_LAP_DONE)
             take_lap(keeper, field, item, news);
         changed |= item->offences || (report->events & RACER_LAP_DONE);

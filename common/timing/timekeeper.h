@@ -5,6 +5,7 @@
 #define COMMON_TIMING_TIMEKEEPER_H
 
 #include "common/timing/classify.h"
+#include "common/timing/stint.h"
 #include "common/timing/trail.h"
 
 #define TIMEKEEPER_GAP_MS 10              /* Gaps on the road are multiples of this. */
@@ -14,6 +15,8 @@ typedef struct {
     uint32_t last_lap_ms;
     uint32_t distance_m_q8; /* From the start, as last measured. It stays where a car retired. */
     uint32_t marked_m_q8;   /* At the trail's newest mark. */
+    car_stint stint;
+    uint32_t cuts, serve_by_lap; /* See pit_rules.h. */
     /* What a replay knows in advance. */
     uint32_t final_lap; /* Under the first edition, which kept no record of extensions; or 0. */
     uint32_t void_count;
@@ -41,8 +44,9 @@ typedef struct {
     struct timekeeper_item {
         uint32_t seat;
         bool finished;
-        uint32_t offences;             /* A mask of them... */
-        uint32_t penalty_ms[OFFENCES]; /* ...and what each cost. */
+        uint32_t offences;                 /* A mask of them... */
+        uint32_t penalty_ms[ALL_OFFENCES]; /* ...and what each cost. */
+        uint32_t drive_throughs;           /* A mask of the offences that cost one. */
     } items[FIELD_SEATS];
 } timekeeper_news;
 

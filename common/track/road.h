@@ -8,6 +8,7 @@
 #define COMMON_TRACK_ROAD_H
 
 #include "common/track/course.h"
+#include "common/track/pit_lane.h"
 
 #define ROAD_MAX_SAMPLES 8192
 #define ROAD_SECTORS 3
@@ -40,6 +41,7 @@ typedef struct road {
     uint32_t samples_per_m_q32;
     int32_t length_m_q16; /* sample_count * spacing. Twice this can overflow: see road_advance. */
     int32_t sector_end_m_q16[ROAD_SECTORS]; /* The last is the length. */
+    pit_lane pit;
 } track_road;
 
 /* Only `sample` is state: road_follow works out the rest from it and a position. */

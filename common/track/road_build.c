@@ -236,5 +236,6 @@ bool road_build(track_road *out, const course *source, void *memory, size_t memo
     lay_kerbs(out, samples, -6, 6, 170, true);    /* At the apex. */
     lay_kerbs(out, samples, -20, -4, 110, false); /* At the exit. */
     samples[count] = samples[0];
+    out->pit = pit_lane_of(out);
     return true;
 }

@@ -85,7 +85,7 @@ uint32_t inputs_decode(const uint8_t *data, size_t bytes, uint32_t wanted,
     uint32_t count = bits_get(&reader, COUNT_BITS) + 1;
     if (count > wanted)
         count = wanted;
-    car_controls controls;
+    car_controls controls = {0};
     controls.steer = (int16_t)((int32_t)bits_get(&reader, STEER_BITS) - CONTROL_MAX_STEER - 1);
     controls.throttle = (uint8_t)bits_get(&reader, 8);
     controls.brake = (uint8_t)bits_get(&reader, 8);

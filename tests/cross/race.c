@@ -56,7 +56,7 @@ static void race_on(const pilot_line *line, uint32_t ticks, uint32_t *random, cr
     replay_recorder_init(&recorder, chunk);
     for (uint32_t seat = 0; seat < CROSS_CARS; seat++) {
         racer placed;
-        car_setup setup = {(int32_t)seat * 2, CAR_MAX_WING - (int32_t)seat};
+        car_setup setup = CAR_WINGS((int32_t)seat * 2, CAR_MAX_WING - (int32_t)seat);
         racer_init_on_grid(&placed, line->road, seat, setup, random_next(random), 30, seat % 2);
         field_place(&field, seat, seat + 1, &placed);
         drivers[seat] = rowdy_driver(random_next(random), CALM_TICKS);

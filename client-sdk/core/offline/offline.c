@@ -40,6 +40,7 @@ void offline_show_timing(offline *self, const timekeeper *keeper, bool aloud)
         row->best_lap_ms = place->best_lap_ms;
         row->total_ms = place->status == CLASSIFY_RUNNING ? 0 : place->total_ms;
         row->penalty_ms = place->penalty_ms;
+        race_take_stint(race, car, &keeper->cars[car].stint, aloud);
     }
     race_set_order(race, sheet->order, sheet->count);
     chicane_phase phase = sheet->is_over        ? CHICANE_PHASE_RESULTS
@@ -57,9 +58,12 @@ void offline_tell_news(offline *self, const timekeeper *keeper, const timekeeper
     for (const struct timekeeper_item *item = news->items; item < news->items + news->count;
          item++) {
         const racer_report *report = &self->field->reports[item->seat];
-        for (offence kind = 0; kind < OFFENCES; kind++)
+        for (offence kind = 0; kind < ALL_OFFENCES; kind++) {
             if (item->penalty_ms[kind])
                 race_say_penalty(race, item->seat, kind, item->penalty_ms[kind]);
+            if (item->drive_throughs >> kind & 1)
+                race_say_penalty(race, item->seat, kind, 0);
+        }
         if (!(report->events & RACER_LAP_DONE))
             continue;
         chicane_event event =

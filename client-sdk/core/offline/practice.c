@@ -18,6 +18,7 @@ struct chicane_practice {
     race_field field;
     timekeeper keeper;
     pilot pilots[FIELD_SEATS];
+    race_radio radio;
     uint32_t random;
 };
 
@@ -46,12 +47,18 @@ static void place_car(chicane_practice *self, unsigned car, car_setup setup)
 {
     const track_road *road = self->field.road;
     uint32_t slot = self->keeper.sheet.raced[car].grid - 1, seed = random_next(&self->random);
+    chicane_race *race = &self->view.race;
     racer placed;
-    if (self->view.race.schedule.kind == CHICANE_RACE)
+    setup.kind = (uint8_t)car_kind_among(race->schedule.kinds, setup.kind);
+    if (race->schedule.kind == CHICANE_RACE)
         racer_init_on_grid(&placed, road, slot, setup, seed, GRID_TICKS, true);
     else
         racer_init_for_run_up(&placed, road, slot, setup, seed);
+    crew_outlook outlook = crew_outlook_of(&self->keeper, car);
+    crew_prepare(&placed, road, race->schedule.rules, car, &outlook,
+                 car == OWN_CAR ? race->start : (pit_order){0});
     field_place(&self->field, car, car, &placed);
+    race->stints[car] = (car_stint){.kind = setup.kind, .tyres = (uint32_t)placed.condition.tyres};
 }
 
 static void add_rival(chicane_practice *self, unsigned car, const chicane_practice_config *config)
@@ -77,7 +84,7 @@ static void set_up(chicane_practice *self, const chicane_practice_config *config
     race_init(race, &practice_source);
     race->own_car = OWN_CAR;
     race->offline = true;
-    race->setup = (car_setup){config->front_wing, config->rear_wing};
+    race->setup = CAR_WINGS(config->front_wing, config->rear_wing);
     race->schedule = (race_schedule){.room = "practice",
                                      .kind = config->laps ? CHICANE_RACE : CHICANE_PRACTICE,
                                      .phase = CHICANE_PHASE_RUNNING,
@@ -123,6 +130,28 @@ chicane_status chicane_practice_init(void *memory, size_t memory_bytes,
         return status;
     *practice = memset(memory, 0, sizeof(chicane_practice));
     set_up(*practice, config, track);
+    return CHICANE_OK;
+}
+
+chicane_status chicane_practice_set_rules(chicane_practice *practice, const chicane_rules *rules)
+{
+    chicane_race *race = &practice->view.race;
+    if (rules->cars >> CAR_KINDS || rules->tyre_wear > RULES_MAX_RATE ||
+        rules->fuel > RULES_MAX_RATE || rules->pit_stops > RULES_MAX_STOPS)
+        return CHICANE_ERR_ARGUMENT;
+    race_rules wanted = {rules->slipstream, rules->damage, rules->tyre_wear, rules->fuel,
+                         rules->pit_stops};
+    if (race->tick > 0 || (rules_open_the_pits(wanted) && race->track->road.pit.length_m_q16 == 0))
+        return CHICANE_ERR_STATE;
+    race->schedule.rules = wanted;
+    race->schedule.kinds = rules->cars;
+    const uint32_t rivals = race->order_count - 1, classes = field_count_seats(rules->cars);
+    for (unsigned car = 1; car <= rivals; car++) {
+        car_setup setup = CAR_DEFAULT_SETUP;
+        setup.kind = (uint8_t)car_kind_in_turn(rules->cars, (car - 1) * classes / rivals);
+        place_car(practice, car, setup);
+    }
+    place_car(practice, OWN_CAR, race->setup);
     return CHICANE_OK;
 }
 
@@ -179,6 +208,11 @@ static void step(chicane_practice *self)
     for (unsigned car = 1; car < race->order_count; car++)
         controls[car] =
             pilot_drive_in_field(&self->pilots[car], track_line(race->track), &self->field, car);
+    if (rules_word(race->schedule.rules)) {
+        self->radio.orders[OWN_CAR] = pit_order_word(race->pit_order);
+        crew_call_field(&self->radio, &self->field, &self->keeper, ~SEAT_BIT(OWN_CAR), race->tick);
+        radio_tell(&self->radio, &self->field, race->tick, controls);
+    }
     field_step(&self->field, controls);
     race->tick++;
     report_own_car(self);

@@ -194,6 +194,11 @@ chicane_status chicane_replay_init(void *memory, size_t memory_bytes, const uint
                                                                               : open_race(self);
     if (cause)
         return refuse(CHICANE_ERR_MALFORMED, cause, why, why_bytes);
+    FOR_EACH_SEAT (car, self->view.field->present) {
+        const racer *driven = &self->view.field->racers[car];
+        race->schedule.rules = racer_rules(driven);
+        race->schedule.kinds |= (uint8_t)(1U << driven->car.setup.kind);
+    }
     offline_show_timing(&self->view, &self->rerun.keeper, false);
     *replay = self;
     return CHICANE_OK;

@@ -38,6 +38,7 @@ void client_take_ghost(chicane_client *client, const Chicane__Ghost *sent)
         memcpy(client->ghost_memory.at, sent->proof.data, sent->proof.len);
         race->has_ghost = ghost_load(&client->lap_ghost, &race->track->road,
                                      client->ghost_memory.at, sent->proof.len);
+        race->ghost_kind = client->lap_ghost.start.racer.car.setup.kind;
     }
     if (!race->has_ghost) {
         events_say(&race->events, CHICANE_EVENT_GHOST, 0, NULL);

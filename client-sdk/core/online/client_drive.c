@@ -293,7 +293,8 @@ static car_controls live_pilot(chicane_race *race, pilot *driver, const pilot_li
     const racer *own = &client->own.now;
     if (pilot_wants_to_look(driver)) {
         pilot_rival around[CARS_SEATS];
-        size_t count = rivals_around(&client->others, line->road, own, race->tick, around);
+        size_t count =
+            rivals_around(&client->others, line->road, own, race->tick, race->stints, around);
         pilot_look(driver, line, own, around, count);
     }
     return pilot_drive(driver, line, own);

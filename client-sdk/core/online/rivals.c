@@ -307,7 +307,7 @@ static bool matters_to_pilot(const cars_car *own, const road_sample *at, const c
 }
 
 size_t rivals_around(rivals *self, const track_road *road, const racer *own, uint32_t tick,
-                     pilot_rival around[CARS_SEATS])
+                     const car_stint stints[CARS_SEATS], pilot_rival around[CARS_SEATS])
 {
     size_t count = 0;
     if (!self->frame || !self->contact)
@@ -323,7 +323,8 @@ size_t rivals_around(rivals *self, const track_road *road, const racer *own, uin
         const road_sample *at = &road->samples[place.sample];
         around[count++] = (pilot_rival){place.distance_m_q16, place.offset_m_q16,
                                         fixed_dot(motion.vx_m_s_q16, motion.vz_m_s_q16,
-                                                  at->forward_x_q14, at->forward_z_q14, 14)};
+                                                  at->forward_x_q14, at->forward_z_q14, 14),
+                                        stints[seat].kind};
     }
     return count;
 }

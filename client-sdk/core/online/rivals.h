@@ -5,6 +5,7 @@
 
 #include "client-sdk/core/view/poses.h"
 #include "common/pilot/pilot.h"
+#include "common/timing/stint.h"
 #include "common/wire/cars.h"
 
 /* A moment between ticks. */
@@ -60,6 +61,6 @@ bool rivals_pose(rivals *self, const track_road *road, unsigned seat, rivals_tim
                  uint32_t near_sample, chicane_pose *pose);
 /* The solid cars around `own` as of `tick`, for its pilot. Returns how many. */
 size_t rivals_around(rivals *self, const track_road *road, const racer *own, uint32_t tick,
-                     pilot_rival around[CARS_SEATS]);
+                     const car_stint stints[CARS_SEATS], pilot_rival around[CARS_SEATS]);
 
 #endif

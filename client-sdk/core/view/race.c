@@ -85,7 +85,8 @@ chicane_status chicane_race_set_wings(chicane_race *race, unsigned front, unsign
 {
     if (front > CHICANE_MAX_WING || rear > CHICANE_MAX_WING)
         return CHICANE_ERR_ARGUMENT;
-    car_setup setup = {(int32_t)front, (int32_t)rear};
+    car_setup setup = {
+        .front_wing = (int32_t)front, .rear_wing = (int32_t)rear, .kind = race->setup.kind};
     race->setup_changed |= memcmp(&setup, &race->setup, sizeof setup) != 0;
     race->setup = setup;
     return CHICANE_OK;
@@ -155,9 +156,11 @@ bool race_is_offline(const chicane_race *race)
 
 car_controls race_next_controls(chicane_race *race)
 {
-    if (race->pilot_engaged)
+    if (race->pilot_engaged) {
+        race_let_crew_call(race);
         return controls_clamped(
             race->source->pilot_drive(race, &race->own_pilot, track_line(race->track)));
+    }
     if (race->driver) {
         race->lag_q8 = 0;
         race->driving = true;
@@ -202,7 +205,7 @@ static void watch_progress(chicane_race *race, const racer *own)
         return; /* The rescue aid keeps asking meanwhile, in case a control is lost on its way. */
     bool trying = race->controls.throttle > 0 && race->controls.brake == 0 &&
                   race->controls.gear != CHICANE_NEUTRAL && own->start_ticks == 0 &&
-                  !(own->flags & RACER_RESET_PRESSED);
+                  !racer_is_in_pit_lane(own) && !(own->flags & RACER_RESET_PRESSED);
     race->stuck_ticks = trying && is_getting_nowhere(own, &race->track->road)
                             ? (uint16_t)fixed_min(race->stuck_ticks + 1, STUCK_TICKS)
                             : 0;
@@ -240,6 +243,8 @@ void race_note_step(chicane_race *race, const racer *own, const racer_report *re
         lap_trace_begin(current);
     lap_trace_note(current, own, road);
     watch_progress(race, own);
+    if (racer_is_in_pit_lane(own))
+        race->pit_order = (pit_order){0};
 }
 
 void race_confirm_lap(chicane_race *race, uint32_t lap_ms, bool valid)
@@ -278,7 +283,7 @@ chicane_lap_fault race_fault_of(uint32_t faults)
         return CHICANE_LAP_JUMP_START;
     if (faults & LAP_TOO_LONG)
         return CHICANE_LAP_TOO_LONG;
-    return faults ? CHICANE_LAP_RUN_UP : CHICANE_LAP_CLEAN;
+    return faults & LAP_RUN_UP ? CHICANE_LAP_RUN_UP : CHICANE_LAP_CLEAN;
 }
 
 void race_say_fault(chicane_race *race, chicane_lap_fault fault)
@@ -299,10 +304,15 @@ static const racer *racer_of(const chicane_race *race, int car, car_controls *ap
     return race->source->racer_of(race, (unsigned)car, applied);
 }
 
-const racer *race_own_racer(const chicane_race *race)
+const racer *race_racer(const chicane_race *race, int car)
 {
     car_controls applied;
-    return racer_of(race, race->own_car, &applied);
+    return racer_of(race, car, &applied);
+}
+
+const racer *race_own_racer(const chicane_race *race)
+{
+    return race_racer(race, race->own_car);
 }
 
 static chicane_surface surface_of(const car_state *car)
@@ -325,7 +335,7 @@ static void read_car(const racer *driven, const car_controls *applied, chicane_d
         .yaw_per_s = fixed_mul_q16(car->yaw_rate_rad_s_q16, ANGLE_PER_RADIAN),
         .rpm = (uint16_t)(revs_q8 * CHICANE_MAX_RPM / (CAR_RED_LINE_REVS * 256)),
         .gear = (int8_t)car->gear,
-        .best_gear = (int8_t)car_next_gear(car->gear,
+        .best_gear = (int8_t)car_next_gear(car->setup, car->gear,
                                            fixed_clamp(forward_m_s_q16, 0, CAR_MAX_SPEED_M_S_Q16)),
         .engine_on = car->engine != CAR_ENGINE_OFF,
         .held = driven->start_ticks > 0 && (driven->flags & RACER_HELD),

@@ -5,6 +5,7 @@
 #include "client-sdk/core/track.h"
 #include "client-sdk/core/view/events.h"
 #include "client-sdk/core/view/lap_trace.h"
+#include "common/pilot/crew.h"
 #include "common/pilot/pilot.h"
 #include "common/race/livery.h"
 #include "common/timing/classify.h"
@@ -29,6 +30,8 @@ typedef struct {
     uint32_t lights_tick, start_tick, end_tick;
     chicane_flag flag;
     uint64_t scheduled_unix_s;
+    race_rules rules;
+    uint8_t kinds; /* A mask of the cars that may race. */
 } race_schedule;
 
 /* The own car's times. */
@@ -61,7 +64,10 @@ struct chicane_race {
 
     /* Asked for by the game; the source acts on them at its next update. */
     car_setup setup;
+    pit_order start; /* Its tyres and fuel. It counts as part of the setup. */
     bool setup_changed, restart_wanted;
+    pit_order pit_order;
+    bool pit_order_changed;
     car_livery own_livery;
     bool livery_changed;
 
@@ -71,6 +77,7 @@ struct chicane_race {
     race_schedule schedule;
     uint32_t seats;
     bool has_ghost;
+    uint8_t ghost_kind;
     unsigned order_count;
     /* The queue's counts end what every update reads, and the times border on the source's own. */
     event_queue events;
@@ -78,6 +85,7 @@ struct chicane_race {
     uint32_t finishers_told; /* A mask of cars. */
     chicane_standing standings[CHICANE_MAX_CARS + 1];
     car_livery liveries[CHICANE_MAX_CARS];
+    car_stint stints[CHICANE_MAX_CARS];
     race_times times;
 };
 
@@ -112,8 +120,15 @@ chicane_event race_car_event(const chicane_race *race, chicane_event_type type, 
                              unsigned code, uint32_t time_ms);
 void race_say_car(chicane_race *race, chicane_event_type type, unsigned car, unsigned code,
                   uint32_t time_ms);
+/* With no time, it is a drive-through. */
 void race_say_penalty(chicane_race *race, unsigned car, offence kind, uint32_t penalty_ms);
 void race_say_fault(chicane_race *race, chicane_lap_fault fault);
+
+/* NULL unless its exact state is known. */
+const racer *race_racer(const chicane_race *race, int car);
+/* Before each tick that the pilot drives. */
+void race_let_crew_call(chicane_race *race);
+void race_take_stint(chicane_race *race, unsigned car, const car_stint *stint, bool aloud);
 
 chicane_lap_fault race_fault_of(uint32_t faults);
 

@@ -123,6 +123,7 @@ void race_seat(chicane_race *race, unsigned car, const char *name)
     race_unseat(race, car);
     race->seats |= 1U << car;
     race->liveries[car] = (car_livery){0, 0};
+    race->stints[car] = (car_stint){0};
     race->finishers_told &= ~SEAT_BIT(car);
     race->order[race->order_count++] = (uint8_t)car;
     race->standings[car] =
@@ -140,6 +141,7 @@ void race_forget_times(chicane_race *race, unsigned car)
 {
     chicane_standing *row = &race->standings[car];
     race->finishers_told &= ~SEAT_BIT(car);
+    race->stints[car] = (car_stint){.kind = race->stints[car].kind};
     row->status = CHICANE_RUNNING;
     row->laps = row->laps_behind = 0;
     row->gap_ms = row->last_lap_ms = row->best_lap_ms = row->total_ms = row->penalty_ms = 0;
@@ -178,11 +180,16 @@ void race_say_car(chicane_race *race, chicane_event_type type, unsigned car, uns
 
 void race_say_penalty(chicane_race *race, unsigned car, offence kind, uint32_t penalty_ms)
 {
-    static const uint8_t faults[OFFENCES] = {[OFFENCE_JUMP_START] = CHICANE_LAP_JUMP_START,
-                                             [OFFENCE_CUT] = CHICANE_LAP_CUT,
-                                             [OFFENCE_WRONG_WAY] = CHICANE_LAP_WRONG_WAY};
+    static const uint8_t faults[ALL_OFFENCES] = {[OFFENCE_JUMP_START] = CHICANE_LAP_JUMP_START,
+                                                 [OFFENCE_CUT] = CHICANE_LAP_CUT,
+                                                 [OFFENCE_WRONG_WAY] = CHICANE_LAP_WRONG_WAY};
     chicane_event event =
         race_car_event(race, CHICANE_EVENT_PENALTY, car, faults[kind], penalty_ms);
-    WORDS_COPY(event.text, chicane_lap_fault_text(faults[kind]));
+    const char *text = chicane_lap_fault_text(faults[kind]);
+    if (kind >= OFFENCES)
+        text = kind == OFFENCE_UNSERVED ? "drive-through not served" : "required stop not made";
+    else if (penalty_ms == 0)
+        text = kind == OFFENCE_CUT ? "drive-through for cutting" : "drive-through for a jump start";
+    WORDS_COPY(event.text, text);
     events_push(&race->events, &event);
 }

@@ -36,7 +36,8 @@ chicane_rules chicane_race_rules(const chicane_race *race);
 bool chicane_race_has_pits(const chicane_race *race);
 
 /* Like the wings, these two may be set before joining; in practice a change restarts the lap, and
- * otherwise it waits for the next session. A room that lacks the car gives the first that it has. */
+ * otherwise it waits for the next session. A room that lacks the car gives the first that it has.
+ */
 chicane_status chicane_race_set_car(chicane_race *race, chicane_car_kind kind);
 typedef enum { CHICANE_NO_TYRES, CHICANE_SOFT, CHICANE_MEDIUM, CHICANE_HARD } chicane_tyres;
 /* What the car sets out with. CHICANE_NO_TYRES and 0 leave each to the crew. */
@@ -65,7 +66,8 @@ typedef struct {
  * second later. At the lane's entry, wherever on the road the car is, the crew takes it over: it
  * slows to the limit, stops in its box, and is handed back at the exit. The order is then spent.
  * Online each change is a request, so send only the final choice. An engaged pilot gives its own
- * orders, but lets yours stand. CHICANE_ERR_STATE without a car or an open pit lane. */
+ * orders, but lets yours stand. CHICANE_ERR_STATE without a car or an open pit lane, and in the
+ * lane. */
 chicane_status chicane_race_order_pit(chicane_race *race, const chicane_pit_order *order);
 /* The order that stands. */
 chicane_pit_order chicane_race_pit_order(const chicane_race *race);
@@ -81,9 +83,9 @@ typedef enum {
 
 /* Shares are in thousandths. */
 typedef struct {
-    chicane_tyres tyres; /* CHICANE_NO_TYRES without tyre wear. */
-    uint16_t wear;       /* Grip falls away past 700. */
-    uint16_t fuel;       /* Of a full tank; 1000 without that rule. With none the car crawls. */
+    chicane_tyres tyres;    /* CHICANE_NO_TYRES without tyre wear. */
+    uint16_t wear;          /* Grip falls away past 700. */
+    uint16_t fuel;          /* Of a full tank; 1000 without that rule. With none the car crawls. */
     uint16_t fuel_laps_x10; /* About how far that goes, in tenths of a lap; 0 without the rule. */
     uint16_t front_damage, rear_damage;
     uint16_t tow; /* Of the strongest slipstream. */
@@ -104,11 +106,11 @@ typedef struct {
     uint8_t stops;
     uint8_t stops_owed, drive_throughs_owed;
     bool in_pit_lane;
-    uint32_t last_stopped_ms, last_lane_ms; /* Of its last stop; the second once it has left. */
+    uint32_t last_stopped_ms, last_lane_ms; /* Of its last stop. */
 } chicane_stint;
 
-/* False for an empty seat. CHICANE_EVENT_PIT_STOP tells of each stop as the car leaves the lane, and
- * a CHICANE_EVENT_PENALTY with no time of a drive-through. */
+/* False for an empty seat. CHICANE_EVENT_PIT_STOP tells of each stop as the car leaves the lane,
+ * and a CHICANE_EVENT_PENALTY with no time of a drive-through. */
 bool chicane_race_stint(const chicane_race *race, int car, chicane_stint *stint);
 
 #define CHICANE_PIT_BOXES CHICANE_MAX_CARS
@@ -116,13 +118,13 @@ bool chicane_race_stint(const chicane_race *race, int car, chicane_stint *stint)
 /* The lane lies behind the barrier on one side, which is its wall. Lengths run from `entry`, along
  * the centre line, and may pass the start line. Offsets are positive to the right. */
 typedef struct {
-    int32_t entry_m_q16;    /* From the start line. A ramp leads from the road here... */
-    int32_t limit_m_q16;    /* ...to the lane proper, which starts this far on... */
-    int32_t merge_m_q16;    /* ...and ends this far on, where a ramp leads back... */
-    int32_t length_m_q16;   /* ...to the exit. */
-    int32_t lane_m_q16;     /* The offset of the middle of the driving lane... */
-    int32_t boxes_m_q16;    /* ...and of the boxes, further out. */
-    int32_t width_m_q16;    /* Of each of those two strips. */
+    int32_t entry_m_q16;  /* From the start line. A ramp leads from the road here... */
+    int32_t limit_m_q16;  /* ...to the lane proper, which starts this far on... */
+    int32_t merge_m_q16;  /* ...and ends this far on, where a ramp leads back... */
+    int32_t length_m_q16; /* ...to the exit. */
+    int32_t lane_m_q16;   /* The offset of the middle of the driving lane... */
+    int32_t boxes_m_q16;  /* ...and of the boxes, further out. */
+    int32_t width_m_q16;  /* Of each of those two strips. */
     int32_t first_box_m_q16, box_pitch_m_q16; /* The middle of box 0, and from each to the next. */
     int32_t limit_m_s_q16;
 } chicane_pit_lane;

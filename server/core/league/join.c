@@ -181,8 +181,8 @@ static bool may_resume(const applicant *who)
 
 car_setup join_wings(const Chicane__Wings *wings)
 {
-    return (car_setup){wings->front < CAR_MAX_WING ? (int32_t)wings->front : CAR_MAX_WING,
-                       wings->rear < CAR_MAX_WING ? (int32_t)wings->rear : CAR_MAX_WING};
+    return CAR_WINGS(wings->front < CAR_MAX_WING ? (int32_t)wings->front : CAR_MAX_WING,
+                     wings->rear < CAR_MAX_WING ? (int32_t)wings->rear : CAR_MAX_WING);
 }
 
 static void welcome(const applicant *who, bool resumed)

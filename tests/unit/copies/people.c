@@ -179,7 +179,7 @@ static void drive(void *context, chicane_race *race, chicane_controls *controls)
     int flags = controls->clutch * CONTROL_CLUTCH | controls->starter * CONTROL_STARTER |
                 controls->reset * CONTROL_RESET;
     self->controls = (car_controls){controls->steer, controls->throttle, controls->brake,
-                                    controls->gear, (uint8_t)flags};
+                                    controls->gear,  (uint8_t)flags,     0};
 }
 
 driven_lap honest_lap(const test_course *track, driver_kind kind, uint32_t seed)

@@ -36,7 +36,7 @@ static void put_on_the_straight(rig_driver *driver, int32_t before_line_m_q16, i
     placed.intangible_ticks = 0;
     placed.car.velocity_x_m_s_q16 = speed_m_s * angle_sin_q16(car_yaw(&placed.car));
     placed.car.velocity_z_m_s_q16 = speed_m_s * angle_cos_q16(car_yaw(&placed.car));
-    placed.car.gear = car_best_gear(speed_m_s << 16);
+    placed.car.gear = car_best_gear(CAR_DEFAULT_SETUP, speed_m_s << 16);
     field_place(&room->cars.field, (uint32_t)driver->seat, 0, &placed);
 }
 

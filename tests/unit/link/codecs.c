@@ -100,9 +100,9 @@ START_TEST(fresh_controls_always_fit_and_repeats_keep_to_their_size)
         car_controls sent[INPUTS_MAX], read[INPUTS_MAX];
         for (car_controls *one = sent; one < sent + INPUTS_MAX; one++) {
             *one = (car_controls){
-                any(&random, calm, -511, 511), (uint8_t)any(&random, calm, 0, 255),
+                any(&random, calm, -511, 511),       (uint8_t)any(&random, calm, 0, 255),
                 (uint8_t)any(&random, calm, 0, 255), (int8_t)any(&random, calm, -1, 5),
-                (uint8_t)any(&random, calm, 0, 7)};
+                (uint8_t)any(&random, calm, 0, 7),   0};
         }
         uint32_t fresh = seed % 2 ? 2 : INPUTS_MAX;
         uint8_t coded[INPUTS_MAX_BYTES];

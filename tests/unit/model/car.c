@@ -51,7 +51,7 @@ START_TEST(a_change_of_gear_cuts_the_drive_for_six_ticks)
     plane_drive(&car, second, TARMAC, 1);
     ck_assert_int_gt(car.accel_z_m_s2_q8, 0);
     /* 31 m/s is 38.08 units, and the ratio 66 / 32. */
-    ck_assert_int_eq(car_revs_at(2, to_q16(31)), 78);
+    ck_assert_int_eq(car_revs_at(CAR_DEFAULT_SETUP, 2, to_q16(31)), 78);
 }
 END_TEST
 
@@ -139,24 +139,25 @@ END_TEST
 
 START_TEST(the_abilities_are_what_the_car_does)
 {
-    const car_setup setup = {10, 30};
+    const car_setup setup = CAR_WINGS(10, 30);
     for (int speed_m_s = 15; speed_m_s <= 60; speed_m_s += 15) {
-        int gear = car_best_gear(to_q16(speed_m_s));
+        int gear = car_best_gear(CAR_DEFAULT_SETUP, to_q16(speed_m_s));
         car_state driving = plane_car(setup, speed_m_s, gear);
         car_state braking = driving;
         int32_t speed = to_q16(speed_m_s);
         plane_drive(&driving, (car_controls){.throttle = 255, .gear = (int8_t)gear}, TARMAC, 1);
-        ck_assert_double_eq_tol(
-            driving.accel_z_m_s2_q8 / 256.0,
-            from_q16(car_drive_m_s2_q16(gear, speed) - car_drag_m_s2_q16(setup, speed)), 0.02);
+        ck_assert_double_eq_tol(driving.accel_z_m_s2_q8 / 256.0,
+                                from_q16(car_drive_m_s2_q16(CAR_DEFAULT_SETUP, gear, speed) -
+                                         car_drag_m_s2_q16(setup, speed)),
+                                0.02);
         plane_drive(&braking, (car_controls){.brake = 255, .gear = (int8_t)gear}, TARMAC, 2);
         ck_assert_double_eq_tol(
             braking.accel_z_m_s2_q8 / -256.0,
             from_q16(car_braking_m_s2_q16(setup, speed) + car_drag_m_s2_q16(setup, speed)), 0.1);
     }
     ck_assert_double_eq_tol(from_q16(car_grip_m_s2_q16(setup, 0)) / 9.81, 1.47, 0.01);
-    ck_assert_int_eq(car_best_gear(0), 1);
-    ck_assert_int_eq(car_best_gear(CAR_MAX_SPEED_M_S_Q16), CONTROL_TOP_GEAR);
+    ck_assert_int_eq(car_best_gear(CAR_DEFAULT_SETUP, 0), 1);
+    ck_assert_int_eq(car_best_gear(CAR_DEFAULT_SETUP, CAR_MAX_SPEED_M_S_Q16), CONTROL_TOP_GEAR);
 }
 END_TEST
 

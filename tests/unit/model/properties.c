@@ -119,7 +119,7 @@ static void race_rowdily(rig *self, uint32_t seed, witness *totals)
     witness witnesses[CARS];
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, self->road, seat, (car_setup){20, (int32_t)seat * 8}, seed, 9,
+        racer_init_on_grid(&placed, self->road, seat, CAR_WINGS(20, (int32_t)seat * 8), seed, 9,
                            true);
         field_place(&self->field, seat, seat, &placed);
         drivers[seat] = rowdy_driver(seed * CARS + seat, 2 * SECOND << seat);

@@ -67,7 +67,8 @@ static double run_straight(const figure *row, car_state car, car_controls contro
         double from_m = from_q16(car.z_m_q16);
         double before = to_speed ? plane_speed_m_s(&car) : from_m;
         if (shifting)
-            controls.gear = (int8_t)fixed_max(car.gear, car_best_gear(car_speed_m_s_q16(&car)));
+            controls.gear = (int8_t)fixed_max(
+                car.gear, car_best_gear(CAR_DEFAULT_SETUP, car_speed_m_s_q16(&car)));
         plane_drive(&car, controls, TARMAC, 1);
         double after = to_speed ? plane_speed_m_s(&car) : from_q16(car.z_m_q16);
         if ((before < goal) == (after < goal))
@@ -118,7 +119,8 @@ static car_controls circle_controls(const car_state *car, double radius_m, int h
     double lateral = speed * speed / radius_m;
     double needed = from_q16(car_drag_m_s2_q16(car->setup, to_q16(speed))) +
                     0.0936 * lateral * lateral / speed + (want_m_s - speed);
-    double pedal = 255 * needed / from_q16(car_drive_m_s2_q16(car->gear, to_q16(speed)));
+    double pedal =
+        255 * needed / from_q16(car_drive_m_s2_q16(CAR_DEFAULT_SETUP, car->gear, to_q16(speed)));
     return (car_controls){.steer = controls_steer_for(to_q16(hand * curvature * 2.67)),
                           .throttle = (uint8_t)fmin(fmax(pedal, 1), 255),
                           .gear = (int8_t)car->gear};
@@ -134,7 +136,7 @@ static circling circle_one_way(car_setup setup, double radius_m, int hand)
     circling mean = {0};
     for (int tick = 0; !mean.limit && plane_speed_m_s(&car) > want_m_s - 3; tick++) {
         want_m_s += tick > 10 * TICKS_PER_SECOND ? 0.1 * TICK_S : 0;
-        car.gear = car_best_gear(car_speed_m_s_q16(&car));
+        car.gear = car_best_gear(CAR_DEFAULT_SETUP, car_speed_m_s_q16(&car));
         plane_drive(&car, circle_controls(&car, radius_m, hand, want_m_s), TARMAC, 1);
         double speed = plane_speed_m_s(&car);
         recent[tick % MEAN_TICKS] =
@@ -211,7 +213,7 @@ static bool read_figure(FILE *file, figure *row)
     const char *front = rear ? memrchr(row->scenario, '_', (size_t)(rear - row->scenario)) : NULL;
     if (front)
         row->setup =
-            (car_setup){(int32_t)number_after(front, "_f"), (int32_t)number_after(rear, "_r")};
+            CAR_WINGS((int32_t)number_after(front, "_f"), (int32_t)number_after(rear, "_r"));
     row->value = strtod(value, NULL);
     return true;
 }
@@ -260,7 +262,7 @@ END_TEST
 
 static double slip_past_the_limit_deg(int front_wing, int rear_wing)
 {
-    return steer(&(figure){"steer_60mrad", "peak_body_slip", {front_wing, rear_wing}, 0});
+    return steer(&(figure){"steer_60mrad", "peak_body_slip", CAR_WINGS(front_wing, rear_wing), 0});
 }
 
 START_TEST(past_the_limit_the_wings_decide_between_a_spin_and_running_wide)

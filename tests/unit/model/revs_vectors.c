@@ -73,7 +73,7 @@ START_TEST(drag_is_within_one_unit_of_the_original)
         bool doubling_wraps = row[BUMP] && fixed_max(abs(row[SIDE]), row[SPEED]) >= 128;
         if (row[FRONT] < 0 || doubling_wraps)
             continue;
-        car_setup setup = {row[FRONT], row[REAR]};
+        car_setup setup = CAR_WINGS(row[FRONT], row[REAR]);
         ck_assert_int_eq(force_wing_balance(setup), row[BALANCE]);
         car_vector drag = force_of_drag(setup, row[SIDE] * FIXED_ONE_Q16,
                                         row[SPEED] * FIXED_ONE_Q16, row[FORWARD], row[BUMP] != 0);

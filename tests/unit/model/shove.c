@@ -23,8 +23,9 @@ static outcome drive(run_up how)
         rig_racer(self->road, -how.before_line_m, 0, how.speed_m_s, 0),
         rig_racer(self->road, -how.before_line_m - 4.5, 0, how.speed_m_s + how.closing_m_s, 0)};
     for (uint32_t seat = 0; seat < (how.closing_m_s > 0 ? 2 : 1); seat++) {
-        cars[seat].car.gear = car_best_gear(to_q16(how.speed_m_s));
-        cars[seat].car.revs_q8 = car_revs_at(cars[seat].car.gear, to_q16(how.speed_m_s)) << 8;
+        cars[seat].car.gear = car_best_gear(CAR_DEFAULT_SETUP, to_q16(how.speed_m_s));
+        cars[seat].car.revs_q8 =
+            car_revs_at(CAR_DEFAULT_SETUP, cars[seat].car.gear, to_q16(how.speed_m_s)) << 8;
         field_place(&self->field, seat, seat, &cars[seat]);
     }
     const racer *car = &self->field.racers[0];

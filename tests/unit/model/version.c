@@ -29,7 +29,7 @@ START_TEST(the_model_and_its_formats_are_those_of_their_version)
     replay_recorder_init(&recorder, chunk);
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        racer_init_on_grid(&placed, self->road, seat, (car_setup){(int32_t)seat * 3, 20}, seat, 9,
+        racer_init_on_grid(&placed, self->road, seat, CAR_WINGS((int32_t)seat * 3, 20), seat, 9,
                            true);
         field_place(&self->field, seat, seat, &placed);
     }

@@ -31,7 +31,8 @@ static lap_result second_lap(outing *self, car_setup setup, unsigned skill)
 
 START_TEST(any_course_is_lapped_cleanly_with_any_wings)
 {
-    static const car_setup setups[] = {{0, 0}, {20, 20}, {40, 40}, {40, 0}, {0, 40}, {12, 31}};
+    static const car_setup setups[] = {CAR_WINGS(0, 0),  CAR_WINGS(20, 20), CAR_WINGS(40, 40),
+                                       CAR_WINGS(40, 0), CAR_WINGS(0, 40),  CAR_WINGS(12, 31)};
     for (uint32_t seed = 0; seed < 18; seed++) {
         int length_m = 400 + 170 * (int)seed;
         outing *alone =

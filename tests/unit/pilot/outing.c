@@ -39,6 +39,11 @@ void outing_step(outing *self)
                 ? pilot_drive_in_field(&self->pilots[seat], &self->line, &self->field, seat)
                 : (car_controls){.brake = CONTROL_MAX_PEDAL};
     field_step(&self->field, controls);
+    outing_count(self);
+}
+
+void outing_count(outing *self)
+{
     for (uint32_t left = self->field.eventful; left;) {
         const racer_report *report = &self->field.reports[field_next_seat(&left)];
         self->contacts += (report->events & RACER_HIT_CAR) != 0;

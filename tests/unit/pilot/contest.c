@@ -1,0 +1,61 @@
+#include "tests/unit/pilot/contest.h"
+
+enum { GRID_TICKS = 30, SLOWEST_M_S = 5 };
+
+void contest_begin(contest *self, outing *on, const contest_entry *entry)
+{
+    const track_road *road = &on->course->road;
+    *self = (contest){.on = on, .crews_call = true};
+    field_init(&on->field, road, true);
+    on->laps = on->valid_laps = on->contacts = on->resets = 0;
+    timekeeper_init(&self->keeper, &(session_rules){.kind = SESSION_RACE,
+                                                    .edition = CLASSIFY_EDITION,
+                                                    .laps = entry->laps,
+                                                    .penalty_ms = {[OFFENCE_JUMP_START] = 5000}});
+    for (uint32_t seat = 0; seat < entry->cars; seat++) {
+        racer car;
+        car_setup setup = CAR_DEFAULT_SETUP;
+        setup.kind = (uint8_t)car_kind_in_turn(entry->kinds, seat);
+        timekeeper_seat(&self->keeper, seat, seat + 1);
+        racer_init_on_grid(&car, road, seat, setup, entry->seed, GRID_TICKS, false);
+        crew_outlook outlook = crew_outlook_of(&self->keeper, seat);
+        crew_prepare(&car, road, entry->rules, seat, &outlook, entry->start);
+        field_place(&on->field, seat, seat + 1, &car);
+        pilot_init(&on->pilots[seat], entry->skill, entry->seed * FIELD_SEATS + seat);
+    }
+}
+
+void contest_drive(contest *self)
+{
+    outing *on = self->on;
+    FOR_EACH_SEAT (seat, on->field.present)
+        self->controls[seat] = pilot_drive_in_field(&on->pilots[seat], &on->line, &on->field, seat);
+    if (self->crews_call)
+        crew_call_field(&self->radio, &on->field, &self->keeper, UINT32_MAX, self->tick);
+    radio_tell(&self->radio, &on->field, self->tick, self->controls);
+}
+
+void contest_advance(contest *self)
+{
+    race_field *field = &self->on->field;
+    timekeeper_news news;
+    field_step(field, self->controls);
+    outing_count(self->on);
+    timekeeper_watch(&self->keeper, field, (int32_t)self->tick++ - GRID_TICKS, &news);
+    FOR_EACH_SEAT (seat, field->present & ~self->keeper.running)
+        field_remove(field, seat);
+}
+
+bool contest_step(contest *self)
+{
+    contest_drive(self);
+    contest_advance(self);
+    uint32_t race_m =
+        self->keeper.sheet.rules.laps * (uint32_t)(self->on->course->road.length_m_q16 >> 16);
+    return self->keeper.running && self->tick < race_m / SLOWEST_M_S * TICKS_PER_SECOND;
+}
+
+uint32_t contest_total_ms(const contest *self, uint32_t seat)
+{
+    return self->keeper.sheet.places[seat].total_ms;
+}
