@@ -78,8 +78,9 @@ typedef struct {
     classify_status status;
     uint32_t laps, best_lap_ms, penalty_ms, road_laps;
     int64_t race_time_us, best_at_us, road_us;
-    bool autopilot; /* The computer drove it for some of the session. */
-    bool set_aside; /* As in timekeeper.h. */
+    bool autopilot;     /* The computer drove it for some of the session. */
+    bool set_aside;     /* As in timekeeper.h. */
+    uint32_t grid_drop; /* The places of a stewards' grid drop that this start serves. */
 } record_entrant;
 
 /* A weekend in a room, as it is now. */
@@ -90,6 +91,7 @@ typedef struct {
     int64_t turn;                           /* Its place in the room's rotation of tracks. */
     int64_t scheduled_unix_ms, due_unix_ms; /* As configured, and after any extension; or 0. */
     bool is_spent;                          /* It is not to be run again. */
+    char name[RECORD_LABEL_SIZE];           /* Of its [round] section, or empty. */
 } record_round;
 
 /* One that begins replaces any earlier run of its slot, and of the slots after it. */
@@ -110,6 +112,7 @@ typedef struct {
     record_room room;
     uint8_t course[RECORD_DIGEST_BYTES];
     char championship[RECORD_LABEL_SIZE]; /* Empty if none. */
+    char session[RECORD_LABEL_SIZE];      /* The name of its [session] section, or empty. */
     int64_t start_unix_ms;
     /* As in session_rules. Edition 0 is the first. */
     uint32_t edition, laps, duration_s, penalty_ms[OFFENCES];
@@ -189,7 +192,40 @@ typedef struct {
     uint16_t points[RECORD_MAX_ENTRANTS]; /* The winner's first. */
     uint16_t fastest_lap_points;
     uint16_t dropped_scores;
+    uint16_t pole_points;
+    uint16_t places; /* On its entry list, if it takes sign-ups; otherwise 0. */
 } record_championship;
+
+/* A driver of a championship's team or entry list. Either name may be empty. */
+typedef struct {
+    char driver[RECORD_NAME_SIZE], team[RECORD_NAME_SIZE];
+    char colour[sizeof "#rrggbb"]; /* The team's, or empty. */
+    bool is_entered;
+} record_lineup;
+
+/* What the races of a named session pay, in place of the championship's points. */
+typedef struct {
+    char championship[RECORD_LABEL_SIZE], session[RECORD_LABEL_SIZE];
+    uint16_t points[RECORD_MAX_ENTRANTS];
+    uint16_t fastest_lap_points, pole_points;
+} record_scale;
+
+/* A round on the calendar. With no name and no start, it only says whose room this is. */
+typedef struct {
+    record_room room;
+    char championship[RECORD_LABEL_SIZE], name[RECORD_LABEL_SIZE];
+    uint8_t course[RECORD_DIGEST_BYTES];
+    int64_t start_unix_ms; /* 0: postponed. */
+    uint32_t late_start_s;
+} record_fixture;
+
+/* It claims the driver's name, as a lap does. */
+typedef struct {
+    record_driver driver;
+    char championship[RECORD_LABEL_SIZE];
+    int64_t at_unix_ms;
+    bool withdraws;
+} record_sign_up;
 
 typedef struct {
     char name[RECORD_LABEL_SIZE];
@@ -228,12 +264,15 @@ typedef enum {
     RECORD_UNBAN,          /* ban: by_address, target and prefix_bits alone. */
     RECORD_LOG,            /* log */
     RECORD_ROOM,           /* room: these three at start and at each reload. */
-    RECORD_CHAMPIONSHIP,   /* championship */
+    RECORD_CHAMPIONSHIP,   /* championship; payload: record_lineup[]. */
     RECORD_EVENT,          /* event */
     RECORD_MARK,           /* mark */
     RECORD_MUTE,           /* mute */
     RECORD_INCIDENT,       /* incident */
     RECORD_PROTEST,        /* protest */
+    RECORD_SCALE,          /* scale */
+    RECORD_CALENDAR,       /* payload: record_fixture[], in place of all earlier ones. */
+    RECORD_SIGN_UP,        /* sign_up */
     /* The kinds above are stored, and so are listed in server/store/spool/fields.c. */
     RECORD_COMMAND,     /* log: at_unix_ms and actor; payload: a stewarding command's words, each
                            with its NUL. Answered by ANSWER_COMMAND. */
@@ -262,6 +301,8 @@ typedef struct {
         record_log log;
         record_room room;
         record_championship championship;
+        record_scale scale;
+        record_sign_up sign_up;
         record_event event;
         record_mark mark;
         record_query query;
@@ -341,6 +382,36 @@ typedef struct {
     uint32_t lap_ms;
 } answer_decision;
 
+typedef enum {
+    SEASON_PENDING, /* These four are the states of a driver's sign-up. */
+    SEASON_ENTERED,
+    SEASON_RESERVE,
+    SEASON_DECLINED,
+    SEASON_GRID_DROP,
+    SEASON_RACED_ROUND /* A named round that has a result. */
+} season_fact_kind;
+
+typedef struct {
+    season_fact_kind kind;
+    char name[RECORD_NAME_SIZE]; /* Of the driver or the round. */
+    uint32_t places;             /* Of a grid drop. */
+} season_fact;
+
+/* Its facts replace all that was known of the championship. */
+typedef struct {
+    char championship[RECORD_LABEL_SIZE];
+} answer_season;
+
+/* A car's points from a race, and where its driver now stands. */
+typedef struct {
+    uint32_t grid, points, position;
+    int32_t total;
+} answer_score;
+
+typedef struct {
+    int64_t race_id;
+} answer_points;
+
 typedef struct {
     int64_t next_race_id, next_round_id;
 } answer_loaded;
@@ -351,8 +422,10 @@ typedef enum {
     ANSWER_BAN,      /* ban: at start only. */
     ANSWER_MUTE,     /* mute: at start only. */
     ANSWER_CALENDAR, /* calendar: at start only. */
+    ANSWER_SEASON,   /* season; payload: season_fact[]. A message is for its rooms' drivers. */
     ANSWER_LOADED,   /* loaded */
     ANSWER_DECISION, /* decision: before the ANSWER_COMMAND of the command that made it. */
+    ANSWER_POINTS,   /* points; payload: answer_score[]. */
     ANSWER_LAP,      /* lap. Not ok: it was lost, because the queue was full. */
     ANSWER_BOARD,    /* board; payload: answer_row[]. */
     ANSWER_GHOST,    /* ghost; payload: its proof. Not ok: there is none. */
@@ -371,6 +444,8 @@ typedef struct {
         record_ban ban;
         record_mute mute;
         answer_calendar calendar;
+        answer_season season;
+        answer_points points;
         answer_loaded loaded;
         answer_decision decision;
         answer_lap lap;
@@ -388,8 +463,7 @@ void record_entrant_set(record_entrant *entrant, const classify_raced *raced);
 /* The digest of an enrolment code, however its letter case, spaces and dashes were typed. */
 void record_code_digest(const char *code, uint8_t digest[RECORD_DIGEST_BYTES]);
 
-/* Whether a command's first word belongs to RECORD_COMMAND: penalty, disqualify, reinstate, void,
- * unvoid, final, reopen, abandon, rename, rekey, enrol, unenrol, trust, distrust. */
+/* Whether a command's first word belongs to RECORD_COMMAND: see store/steward/command.c. */
 bool record_is_command(const char *word);
 
 #endif

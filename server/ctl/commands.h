@@ -14,6 +14,8 @@ int commands_print_help(const char *first);
 ctl_handler ctl_leaderboard, ctl_boards, ctl_laps, ctl_drivers, ctl_races, ctl_results,
     ctl_championships, ctl_standings, ctl_scores, ctl_log, ctl_bans, ctl_keys, ctl_trusted;
 ctl_handler ctl_incidents, ctl_protests, ctl_ratings;
+ctl_handler ctl_teams, ctl_entries, ctl_sign_ups, ctl_calendar, ctl_rounds, ctl_qualifying,
+    ctl_decisions;
 ctl_handler ctl_track_add, ctl_track_remove, ctl_track_list, ctl_track_check, ctl_track_map,
     ctl_track_export;
 ctl_handler ctl_status, ctl_say, ctl_live, ctl_steward, ctl_ping;

@@ -51,8 +51,21 @@ static void head_standings(const json_t *row, char heading[HEADING_SIZE])
 
 static void head_round(const json_t *row, char heading[HEADING_SIZE])
 {
-    snprintf(heading, HEADING_SIZE, "%s, round %lld: %s (race %lld)", text_of(row, "championship"),
-             number_of(row, "round"), text_of(row, "track"), number_of(row, "race_id"));
+    const char *session = text_of(row, "session");
+    snprintf(heading, HEADING_SIZE, "%s, round %lld: %s (%s%srace %lld)",
+             text_of(row, "championship"), number_of(row, "round"), text_of(row, "track"), session,
+             session[0] ? ", " : "", number_of(row, "race_id"));
+}
+
+static void head_championship(const json_t *row, char heading[HEADING_SIZE])
+{
+    snprintf(heading, HEADING_SIZE, "%s", text_of(row, "championship"));
+}
+
+static void head_qualifying(const json_t *row, char heading[HEADING_SIZE])
+{
+    snprintf(heading, HEADING_SIZE, "Qualifying: %s, room %s, %s", text_of(row, "track"),
+             text_of(row, "room"), text_of(row, "started_at"));
 }
 
 typedef struct {
@@ -97,10 +110,11 @@ static bool parse_filter(const ctl *self, const listing_form *form, int argc, ch
                          listing_filter *filter)
 {
     const ctl_option known[] = {
-        {"track", .text = &filter->track},     {"driver", .text = &filter->driver},
-        {"event", .text = &filter->event},     {"championship", .text = &filter->championship},
-        {"room", .text = &filter->room},       {"race", .number = &filter->race_id},
-        {"board", .number = &filter->board_id}};
+        {"track", .text = &filter->track},      {"driver", .text = &filter->driver},
+        {"event", .text = &filter->event},      {"championship", .text = &filter->championship},
+        {"room", .text = &filter->room},        {"race", .number = &filter->race_id},
+        {"board", .number = &filter->board_id}, {"round", .number = &filter->round_id},
+        {"team", .text = &filter->team}};
     enum { KNOWN = sizeof known / sizeof *known };
     ctl_option options[KNOWN + 3] = {{"limit", .number = &filter->limit},
                                      {"offset", .number = &filter->offset}};
@@ -112,12 +126,13 @@ static bool parse_filter(const ctl *self, const listing_form *form, int argc, ch
         if (taken == form->filters)
             bare = &known[i];
     }
-    filter->race_id = filter->board_id = -1;
+    filter->race_id = filter->board_id = filter->round_id = -1;
     int words = ctl_parse(self, argc, argv, options, 0, bare != NULL);
-    if (words >= 0 && (!filter->race_id || !filter->board_id))
-        return !ctl_usage(self, "races and boards are numbered from 1");
+    if (words >= 0 && (!filter->race_id || !filter->board_id || !filter->round_id))
+        return !ctl_usage(self, "races, rounds and boards are numbered from 1");
     filter->race_id = MAX(filter->race_id, 0);
     filter->board_id = MAX(filter->board_id, 0);
+    filter->round_id = MAX(filter->round_id, 0);
     if (words == 1 && bare && bare->text)
         *bare->text = argv[0];
     else if (words == 1 && bare && ctl_id(argv[0]))
@@ -178,19 +193,19 @@ LISTING_COMMAND(ctl_laps, LISTING_LAPS, "driver track room race event",
     "lap_id track driver lap_ms valid on_board room session set_at",
     "No laps.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_drivers, LISTING_DRIVERS, "driver", NULL, "No drivers yet.", TABLE_ROWS, NULL)
-LISTING_COMMAND(ctl_races, LISTING_RACES, " room track driver championship",
+LISTING_COMMAND(ctl_races, LISTING_RACES, " room track driver championship round",
     "race_id started_at room track championship cars laps winner state",
     "No races.", TABLE_ROWS, NULL)
-LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championship",
+LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championship round",
     "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status autopilot",
     "No results: a race has them once it ends, unless it was abandoned.", 5, head_race)
 LISTING_COMMAND(ctl_championships, LISTING_CHAMPIONSHIPS, "championship", NULL,
     "No championships.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_standings, LISTING_STANDINGS, "championship driver",
-    "position driver points dropped_points races wins podiums autopilot",
+    "position driver team points dropped_points stewards_points races wins podiums autopilot",
     "No championship has results yet.", 0, head_standings)
-LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver",
-    "position driver status fastest_lap points dropped autopilot",
+LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver team round",
+    "position driver team status pole fastest_lap points dropped autopilot",
     "No championship has results yet.", 0, head_round)
 LISTING_COMMAND(ctl_incidents, LISTING_INCIDENTS, "race room track driver championship",
     "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",
@@ -198,6 +213,22 @@ LISTING_COMMAND(ctl_incidents, LISTING_INCIDENTS, "race room track driver champi
 LISTING_COMMAND(ctl_protests, LISTING_PROTESTS, "race", NULL, "No protests.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_ratings, LISTING_RATINGS, "driver", NULL, "Nobody has raced yet.", TABLE_ROWS,
     NULL)
+LISTING_COMMAND(ctl_teams, LISTING_TEAMS, "championship team",
+    "position team points wins podiums drivers", "No championship has teams.", 0, head_standings)
+LISTING_COMMAND(ctl_entries, LISTING_ENTRIES, "championship team",
+    "driver team state grid_drop warnings", "Nobody is entered.", 0, head_championship)
+LISTING_COMMAND(ctl_sign_ups, LISTING_SIGN_UPS, "championship",
+    "championship driver state asked_at", "Nobody has signed up.", 0, NULL)
+LISTING_COMMAND(ctl_calendar, LISTING_CALENDAR, "championship room",
+    "starts_at room championship round name track state round_id", "Nothing is scheduled.",
+    TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_rounds, LISTING_ROUNDS, "championship room",
+    "round_id started_at room championship round name track races final", "No rounds.",
+    TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_qualifying, LISTING_QUALIFYING, "championship round room driver",
+    "position driver best_lap_ms autopilot", "No qualifying results.", 5, head_qualifying)
+LISTING_COMMAND(ctl_decisions, LISTING_DECISIONS, "championship race round driver team",
+    "decided_at action driver team race_id what reason", "No decisions.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_log, LISTING_LOG, " race driver",
     "at actor action subject race_id lap_id detail", "Nothing is logged.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_bans, LISTING_BANS, "", "banned kind since_at until_at reason",

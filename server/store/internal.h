@@ -133,8 +133,6 @@ void race_decide(store *db, int64_t race_id, int64_t grid, decision_kind kind, i
 void ban_save(store *db, const record_ban *ban, bool banned);
 void mute_save(store *db, const record_mute *mute);
 void log_save(store *db, const record_log *line);
-int64_t championship_for(store *db, const char *name);
-void championship_save(store *db, const record_championship *championship);
 void event_save(store *db, const record_event *event);
 
 /* queries.c */

@@ -14,6 +14,12 @@ libserver_a_SOURCES += \
 	server/store/read/queries.c \
 	server/store/read/visit.c \
 	server/store/schema/schema.c server/store/schema/schema.h \
+	server/store/season/news.c \
+	server/store/season/scores.c \
+	server/store/season/season.h \
+	server/store/season/setup.c \
+	server/store/season/sign_ups.c \
+	server/store/season/standings.c \
 	server/store/spool/fields.c server/store/spool/fields.h \
 	server/store/spool/format.c server/store/spool/format.h \
 	server/store/spool/spool.c server/store/spool/spool.h \
@@ -22,6 +28,7 @@ libserver_a_SOURCES += \
 	server/store/steward/drivers.c \
 	server/store/steward/incidents.c \
 	server/store/steward/races.c \
+	server/store/steward/seasons.c \
 	server/store/steward/steward.h \
 	server/store/write/answers.c server/store/write/answers.h \
 	server/store/write/apply.c \

@@ -9,8 +9,8 @@
 #include "server/core/base/memory.h"
 #include "server/store/files/damage.h"
 #include "server/store/files/state.h"
-#include "server/store/internal.h"
 #include "server/store/schema/schema.h"
+#include "server/store/season/season.h"
 #include "server/store/spool/spool.h"
 
 #define TEXT_OF(word) #word
@@ -88,6 +88,8 @@ bool store_close_races(store *db)
     sql_begin(db, SQL_WRITE);
     races_interrupt(db);
     ratings_refresh(db);
+    seasons_settle(db);
+    answers_deliver(&db->uncommitted, NULL, NULL); /* The core has yet to load. */
     return sql_end(db);
 }
 

@@ -11,7 +11,7 @@
 #include "server/web/handlers.h"
 
 #define PAGED "limit offset "
-#define RACE_FILTERS "race track driver room championship " PAGED
+#define RACE_FILTERS "race track driver room championship round_id " PAGED
 #define SECURITY_POLICY                                                                            \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -69,7 +69,15 @@ static const route routes[] = {
     {"/api/ratings", api_listing, "driver " PAGED, LISTING_RATINGS},
     {"/api/championships", api_listing, "championship " PAGED, LISTING_CHAMPIONSHIPS},
     {"/api/standings", api_listing, "championship driver " PAGED, LISTING_STANDINGS},
-    {"/api/scores", api_listing, "championship driver " PAGED, LISTING_SCORES},
+    {"/api/scores", api_listing, "championship driver team round_id race " PAGED, LISTING_SCORES},
+    {"/api/teams", api_listing, "championship team " PAGED, LISTING_TEAMS},
+    {"/api/entries", api_listing, "championship driver team " PAGED, LISTING_ENTRIES},
+    {"/api/calendar", api_listing, "championship room " PAGED, LISTING_CALENDAR},
+    {"/api/rounds", api_listing, "championship room round_id " PAGED, LISTING_ROUNDS},
+    {"/api/qualifying", api_listing, "championship room round_id driver " PAGED,
+     LISTING_QUALIFYING},
+    {"/api/decisions", api_listing, "championship race round_id lap driver team " PAGED,
+     LISTING_DECISIONS},
 };
 
 static bool starts_with(const char *text, const char *start)

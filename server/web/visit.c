@@ -147,6 +147,8 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
     const argument_form forms[] = {
         {"track", .text = &filter->track},
         {"event", .text = &filter->event},
+        {"team", .text = &filter->team},
+        {"round_id", .number = &filter->round_id, .least = 1},
         {"driver", .text = &filter->driver},
         {"room", .text = &filter->room},
         {"championship", .text = &filter->championship},

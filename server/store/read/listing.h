@@ -16,21 +16,28 @@ typedef enum {
     LISTING_RESULTS,       /* The same filters. Limit and offset count races. */
     LISTING_CHAMPIONSHIPS, /* championship */
     LISTING_STANDINGS,     /* championship, driver */
-    LISTING_SCORES,        /* championship, driver: each race's points. */
     LISTING_INCIDENTS,     /* The filters of races; the newest race first, each in order. */
     LISTING_RATINGS,       /* driver */
+    LISTING_SCORES,        /* championship, driver, team, round_id, race_id: each race's points. */
+    LISTING_TEAMS,         /* championship, team: the teams' standings. */
+    LISTING_ENTRIES,       /* championship, driver, team: entry lists, and then reserves. */
+    LISTING_CALENDAR,      /* room, championship; by date. */
+    LISTING_ROUNDS,        /* room, championship, round_id: those that have begun, newest first. */
+    LISTING_QUALIFYING,    /* The same, and driver. Limit and offset count rounds. */
+    LISTING_DECISIONS, /* championship, race_id, round_id, lap_id, driver, team; newest first. */
     /* These are empty if public_only. */
     LISTING_LOG, /* race_id, lap_id; newest first. */
     LISTING_BANS,
     LISTING_PROTESTS, /* race_id; newest first. */
     LISTING_KEYS,     /* driver: keys and enrolment. */
     LISTING_TRUSTED,
+    LISTING_SIGN_UPS, /* championship, driver: those that wait for an answer first. */
 } listing_kind;
 
 /* NULL and 0 match everything. Names match in any letter case. */
 typedef struct {
-    const char *track, *event, *driver, *room, *championship;
-    int64_t board_id, race_id, lap_id;
+    const char *track, *event, *driver, *room, *championship, *team;
+    int64_t board_id, race_id, lap_id, round_id;
     int64_t before_lap_id; /* Pages through laps at a steady cost, while new ones arrive. */
     int64_t offset, limit;
     bool public_only; /* Leaves out all that was driven in private rooms. */

@@ -45,19 +45,27 @@
     [BY_TRACK] = "a.board_id IN " TRACKS_BOARDS, \
     [BY_ROOM] = "a.room_id IN (SELECT room_id FROM rooms WHERE name = :room)", \
     [BY_DRIVER] = "a.race_id IN (SELECT race_id FROM entries WHERE driver_id = :driver)", \
-    [BY_CHAMPIONSHIP] = \
-        "a.championship_id = (SELECT championship_id FROM championships WHERE name = :championship)", \
+    [BY_CHAMPIONSHIP] = "a.championship_id = " CHAMPIONSHIP_ID, \
+    [BY_ROUND] = "a.round_id = :round", \
     [BY_RACE] = "a.race_id = :race", \
     [BY_PUBLIC] = "NOT " IN_PRIVATE("a.room_id")}
 
 /* Standings would give a private race away, so one such race hides its whole championship. */
 #define PUBLIC_CHAMPIONSHIPS \
-    "(SELECT h.name FROM championships h JOIN races USING (championship_id) " \
+    "(SELECT h.name FROM championships h JOIN hosts USING (championship_id) " \
     "JOIN rooms USING (room_id) GROUP BY h.name HAVING NOT max(private))"
-#define SEASON_CONDITIONS { \
+#define IS_PUBLIC_SEASON "+championship IN " PUBLIC_CHAMPIONSHIPS
+#define CHAMPIONSHIP_ID "(SELECT championship_id FROM championships WHERE name = :championship)"
+#define IS_TEAM "same_name(team, :team)"
+#define SEASON_CONDITIONS \
     [BY_CHAMPIONSHIP] = "championship = :championship COLLATE NOCASE", \
-    [BY_DRIVER] = "driver = " DRIVER_NAME, \
-    [BY_PUBLIC] = "championship IN " PUBLIC_CHAMPIONSHIPS}
+    [BY_TEAM] = IS_TEAM, [BY_PUBLIC] = IS_PUBLIC_SEASON
+
+/* Of rounds `u`. */
+#define ROUND_CONDITIONS \
+    [BY_ROOM] = "+u.room_id IN (SELECT room_id FROM rooms WHERE name = :room)", \
+    [BY_CHAMPIONSHIP] = "u.championship_id = " CHAMPIONSHIP_ID, \
+    [BY_ROUND] = "u.round_id = :round", [BY_PUBLIC] = "NOT " IN_PRIVATE("u.room_id")
 
 /* Of drivers `d`. */
 #define DRIVERS_LAPS \
@@ -137,7 +145,9 @@ const listing_query listing_queries[] = {
         " WHERE race_id = a.race_id AND position = 1 AND laps AND classified"
         " AND a.state <> 'abandoned') AS winner, a.state, a.ending = 2 AS interrupted, "
         "EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) AS has_replay, "
-        "lower(hex(c.digest)) AS course "
+        "lower(hex(c.digest)) AS course, a.round_id, (SELECT round FROM held_rounds k WHERE "
+        "k.round_id = a.round_id AND k.championship_id = a.championship_id) AS round, "
+        "nullif(a.session, '') AS session "
         "FROM races a CROSS JOIN rooms r USING (room_id) CROSS JOIN boards o USING (board_id) "
         "CROSS JOIN courses c USING (course_id) LEFT JOIN championships h USING (championship_id) "
         "WHERE 1",
@@ -153,22 +163,83 @@ const listing_query listing_queries[] = {
         "ORDER BY page.race_id DESC, v.position"},
 
     [LISTING_CHAMPIONSHIPS] = {
-        "SELECT h.name AS championship, (SELECT count(DISTINCT round_id) FROM races a "
-        "WHERE a.championship_id = "
-        "h.championship_id AND state IN ('provisional', 'final')) AS rounds, "
-        "(SELECT group_concat(points, ' ') FROM (SELECT points FROM points p "
-        " WHERE p.championship_id = h.championship_id ORDER BY position)) AS points, "
-        "fastest_lap_points, dropped_scores FROM championships h WHERE 1",
+        "SELECT h.name AS championship, (SELECT coalesce(max(round), 0) FROM held_rounds k "
+        "WHERE k.championship_id = h.championship_id) AS rounds, "
+        "nullif(replace(trim(p.points, '[]'), ',', ' '), '') AS points, "
+        "coalesce(fastest_lap_points, 0) AS fastest_lap_points, dropped_scores, "
+        "coalesce(pole_points, 0) AS pole_points, places > 0 AS sign_ups, "
+        "nullif(places, 0) AS places FROM championships h "
+        "LEFT JOIN scales p ON p.championship_id = h.championship_id AND p.session = '' WHERE 1",
         {[BY_CHAMPIONSHIP] = "h.name = :championship", [BY_PUBLIC] = "h.name IN " PUBLIC_CHAMPIONSHIPS},
         "ORDER BY h.championship_id DESC" PAGED},
 
+    /* These views have an order of their own, which their indexes give without a sort. */
     [LISTING_STANDINGS] = {
-        "SELECT * FROM standings WHERE 1", SEASON_CONDITIONS,
-        "ORDER BY championship, position, driver" PAGED},
+        "SELECT * FROM standings WHERE 1",
+        {SEASON_CONDITIONS, [BY_DRIVER] = "driver = " DRIVER_NAME}, PAGED},
 
     [LISTING_SCORES] = {
-        "SELECT * FROM race_points WHERE 1", SEASON_CONDITIONS,
-        "ORDER BY championship, round, race_id, position" PAGED},
+        "SELECT * FROM race_points WHERE 1",
+        {SEASON_CONDITIONS, [BY_DRIVER] = "driver = " DRIVER_NAME,
+         [BY_ROUND] = "round_id = :round", [BY_RACE] = "race_id = :race AND "
+         "round_id = (SELECT round_id FROM races WHERE race_id = :race)"}, PAGED},
+
+    [LISTING_TEAMS] = {"SELECT * FROM team_standings WHERE 1", {SEASON_CONDITIONS}, PAGED},
+
+    [LISTING_ENTRIES] = {
+        "SELECT * FROM entry_lists WHERE 1",
+        {SEASON_CONDITIONS, [BY_DRIVER] = "driver = " DRIVER_NAME}, PAGED},
+
+    [LISTING_CALENDAR] = {
+        "SELECT room, championship, round, name, track, starts_at, state, round_id, course, uid "
+        "FROM calendar_rows u WHERE 1",
+        {ROUND_CONDITIONS},
+        "ORDER BY starts_at NULLS LAST, room, name" PAGED},
+
+    [LISTING_ROUNDS] = {
+        "SELECT u.round_id, r.name AS room, h.name AS championship, k.round, "
+        "nullif(u.name, '') AS name, c.name AS track, " UTC("s.started_at") " AS started_at, "
+        "(SELECT count(*) FROM races a WHERE a.round_id = u.round_id "
+        " AND a.state IN ('provisional', 'final')) AS races, "
+        "(SELECT coalesce(min(a.state = 'final'), 0) FROM races a WHERE a.round_id = u.round_id "
+        " AND a.state <> 'abandoned') AS final, lower(hex(c.digest)) AS course "
+        "FROM rounds u CROSS JOIN sessions s ON s.round_id = u.round_id AND s.slot = 0 "
+        "CROSS JOIN rooms r ON r.room_id = u.room_id CROSS JOIN boards o ON o.board_id = s.board_id "
+        "CROSS JOIN courses c ON c.course_id = o.course_id "
+        "LEFT JOIN championships h ON h.championship_id = u.championship_id "
+        "LEFT JOIN held_rounds k ON k.round_id = u.round_id "
+        "AND k.championship_id = u.championship_id WHERE 1",
+        {ROUND_CONDITIONS},
+        "ORDER BY u.round_id DESC" PAGED},
+
+    [LISTING_QUALIFYING] = {
+        "SELECT v.* FROM (SELECT round_id FROM rounds u "
+        "WHERE EXISTS (SELECT 1 FROM qualifiers q WHERE q.round_id = u.round_id)",
+        {ROUND_CONDITIONS,
+         [BY_DRIVER] = "u.round_id IN (SELECT round_id FROM qualifiers WHERE driver_id = :driver)"},
+        "ORDER BY u.round_id DESC" PAGED ") page CROSS JOIN qualifying_results v USING (round_id) "
+        "WHERE NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot) "
+        "ORDER BY page.round_id DESC, v.slot, v.position"},
+
+    [LISTING_DECISIONS] = {
+        "SELECT v.* FROM log g CROSS JOIN stewards_decisions v USING (log_id) "
+        "WHERE g.what IS NOT NULL",
+        {[BY_CHAMPIONSHIP] = "g.championship_id = " CHAMPIONSHIP_ID,
+         [BY_RACE] = "g.race_id = :race", [BY_LAP] = "g.lap_id = :lap",
+         [BY_ROUND] = "g.race_id IN (SELECT race_id FROM races WHERE round_id = :round)",
+         [BY_DRIVER] = "g.driver_id = :driver AND team IS NULL", [BY_TEAM] = IS_TEAM,
+         [BY_PUBLIC] = "CASE WHEN g.race_id THEN NOT " IN_PRIVATE(
+             "(SELECT room_id FROM races WHERE race_id = g.race_id)") " WHEN g.lap_id THEN NOT "
+             IN_PRIVATE("(SELECT room_id FROM laps WHERE lap_id = g.lap_id)")
+             " ELSE " IS_PUBLIC_SEASON " END"},
+        "ORDER BY g.log_id DESC" PAGED},
+
+    [LISTING_SIGN_UPS] = {
+        "SELECT h.name AS championship, d.name AS driver, state, " UTC("asked_at") " AS asked_at, "
+        "lower(hex(key)) AS key FROM sign_ups s JOIN championships h USING (championship_id) "
+        "JOIN drivers d USING (driver_id) WHERE NOT :public",
+        {[BY_CHAMPIONSHIP] = "h.name = :championship", [BY_DRIVER] = "driver_id = :driver"},
+        "ORDER BY state <> 'pending', h.name, s.asked_at" PAGED},
 
     [LISTING_INCIDENTS] = {
         "SELECT v.*, iif(EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) "

@@ -8,6 +8,8 @@ typedef enum {
     BY_DRIVER,
     BY_ROOM,
     BY_CHAMPIONSHIP,
+    BY_TEAM,
+    BY_ROUND,
     BY_BOARD,
     BY_RACE,
     BY_LAP,

@@ -155,6 +155,7 @@ CREATE TABLE qualifiers (
     best_lap_ms INTEGER,
     PRIMARY KEY (round_id, slot, arrival)
 ) WITHOUT ROWID;
+CREATE INDEX qualifiers_by_driver ON qualifiers (driver_id) WHERE driver_id IS NOT NULL;
 CREATE TABLE qualifying_laps (
     lap_id INTEGER PRIMARY KEY REFERENCES laps,
     round_id INTEGER NOT NULL,
@@ -329,13 +330,178 @@ CREATE VIEW ratings AS
 SELECT driver, skill, safety, races, distance_km, blames FROM audience_ratings WHERE audience = 0
 ORDER BY skill DESC, driver;
 
+-- Seasons. A score is worked out when a result changes, and standings are kept from running totals
+-- (server/store/season/), so reading them costs the same however many races there have been.
+ALTER TABLE rounds ADD COLUMN name TEXT NOT NULL DEFAULT '' COLLATE NOCASE;
+CREATE INDEX rounds_by_name ON rounds (name) WHERE name <> '';
+CREATE INDEX rounds_by_start ON rounds (scheduled_at) WHERE scheduled_at IS NOT NULL;
+CREATE INDEX rounds_by_championship ON rounds (championship_id) WHERE championship_id IS NOT NULL;
+ALTER TABLE races ADD COLUMN session TEXT NOT NULL DEFAULT '' COLLATE NOCASE;
+CREATE INDEX provisional_races ON races (championship_id)
+WHERE state = 'provisional' AND championship_id IS NOT NULL;
+ALTER TABLE entries ADD COLUMN team_id INTEGER REFERENCES teams;
+ALTER TABLE entries ADD COLUMN grid_drop INTEGER NOT NULL DEFAULT 0; -- Places that it served.
+CREATE INDEX served_drops ON entries (driver_id, grid_drop) WHERE grid_drop > 0;
+ALTER TABLE championships ADD COLUMN places INTEGER NOT NULL DEFAULT 0; -- 0: no sign-ups.
+ALTER TABLE championships ADD COLUMN unsettled INTEGER NOT NULL DEFAULT 0;
+
+-- What a race pays: those of a named session, or with '' the rest. `points` is a JSON array.
+CREATE TABLE scales (
+    championship_id INTEGER NOT NULL REFERENCES championships,
+    session TEXT NOT NULL COLLATE NOCASE,
+    points TEXT NOT NULL,
+    fastest_lap_points INTEGER NOT NULL,
+    pole_points INTEGER NOT NULL,
+    PRIMARY KEY (championship_id, session)
+) WITHOUT ROWID;
+INSERT INTO scales (championship_id, session, points, fastest_lap_points, pole_points)
+SELECT championship_id, '', (SELECT json_group_array(points) FROM (SELECT points FROM points p
+    WHERE p.championship_id = h.championship_id ORDER BY position)), fastest_lap_points, 0
+FROM championships h;
+DROP TABLE points;
+ALTER TABLE championships DROP COLUMN fastest_lap_points;
+
+-- Where a championship is configured to be held, and where it has been.
+CREATE TABLE hosts (
+    championship_id INTEGER NOT NULL REFERENCES championships,
+    room_id INTEGER NOT NULL REFERENCES rooms,
+    last_race_id INTEGER REFERENCES races,
+    PRIMARY KEY (championship_id, room_id)
+) WITHOUT ROWID;
+INSERT INTO hosts (championship_id, room_id, last_race_id)
+SELECT championship_id, room_id, max(race_id) FROM races WHERE championship_id IS NOT NULL
+GROUP BY championship_id, room_id;
+
+-- The configured calendar. A round that is postponed has no times.
+CREATE TABLE fixtures (
+    room_id INTEGER NOT NULL REFERENCES rooms,
+    championship_id INTEGER REFERENCES championships,
+    name TEXT NOT NULL COLLATE NOCASE,
+    board_id INTEGER NOT NULL REFERENCES boards,
+    starts_at INTEGER,
+    lapses_at INTEGER
+);
+
+CREATE TABLE teams (
+    team_id INTEGER PRIMARY KEY,
+    championship_id INTEGER NOT NULL REFERENCES championships,
+    name TEXT NOT NULL COLLATE NOCASE,
+    colour TEXT,
+    is_configured INTEGER NOT NULL
+);
+CREATE INDEX teams_by_championship ON teams (championship_id);
+-- The names in a championship's teams and entry lists, which need not be anyone's yet.
+CREATE TABLE lineups (
+    championship_id INTEGER NOT NULL REFERENCES championships,
+    folded TEXT NOT NULL,
+    name TEXT NOT NULL,
+    team_id INTEGER REFERENCES teams,
+    is_entered INTEGER NOT NULL,
+    PRIMARY KEY (championship_id, folded)
+) WITHOUT ROWID;
+CREATE TABLE sign_ups (
+    championship_id INTEGER NOT NULL REFERENCES championships,
+    driver_id INTEGER NOT NULL REFERENCES drivers,
+    state TEXT NOT NULL CHECK (state IN ('pending', 'entered', 'reserve', 'declined')),
+    asked_at INTEGER NOT NULL,
+    log_id INTEGER REFERENCES log, -- Of the answer. Reserves move up in this order.
+    PRIMARY KEY (championship_id, driver_id)
+) WITHOUT ROWID;
+
+-- `what` and `reason` are the parts of a decision that anyone may read.
+ALTER TABLE log ADD COLUMN what TEXT;
+ALTER TABLE log ADD COLUMN reason TEXT;
+ALTER TABLE log ADD COLUMN championship_id INTEGER REFERENCES championships;
+UPDATE log SET championship_id = (SELECT championship_id FROM races WHERE race_id = log.race_id),
+    what = iif(action = 'penalty', substr(detail, 1, instr(detail || ':', ':') - 1), '')
+WHERE action IN ('penalty', 'disqualify', 'reinstate', 'void', 'unvoid', 'abandon');
+CREATE INDEX log_by_race ON log (race_id) WHERE race_id IS NOT NULL;
+CREATE INDEX log_by_championship ON log (championship_id) WHERE championship_id IS NOT NULL;
+CREATE INDEX decisions_by_driver ON log (driver_id) WHERE what IS NOT NULL;
+CREATE INDEX decisions_by_lap ON log (lap_id) WHERE lap_id IS NOT NULL;
+-- Points, grid drops and warnings, for a driver or else a team.
+CREATE TABLE sanctions (
+    log_id INTEGER PRIMARY KEY REFERENCES log,
+    championship_id INTEGER NOT NULL REFERENCES championships,
+    is_team INTEGER NOT NULL,
+    holder_id INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    grid_drop INTEGER NOT NULL,
+    warnings INTEGER NOT NULL
+);
+CREATE INDEX sanctions_by_holder ON sanctions (championship_id, is_team, holder_id);
+
 -- A championship's rounds that have a result, numbered in the order in which they were first raced.
-CREATE VIEW held_rounds AS
-SELECT championship_id, round_id,
-    row_number() OVER (PARTITION BY championship_id ORDER BY min(race_id)) AS round,
-    count(*) OVER (PARTITION BY championship_id) AS held
-FROM races WHERE championship_id IS NOT NULL
-GROUP BY championship_id, round_id HAVING max(state IN ('provisional', 'final'));
+CREATE TABLE held_rounds (
+    championship_id INTEGER NOT NULL REFERENCES championships,
+    round_id INTEGER NOT NULL REFERENCES rounds,
+    first_race_id INTEGER NOT NULL REFERENCES races,
+    round INTEGER NOT NULL,
+    PRIMARY KEY (round_id, championship_id)
+) WITHOUT ROWID;
+CREATE INDEX held_rounds_by_number ON held_rounds (championship_id, round);
+CREATE UNIQUE INDEX held_rounds_by_race ON held_rounds (championship_id, first_race_id);
+
+-- Each `class` has standings of its own, and is '' where all the cars race together. `place` is the
+-- position of a classified car, 99 for another, and 100 for pole won by a driver who did not start.
+CREATE TABLE scores (
+    race_id INTEGER NOT NULL REFERENCES races,
+    driver_id INTEGER NOT NULL REFERENCES drivers,
+    class TEXT NOT NULL,
+    team_id INTEGER REFERENCES teams,
+    grid INTEGER,
+    place INTEGER NOT NULL,
+    pole INTEGER NOT NULL,
+    autopilot INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    PRIMARY KEY (race_id, driver_id)
+) WITHOUT ROWID;
+CREATE INDEX scores_by_team ON scores (team_id) WHERE team_id IS NOT NULL;
+CREATE TABLE round_scores (
+    championship_id INTEGER NOT NULL,
+    driver_id INTEGER NOT NULL,
+    class TEXT NOT NULL,
+    round_id INTEGER NOT NULL,
+    races INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    dropped INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (championship_id, driver_id, class, round_id)
+) WITHOUT ROWID;
+CREATE INDEX worst_rounds ON round_scores (championship_id, driver_id, class, points, round_id DESC);
+CREATE INDEX dropped_rounds ON round_scores (championship_id, dropped) WHERE dropped;
+-- How often a driver or a team has taken each place.
+CREATE TABLE tallies (
+    championship_id INTEGER NOT NULL,
+    is_team INTEGER NOT NULL,
+    holder_id INTEGER NOT NULL,
+    class TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    races INTEGER NOT NULL,
+    autopilot_races INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    PRIMARY KEY (championship_id, is_team, holder_id, class, place)
+) WITHOUT ROWID;
+-- Equal points go to more wins, then more second places, and so on: the order of `countback`.
+CREATE TABLE ranks (
+    championship_id INTEGER NOT NULL,
+    is_team INTEGER NOT NULL,
+    holder_id INTEGER NOT NULL,
+    class TEXT NOT NULL,
+    is_stale INTEGER NOT NULL DEFAULT 1,
+    rounds INTEGER NOT NULL DEFAULT 0,
+    races INTEGER NOT NULL DEFAULT 0,
+    wins INTEGER NOT NULL DEFAULT 0,
+    podiums INTEGER NOT NULL DEFAULT 0,
+    autopilot INTEGER NOT NULL DEFAULT 0,
+    countback TEXT NOT NULL DEFAULT '',
+    scored_points INTEGER NOT NULL DEFAULT 0,
+    dropped_points INTEGER NOT NULL DEFAULT 0,
+    stewards_points INTEGER NOT NULL DEFAULT 0,
+    points INTEGER AS (scored_points - dropped_points + stewards_points),
+    position INTEGER,
+    PRIMARY KEY (championship_id, is_team, holder_id, class)
+) WITHOUT ROWID;
+CREATE INDEX ranks_by_position ON ranks (championship_id, is_team, class, position);
 
 CREATE VIEW race_results AS
 SELECT a.race_id, r.name AS room, c.name AS track, e.position,
@@ -345,7 +511,8 @@ SELECT a.race_id, r.name AS room, c.name AS track, e.position,
     e.grid, e.driver_id IS NULL AS bot, a.state = 'final' AS final, a.ending = 2 AS interrupted,
     h.name AS championship,
     strftime('%Y-%m-%dT%H:%M:%SZ', a.started_at / 1000, 'unixepoch') AS started_at,
-    e.laps_down, e.gap_ms, e.classified, e.fastest_lap, e.autopilot
+    e.laps_down, e.gap_ms, e.classified, e.fastest_lap, e.autopilot, a.round_id,
+    nullif(a.session, '') AS session, m.name AS team, s.points, e.grid_drop
 FROM races a
 JOIN entries e USING (race_id)
 JOIN rooms r ON r.room_id = a.room_id
@@ -353,6 +520,8 @@ JOIN boards o ON o.board_id = a.board_id
 JOIN courses c ON c.course_id = o.course_id
 LEFT JOIN drivers d ON d.driver_id = e.driver_id
 LEFT JOIN championships h ON h.championship_id = a.championship_id
+LEFT JOIN teams m ON m.team_id = e.team_id
+LEFT JOIN scores s ON s.race_id = e.race_id AND s.driver_id = e.driver_id AND s.grid = e.grid
 WHERE a.state IN ('provisional', 'final')
 ORDER BY a.race_id, e.position;
 
@@ -360,8 +529,9 @@ ORDER BY a.race_id, e.position;
 CREATE VIEW qualifying_results AS
 SELECT r.name AS room, c.name AS track, h.name AS championship,
     coalesce(k.round, CASE WHEN u.championship_id AND (NOT u.spent OR EXISTS (
-        SELECT 1 FROM races a WHERE a.round_id = u.round_id AND a.state = 'running')) THEN (
-        SELECT count(*) + 1 FROM held_rounds WHERE championship_id = u.championship_id) END)
+        SELECT 1 FROM races a WHERE a.round_id = u.round_id AND +a.state = 'running')) THEN (
+        SELECT coalesce(max(round), 0) + 1 FROM held_rounds
+        WHERE championship_id = u.championship_id) END)
         AS round,
     q.position, coalesce(d.name, q.bot_name) AS driver, q.best_lap_ms, q.driver_id IS NULL AS bot,
     q.autopilot, strftime('%Y-%m-%dT%H:%M:%SZ', s.started_at / 1000, 'unixepoch') AS started_at,
@@ -377,54 +547,140 @@ LEFT JOIN championships h ON h.championship_id = u.championship_id
 LEFT JOIN held_rounds k ON k.round_id = u.round_id AND k.championship_id = u.championship_id
 ORDER BY q.round_id, q.slot, q.position;
 
--- Whole rounds are dropped. A missed one is a score of nothing, and so the first to go.
+-- A row's `position` and `status` are null for pole won by a driver who did not start the race.
 CREATE VIEW race_points AS
-WITH scores AS (
-    SELECT h.name AS championship, k.round, a.race_id, a.board_id, e.driver_id, e.position,
-        e.status, a.state = 'final' AS final, max(k.held - h.dropped_scores, 1) AS counted,
-        e.fastest_lap, e.classified, e.autopilot,
-        CASE WHEN e.classified AND e.laps
-            THEN coalesce(p.points, 0) + e.fastest_lap * h.fastest_lap_points ELSE 0 END AS points
-    FROM held_rounds k
-    CROSS JOIN championships h ON h.championship_id = k.championship_id
-    CROSS JOIN races a ON a.round_id = k.round_id AND +a.championship_id = k.championship_id
-    CROSS JOIN entries e ON e.race_id = a.race_id
-    LEFT JOIN points p ON p.championship_id = k.championship_id AND p.position = e.position
-    WHERE a.state IN ('provisional', 'final') AND e.driver_id IS NOT NULL
-), totals AS (
-    SELECT *, sum(points) OVER (PARTITION BY championship, driver_id, round) AS round_points
-    FROM scores
-)
-SELECT championship, round, race_id, c.name AS track, d.name AS driver, position, status,
-    fastest_lap, points,
-    dense_rank() OVER (PARTITION BY championship, driver_id ORDER BY round_points DESC, round)
-        > counted AS dropped,
-    final, classified, autopilot
-FROM totals
-CROSS JOIN drivers d USING (driver_id)
-CROSS JOIN boards USING (board_id)
-CROSS JOIN courses c USING (course_id)
-ORDER BY championship, round, race_id, position;
+SELECT h.name AS championship, k.round, a.race_id, c.name AS track, d.name AS driver, e.position,
+    e.status, coalesce(e.fastest_lap, 0) AS fastest_lap, s.points, t.dropped,
+    a.state = 'final' AS final, s.place < 99 AS classified, s.autopilot, k.round_id,
+    nullif(a.session, '') AS session, m.name AS team, s.pole
+FROM championships h
+CROSS JOIN held_rounds k ON k.championship_id = h.championship_id
+CROSS JOIN races a ON a.round_id = k.round_id AND +a.championship_id = k.championship_id
+CROSS JOIN boards o ON o.board_id = a.board_id
+CROSS JOIN courses c ON c.course_id = o.course_id
+CROSS JOIN scores s ON s.race_id = a.race_id
+CROSS JOIN drivers d ON d.driver_id = s.driver_id
+CROSS JOIN round_scores t ON (t.championship_id, t.driver_id, t.class, t.round_id) =
+    (k.championship_id, s.driver_id, s.class, k.round_id)
+LEFT JOIN entries e ON e.race_id = s.race_id AND e.grid = s.grid
+LEFT JOIN teams m ON m.team_id = s.team_id
+ORDER BY h.name, k.round, a.race_id, e.position NULLS LAST;
 
--- Equal points go to more wins, then more second places, and so on: the order of `countback`.
 CREATE VIEW standings AS
-WITH places AS (
-    SELECT *, CASE WHEN classified THEN position ELSE 99 END AS place FROM race_points
-), sorted AS (
-    SELECT *, group_concat(CASE WHEN place < 99 THEN printf('%02d', place) ELSE '' END, '') OVER (
-        PARTITION BY championship, driver ORDER BY place
-        ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS countback,
-        min(final) OVER (PARTITION BY championship) AS all_final
-    FROM places
-), totals AS (
-    SELECT championship, driver, sum(points * (NOT dropped)) AS points,
-        sum(points * dropped) AS dropped_points, count(*) AS races, sum(place = 1) AS wins,
-        sum(place <= 3) AS podiums, coalesce(countback, '') || '99' AS countback, all_final,
-        max(autopilot) AS autopilot
-    FROM sorted GROUP BY championship, driver
+SELECT h.name AS championship, n.position, d.name AS driver, n.points, n.dropped_points, n.races,
+    n.wins, n.podiums, NOT EXISTS (SELECT 1 FROM races a WHERE a.state = 'provisional'
+        AND a.championship_id = h.championship_id) AS final,
+    n.autopilot, n.stewards_points,
+    (SELECT m.name FROM lineups l JOIN teams m USING (team_id)
+     WHERE l.championship_id = h.championship_id AND l.folded = d.folded) AS team
+FROM championships h
+CROSS JOIN ranks n ON n.championship_id = h.championship_id AND n.is_team = 0
+CROSS JOIN drivers d ON d.driver_id = n.holder_id
+ORDER BY h.name, n.class, n.position, d.name;
+
+CREATE VIEW team_standings AS
+SELECT h.name AS championship, n.position, m.name AS team, n.points, m.colour,
+    (SELECT group_concat(name, ', ') FROM lineups l
+     WHERE l.championship_id = h.championship_id AND l.team_id = m.team_id) AS drivers,
+    n.wins, n.podiums, n.stewards_points,
+    NOT EXISTS (SELECT 1 FROM races a WHERE a.state = 'provisional'
+        AND a.championship_id = h.championship_id) AS final
+FROM championships h
+CROSS JOIN ranks n ON n.championship_id = h.championship_id AND n.is_team = 1
+CROSS JOIN teams m ON m.team_id = n.holder_id
+ORDER BY h.name, n.class, n.position, m.name;
+
+-- The places that a driver has still to drop. A race that is abandoned serves none.
+CREATE VIEW grid_drops AS
+SELECT championship_id, holder_id AS driver_id, sum(grid_drop) - (
+    SELECT coalesce(sum(e.grid_drop), 0) FROM entries e INDEXED BY served_drops
+    CROSS JOIN races a USING (race_id)
+    WHERE e.driver_id = s.holder_id AND e.grid_drop > 0 AND a.championship_id = s.championship_id
+        AND a.state IN ('provisional', 'final')) AS places
+FROM sanctions s WHERE is_team = 0 AND grid_drop GROUP BY championship_id, holder_id;
+
+-- Who is entered by the configuration, and then who has been accepted.
+CREATE VIEW entrants AS
+SELECT l.championship_id, l.folded, coalesce(d.name, l.name) AS name, d.driver_id,
+    'entered' AS state, 0 AS turn
+FROM lineups l LEFT JOIN drivers d USING (folded) WHERE is_entered
+UNION ALL
+SELECT championship_id, folded, name, driver_id, state, log_id
+FROM sign_ups s JOIN drivers d USING (driver_id)
+WHERE state IN ('entered', 'reserve') AND NOT EXISTS (SELECT 1 FROM lineups l
+    WHERE l.championship_id = s.championship_id AND l.folded = d.folded AND is_entered);
+
+CREATE VIEW entry_lists AS
+SELECT h.name AS championship, e.name AS driver, m.name AS team, m.colour, e.state,
+    coalesce(max(g.places, 0), 0) AS grid_drop,
+    (SELECT coalesce(sum(warnings), 0) FROM sanctions s
+     WHERE (s.championship_id, is_team, holder_id) = (e.championship_id, 0, e.driver_id)) AS warnings
+FROM entrants e
+JOIN championships h ON h.championship_id = e.championship_id
+LEFT JOIN lineups l ON l.championship_id = e.championship_id AND l.folded = e.folded
+LEFT JOIN teams m ON m.team_id = l.team_id
+LEFT JOIN grid_drops g ON g.championship_id = e.championship_id AND g.driver_id = e.driver_id
+ORDER BY h.name, e.state, iif(e.state = 'reserve', e.turn, 0), e.folded;
+
+-- Scheduled rounds that have been raced, or are being. Of those with no name, only the latest.
+CREATE VIEW raced_fixtures AS
+SELECT * FROM rounds u
+WHERE round_id IN (SELECT round_id FROM rounds WHERE name <> '' UNION ALL SELECT * FROM (
+        SELECT round_id FROM rounds WHERE scheduled_at IS NOT NULL
+        ORDER BY scheduled_at DESC LIMIT 500))
+    AND EXISTS (SELECT 1 FROM races a WHERE a.round_id = u.round_id AND a.state <> 'abandoned');
+
+-- A round keeps the number that it was raced under, and those to come follow by date.
+CREATE VIEW calendar_rows AS
+WITH listed AS (
+    SELECT room_id, championship_id, name, scheduled_at, coalesce(due_at, scheduled_at) AS due_at,
+        round_id, (SELECT board_id FROM races a WHERE a.round_id = u.round_id) AS board_id,
+        iif(EXISTS (SELECT 1 FROM races a WHERE a.round_id = u.round_id AND +a.state = 'running'),
+            'running', 'raced') AS state
+    FROM raced_fixtures u
+    UNION ALL
+    SELECT f.room_id, f.championship_id, f.name, f.starts_at, coalesce(u.due_at, f.starts_at),
+        u.round_id, f.board_id,
+        CASE WHEN f.starts_at IS NULL THEN 'postponed'
+            WHEN coalesce(u.due_at - f.starts_at, 0) + f.lapses_at < unixepoch() * 1000
+            THEN 'missed' ELSE 'upcoming' END
+    FROM fixtures f LEFT JOIN rounds u ON u.round_id = (SELECT max(round_id)
+        FROM rounds WHERE scheduled_at = f.starts_at AND +room_id = f.room_id AND name = f.name)
+    WHERE NOT (f.name = '' AND coalesce(u.spent, 0)) AND NOT EXISTS (
+        SELECT 1 FROM races a WHERE a.state <> 'abandoned' AND a.round_id IN (
+            SELECT u.round_id UNION ALL SELECT round_id FROM rounds
+            WHERE name = f.name AND name <> '' AND +championship_id = f.championship_id))
 )
-SELECT championship,
-    rank() OVER (PARTITION BY championship ORDER BY points DESC, countback) AS position,
-    driver, points, dropped_points, races, wins, podiums, all_final AS final, autopilot
-FROM totals
-ORDER BY championship, position, driver;
+SELECT r.name AS room, h.name AS championship,
+    coalesce(k.round, CASE WHEN h.name IS NOT NULL AND state IN ('running', 'upcoming') THEN
+        (SELECT coalesce(max(round), 0) FROM held_rounds WHERE championship_id = l.championship_id) +
+        count(*) FILTER (WHERE k.round IS NULL AND state IN ('running', 'upcoming')) OVER (
+            PARTITION BY l.championship_id ORDER BY state <> 'running', due_at, r.name) END) AS round,
+    nullif(l.name, '') AS name, c.name AS track,
+    strftime('%Y-%m-%dT%H:%M:%SZ', due_at / 1000, 'unixepoch') AS starts_at, state, l.round_id,
+    lower(hex(c.digest)) AS course,
+    lower(hex(r.name || '/' || coalesce(h.name, '') || '/' || iif(l.name = '', scheduled_at, l.name)))
+        AS uid,
+    l.room_id, l.championship_id
+FROM listed l
+CROSS JOIN rooms r ON r.room_id = l.room_id
+CROSS JOIN boards o ON o.board_id = l.board_id
+CROSS JOIN courses c ON c.course_id = o.course_id
+LEFT JOIN championships h ON h.championship_id = l.championship_id
+LEFT JOIN held_rounds k ON k.round_id = l.round_id AND k.championship_id = l.championship_id;
+
+CREATE VIEW calendar AS
+SELECT room, championship, round, name, track, starts_at, state, round_id FROM calendar_rows
+ORDER BY starts_at NULLS LAST, room, name;
+
+CREATE VIEW stewards_decisions AS
+SELECT g.log_id, strftime('%Y-%m-%dT%H:%M:%SZ', g.at / 1000, 'unixepoch') AS decided_at, g.action,
+    iif(s.is_team, NULL, coalesce(d.name, nullif(g.subject, ''))) AS driver, m.name AS team,
+    h.name AS championship, g.race_id, g.lap_id, nullif(g.what, '') AS what,
+    nullif(g.reason, '') AS reason
+FROM log g
+LEFT JOIN sanctions s ON s.log_id = g.log_id
+LEFT JOIN teams m ON s.is_team AND m.team_id = s.holder_id
+LEFT JOIN drivers d ON d.driver_id = g.driver_id
+LEFT JOIN championships h ON h.championship_id = g.championship_id
+WHERE g.what IS NOT NULL;

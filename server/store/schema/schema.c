@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "server/store/sql.h"
+#include "server/store/season/season.h"
 
 /* A released step is never edited: add another. */
 static const char version_1[] =
@@ -12,6 +12,14 @@ static const char version_2[] =
 #include "server/store/schema/schema-2.inc"
     ;
 static const char *const steps[] = {version_1, version_2};
+
+/* Version 1 kept no scores. They are worked out by the code that will keep them up to date. */
+static void fill_in(store *db, int from_version)
+{
+    if (from_version == 1)
+        races_score_all(db);
+    answers_deliver(&db->uncommitted, NULL, NULL);
+}
 
 const schema schema_current = {steps, sizeof steps / sizeof *steps};
 
@@ -38,8 +46,11 @@ int schema_version(store *db, const schema *target)
 bool schema_migrate(store *db, const schema *target)
 {
     sql_begin(db, SQL_WRITE);
-    for (int step = checked_version(db, target); !db->failure && step < target->version; step++)
+    int from_version = checked_version(db, target);
+    for (int step = from_version; !db->failure && step < target->version; step++)
         sql_script(db, target->steps[step]);
+    if (target == &schema_current)
+        fill_in(db, from_version);
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              SCHEMA_APPLICATION_ID, target->version);

@@ -49,6 +49,7 @@ static const spool_field entrant_fields[] = {
     SPOOL_FIELD(record_entrant, road_us),
     SPOOL_FIELD(record_entrant, autopilot),
     SPOOL_FIELD(record_entrant, set_aside),
+    SPOOL_FIELD(record_entrant, grid_drop),
     {0},
 };
 static const spool_field race_start_fields[] = {
@@ -58,6 +59,7 @@ static const spool_field race_start_fields[] = {
     SPOOL_FIELD(record_race_start, room.shows_past),
     SPOOL_FIELD(record_race_start, course),
     SPOOL_FIELD(record_race_start, championship),
+    SPOOL_FIELD(record_race_start, session),
     SPOOL_FIELD(record_race_start, start_unix_ms),
     SPOOL_FIELD(record_race_start, laps),
     SPOOL_FIELD(record_race_start, duration_s),
@@ -68,11 +70,17 @@ static const spool_field race_start_fields[] = {
     {0},
 };
 static const spool_field round_fields[] = {
-    SPOOL_FIELD(record_round, round_id),          SPOOL_FIELD(record_round, room.name),
-    SPOOL_FIELD(record_round, room.is_private),   SPOOL_FIELD(record_round, room.shows_past),
-    SPOOL_FIELD(record_round, championship),      SPOOL_FIELD(record_round, turn),
-    SPOOL_FIELD(record_round, scheduled_unix_ms), SPOOL_FIELD(record_round, due_unix_ms),
-    SPOOL_FIELD(record_round, is_spent),          {0},
+    SPOOL_FIELD(record_round, round_id),
+    SPOOL_FIELD(record_round, room.name),
+    SPOOL_FIELD(record_round, room.is_private),
+    SPOOL_FIELD(record_round, room.shows_past),
+    SPOOL_FIELD(record_round, championship),
+    SPOOL_FIELD(record_round, turn),
+    SPOOL_FIELD(record_round, scheduled_unix_ms),
+    SPOOL_FIELD(record_round, due_unix_ms),
+    SPOOL_FIELD(record_round, is_spent),
+    SPOOL_FIELD(record_round, name),
+    {0},
 };
 static const spool_field session_fields[] = {
     SPOOL_FIELD(record_session, round_id),
@@ -165,6 +173,43 @@ static const spool_field championship_fields[] = {
     SPOOL_FIELD(record_championship, points),
     SPOOL_FIELD(record_championship, fastest_lap_points),
     SPOOL_FIELD(record_championship, dropped_scores),
+    SPOOL_FIELD(record_championship, pole_points),
+    SPOOL_FIELD(record_championship, places),
+    {0},
+};
+static const spool_field lineup_fields[] = {
+    SPOOL_FIELD(record_lineup, driver),
+    SPOOL_FIELD(record_lineup, team),
+    SPOOL_FIELD(record_lineup, colour),
+    SPOOL_FIELD(record_lineup, is_entered),
+    {0},
+};
+static const spool_field scale_fields[] = {
+    SPOOL_FIELD(record_scale, championship), SPOOL_FIELD(record_scale, session),
+    SPOOL_FIELD(record_scale, points),       SPOOL_FIELD(record_scale, fastest_lap_points),
+    SPOOL_FIELD(record_scale, pole_points),  {0},
+};
+static const spool_field no_fields[] = {{0}};
+static const spool_field fixture_fields[] = {
+    SPOOL_FIELD(record_fixture, room.name),
+    SPOOL_FIELD(record_fixture, room.is_private),
+    SPOOL_FIELD(record_fixture, room.shows_past),
+    SPOOL_FIELD(record_fixture, championship),
+    SPOOL_FIELD(record_fixture, name),
+    SPOOL_FIELD(record_fixture, course),
+    SPOOL_FIELD(record_fixture, start_unix_ms),
+    SPOOL_FIELD(record_fixture, late_start_s),
+    {0},
+};
+static const spool_field sign_up_fields[] = {
+    SPOOL_FIELD(record_sign_up, driver.key),
+    SPOOL_FIELD(record_sign_up, driver.name),
+    SPOOL_FIELD(record_sign_up, driver.is_bot),
+    SPOOL_FIELD(record_sign_up, driver.livery.colour),
+    SPOOL_FIELD(record_sign_up, driver.livery.number),
+    SPOOL_FIELD(record_sign_up, championship),
+    SPOOL_FIELD(record_sign_up, at_unix_ms),
+    SPOOL_FIELD(record_sign_up, withdraws),
     {0},
 };
 static const spool_field event_fields[] = {
@@ -201,7 +246,11 @@ const spool_kind spool_kinds[] = {
     {RECORD_MUTE, "mute", mute_fields, NULL, 0},
     {RECORD_LOG, "log", log_fields, NULL, 0},
     {RECORD_ROOM, "room", room_fields, NULL, 0},
-    {RECORD_CHAMPIONSHIP, "championship", championship_fields, NULL, 0},
+    {RECORD_CHAMPIONSHIP, "championship", championship_fields, lineup_fields,
+     sizeof(record_lineup)},
+    {RECORD_SCALE, "scale", scale_fields, NULL, 0},
+    {RECORD_CALENDAR, "calendar", no_fields, fixture_fields, sizeof(record_fixture)},
+    {RECORD_SIGN_UP, "sign_up", sign_up_fields, NULL, 0},
     {RECORD_EVENT, "event", event_fields, NULL, 0},
     {RECORD_MARK, "mark", mark_fields, NULL, 0},
     {0},

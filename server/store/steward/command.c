@@ -38,6 +38,19 @@ static const struct {
      steward_abandon},
     {{"reopen", "RACE [REASON]", "make a final or abandoned race provisional", 1, ANY},
      steward_reopen},
+    {{"points", "CHAMPIONSHIP DRIVER|TEAM N [REASON]", "add points (negative takes them away)", 3,
+      ANY},
+     steward_points},
+    {{"grid-drop", "CHAMPIONSHIP DRIVER PLACES [REASON]", "move a driver back on their next grid",
+      3, ANY},
+     steward_grid_drop},
+    {{"warn", "CHAMPIONSHIP DRIVER [REASON]", "give a driver a warning", 2, ANY}, steward_warn},
+    {{"accept", "CHAMPIONSHIP DRIVER", "enter a driver who has signed up, or make them a reserve",
+      2, 2},
+     steward_accept},
+    {{"decline", "CHAMPIONSHIP DRIVER [REASON]", "refuse a sign-up, or take back its place", 2,
+      ANY},
+     steward_decline},
     {{"enrol", "NAME...", "issue one-time codes that bind drivers' keys", 1, ANY}, steward_enrol},
     {{"unenrol", "NAME", "end an enrolment and cancel its code", 1, 1}, steward_unenrol},
     {{"rename", "NAME NEW_NAME", "rename a driver, keeping times and results", 2, 2},
@@ -107,25 +120,53 @@ void steward_say(steward *self, const char *format, ...)
     va_end(arguments);
 }
 
-void steward_log(steward *self, const char *subject, const char *what, size_t first_reason_word,
-                 int64_t race_id, int64_t lap_id)
+static void join_reason(const steward *self, const char *what, size_t first_reason_word,
+                        char detail[COMMAND_MAX_BYTES])
 {
-    char detail[COMMAND_MAX_BYTES];
-    size_t used = (size_t)snprintf(detail, sizeof detail, "%s", what);
-    for (size_t i = first_reason_word; i < self->word_count && used + 3 < sizeof detail; i++) {
+    size_t used = (size_t)snprintf(detail, COMMAND_MAX_BYTES, "%s", what);
+    for (size_t i = first_reason_word; i < self->word_count && used + 3 < COMMAND_MAX_BYTES; i++) {
         if (used && i == first_reason_word)
             detail[used++] = ':';
         if (used)
             detail[used++] = ' ';
-        text_copy_printable(detail + used, sizeof detail - used, self->words[i]);
+        text_copy_printable(detail + used, COMMAND_MAX_BYTES - used, self->words[i]);
         used += strlen(detail + used);
     }
+}
+
+void steward_log(steward *self, const char *subject, const char *what, size_t first_reason_word,
+                 int64_t race_id, int64_t lap_id)
+{
+    char detail[COMMAND_MAX_BYTES];
+    join_reason(self, what, first_reason_word, detail);
     int64_t driver_id = driver_named(self->db, subject);
     sql_run(self->db,
             "INSERT INTO log (at, actor, action, subject, detail, race_id, lap_id, driver_id) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             INT(self->by->at_unix_ms), TEXT(self->by->actor), TEXT(self->action), TEXT(subject),
             TEXT(detail), INT_OR_NULL(race_id), INT_OR_NULL(lap_id), INT_OR_NULL(driver_id));
+}
+
+/* Two slashes that start a word, and so are not those of a link. */
+static void cut_private_note(char *reason)
+{
+    char *note = strncmp(reason, "//", 2) == 0 ? reason : strstr(reason, " //");
+    if (note)
+        *note = '\0';
+}
+
+void steward_publish(steward *self, const char *what, size_t first_reason_word,
+                     int64_t championship_id)
+{
+    char reason[COMMAND_MAX_BYTES];
+    join_reason(self, "", first_reason_word, reason);
+    cut_private_note(reason);
+    text_copy_printable(self->public_reason, sizeof self->public_reason, reason);
+    sql_run(self->db,
+            "UPDATE log SET what = ?, reason = ?, championship_id = coalesce(?, (SELECT "
+            "championship_id FROM races WHERE race_id = log.race_id)) "
+            "WHERE log_id = (SELECT max(log_id) FROM log)",
+            TEXT(what), TEXT(reason), INT_OR_NULL(championship_id));
 }
 
 /* Returns 0 if there are too many. */
@@ -157,7 +198,7 @@ void command_run(store *db, const record *item)
         sql_refuse(db, "usage: %s %s", form->name, form->arguments);
         return;
     }
-    steward self = {db, &item->log, form->name, words + 1, count - 1, "", NULL};
+    steward self = {db, &item->log, form->name, words + 1, count - 1, "", NULL, ""};
     commands[index_of(form->name)].run(&self);
 
     char *data = self.data ? json_dumps(self.data, JSON_COMPACT) : NULL;

@@ -132,9 +132,12 @@ void steward_rename(steward *self)
     sql_run(self->db, "UPDATE drivers SET name = ?, folded = ? WHERE driver_id = ?", TEXT(name),
             TEXT(folded), INT(driver.driver_id));
     driver_announce(self->db, driver.driver_id, &driver);
-    steward_say(self,
-                "%s is now named %s: change any entry or admins setting that has the old name",
-                driver.name, name);
+    sql_run(self->db,
+            "UPDATE championships SET unsettled = 1"); /* The core knows entries by name. */
+    steward_say(
+        self,
+        "%s is now named %s: change any entry, drivers or admins setting that has the old name",
+        driver.name, name);
 }
 
 static void move_to_key(steward *self, const answer_driver *driver)

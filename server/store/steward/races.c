@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "server/core/base/names.h"
+#include "server/store/season/season.h"
 #include "server/store/steward/steward.h"
 
 enum { MAX_PENALTY_S = 3600, MAX_TOTAL_PENALTY_S = 86400 };
@@ -137,6 +138,7 @@ void steward_penalty(steward *self)
     char what[32];
     snprintf(what, sizeof what, "%+.10g s", (double)added_ms / 1000);
     steward_log(self, entry.name, what, 3, entry.race_id, 0);
+    steward_publish(self, what, 3, 0);
     decide(self, &entry, DECISION_PENALTY, (int32_t)added_ms, what);
 }
 
@@ -146,6 +148,7 @@ static void set_disqualified(steward *self, bool disqualified)
     if ((place_of(self->db, &entry).status == CLASSIFY_DISQUALIFIED) == disqualified)
         sql_refuse(self->db, "%s is %s disqualified", entry.name, disqualified ? "already" : "not");
     steward_log(self, entry.name, "", 2, entry.race_id, 0);
+    steward_publish(self, "", 2, 0);
     decide(self, &entry, disqualified ? DECISION_DISQUALIFY : DECISION_REINSTATE, 0,
            disqualified ? "disqualified" : "reinstated");
 }
@@ -199,6 +202,7 @@ static void set_voided(steward *self, bool voided)
     qualifying_reclassify(db, decision.round_id, decision.slot);
     pass_on(db, decision);
     steward_log(self, name, "", 1, race_id, lap_id);
+    steward_publish(self, "", 1, 0);
     steward_say(self, "lap %lld by %s %s", (long long)lap_id, name,
                 voided ? "is void" : "stands again");
 }
@@ -239,6 +243,9 @@ static void set_state(steward *self, const char *state, decision_kind kind)
     pass_on(db, (answer_decision){.kind = kind, .race_id = race_id});
     sql_run(db, "UPDATE races SET state = ? WHERE race_id = ?", TEXT(state), INT(race_id));
     steward_log(self, "", "", 1, race_id, 0);
+    if (kind != DECISION_FINAL)
+        steward_publish(self, "", 1, 0);
+    race_rescore(db, race_id);
     steward_say(self, "race %lld is %s", (long long)race_id, state);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     size_t word_count;
     char message[RECORD_TEXT_SIZE];
     json_t *data;
+    char public_reason[RECORD_TEXT_SIZE / 2]; /* The start of it, after steward_publish. */
 } steward;
 
 typedef void steward_action(steward *self);
@@ -22,10 +23,15 @@ steward_action steward_penalty, steward_disqualify, steward_reinstate, steward_v
 steward_action steward_confirm, steward_overturn;
 steward_action steward_rename, steward_rekey, steward_enrol, steward_unenrol, steward_trust,
     steward_distrust;
+steward_action steward_points, steward_grid_drop, steward_warn, steward_accept, steward_decline;
 
 void steward_say(steward *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The line's detail is `what` (may be empty), then the words from `first_reason_word` on. */
 void steward_log(steward *self, const char *subject, const char *what, size_t first_reason_word,
                  int64_t race_id, int64_t lap_id);
+/* Makes the line that was just logged a decision that anyone may read, with its reason as far as a
+ * word that starts with two slashes. With championship 0 it takes its race's, if there is one. */
+void steward_publish(steward *self, const char *what, size_t first_reason_word,
+                     int64_t championship_id);
 
 #endif

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/store/internal.h"
+#include "server/store/season/season.h"
 
 /* More than a batch adds, so a lowered limit is reached without one long transaction. */
 enum { PRUNED_AT_ONCE = 512 };
@@ -83,7 +83,16 @@ static void apply(store *db, const record *item)
         room_save(db, &item->room);
         break;
     case RECORD_CHAMPIONSHIP:
-        championship_save(db, &item->championship);
+        championship_save(db, item);
+        break;
+    case RECORD_SCALE:
+        scale_save(db, &item->scale);
+        break;
+    case RECORD_CALENDAR:
+        calendar_save(db, item);
+        break;
+    case RECORD_SIGN_UP:
+        sign_up_save(db, &item->sign_up);
         break;
     case RECORD_EVENT:
         event_save(db, &item->event);
@@ -114,12 +123,14 @@ static void prune(store *db)
                          "(SELECT min(lap_id) FROM proofs WHERE NOT pinned)"))
             break;
     /* A running race keeps its replay, since a part of one is of no use. A championship's races
-     * go last: a room of endless short races must not push out the one under protest. */
+     * go last, and of those the provisional: they may yet be protested. */
     for (int i = 0; i < PRUNED_AT_ONCE; i++)
         if (!sql_int(db, "SELECT replay_bytes > ? FROM usage", INT(db->limits.replay_bytes)) ||
             !sql_run(db, "DELETE FROM replays WHERE race_id = coalesce("
                          "(SELECT race_id FROM replays CROSS JOIN races USING (race_id)"
                          " WHERE ending AND championship_id IS NULL ORDER BY replays.race_id),"
+                         "(SELECT race_id FROM replays CROSS JOIN races USING (race_id)"
+                         " WHERE ending AND state <> 'provisional' ORDER BY replays.race_id),"
                          "(SELECT race_id FROM replays CROSS JOIN races USING (race_id)"
                          " WHERE ending ORDER BY replays.race_id))"))
             break;
@@ -138,6 +149,7 @@ bool store_apply_all(store *db, const record *const *items, size_t count, answer
     }
     if (writes) {
         ratings_refresh(db);
+        seasons_settle(db);
         prune(db);
     }
     if (!sql_end(db))
@@ -218,6 +230,7 @@ bool store_load(store *db, int64_t now_unix_ms, answer_hook *hook, void *context
     load_bans(db, now_unix_ms, hook, context);
     load_mutes(db, now_unix_ms, hook, context);
     calendars_load(db, hook, context);
+    seasons_load(db, hook, context);
     record_answer loaded = {.kind = ANSWER_LOADED, .ok = true};
     loaded.loaded = (answer_loaded){1 + sql_int(db, "SELECT max(race_id) FROM races"),
                                     1 + sql_int(db, "SELECT max(round_id) FROM rounds")};

@@ -1,4 +1,4 @@
-/* The small records: bans, mutes, the log, championships and events. */
+/* The small records: bans, mutes, the log and events. */
 #include "server/store/internal.h"
 
 void ban_save(store *db, const record_ban *ban, bool banned)
@@ -21,33 +21,13 @@ void log_save(store *db, const record_log *line)
 {
     int64_t driver_id = driver_named(db, line->subject);
     sql_run(db,
-            "INSERT INTO log (at, actor, action, subject, detail, race_id, driver_id) "
-            "SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 WHERE NOT EXISTS (SELECT 1 FROM log "
-            "WHERE (at, actor, action, subject, detail) = (?1, ?2, ?3, ?4, ?5) AND race_id IS ?6)",
+            "INSERT INTO log (at, actor, action, subject, detail, race_id, driver_id, what, "
+            "championship_id) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, iif(?3 = 'penalty', ?5, NULL), "
+            "(SELECT championship_id FROM races WHERE race_id = ?6 AND ?3 = 'penalty') WHERE NOT "
+            "EXISTS (SELECT 1 FROM log "
+            "WHERE (at, actor, action, subject, detail) = (?1, ?2, ?3, ?4, ?5) AND +race_id IS ?6)",
             INT(line->at_unix_ms), TEXT(line->actor), TEXT(line->action), TEXT(line->subject),
             TEXT(line->detail), INT_OR_NULL(line->race_id), INT_OR_NULL(driver_id));
-}
-
-int64_t championship_for(store *db, const char *typed)
-{
-    char spelling[RECORD_LABEL_SIZE];
-    const char *name = stored_name(db, STORED_CHAMPIONSHIP, typed, spelling);
-    sql_run(db, "INSERT OR IGNORE INTO championships (name) VALUES (?)", TEXT(name));
-    return sql_int(db, "SELECT championship_id FROM championships WHERE name = ?", TEXT(name));
-}
-
-void championship_save(store *db, const record_championship *championship)
-{
-    int64_t id = championship_for(db, championship->name);
-    sql_run(db,
-            "UPDATE championships SET fastest_lap_points = ?, dropped_scores = ? "
-            "WHERE championship_id = ?",
-            INT(championship->fastest_lap_points), INT(championship->dropped_scores), INT(id));
-    sql_run(db, "DELETE FROM points WHERE championship_id = ?", INT(id));
-    for (int place = 0; place < RECORD_MAX_ENTRANTS; place++)
-        if (championship->points[place])
-            sql_run(db, "INSERT INTO points (championship_id, position, points) VALUES (?, ?, ?)",
-                    INT(id), INT(place + 1), INT(championship->points[place]));
 }
 
 void event_save(store *db, const record_event *event)

@@ -1,5 +1,5 @@
 /* Races: the grid, each car's progress, and how they ended. */
-#include "server/store/internal.h"
+#include "server/store/season/season.h"
 
 static void enter(store *db, int64_t race_id, const record_entrant *entrant)
 {
@@ -8,11 +8,13 @@ static void enter(store *db, int64_t race_id, const record_entrant *entrant)
         return;
     int64_t driver_id = entrant->driver.is_bot ? 0 : driver_for(db, &entrant->driver);
     sql_run(db,
-            "INSERT INTO entries (race_id, grid, driver_id, bot_name, colour, number) "
-            "VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO entries (race_id, grid, driver_id, bot_name, colour, number, grid_drop, "
+            "team_id) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, (SELECT team_id FROM races CROSS JOIN "
+            "drivers CROSS JOIN lineups USING (championship_id, folded) "
+            "WHERE race_id = ?1 AND driver_id = ?3))",
             INT(race_id), INT(entrant->grid), INT_OR_NULL(driver_id),
             TEXT(driver_id ? NULL : entrant->driver.name), INT(entrant->driver.livery.colour),
-            INT(entrant->driver.livery.number));
+            INT(entrant->driver.livery.number), INT(entrant->grid_drop));
 }
 
 void race_save_entries(store *db, int64_t race_id, const record *item)
@@ -50,12 +52,16 @@ void race_save_start(store *db, const record *item)
     sql_run(
         db,
         "INSERT INTO races (race_id, room_id, board_id, championship_id, started_at, "
-        "planned_laps, planned_s, round_id, slot, edition, jump_start_ms, cut_ms, wrong_way_ms) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, max(?, 1), ?, ?, ?)",
+        "planned_laps, planned_s, round_id, slot, edition, jump_start_ms, cut_ms, wrong_way_ms, "
+        "session) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, max(?, 1), ?, ?, ?, ?)",
         INT(race->race_id), INT(room_id), INT(board_id), INT_OR_NULL(championship_id),
         INT(race->start_unix_ms), INT(race->laps), INT(race->duration_s), INT_OR_NULL(round_id),
         INT(race->slot), INT(race->edition), INT(race->penalty_ms[OFFENCE_JUMP_START]),
-        INT(race->penalty_ms[OFFENCE_CUT]), INT(race->penalty_ms[OFFENCE_WRONG_WAY]));
+        INT(race->penalty_ms[OFFENCE_CUT]), INT(race->penalty_ms[OFFENCE_WRONG_WAY]),
+        TEXT(race->session));
+    if (championship_id)
+        sql_run(db, "REPLACE INTO hosts (championship_id, room_id, last_race_id) VALUES (?, ?, ?)",
+                INT(championship_id), INT(room_id), INT(race->race_id));
     race_save_entries(db, race->race_id, item);
 }
 

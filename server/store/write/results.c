@@ -1,5 +1,5 @@
 /* Works stored results out from what was raced and what was decided. */
-#include "server/store/internal.h"
+#include "server/store/season/season.h"
 
 void race_read_sheet(store *db, int64_t race_id, classify_sheet *sheet)
 {
@@ -72,6 +72,7 @@ void race_reclassify(store *db, int64_t race_id)
                 INT(place->has_gap && place->total_ms), INT(place->gap_ms), INT(race_id),
                 INT(seat + 1));
     }
+    race_rescore(db, race_id);
 }
 
 static void read_standing_lap(store *db, int64_t round_id, uint32_t slot, uint32_t arrival,
@@ -116,4 +117,5 @@ void qualifying_reclassify(store *db, int64_t round_id, uint32_t slot)
                 "WHERE (round_id, slot, arrival) = (?, ?, ?)",
                 INT(sheet.places[seat].position), INT_OR_NULL(sheet.places[seat].best_lap_ms),
                 INT(round_id), INT(slot), INT(sheet.raced[seat].grid));
+    round_rescore(db, round_id);
 }

@@ -1,5 +1,5 @@
 /* Rounds, their sessions, and the results of qualifying. */
-#include "server/store/internal.h"
+#include "server/store/season/season.h"
 
 void round_save(store *db, const record_round *round)
 {
@@ -8,12 +8,12 @@ void round_save(store *db, const record_round *round)
         round->championship[0] ? championship_for(db, round->championship) : 0;
     sql_run(db,
             "INSERT INTO rounds (round_id, room_id, championship_id, turn, scheduled_at, due_at, "
-            "spent) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET "
-            "(room_id, championship_id, turn, scheduled_at, due_at, spent) = "
-            "(?2, ?3, ?4, ?5, ?6, ?7)",
+            "spent, name) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET "
+            "(room_id, championship_id, turn, scheduled_at, due_at, spent, name) = "
+            "(?2, ?3, ?4, ?5, ?6, ?7, ?8)",
             INT(round->round_id), INT(room_id), INT_OR_NULL(championship_id), INT(round->turn),
             INT_OR_NULL(round->scheduled_unix_ms), INT_OR_NULL(round->due_unix_ms),
-            INT(round->is_spent));
+            INT(round->is_spent), TEXT(round->name));
 }
 
 int64_t round_add_spent(store *db, int64_t room_id, int64_t championship_id)
@@ -40,12 +40,14 @@ static void abandon_earlier_races(store *db, const record_session *session)
                         "UPDATE races SET state = 'abandoned' WHERE race_id = ("
                         "SELECT race_id FROM races WHERE round_id = ? AND slot >= ? AND "
                         "race_id < ? AND state <> 'abandoned') RETURNING race_id",
-                        INT(session->round_id), INT(session->slot), INT(session->first_race_id))))
+                        INT(session->round_id), INT(session->slot), INT(session->first_race_id)))) {
+        race_rescore(db, race_id);
         log_save(db, &(record_log){.at_unix_ms = session->at_unix_ms,
                                    .race_id = race_id,
                                    .actor = "server",
                                    .action = "abandon",
                                    .detail = "it is being run again"});
+    }
 }
 
 void session_save(store *db, const record_session *session)

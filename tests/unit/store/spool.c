@@ -130,6 +130,10 @@ START_TEST(no_field_of_a_record_is_left_out)
     assert_all_kept(record_log, of[RECORD_LOG]->fields);
     assert_all_kept(record_room, of[RECORD_ROOM]->fields);
     assert_all_kept(record_championship, of[RECORD_CHAMPIONSHIP]->fields);
+    assert_all_kept(record_lineup, of[RECORD_CHAMPIONSHIP]->element_fields);
+    assert_all_kept(record_scale, of[RECORD_SCALE]->fields);
+    assert_all_kept(record_fixture, of[RECORD_CALENDAR]->element_fields);
+    assert_all_kept(record_sign_up, of[RECORD_SIGN_UP]->fields);
     assert_all_kept(record_event, of[RECORD_EVENT]->fields);
     assert_all_kept(record_mark, of[RECORD_MARK]->fields);
 }
