@@ -104,6 +104,7 @@ static void launch(fleet *self)
     chicane_race *race = chicane_udp_race(car->udp);
     if (!options->spectate)
         chicane_pilot_engage(race, skill_of(options, index), index);
+    chicane_race_set_car(race, options->car);
     chicane_race_set_wings(race, options->front_wing, options->rear_wing);
     const chicane_join join = {.name = car->name,
                                .room = options->room,

@@ -26,6 +26,7 @@ static const char usage[] =
     "  --races N           each car leaves once N of its races are over\n"
     "  --seconds S         all leave after S seconds\n"
     "  --skill N|LOW-HIGH  0 to 100; a range is spread over the cars (80-100)\n"
+    "  --car NAME          revs, touring or prototype, if the room has it (revs)\n"
     "  --wings N|F/R       front and rear wings, 0 to 40 (20)\n"
     "  --rate N            snapshots a second, 1 to 20 (20)\n"
     "  --spectate          watch without a car; --laps and --races count what is seen\n"
@@ -89,6 +90,10 @@ static void take(bot_options *options, int letter, const char *word)
     case 'c':
         options->cars = whole("cars", MAX_CARS);
         break;
+    case 'C':
+        if (!chicane_car_kind_named(optarg, &options->car))
+            refuse("--car needs revs, touring or prototype, not \"%s\"", optarg);
+        break;
     case 'n':
         options->name = optarg;
         break;
@@ -145,15 +150,25 @@ static void take(bot_options *options, int letter, const char *word)
 bot_options options_read(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"cars", required_argument, NULL, 'c'},  {"name", required_argument, NULL, 'n'},
-        {"room", required_argument, NULL, 'r'},  {"password", required_argument, NULL, 'p'},
-        {"enrol", required_argument, NULL, 'e'}, {"laps", required_argument, NULL, 'l'},
-        {"races", required_argument, NULL, 'R'}, {"seconds", required_argument, NULL, 's'},
-        {"skill", required_argument, NULL, 'k'}, {"wings", required_argument, NULL, 'w'},
-        {"rate", required_argument, NULL, 't'},  {"accept-new-key", no_argument, NULL, 'a'},
-        {"spectate", no_argument, NULL, 'S'},    {"json", no_argument, NULL, 'j'},
-        {"quiet", no_argument, NULL, 'q'},       {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},     {NULL, 0, NULL, 0},
+        {"cars", required_argument, NULL, 'c'},
+        {"name", required_argument, NULL, 'n'},
+        {"room", required_argument, NULL, 'r'},
+        {"password", required_argument, NULL, 'p'},
+        {"enrol", required_argument, NULL, 'e'},
+        {"laps", required_argument, NULL, 'l'},
+        {"races", required_argument, NULL, 'R'},
+        {"seconds", required_argument, NULL, 's'},
+        {"skill", required_argument, NULL, 'k'},
+        {"wings", required_argument, NULL, 'w'},
+        {"rate", required_argument, NULL, 't'},
+        {"accept-new-key", no_argument, NULL, 'a'},
+        {"spectate", no_argument, NULL, 'S'},
+        {"json", no_argument, NULL, 'j'},
+        {"quiet", no_argument, NULL, 'q'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"car", required_argument, NULL, 'C'},
+        {NULL, 0, NULL, 0},
     };
     bot_options options = {.name = "bot",
                            .cars = 1,

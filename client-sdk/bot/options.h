@@ -2,7 +2,7 @@
 #ifndef CLIENT_SDK_BOT_OPTIONS_H
 #define CLIENT_SDK_BOT_OPTIONS_H
 
-#include <stdbool.h>
+#include <chicane/strategy.h>
 
 typedef struct {
     const char *address, *name, *room, *password, *enrol_code;
@@ -10,6 +10,7 @@ typedef struct {
     double seconds; /* 0 for no limit. */
     unsigned best_skill, worst_skill;
     unsigned front_wing, rear_wing;
+    chicane_car_kind car;
     bool json, quiet, accept_new_key, spectate;
 } bot_options;
 

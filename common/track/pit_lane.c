@@ -19,6 +19,8 @@ static const lane_size sizes[] = {{110, 16, FIXED_Q16(5, 1), 60, 60},
                                   {70, 12, FIXED_Q16(5, 2), 40, 45},
                                   {40, 8, FIXED_Q16(1, 1), 25, 30}};
 
+#define SIZES (sizeof sizes / sizeof *sizes)
+
 static const road_sample *sample_at(const track_road *road, uint32_t index)
 {
     return &road->samples[index < road->sample_count ? index : index - road->sample_count];
@@ -114,13 +116,18 @@ static pit_lane lane_sized(const lane_size *size)
     return lane;
 }
 
+static bool is_too_long(const pit_lane *lane, const track_road *road)
+{
+    return lane->length_m_q16 > road->length_m_q16 / 5 * 2;
+}
+
 /* The longest size that fits anywhere, as near as it can be to having the line at its middle. */
 pit_lane pit_lane_of(const track_road *road)
 {
     const uint32_t count = road->sample_count;
-    for (const lane_size *size = sizes; size < sizes + sizeof sizes / sizeof *sizes; size++) {
+    for (const lane_size *size = sizes; size < sizes + SIZES; size++) {
         pit_lane lane = lane_sized(size);
-        if (lane.length_m_q16 > road->length_m_q16 / 5 * 2)
+        if (is_too_long(&lane, road))
             continue;
         uint32_t ideal =
             count - (uint32_t)((lane.limit_m_q16 + lane.merge_m_q16) / 2 / road->spacing_m_q16);
@@ -130,6 +137,14 @@ pit_lane pit_lane_of(const track_road *road)
                 return lane;
     }
     return (pit_lane){0};
+}
+
+const char *pit_lane_lack(const track_road *road)
+{
+    pit_lane shortest = lane_sized(&sizes[SIZES - 1]);
+    return is_too_long(&shortest, road)
+               ? "a lap must be at least 280 m long"
+               : "no 112 m of it are free of tight bends and of other parts of the lap";
 }
 
 int32_t pit_lane_ease(int32_t from, int32_t to, int32_t gone, int32_t span)

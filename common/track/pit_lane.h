@@ -22,6 +22,8 @@ typedef struct {
 
 struct road;
 pit_lane pit_lane_of(const struct road *road);
+/* Why a road has none, in a few words. */
+const char *pit_lane_lack(const struct road *road);
 /* The middle of the way through. */
 int32_t pit_lane_offset_m_q16(const pit_lane *lane, int32_t into_m_q16);
 /* From `from` to `to` along an S as `gone` goes from 0 to `span`, and level on either side. */

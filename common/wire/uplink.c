@@ -91,6 +91,10 @@ static uplink_news read_snapshot(uplink *self, const Chicane__ServerMessage *mes
         .state = message->has_state ? message->state.data : NULL,
         .state_bytes = message->state.len,
     };
+    for (uint32_t i = 0, word = 0; message->n_radio && i < RADIO_PERIODS; i++) {
+        word ^= i < message->n_radio ? message->radio[i] : 0;
+        snapshot->radio[i] = (uint16_t)word;
+    }
     if (message->has_lead)
         forget_controls_to(self, snapshot->newest_control_tick);
     if (snapshot->state)

@@ -3,6 +3,7 @@
 #ifndef COMMON_WIRE_UPLINK_H
 #define COMMON_WIRE_UPLINK_H
 
+#include "common/race/radio.h"
 #include "common/wire/cars.h"
 #include "common/wire/channel.h"
 #include "common/wire/inputs.h"
@@ -38,7 +39,8 @@ typedef struct {
      * had to spare since the last snapshot: 0 is just in time, and below that they were late. */
     bool has_margin;
     int32_t margin_ticks;
-    uint32_t newest_control_tick; /* Received by the server. */
+    uint32_t newest_control_tick;  /* Received by the server. */
+    uint16_t radio[RADIO_PERIODS]; /* From the period that holds `tick`. */
     bool has_late;
     uint32_t late; /* The low 14 bits of a running count of the controls that were guessed. */
     bool has_checksum;

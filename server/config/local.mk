@@ -3,5 +3,6 @@ libserver_a_SOURCES += \
 	server/config/reader.h \
 	server/config/rooms.c \
 	server/config/sections.c \
+	server/config/strategy.c \
 	server/config/times.c server/config/times.h \
 	server/config/values.c

@@ -5,7 +5,7 @@
 #include "server/config/config.h"
 #include "server/config/times.h"
 
-#define CONFIG_KEYS_MAX 32
+#define CONFIG_KEYS_MAX 48
 
 typedef struct config_reader config_reader;
 typedef struct config_key config_key;
@@ -65,5 +65,12 @@ bool config_refuse(config_reader *reader, const config_key *key, const char *val
                    const char *wanted);
 /* A new string: `path` as seen from the configuration's folder. */
 char *config_path(const settings *all, const char *path);
+
+bool config_switch_parse(const char *value, bool *on);
+
+/* strategy.c */
+config_setter config_add_car, config_set_rule, config_set_rate, config_set_stops;
+/* Once the room's tracks are loaded. */
+bool config_check_strategy(config_reader *reader, const settings_room *room);
 
 #endif

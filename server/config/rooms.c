@@ -127,6 +127,8 @@ bool config_load_tracks(settings *all, struct store *db, char *why, size_t why_b
                 return config_fail(&reader, room->tracks_line, "%s is not a course",
                                    room->tracks.items[i]);
         }
+        if (!config_check_strategy(&reader, room))
+            return false;
     }
     return true;
 }

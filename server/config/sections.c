@@ -251,6 +251,9 @@ static bool close_room(config_reader *reader)
         {"championship", room->copies > 1, "needs copies = 1"},
         {"grid", !has_race, "needs a race among the sessions"},
         {"grid", !race_follows, "needs a session before the race"},
+        {"pit_stops", room->strategy.pit_stops && !has_race, "needs a race among the sessions"},
+        {"event", rules_word(room->strategy) != 0,
+         "ranks laps, so it cannot go with slipstream, tyre_wear, fuel, damage or pit_stops"},
         {"event", room->tracks.count != 1, "needs exactly one track in tracks"},
     };
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
@@ -269,6 +272,12 @@ static const config_key room_keys[] = {
     {"bots", config_set_number, AT(bots), 0, 32, false},
     {"spectators", config_set_number, AT(spectators), 0, 1000, false},
     {"contact", config_set_switch, AT(contact), 0, 0, false},
+    {"car", config_add_car, AT(kinds), 0, 0, true},
+    {"slipstream", config_set_rule, AT(strategy.slipstream), 0, 0, false},
+    {"tyre_wear", config_set_rate, AT(strategy.tyre_wear), 0, 0, false},
+    {"fuel", config_set_rate, AT(strategy.fuel), 0, 0, false},
+    {"damage", config_set_rule, AT(strategy.damage), 0, 0, false},
+    {"pit_stops", config_set_stops, AT(strategy.pit_stops), 0, RULES_MAX_STOPS, false},
     {"password", config_set_text, AT(password), 0, 64, false},
     {"entry", config_add_name, AT(entry), 0, 1000, true},
     {"public", config_set_switch, AT(is_public), 0, 0, false},

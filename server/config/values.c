@@ -68,15 +68,20 @@ bool config_set_seconds(config_reader *reader, const config_key *key, void *fiel
     return config_refuse(reader, key, value, wanted);
 }
 
-bool config_set_switch(config_reader *reader, const config_key *key, void *field, char *value)
+bool config_switch_parse(const char *value, bool *on)
 {
     static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (strcasecmp(value, words[i]) == 0) {
-            *(bool *)field = i % 2;
+            *on = i % 2;
             return true;
         }
-    return config_refuse(reader, key, value, "on or off");
+    return false;
+}
+
+bool config_set_switch(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    return config_switch_parse(value, field) || config_refuse(reader, key, value, "on or off");
 }
 
 static bool check_name(config_reader *reader, const config_key *key, const char *value)

@@ -139,6 +139,11 @@ named_track *settings_track_of_round(const settings_room *room, size_t round)
     return room->loaded_tracks[round % room->tracks.count];
 }
 
+bool settings_room_is_classic(const settings_room *room)
+{
+    return !(room->kinds & ~(1U << CAR_REVS)) && !rules_word(room->strategy);
+}
+
 bool settings_room_is_endless(const settings_room *room)
 {
     return room->sessions[0].seconds == 0 && room->sessions[0].laps == 0;

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/car/kinds.h"
+#include "common/race/rules.h"
 #include "common/timing/session.h"
 #include "host/host_and_port.h"
 #include "server/core/base/addresses.h"
@@ -47,6 +49,8 @@ typedef struct {
     size_t session_count;
     uint32_t cars, copies, bots, spectators;
     bool contact;
+    uint32_t kinds; /* A mask of the cars that may race; 0 is the Revs. */
+    race_rules strategy;
     char *password;       /* Or NULL. */
     settings_words entry; /* Names that may drive; empty for anyone. */
     bool is_public;       /* Whether outsiders may see into it. */
@@ -136,6 +140,8 @@ const settings_event *settings_find_event(const settings *all, const char *name)
 const settings_championship *settings_find_championship(const settings *all, const char *name);
 const settings_track *settings_find_track(const settings *all, const char *name);
 named_track *settings_track_of_round(const settings_room *room, size_t round);
+/* The Revs alone with no rule of strategy, which any release of the game can race. */
+bool settings_room_is_classic(const settings_room *room);
 bool settings_room_is_endless(const settings_room *room);
 
 #endif

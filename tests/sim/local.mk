@@ -8,7 +8,7 @@ TESTS += test-sim
 test_sim_SOURCES = tests/sim/scenario.c tests/sim/scenario.h tests/sim/bad_networks.c \
 	tests/sim/driving.c tests/sim/knocks.c tests/sim/liveries.c \
 	tests/sim/replays.c tests/sim/smoothness.c tests/sim/upsets.c \
-	tests/sim/sceneries.c tests/sim/visits.c
+	tests/sim/sceneries.c tests/sim/strategy.c tests/sim/visits.c
 test_sim_LDADD = $(TEST_LINK)
 
 check-sim-seeds: test-sim$(EXEEXT)

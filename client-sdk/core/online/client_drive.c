@@ -38,6 +38,7 @@ void client_take_seat(chicane_client *client, chicane_role role, unsigned seat)
 {
     bool was_driver = is_driver(client), was_seated = client->seated;
     client->seated = true;
+    client->race.pit_order = (pit_order){0};
     client->role = role;
     if (!was_seated || was_driver != is_driver(client)) {
         drop_own_car(client);
@@ -139,6 +140,7 @@ void client_take_snapshot(chicane_client *client, const uplink_snapshot *snapsho
     news->tick = snapshot->tick;
     if (!is_driver(client))
         return;
+    prediction_take_radio(&client->own, snapshot->tick, snapshot->radio);
     if (snapshot->has_late) {
         client->stats.late_inputs += (snapshot->late - client->meter.late_count) & WIRE_SHORT_MASK;
         client->meter.late_count = snapshot->late;

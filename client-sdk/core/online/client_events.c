@@ -129,6 +129,40 @@ static void take_course(chicane_client *client, ProtobufCBinaryData wire)
     say_ready(client);
 }
 
+static uint8_t at_most(uint32_t value, uint8_t most)
+{
+    return value < most ? (uint8_t)value : most;
+}
+
+static void take_rules(race_schedule *schedule, const Chicane__Rules *told)
+{
+    const Chicane__Rules classic = CHICANE__RULES__INIT;
+    told = told ? told : &classic;
+    schedule->kinds = (uint8_t)(told->cars & ((1U << CAR_KINDS) - 1));
+    schedule->rules = (race_rules){.slipstream = told->slipstream != 0,
+                                   .damage = told->damage != 0,
+                                   .tyre_wear = at_most(told->tyre_wear, RULES_MAX_RATE),
+                                   .fuel = at_most(told->fuel, RULES_MAX_RATE),
+                                   .pit_stops = at_most(told->pit_stops, RULES_MAX_STOPS)};
+}
+
+static void take_stints(chicane_client *client, const Chicane__Stints *stints)
+{
+    for (size_t i = 0; i < stints->n_cars; i++) {
+        const Chicane__Stints__Car *car = stints->cars[i];
+        car_stint stint = {.kind = car_kind_of(car->kind),
+                           .tyres = at_most(car->tyres, TYRES_HARD),
+                           .from_lap = car->from_lap,
+                           .stops = car->stops,
+                           .drive_throughs_owed = car->drive_throughs_owed,
+                           .in_pit_lane = car->in_pit_lane != 0,
+                           .stopped_ms = car->stopped_ms,
+                           .lane_ms = car->lane_ms};
+        if (race_has_seat(&client->race, car->seat))
+            race_take_stint(&client->race, car->seat, &stint, client->seated);
+    }
+}
+
 static void take_session(chicane_client *client, const Chicane__Session *session)
 {
     static const uint8_t phases[] = {CHICANE_PHASE_RUNNING, CHICANE_PHASE_WAITING,
@@ -146,6 +180,7 @@ static void take_session(chicane_client *client, const Chicane__Session *session
     schedule->kind = kind_of(session->kind);
     schedule->phase = LOOK_UP(phases, session->phase);
     schedule->contact = session->contact;
+    take_rules(schedule, session->rules);
     schedule->timed = session->timed;
     schedule->laps = short_count(session->laps);
     schedule->lights_tick = session->lights_tick;
@@ -304,7 +339,7 @@ static void take_penalty(chicane_race *race, const Chicane__Penalty *penalty)
 {
     if (race_has_seat(race, penalty->seat))
         race_say_penalty(race, penalty->seat,
-                         (unsigned)penalty->reason < OFFENCES ? (offence)penalty->reason : 0,
+                         (unsigned)penalty->reason < ALL_OFFENCES ? (offence)penalty->reason : 0,
                          penalty->penalty_ms);
 }
 
@@ -339,6 +374,9 @@ static void take_room_event(chicane_client *client, const Chicane__Event *event)
         break;
     case CHICANE__EVENT__KIND_TIMING:
         take_timing(client, event->timing);
+        break;
+    case CHICANE__EVENT__KIND_STINTS:
+        take_stints(client, event->stints);
         break;
     case CHICANE__EVENT__KIND_SPLIT:
         say_sector(client, event->split->sector - 1, event->split->sector_ms);

@@ -34,6 +34,9 @@ static Chicane__Wings wings_of(const chicane_race *race)
     Chicane__Wings wings = CHICANE__WINGS__INIT;
     wings.front = (uint32_t)race->setup.front_wing;
     wings.rear = (uint32_t)race->setup.rear_wing;
+    wings.car = race->setup.kind;
+    wings.tyres = race->start.tyres;
+    wings.fuel_percent = race->start.fuel_percent;
     return wings;
 }
 
@@ -62,6 +65,7 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
     join.pilot = race_is_automatic(&client->race);
     join.pace = &pace;
     join.livery = &livery;
+    join.knows_rules = true;
     Chicane__Request request = request_of(CHICANE__REQUEST__KIND_JOIN);
     request.join = &join;
     chicane_status status = client_request(client, &request);
@@ -204,6 +208,18 @@ void client_repeat_requests(chicane_client *client)
         chicane_client_request_rooms(client);
 }
 
+static chicane_status send_pit_order(chicane_client *client, pit_order given)
+{
+    Chicane__PitOrder order = CHICANE__PIT_ORDER__INIT;
+    order.call = given.call;
+    order.tyres = given.tyres;
+    order.fuel_percent = given.fuel_percent;
+    order.repair = given.repair;
+    Chicane__Request request = request_of(CHICANE__REQUEST__KIND_PIT);
+    request.pit = &order;
+    return client_request(client, &request);
+}
+
 void client_send_changes(chicane_client *client)
 {
     chicane_race *race = &client->race;
@@ -227,6 +243,8 @@ void client_send_changes(chicane_client *client)
         request.livery = &livery;
         race->livery_changed = client_request(client, &request) != CHICANE_OK;
     }
+    if (race->pit_order_changed)
+        race->pit_order_changed = send_pit_order(client, race->pit_order) != CHICANE_OK;
     if (race->restart_wanted)
         race->restart_wanted =
             client_request_nothing(client, CHICANE__REQUEST__KIND_RESTART_LAP) != CHICANE_OK;

@@ -27,12 +27,33 @@ car_controls prediction_last_controls(const prediction *self)
                              : (car_controls){0};
 }
 
+static uint16_t *radio_at(prediction *self, uint32_t tick)
+{
+    return &self->radio[tick / RADIO_PERIOD_TICKS % PREDICTION_PERIODS];
+}
+
+void prediction_take_radio(prediction *self, uint32_t tick, const uint16_t words[RADIO_PERIODS])
+{
+    for (uint32_t later = 0; later < RADIO_PERIODS; later++) {
+        self->radio_tick = (tick + later * RADIO_PERIOD_TICKS) | (RADIO_PERIOD_TICKS - 1);
+        *radio_at(self, self->radio_tick) = words[later];
+    }
+}
+
+static racer_input input_for(prediction *self, uint32_t tick)
+{
+    racer_input input = {.controls = entry_of(self, tick)->controls};
+    input.controls.radio =
+        *radio_at(self, wire_after(tick, self->radio_tick) > 0 ? self->radio_tick : tick);
+    return input;
+}
+
 /* Drives the next tick with the controls that its history holds. */
 static void drive(prediction *self, const track_road *road, rivals *others, racer_report *report,
                   predicted_contact *contact)
 {
     predicted_tick *entry = entry_of(self, self->tick + 1);
-    racer_input input = {.controls = entry->controls};
+    racer_input input = input_for(self, self->tick + 1);
     int touched = rivals_push(others, road, &self->now, self->tick, &input.push);
     if (touched != CHICANE_NO_CAR && !self->guessing) {
         self->guessing = true;
@@ -144,9 +165,10 @@ prediction_outcome prediction_take_checksum(prediction *self, const track_road *
         return differs;
     racer untouched = self->sure;
     racer_report report;
-    for (uint32_t at = self->sure_tick; at != tick; at++)
-        racer_step(&untouched, road, &(racer_input){.controls = entry_of(self, at + 1)->controls},
-                   &report);
+    for (uint32_t at = self->sure_tick; at != tick; at++) {
+        racer_input input = input_for(self, at + 1);
+        racer_step(&untouched, road, &input, &report);
+    }
     if ((racer_checksum(&untouched) & WIRE_SHORT_MASK) != short_checksum)
         return differs;
     return drive_again(self, road, others, tick, &untouched);

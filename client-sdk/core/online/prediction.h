@@ -4,8 +4,10 @@
 #define CLIENT_SDK_CORE_ONLINE_PREDICTION_H
 
 #include "client-sdk/core/online/rivals.h"
+#include "common/race/radio.h"
 
 #define PREDICTION_TICKS 128
+#define PREDICTION_PERIODS (PREDICTION_TICKS / RADIO_PERIOD_TICKS)
 
 typedef struct {
     uint32_t checksum;
@@ -34,6 +36,9 @@ typedef struct {
     uint32_t sure_tick;
     racer sure;
 
+    uint32_t radio_tick; /* The last whose word is known, which then stands for later ones too. */
+    uint16_t radio[PREDICTION_PERIODS];
+
     predicted_tick history[PREDICTION_TICKS];
 } prediction;
 
@@ -52,6 +57,7 @@ typedef struct {
 } prediction_outcome;
 
 void prediction_clear(prediction *self);
+void prediction_take_radio(prediction *self, uint32_t tick, const uint16_t words[RADIO_PERIODS]);
 void prediction_step(prediction *self, const track_road *road, rivals *others,
                      car_controls controls, racer_report *report, predicted_contact *contact);
 /* The server's state after `tick`. If that is not behind the prediction, it takes over as it is. */

@@ -141,7 +141,7 @@ void race_forget_times(chicane_race *race, unsigned car)
 {
     chicane_standing *row = &race->standings[car];
     race->finishers_told &= ~SEAT_BIT(car);
-    race->stints[car] = (car_stint){.kind = race->stints[car].kind};
+    race->stints[car] = (car_stint){0};
     row->status = CHICANE_RUNNING;
     row->laps = row->laps_behind = 0;
     row->gap_ms = row->last_lap_ms = row->best_lap_ms = row->total_ms = row->penalty_ms = 0;

@@ -36,7 +36,8 @@ chicane_rules chicane_race_rules(const chicane_race *race);
 bool chicane_race_has_pits(const chicane_race *race);
 
 /* Like the wings, these two may be set before joining; in practice a change restarts the lap, and
- * otherwise it waits for the next session. A room that lacks the car gives the first that it has.
+ * otherwise it waits for the next session, or for a car the next weekend. A room that lacks the car
+ * gives the first that it has.
  */
 chicane_status chicane_race_set_car(chicane_race *race, chicane_car_kind kind);
 typedef enum { CHICANE_NO_TYRES, CHICANE_SOFT, CHICANE_MEDIUM, CHICANE_HARD } chicane_tyres;

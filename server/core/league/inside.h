@@ -65,7 +65,11 @@ void members_update_driver(league *all, const answer_driver *driver);
 
 /* join.c */
 void join_room(league *all, league_member *member, const Chicane__Join *join);
-car_setup join_wings(const Chicane__Wings *wings);
+/* `wings` may be NULL. */
+void join_take_wings(league_member *member, const Chicane__Wings *wings);
+pit_order join_pit_order(const Chicane__PitOrder *order);
+/* Sends away those whose game cannot race under the rules that the room has taken on. */
+void join_expel_outdated(league *all, league_room *room);
 
 /* queries.c */
 void queries_rooms(league *all, league_member *member);

@@ -4,6 +4,8 @@
 
 #include "server/core/league/inside.h"
 
+#define OUTDATED "has cars or rules that this game lacks: it needs Chicane 1.1 or later"
+
 typedef struct {
     league *all;
     league_member *member;
@@ -179,10 +181,49 @@ static bool may_resume(const applicant *who)
            name_equal(earlier->name, who->name);
 }
 
-car_setup join_wings(const Chicane__Wings *wings)
+static uint8_t or_zero(uint32_t value, uint32_t most)
 {
-    return CAR_WINGS(wings->front < CAR_MAX_WING ? (int32_t)wings->front : CAR_MAX_WING,
-                     wings->rear < CAR_MAX_WING ? (int32_t)wings->rear : CAR_MAX_WING);
+    return value <= most ? (uint8_t)value : 0;
+}
+
+void join_take_wings(league_member *member, const Chicane__Wings *wings)
+{
+    member->wings = CAR_DEFAULT_SETUP;
+    member->start = (pit_order){0};
+    if (!wings)
+        return;
+    member->wings = CAR_WINGS(wings->front < CAR_MAX_WING ? (int32_t)wings->front : CAR_MAX_WING,
+                              wings->rear < CAR_MAX_WING ? (int32_t)wings->rear : CAR_MAX_WING);
+    member->wings.kind = (uint8_t)car_kind_of(wings->car);
+    member->start.tyres = or_zero(wings->tyres, TYRES_HARD);
+    member->start.fuel_percent = or_zero(wings->fuel_percent, 100);
+}
+
+pit_order join_pit_order(const Chicane__PitOrder *order)
+{
+    if (!or_zero(order->call, PIT_DRIVE_THROUGH))
+        return (pit_order){0};
+    return (pit_order){.call = (uint8_t)order->call,
+                       .tyres = or_zero(order->tyres, TYRES_HARD),
+                       .repair = order->repair != 0,
+                       .fuel_percent = or_zero(order->fuel_percent, 100)};
+}
+
+static bool is_up_to_date(const applicant *who)
+{
+    return who->join->knows_rules || settings_room_is_classic(who->place->rules) ||
+           refuse(who, REFUSAL(CLIENT_TOO_OLD), "%s " OUTDATED, who->place->name);
+}
+
+void join_expel_outdated(league *all, league_room *room)
+{
+    if (settings_room_is_classic(room_facts_of(room).rules))
+        return;
+    for (league_member *member = room_first_member(room), *next; member; member = next) {
+        next = TAILQ_NEXT(member, in_room);
+        if (!member->knows_rules && member->connection)
+            member_expel(all, member, REFUSAL(CLIENT_TOO_OLD), "this room now " OUTDATED);
+    }
 }
 
 static void welcome(const applicant *who, bool resumed)
@@ -190,7 +231,8 @@ static void welcome(const applicant *who, bool resumed)
     league *all = who->all;
     league_member *member = who->member;
     const Chicane__Join *join = who->join;
-    member->wings = join->wings ? join_wings(join->wings) : CAR_DEFAULT_SETUP;
+    member->knows_rules = join->knows_rules;
+    join_take_wings(member, join->wings);
     member_set_pilot(all, member, join->pilot);
     member_set_livery(member, join->livery);
     all->shared.link.pace(all->shared.link.context, member->connection,
@@ -260,7 +302,7 @@ void join_room(league *all, league_member *member, const Chicane__Join *join)
         welcome(&who, true);
     } else if (!who.place || !who.place->rules) {
         refuse(&who, REFUSAL(NO_SUCH_ROOM), "there is no room called %.40s", join->room);
-    } else if (pass_the_door(&who) && choose_copy(&who)) {
+    } else if (pass_the_door(&who) && is_up_to_date(&who) && choose_copy(&who)) {
         admit(&who);
     }
 }

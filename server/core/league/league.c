@@ -182,6 +182,7 @@ static void drop_the_long_gone(league *all, league_room *room)
     all->pinned = room;
     for (league_member *member; (member = room_overdue_member(room));)
         member_free(all, member);
+    join_expel_outdated(all, room);
     all->pinned = NULL;
     league_close_if_empty(all, room);
 }

@@ -33,9 +33,12 @@ static void act_in_room(league *all, league_member *member, const Chicane__Reque
         chat_receive(all, member, request->chat);
         break;
     case CHICANE__REQUEST__KIND_WINGS:
-        member->wings = join_wings(request->wings);
+        join_take_wings(member, request->wings);
         if (room_facts_of(member->room).kind == SESSION_PRACTICE)
             room_restart_lap(member);
+        break;
+    case CHICANE__REQUEST__KIND_PIT:
+        room_order_pit(member, join_pit_order(request->pit));
         break;
     case CHICANE__REQUEST__KIND_RESTART_LAP:
         room_restart_lap(member);

@@ -114,8 +114,23 @@ static void add_own_car(server *self, connection *client, const racer *own,
     self->counted.exact_states++;
 }
 
-static void show(server *self, connection *client, const race_field *field, codings *coded)
+/* Returns how many words are needed. */
+static size_t code_radio(const race_radio *radio, uint32_t seat, uint32_t tick,
+                         uint32_t coded[RADIO_PERIODS])
 {
+    size_t count = 0;
+    for (uint32_t later = 0, before = 0; later < RADIO_PERIODS; later++) {
+        uint32_t word = radio_word(radio, seat, tick, later);
+        coded[later] = word ^ before;
+        count = word != before ? later + 1 : count;
+        before = word;
+    }
+    return count;
+}
+
+static void show(server *self, connection *client, const league_stage *stage, codings *coded)
+{
+    const race_field *field = stage->field;
     uint32_t seat_bit = client->seat == LEAGUE_NO_SEAT ? 0 : 1U << client->seat;
     if (client->room->overridden & seat_bit)
         link_owe_state(client);
@@ -133,6 +148,11 @@ static void show(server *self, connection *client, const race_field *field, codi
     uint8_t state[RACER_MAX_WIRE_BYTES];
     if (field->present & seat_bit)
         add_own_car(self, client, &field->racers[client->seat], &message, state);
+    uint32_t radio[RADIO_PERIODS];
+    if (stage->radio && field->present & seat_bit) {
+        message.radio = radio;
+        message.n_radio = code_radio(stage->radio, (uint32_t)client->seat, self->tick, radio);
+    }
     if (!client->shown_room)
         client->shown_tick = self->tick;
     client->shown_room = true;
@@ -155,7 +175,7 @@ void broadcast_step(server *self, league_stage *stage)
     for (connection *client = LIST_FIRST(&room->clients), *next; client; client = next) {
         if ((next = LIST_NEXT(client, in_room)))
             link_prefetch(next, self->tick);
-        show(self, client, stage->field, &coded);
+        show(self, client, stage, &coded);
     }
     room->overridden = 0;
 }

@@ -52,6 +52,8 @@ room_entry room_entry_at(const league_room *head, uint32_t index)
                         .driver = &held->driver,
                         .member = held->member,
                         .place = &keeper->sheet.places[seat],
+                        .kind = held->kind,
+                        .stint = &keeper->cars[seat].stint,
                         .car = field->present & SEAT_BIT(seat) ? &field->racers[seat].car : NULL,
                         .autopilot = is_racing(room) ? room->recorder.race_piloted & SEAT_BIT(seat)
                                                      : held->member && held->member->pilot};

@@ -2,7 +2,7 @@
 #ifndef SERVER_CORE_ROOM_HOOKS_H
 #define SERVER_CORE_ROOM_HOOKS_H
 
-#include "common/race/field.h"
+#include "common/race/radio.h"
 #include "server/core/base/addresses.h"
 #include "server/core/records.h"
 
@@ -12,6 +12,7 @@
 /* What the link sees of a room. It lives while any connection is placed in it. */
 typedef struct {
     const race_field *field;
+    const race_radio *radio; /* NULL without a rule of strategy. */
     /* Seats whose car the room moved, or drove with other controls than the client's, since the
      * last room_stepped. Their clients need the exact state. */
     uint32_t overridden;

@@ -68,6 +68,8 @@ void seating_free(room_parts *room, uint32_t seat);
 /* Between sessions: frees what was left behind, seats those waiting, and adds or removes bots. */
 void seating_deal(room_parts *room);
 void seating_settle_bots(room_parts *room);
+/* A seat keeps its kind of car from the end of practice, unless a weekend `begins`. */
+void seating_choose_car(room_parts *room, uint32_t seat, bool begins);
 void seating_put_on_run_up(room_parts *room, uint32_t seat, bool into_traffic);
 void seating_put_on_grid(room_parts *room, uint32_t seat);
 /* Tells a member where it is, and shows it the room. */
@@ -76,6 +78,7 @@ void seating_tell(room_parts *room, league_member *member);
 /* telling.c. With no `member`, these tell the whole room. */
 void tell_session(const room_parts *room, const league_member *member);
 void tell_track(const room_parts *room, league_member *member);
+void tell_stints(room_parts *room, const league_member *member);
 /* Whatever has changed in the roster, the timing and the flags. */
 void tell_changes(room_parts *room);
 

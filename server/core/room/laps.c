@@ -8,21 +8,25 @@ static uint32_t place_m(const room_parts *room, uint32_t seat)
     return (uint32_t)room->cars.field.racers[seat].place.distance_m_q16 >> 16;
 }
 
+/* With no time, it is a drive-through. */
 static void tell_penalty(room_parts *room, uint32_t seat, offence kind, uint32_t penalty_ms)
 {
-    static const char *const causes[OFFENCES] = {"a jump start", "cutting",
-                                                 "driving the wrong way"};
+    static const char *const causes[ALL_OFFENCES] = {
+        "a jump start", "cutting", "driving the wrong way", "a drive-through not served",
+        "a required stop not made"};
     Chicane__Penalty penalty = CHICANE__PENALTY__INIT;
     penalty.seat = seat;
     penalty.reason = (Chicane__Penalty__Reason)kind;
     penalty.penalty_ms = penalty_ms;
+    penalty.drive_through = penalty_ms == 0;
     penalty.at_m = place_m(room, seat);
     room_announce(&room->head, EVENT(PENALTY, penalty, &penalty));
 
     bool ended_a_lap = room->cars.field.reports[seat].events & RACER_LAP_DONE;
-    char detail[96];
-    snprintf(detail, sizeof detail, "%u.%03u s for %s on lap %u at %u m", penalty_ms / 1000,
-             penalty_ms % 1000, causes[kind],
+    char cost[24] = "a drive-through", detail[128];
+    if (penalty_ms)
+        snprintf(cost, sizeof cost, "%u.%03u s", penalty_ms / 1000, penalty_ms % 1000);
+    snprintf(detail, sizeof detail, "%s for %s on lap %u at %u m", cost, causes[kind],
              room->timing.keeper.sheet.raced[seat].laps + !ended_a_lap, penalty.at_m);
     league_note(room->shared, room->timing.book.race_id, "server", "penalty",
                 room->roster.seats[seat].driver.name, detail);
@@ -47,11 +51,14 @@ static void take_item(room_parts *room, const struct timekeeper_item *item)
         take_lap(room, seat);
     else if (report->events & RACER_SECTOR_DONE)
         announce_split(&room->announcer, seat, report);
-    for (offence kind = 0; item->offences && kind < OFFENCES; kind++)
+    for (offence kind = 0; item->offences && kind < ALL_OFFENCES; kind++) {
         if (item->penalty_ms[kind]) {
             recorder_save_entry(&room->recorder, seat);
             tell_penalty(room, seat, kind, item->penalty_ms[kind]);
         }
+        if (item->drive_throughs >> kind & 1)
+            tell_penalty(room, seat, kind, 0);
+    }
     if (item->finished) {
         cars_set_aside(&room->cars, seat, true);
         return;

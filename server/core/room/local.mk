@@ -20,6 +20,7 @@ libserver_a_SOURCES += \
 	server/core/room/parts/recorder.h \
 	server/core/room/parts/roster.c \
 	server/core/room/parts/roster.h \
+	server/core/room/parts/stints.c \
 	server/core/room/parts/timing.c \
 	server/core/room/parts/timing.h \
 	server/core/room/parts/weekend.c \

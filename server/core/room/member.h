@@ -39,7 +39,9 @@ struct league_member {
     bool fetched; /* Has been sent it. */
     bool pilot, had_pilot;
     uint32_t pilot_off_tick, away_tick;
-    car_setup wings;
+    bool knows_rules; /* See Join.knows_rules. */
+    car_setup wings;  /* With the kind of car that it asks for. */
+    pit_order start;  /* Its tyres and fuel. */
     car_livery livery;
     int64_t limits[LIMITS];
 };

@@ -29,7 +29,7 @@ league_room *room_open(league_shared *shared, venue *place, uint32_t copy)
     room->recorder.roster = room->announcer.roster = &room->roster;
     room->recorder.cars = &room->cars;
     room->recorder.timing = &room->timing;
-    room->announcer.keeper = &room->timing.keeper;
+    room->announcer.keeper = room->cars.keeper = &room->timing.keeper;
     sessions_begin_weekend(room);
     return head;
 }

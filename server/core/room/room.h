@@ -33,6 +33,7 @@ void room_note_name(const league_member *member);
 void room_rename_absent(league_room *room, const uint8_t *key, const char *name);
 void room_note_livery(const league_member *member);
 void room_note_pilot(const league_member *member);
+void room_order_pit(const league_member *member, pit_order order);
 void room_restart_lap(league_member *member);
 /* One who is away and has no car, or whose car has been kept long enough; or NULL. */
 league_member *room_overdue_member(const league_room *room);
@@ -75,6 +76,8 @@ typedef struct {
     const record_driver *driver;
     const league_member *member; /* NULL for a bot, and for a driver who has left. */
     const classify_place *place;
+    car_kind kind;
+    const car_stint *stint;
     const car_state *car; /* NULL unless it is on the road. */
     bool autopilot;       /* Now or, in a race, at any time. */
 } room_entry;

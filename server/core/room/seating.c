@@ -42,7 +42,9 @@ void seating_tell(room_parts *room, league_member *member)
         car_setup fitted = field->racers[member->seat].car.setup;
         wings.front = (uint32_t)fitted.front_wing;
         wings.rear = (uint32_t)fitted.rear_wing;
+        wings.car = fitted.kind;
         told.wings = &wings;
+        room->cars.radio.orders[member->seat] = 0; /* The client forgets it too. */
         told.seat = (uint32_t)member->seat;
         told.grid = is_racing(room) ? room->roster.seats[member->seat].grid : 0;
         room->cars.connections[member->seat] = member->connection;
@@ -56,8 +58,19 @@ void seating_tell(room_parts *room, league_member *member)
                 has_car ? member->seat : LEAGUE_NO_SEAT);
 }
 
+void seating_choose_car(room_parts *room, uint32_t seat, bool begins)
+{
+    roster_seat *held = &room->roster.seats[seat];
+    uint32_t kinds = room->weekend.rules->kinds;
+    if (!held->has_kind || begins || room->weekend.kind == SESSION_PRACTICE)
+        held->kind = held->member ? held->member->wings.kind : car_kind_in_turn(kinds, seat);
+    held->kind = car_kind_among(kinds, held->kind);
+    held->has_kind = true;
+}
+
 void seating_put_on_run_up(room_parts *room, uint32_t seat, bool into_traffic)
 {
+    seating_choose_car(room, seat, false);
     cars_put_on_run_up(&room->cars, seat, &room->roster.seats[seat], into_traffic);
     proof_abandon(&room->recorder.proofs[seat]);
     seating_tell(room, room->roster.seats[seat].member);

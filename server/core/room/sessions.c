@@ -71,13 +71,16 @@ static void begin(room_parts *room, const settings_session *session, grid_deal_k
     weekend_begin(weekend, session, ++room->head.place->sessions_begun, shared->tick,
                   random_next(&room->cars.random));
     room->event_is_open = sessions_event_is_open(room);
+    FOR_EACH_SEAT (seat, room->roster.taken)
+        seating_choose_car(room, seat, weekend->slot == 0);
     if (is_racing(room))
         deal_grid(room, grid);
     if (is_of_a_round && weekend->slot == 0)
         calendar_open(&room->head.place->calendar, &room->round, shared, rules);
 
     session_rules timed_by = rules_of(rules, session);
-    cars_clear(&room->cars, room->track, rules->contact);
+    cars_clear(&room->cars, room->track, rules);
+    room->head.stage.radio = rules_word(rules->strategy) ? &room->cars.radio : NULL;
     timing_begin(&room->timing, &timed_by, &room->roster,
                  is_racing(room) && room->roster.taken ? shared->next_race_id++ : 0,
                  is_of_a_round ? room->round.id : 0, weekend->slot);

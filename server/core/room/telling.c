@@ -19,6 +19,12 @@ void tell_track(const room_parts *room, league_member *member)
     announce_track(&room->announcer, member, room->track);
 }
 
+void tell_stints(room_parts *room, const league_member *member)
+{
+    if (!settings_room_is_classic(room->weekend.rules))
+        announce_stints(&room->announcer, member);
+}
+
 void tell_changes(room_parts *room)
 {
     const timekeeper *keeper = &room->timing.keeper;
@@ -28,6 +34,7 @@ void tell_changes(room_parts *room)
     FOR_EACH_SEAT (seat, room->announcer.revision == keeper->revision ? 0 : keeper->sheet.seats)
         announce_flag(&room->announcer, seat, marshals_flag(&room->marshals, keeper, seat));
     announce_timing(&room->announcer, NULL);
+    tell_stints(room, NULL);
 }
 
 void room_announce(const league_room *room, const Chicane__Event *event)

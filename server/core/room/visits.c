@@ -42,6 +42,7 @@ void room_set_ready(league_member *member)
     tell_session(room, member);
     announce_roster(&room->announcer, member, room->roster.taken);
     announce_timing(&room->announcer, member);
+    tell_stints(room, member);
     seating_tell(room, member);
     if (member->seat != LEAGUE_NO_SEAT && room->announcer.flags[member->seat])
         member_send(room->shared, member, EVENT(FLAG, flag, room->announcer.flags[member->seat]));
@@ -108,6 +109,12 @@ void room_note_pilot(const league_member *member)
         return;
     recorder_note_pilot(&room->recorder, (uint32_t)member->seat);
     room->roster.changed |= SEAT_BIT(member->seat);
+}
+
+void room_order_pit(const league_member *member, pit_order order)
+{
+    if (member->seat != LEAGUE_NO_SEAT)
+        PARTS_OF(member->room)->cars.radio.orders[member->seat] = pit_order_word(order);
 }
 
 void room_restart_lap(league_member *member)

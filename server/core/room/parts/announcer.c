@@ -28,6 +28,18 @@ void announce_track(const room_announcer *announcer, const league_member *member
     announce_event(announcer, member, EVENT(TRACK, track, &told));
 }
 
+static Chicane__Rules rules_of(const settings_room *room)
+{
+    Chicane__Rules rules = CHICANE__RULES__INIT;
+    rules.cars = room->kinds ? room->kinds : 1U << CAR_REVS;
+    rules.slipstream = room->strategy.slipstream;
+    rules.tyre_wear = room->strategy.tyre_wear;
+    rules.fuel = room->strategy.fuel;
+    rules.damage = room->strategy.damage;
+    rules.pit_stops = room->strategy.pit_stops;
+    return rules;
+}
+
 void announce_session(const room_announcer *announcer, const league_member *member,
                       const room_weekend *weekend, bool contact, int64_t due_unix_s,
                       const char *event)
@@ -43,6 +55,8 @@ void announce_session(const room_announcer *announcer, const league_member *memb
     session.end_tick = weekend->timed ? weekend->end_tick : 0;
     session.laps = announcer->keeper->sheet.rules.laps;
     session.contact = contact;
+    Chicane__Rules rules = rules_of(weekend->rules);
+    session.rules = settings_room_is_classic(weekend->rules) ? NULL : &rules;
     session.scheduled_unix_s = (uint64_t)due_unix_s;
     if (event)
         session.event = (char *)event;
@@ -161,6 +175,7 @@ void announce_timing(room_announcer *announcer, const league_member *member)
 void announcer_forget(room_announcer *announcer, uint32_t seats)
 {
     announcer->rows_due |= seats;
+    announcer->stints_due |= seats;
     announcer->order_count = 0;
 }
 
@@ -169,6 +184,7 @@ void announcer_forget_session(room_announcer *announcer)
     memset(announcer->rows, 0, sizeof announcer->rows);
     memset(announcer->flags, 0, sizeof announcer->flags);
     announcer->rows_due = announcer->order_count = 0;
+    announcer->stints_due = UINT32_MAX;
     announcer->revision = announcer->keeper->revision - 1;
 }
 

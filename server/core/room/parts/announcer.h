@@ -23,6 +23,8 @@ typedef struct {
     uint8_t order[FIELD_SEATS];
     uint8_t flags[FIELD_SEATS];
     announced_row rows[FIELD_SEATS];
+    uint32_t stints_due; /* As rows_due. */
+    car_stint stints[FIELD_SEATS];
 } room_announcer;
 
 void announce_event(const room_announcer *announcer, const league_member *member,
@@ -37,6 +39,7 @@ void announce_session(const room_announcer *announcer, const league_member *memb
 void announce_roster(const room_announcer *announcer, const league_member *member, uint32_t seats);
 /* To one member what everyone was last told, and to everyone what has changed since. */
 void announce_timing(room_announcer *announcer, const league_member *member);
+void announce_stints(room_announcer *announcer, const league_member *member);
 /* Clients forget a seat's times when its name changes, and all of them with each session. */
 void announcer_forget(room_announcer *announcer, uint32_t seats);
 void announcer_forget_session(room_announcer *announcer);

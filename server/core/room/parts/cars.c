@@ -2,11 +2,13 @@
 
 #include "common/math/random.h"
 
-void cars_clear(room_cars *cars, const named_track *track, bool contact)
+void cars_clear(room_cars *cars, const named_track *track, const settings_room *rules)
 {
     cars->track = track;
     cars->arriving = cars->to_reset = 0;
-    field_init(&cars->field, &track->road, contact);
+    field_init(&cars->field, &track->road, rules->contact);
+    cars->rules = rules->strategy;
+    cars->radio = (race_radio){0};
 }
 
 void cars_remove(room_cars *cars, uint32_t seat)
@@ -19,12 +21,18 @@ void cars_remove(room_cars *cars, uint32_t seat)
 
 static car_setup wings_of(const roster_seat *held)
 {
-    return held->member ? held->member->wings : CAR_DEFAULT_SETUP;
+    car_setup setup = held->member ? held->member->wings : CAR_DEFAULT_SETUP;
+    setup.kind = (uint8_t)held->kind;
+    return setup;
 }
 
 static void put_down(room_cars *cars, uint32_t seat, const roster_seat *held, uint32_t entrant,
-                     const racer *placed)
+                     racer *placed)
 {
+    crew_outlook outlook = crew_outlook_of(cars->keeper, seat);
+    crew_prepare(placed, cars->field.road, cars->rules, seat, &outlook,
+                 held->member ? held->member->start : (pit_order){0});
+    cars->radio.orders[seat] = 0;
     field_place(&cars->field, seat, entrant, placed);
     cars->arriving &= ~SEAT_BIT(seat);
     if (held->driver.is_bot)
@@ -110,6 +118,10 @@ uint32_t cars_gather_controls(room_cars *cars, const league_shared *shared, uint
     FOR_EACH_SEAT (seat, cars->field.present & bots)
         cars->controls[seat] =
             pilot_drive_in_field(&cars->pilots[seat], &cars->track->line, &cars->field, seat);
+    if (rules_word(cars->rules)) {
+        crew_call_field(&cars->radio, &cars->field, cars->keeper, bots, shared->tick);
+        radio_tell(&cars->radio, &cars->field, shared->tick, cars->controls);
+    }
     return overridden;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SERVER_CORE_ROOM_PARTS_CARS_H
 #define SERVER_CORE_ROOM_PARTS_CARS_H
 
+#include "common/pilot/crew.h"
 #include "common/pilot/pilot.h"
 #include "common/race/shove.h"
 #include "server/core/base/named_track.h"
@@ -9,6 +10,8 @@
 
 typedef struct {
     const named_track *track;
+    const timekeeper *keeper;
+    race_rules rules;
     uint32_t random;
     uint32_t arriving; /* A mask of those that are intangible until they first cross the line. */
     uint32_t to_reset;
@@ -17,10 +20,11 @@ typedef struct {
     shove shoves[FIELD_SEATS];
     race_field field;
     pilot pilots[FIELD_SEATS];
+    race_radio radio;
 } room_cars;
 
 /* Takes every car off the road. */
-void cars_clear(room_cars *cars, const named_track *track, bool contact);
+void cars_clear(room_cars *cars, const named_track *track, const settings_room *rules);
 void cars_remove(room_cars *cars, uint32_t seat);
 void cars_put_on_run_up(room_cars *cars, uint32_t seat, const roster_seat *held, bool into_traffic);
 /* It is held until cars_release, or the start. */

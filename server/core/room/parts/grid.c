@@ -40,6 +40,8 @@ void grid_deal(const room_roster *roster, const timing_result *before, const gri
         for (size_t i = 0; i < choice->names.count; i++)
             if (name_equal(choice->names.items[i], held->driver.name))
                 ranks[seat] = rank_in(NAMED, i);
+        /* Each class starts together, the fastest in front. */
+        ranks[seat] |= (uint64_t)(CAR_KINDS - car_specs[held->kind].speed_class) << 48;
     }
     FOR_EACH_SEAT (seat, roster->taken) {
         places[seat] = 1;

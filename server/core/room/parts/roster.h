@@ -9,7 +9,9 @@ typedef struct {
     record_driver driver;
     uint32_t arrival; /* From 1. It tells one holder of the seat from the next. */
     uint32_t grid;    /* In the room's latest race; 0 for a newcomer. */
-    unsigned skill;   /* A bot's. */
+    car_kind kind;
+    bool has_kind;
+    unsigned skill; /* A bot's. */
 } roster_seat;
 
 typedef struct {
