@@ -25,30 +25,31 @@ is_racing() {
     [[ $(ctl --json status | jq -r '.rooms[0].phase') == running ]]
 }
 
-# Milliseconds for which the loop, and then all threads, have run.
-run_times_ms() {
-    awk '{ all += $1 } NR == 1 { loop = $1 } END { print int(loop / 1e6), int(all / 1e6) }' \
-        "/proc/$daemon_pid/schedstat" <(cat /proc/"$daemon_pid"/task/*/schedstat |
-            grep -vxF -f "/proc/$daemon_pid/schedstat")
+# Missed ticks; then, in milliseconds, the time of day, for how long the loop has run and has waited
+# for a processor, and for how long all threads have run.
+sample() {
+    echo "$(figure missed_ticks) $(date +%s%3N)" \
+        "$(awk '{ print int($1 / 1e6), int($2 / 1e6) }' "/proc/$daemon_pid/schedstat")" \
+        "$(awk '{ ns += $1 } END { print int(ns / 1e6) }' /proc/"$daemon_pid"/task/*/schedstat)"
 }
 
 # measure WHAT COMMAND...
 measure() {
-    local missed=$(($(figure missed_ticks))) started_ms loop_ms all_ms loop_after_ms all_after_ms
-    started_ms=$(date +%s%3N)
-    read -r loop_ms all_ms < <(run_times_ms)
+    local before after
+    read -ra before < <(sample)
     "${@:2}"
-    read -r loop_after_ms all_after_ms < <(run_times_ms)
-    echo "$1: $(($(figure missed_ticks) - missed)) missed ticks in $(($(date +%s%3N) - started_ms)) ms;" \
-        "the loop ran $((loop_after_ms - loop_ms)) ms and all threads $((all_after_ms - all_ms));" \
-        "$(daemon_resident_kb) kB resident; $(say_load)"
+    read -ra after < <(sample)
+    echo "$1: $((after[0] - before[0])) missed ticks in $((after[1] - before[1])) ms;" \
+        "the loop ran $((after[2] - before[2])) ms and waited $((after[3] - before[3]));" \
+        "all threads ran $((after[4] - before[4])); $(daemon_resident_kb) kB resident; $(say_load)"
 }
 
 let_crowd_in() {
     local route
     for route in -s -sc; do
         disguise "$port" "$route"
-        nice chicane-bot "$disguised" --room crowd --name "crowd$route" --cars 100 --quiet &
+        nice chicane-bot "$disguised" --room crowd --name "crowd$route" --cars 100 --quiet \
+            2>/dev/null &
     done
     wait_until 120 figure_is clients 220
     wait_until 120 figure_is data_channels 100

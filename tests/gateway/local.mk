@@ -18,5 +18,5 @@ check-gateway-crowd check-gateway-proxy: all test-browsers$(EXEEXT) test-junk$(E
 check-gateway-loss: all browser
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/gateway/loss.sh
 check-gateway:
-	set -e; for part in proxy crowd loss; do $(MAKE) $(AM_MAKEFLAGS) check-gateway-$$part; done
+	$(MAKE) $(AM_MAKEFLAGS) -k -j1 check-gateway-proxy check-gateway-crowd check-gateway-loss
 LONG_CHECKS += check-gateway
