@@ -12,6 +12,7 @@
 enum {
     UPKEEP_MS = 50,
     STACK_BYTES = 1 << 20,
+    NICENESS = 3,
     MOST_PER_DELIVERY = 4096, /* So that a flood cannot hold up the tick. */
     /* Beyond the server's own limits, so that it is the server that refuses, and says why. */
     SPARE_BROWSERS = 128,
@@ -78,6 +79,9 @@ static void on_woken(void *context)
 static void run(void *context)
 {
     gateway *self = context;
+    /* The tick comes first, and the web pages last. On Linux this lowers only the calling thread.
+     */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     while (self->slots_used > 0)
         browser_close(self->slots[self->slots_used - 1]);

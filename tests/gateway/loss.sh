@@ -17,7 +17,7 @@ as_visitor() {
 ip tuntap add home mode tap
 ip tuntap add away mode tap
 mkfifo silence
-vde_switch --hub --tap away --sock "$work/hub" 0<>silence >/dev/null &
+vde_switch --hub --tap away --sock "$work/hub" 0<>silence &>/dev/null &
 wait_until 60 test -S hub/ctl
 wirefilter -v "$work/hub:tap://home" -d 50 -l 2 0<>silence &>/dev/null &
 ip address add 10.74.51.1/24 dev home
