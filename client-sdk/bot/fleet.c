@@ -169,6 +169,9 @@ static void take_event(fleet *self, fleet_car *car, const chicane_event *event, 
         break;
     case CHICANE_EVENT_DISCONNECTED:
     case CHICANE_EVENT_REFUSED:
+        if (self->options->sign_up && chicane_client_may_sign_up(chicane_udp_client(car->udp)) &&
+            chicane_client_sign_up(chicane_udp_client(car->udp)) == CHICANE_OK)
+            break;
         self->totals.disconnects += car->joined && !car->reconnecting;
         fail(self, car, event->code, event->text);
         break;

@@ -29,6 +29,7 @@ static const char usage[] =
     "  --car NAME          revs, touring or prototype, if the room has it (revs)\n"
     "  --wings N|F/R       front and rear wings, 0 to 40 (20)\n"
     "  --rate N            snapshots a second, 1 to 20 (20)\n"
+    "  --sign-up           if it is not on the room's entry list, ask for a place\n"
     "  --spectate          watch without a car; --laps and --races count what is seen\n"
     "  --accept-new-key    trust the server even if its key has changed\n"
     "  --json              print only a summary in JSON, on exit\n"
@@ -130,6 +131,9 @@ static void take(bot_options *options, int letter, const char *word)
     case 'S':
         options->spectate = true;
         break;
+    case 'U':
+        options->sign_up = true;
+        break;
     case 'j':
         options->json = true;
         break;
@@ -150,25 +154,16 @@ static void take(bot_options *options, int letter, const char *word)
 bot_options options_read(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"cars", required_argument, NULL, 'c'},
-        {"name", required_argument, NULL, 'n'},
-        {"room", required_argument, NULL, 'r'},
-        {"password", required_argument, NULL, 'p'},
-        {"enrol", required_argument, NULL, 'e'},
-        {"laps", required_argument, NULL, 'l'},
-        {"races", required_argument, NULL, 'R'},
-        {"seconds", required_argument, NULL, 's'},
-        {"skill", required_argument, NULL, 'k'},
-        {"wings", required_argument, NULL, 'w'},
-        {"rate", required_argument, NULL, 't'},
-        {"accept-new-key", no_argument, NULL, 'a'},
-        {"spectate", no_argument, NULL, 'S'},
-        {"json", no_argument, NULL, 'j'},
-        {"quiet", no_argument, NULL, 'q'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {"car", required_argument, NULL, 'C'},
-        {NULL, 0, NULL, 0},
+        {"cars", required_argument, NULL, 'c'},  {"name", required_argument, NULL, 'n'},
+        {"room", required_argument, NULL, 'r'},  {"password", required_argument, NULL, 'p'},
+        {"enrol", required_argument, NULL, 'e'}, {"laps", required_argument, NULL, 'l'},
+        {"races", required_argument, NULL, 'R'}, {"seconds", required_argument, NULL, 's'},
+        {"skill", required_argument, NULL, 'k'}, {"wings", required_argument, NULL, 'w'},
+        {"rate", required_argument, NULL, 't'},  {"accept-new-key", no_argument, NULL, 'a'},
+        {"spectate", no_argument, NULL, 'S'},    {"sign-up", no_argument, NULL, 'U'},
+        {"json", no_argument, NULL, 'j'},        {"quiet", no_argument, NULL, 'q'},
+        {"help", no_argument, NULL, 'h'},        {"version", no_argument, NULL, 'v'},
+        {"car", required_argument, NULL, 'C'},   {NULL, 0, NULL, 0},
     };
     bot_options options = {.name = "bot",
                            .cars = 1,

@@ -258,13 +258,24 @@ void screen_rooms(game *self)
     }
 }
 
+/* The server's answer replaces the text of the screen. */
+static void offer_sign_up(game *self)
+{
+    chicane_client *client = source_client(&self->playing);
+    if (!chicane_client_may_sign_up(client))
+        return;
+    if (menu_button(&self->list, "Sign up", NULL))
+        chicane_client_sign_up(client);
+    menu_hint(&self->list, "Asks the admins for a place in this championship, under your name.");
+}
+
 void screen_failure(game *self)
 {
     menu *list = &self->list;
     chicane_client *client = source_client(&self->playing);
     chicane_reason reason = client ? chicane_client_reason(client) : CHICANE_REASON_NONE;
     bool connected = client && chicane_client_state(client) != CHICANE_DISCONNECTED;
-    bool again = false, trust = false, rooms = false;
+    bool again = false, trust = false, rooms = false, watch = false;
     menu_begin(list, connected ? "REFUSED" : "NO RACE");
     menu_note(list, CHICANE_YELLOW, self->why);
     menu_gap(list);
@@ -274,6 +285,9 @@ void screen_failure(game *self)
         menu_hint(list, "If the name is yours on another machine, import its key under Driver.");
     } else if (reason == CHICANE_REASON_WRONG_PASSWORD) {
         again = menu_text(list, "Password", self->online.password, sizeof self->online.password);
+    } else if (connected && reason == CHICANE_REASON_NOT_ENTERED) {
+        offer_sign_up(self);
+        watch = menu_button(list, "Watch", NULL);
     }
     if (reason != CHICANE_REASON_SERVER_KEY_CHANGED && self->online.address[0])
         again |= menu_button(list, "Try again", NULL) && self->name[0];
@@ -291,6 +305,9 @@ void screen_failure(game *self)
         game_show(self, SCREEN_CONNECTING);
     } else if (again) {
         lobby_connect(self, true);
+    } else if (watch) {
+        self->online.spectate = true;
+        join(self);
     } else if (rooms) {
         game_show(self, SCREEN_ROOMS);
     } else if (leave) {

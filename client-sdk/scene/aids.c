@@ -21,6 +21,7 @@
 typedef struct {
     const track_road *road;
     const racer *own;
+    unsigned aids; /* Those that are on, and allowed. */
     int32_t forward_m_s_q16, sideways_m_s_q16;
     int32_t speed_m_s_q16;   /* Forward, and never less than walking pace. */
     int32_t speed2_m2_s2_q8; /* Its square. */
@@ -85,11 +86,11 @@ static int32_t button_turn_m_s2_q16(const situation *now, int32_t direction)
 }
 
 /* Buttons wind the steering on in a sixth of a second, and let it off sooner. */
-static int32_t wind_steering_q16(chicane_aids *aids)
+static int32_t wind_steering_q16(chicane_aids *aids, const situation *now)
 {
     const chicane_input *input = &aids->input;
     int32_t wanted_q16 = (input->right - input->left) * FIXED_ONE_Q16;
-    int32_t on_q16 = FIXED_ONE_Q16 / (aids->enabled & CHICANE_AID_STEERING ? 10 : 60);
+    int32_t on_q16 = FIXED_ONE_Q16 / (now->aids & CHICANE_AID_STEERING ? 10 : 60);
     int32_t off_q16 = FIXED_ONE_Q16 / 6;
     aids->turn_q16 +=
         fixed_clamp(wanted_q16 - aids->turn_q16, aids->turn_q16 > 0 ? -off_q16 : -on_q16,
@@ -111,13 +112,13 @@ static int32_t stick_to_rejoin(const situation *now)
 
 static int16_t steer(chicane_aids *aids, situation *now)
 {
-    int32_t turn_q16 = wind_steering_q16(aids);
+    int32_t turn_q16 = wind_steering_q16(aids, now);
     int32_t stick = fixed_clamp(aids->input.steer, -CHICANE_FULL_LOCK, CHICANE_FULL_LOCK);
-    bool rejoining = aids->enabled & CHICANE_AID_RESCUE && !turn_q16 && !stick &&
+    bool rejoining = now->aids & CHICANE_AID_RESCUE && !turn_q16 && !stick &&
                      now->own->car.surface == CAR_ON_GRASS && now->own->car.gear != CONTROL_REVERSE;
     if (rejoining)
         stick = stick_to_rejoin(now);
-    else if (!(aids->enabled & CHICANE_AID_STEERING))
+    else if (!(now->aids & CHICANE_AID_STEERING))
         return (int16_t)(turn_q16 ? turn_q16 * CHICANE_FULL_LOCK / FIXED_ONE_Q16 : stick);
 
     int32_t most_m_s2_q16 = now->grip_m_s2_q16 * STEERING_GRIP_Q8 >> 8;
@@ -255,29 +256,30 @@ void chicane_aids_drive(void *context, chicane_race *race, chicane_controls *con
     if (!own || !track)
         return;
     situation now = situation_of(road_of_track(track), own);
+    now.aids = race_use_aids(race, aids->enabled);
     car_controls next = {.steer = steer(aids, &now),
                          .throttle = aids->input.throttle,
                          .brake = aids->input.brake,
                          .gear = controls->gear};
     aids->slowing = false;
-    if (aids->enabled & CHICANE_AID_GEARS)
+    if (now.aids & CHICANE_AID_GEARS)
         choose_direction(aids, &now, &next);
-    if (aids->enabled & CHICANE_AID_BRAKING)
+    if (now.aids & CHICANE_AID_BRAKING)
         help_braking(aids, &now, &next);
-    if (aids->enabled & CHICANE_AID_TRACTION && own->start_ticks == 0)
+    if (now.aids & CHICANE_AID_TRACTION && own->start_ticks == 0)
         help_traction(&now, &next);
-    if (aids->enabled & CHICANE_AID_GEARS)
+    if (now.aids & CHICANE_AID_GEARS)
         car_shift_automatically(&own->car, &next);
     else
         shift_by_hand(aids, &now, &next);
     aids->was_up = aids->input.shift_up;
     aids->was_down = aids->input.shift_down;
-    *controls = (chicane_controls){
-        .steer = next.steer,
-        .throttle = next.throttle,
-        .brake = next.brake,
-        .gear = next.gear,
-        .clutch = next.flags & CONTROL_CLUTCH,
-        .starter = next.flags & CONTROL_STARTER,
-        .reset = aids->input.reset || (aids->enabled & CHICANE_AID_RESCUE && race_is_stuck(race))};
+    *controls = (chicane_controls){.steer = next.steer,
+                                   .throttle = next.throttle,
+                                   .brake = next.brake,
+                                   .gear = next.gear,
+                                   .clutch = next.flags & CONTROL_CLUTCH,
+                                   .starter = next.flags & CONTROL_STARTER,
+                                   .reset = aids->input.reset ||
+                                            (now.aids & CHICANE_AID_RESCUE && race_is_stuck(race))};
 }

@@ -95,9 +95,44 @@ void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool raci
 
 /* The right edges of the table's columns, from its own. */
 enum { LAPS_COLUMN = -162, BEST_COLUMN = -106, GAP_COLUMN = -44, PENALTY_COLUMN = -6 };
+/* A championship's follow those. A narrow screen makes way by leaving out laps and best times. */
+enum { SCORE_WIDTH = 92, POINTS_COLUMN = -70, TOTAL_COLUMN = -34, PLACE_COLUMN = -6 };
+enum { TABLE_WIDTH = 380, LEAST_FULL_WIDTH = 290 };
 
-static void draw_result(chicane_canvas *canvas, const chicane_standing *row, bool racing,
-                        uint32_t colour, int right, int y)
+static bool has_scores(const chicane_race *race)
+{
+    for (int car = 0; car < CHICANE_MAX_CARS; car++)
+        if (chicane_race_score(race, car))
+            return true;
+    return false;
+}
+
+static void draw_score_headings(chicane_canvas *canvas, int right, int y)
+{
+    chicane_canvas_text(canvas, right + POINTS_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "PTS");
+    chicane_canvas_text(canvas, right + TOTAL_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "TOTAL");
+    chicane_canvas_text(canvas, right + PLACE_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "POS");
+}
+
+static void draw_score(chicane_canvas *canvas, const chicane_score *score, uint32_t colour,
+                       int right, int y)
+{
+    char text[16];
+    phrase out = phrase_in(text, sizeof text);
+    if (score->points)
+        phrase_number(&out, score->points);
+    chicane_canvas_text(canvas, right + POINTS_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREEN, text);
+    out = phrase_in(text, sizeof text);
+    phrase_text(&out, score->total < 0 ? "-" : "");
+    phrase_number(&out, score->total < 0 ? 0U - (uint32_t)score->total : (uint32_t)score->total);
+    chicane_canvas_text(canvas, right + TOTAL_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
+    out = phrase_in(text, sizeof text);
+    phrase_number(&out, score->position);
+    chicane_canvas_text(canvas, right + PLACE_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
+}
+
+static void draw_laps(chicane_canvas *canvas, const chicane_standing *row, uint32_t colour,
+                      int right, int y)
 {
     char text[24];
     phrase out = phrase_in(text, sizeof text);
@@ -106,7 +141,13 @@ static void draw_result(chicane_canvas *canvas, const chicane_standing *row, boo
     out = phrase_in(text, sizeof text);
     phrase_time(&out, row->best_lap_ms);
     chicane_canvas_text(canvas, right + BEST_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
-    out = phrase_in(text, sizeof text);
+}
+
+static void draw_result(chicane_canvas *canvas, const chicane_standing *row, bool racing,
+                        uint32_t colour, int right, int y)
+{
+    char text[24];
+    phrase out = phrase_in(text, sizeof text);
     if (racing && row->position == 1 && row->total_ms)
         phrase_time(&out, row->total_ms);
     put_gap(&out, row, racing, 3);
@@ -126,7 +167,9 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     int count = (int)chicane_race_standing_count(race), room = canvas->height - 72;
     int pitch = count * ROW_HEIGHT > room ? TIGHT_ROW_HEIGHT : ROW_HEIGHT;
     int lines = fixed_min(count, room / pitch);
-    int width = fixed_min(canvas->width - 16, 380), height = lines * pitch + 40;
+    int score_width = has_scores(race) ? SCORE_WIDTH : 0;
+    int width = fixed_min(canvas->width - 16, TABLE_WIDTH + score_width),
+        height = lines * pitch + 40;
     int x = (canvas->width - width) / 2, y = (canvas->height - height) / 2, right = x + width;
 
     chicane_canvas_box(canvas, x, y, width, height,
@@ -138,10 +181,17 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     chicane_canvas_text_within(canvas, right - 6, y + 8, 1, CHICANE_RIGHT, CHICANE_WHITE,
                                session.track, width - title_width - 24);
     y += 27;
+    if (score_width)
+        draw_score_headings(canvas, right, y);
+    right -= score_width;
+    bool is_full = !score_width || width - score_width >= LEAST_FULL_WIDTH;
+    int names_end = right + (is_full ? LAPS_COLUMN - 23 : BEST_COLUMN + 10);
     int patch = patch_width(race);
     chicane_canvas_text(canvas, x + 23 + patch, y, 1, CHICANE_LEFT, CHICANE_GREY, "DRIVER");
-    chicane_canvas_text(canvas, right + LAPS_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "LAPS");
-    chicane_canvas_text(canvas, right + BEST_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "BEST");
+    if (is_full) {
+        chicane_canvas_text(canvas, right + LAPS_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "LAPS");
+        chicane_canvas_text(canvas, right + BEST_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "BEST");
+    }
     chicane_canvas_text(canvas, right + GAP_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "GAP");
     chicane_canvas_text(canvas, right + PENALTY_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY, "PEN.");
     for (int line = 0; line < lines; line++) {
@@ -151,7 +201,12 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
         uint32_t colour = row->car == car ? CHICANE_YELLOW : CHICANE_WHITE;
         int name_x = draw_place(canvas, race, row, colour, x + 4, y - 2, patch);
         chicane_canvas_text_within(canvas, name_x, y, 1, CHICANE_LEFT, colour, row->name,
-                                   right + LAPS_COLUMN - 23 - name_x);
+                                   names_end - name_x);
+        if (is_full)
+            draw_laps(canvas, row, colour, right, y);
         draw_result(canvas, row, racing, colour, right, y);
+        const chicane_score *score = chicane_race_score(race, row->car);
+        if (score)
+            draw_score(canvas, score, colour, right + score_width, y);
     }
 }

@@ -12,6 +12,14 @@ typedef struct {
     uint8_t colour, number;
 } car_livery;
 
+typedef struct {
+    const char *name;
+    uint32_t rgb; /* 0xRRGGBB */
+} livery_paint;
+/* Colour 1 first. */
+extern const livery_paint livery_paints[LIVERY_COLOURS];
+uint8_t livery_nearest_colour(uint32_t rgb);
+
 /* Takes values from anywhere: one that is out of range is no choice. */
 static inline car_livery livery_of(uint32_t colour, uint32_t number)
 {

@@ -7,6 +7,6 @@ libcommon_la_SOURCES += common/race/contact.c common/race/contact.h common/race/
 libcommon_la_SOURCES += common/race/condition.c common/race/condition.h common/race/pit.c \
 	common/race/pit.h common/race/radio.c common/race/radio.h common/race/rules.h
 libcommon_la_SOURCES += common/race/recording.c common/race/recording.h
-libcommon_la_SOURCES += common/race/livery.h
+libcommon_la_SOURCES += common/race/livery.c common/race/livery.h
 libcommon_la_SOURCES += common/race/time_text.c common/race/time_text.h
 libcommon_la_SOURCES += common/race/shove.c common/race/shove.h

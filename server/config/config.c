@@ -140,10 +140,11 @@ static bool open_section(feeder *in, const char *heading)
         section++;
     bool is_named = section != config_sections;
     if (!section->name || (!is_named && *name))
-        return config_fail(reader, reader->line,
-                           "unknown section [%s]: use [server], [room NAME], [championship NAME], "
-                           "[event NAME] or [track NAME]",
-                           heading);
+        return config_fail(
+            reader, reader->line,
+            "unknown section [%s]: use [server], [room NAME], [championship NAME], "
+            "[session NAME], [round NAME], [team NAME], [event NAME] or [track NAME]",
+            heading);
     if (is_named && name_fault(name))
         return config_fail(reader, reader->line, "the name in [%s NAME] %s", section->name,
                            name_fault(name));
@@ -301,6 +302,12 @@ settings *config_parse(const char *text, size_t text_bytes, const char *path,
         config_fail(reader, reader->line, "cannot read this line");
     bool ok = !reader->failed && close_section(reader) && config_finish(reader);
     free(reader->starts);
+    for (size_t i = 0; i < reader->draft_count; i++)
+        settings_words_free(&reader->drafts[i].sessions);
+    for (size_t i = 0; i < reader->round_count; i++)
+        free(reader->rounds[i].track);
+    free(reader->drafts);
+    free(reader->rounds);
     if (ok)
         return reader->all;
     settings_release(reader->all);

@@ -29,6 +29,21 @@ typedef struct {
     bool (*close)(config_reader *reader); /* Checks its keys against each other; may be NULL. */
 } config_section;
 
+/* What is kept of a [room] until the sections that it refers to have been read. */
+typedef struct {
+    int key_lines[CONFIG_KEYS_MAX];
+    settings_words sessions;
+    int session_lines[SETTINGS_SESSIONS_MAX];
+} config_draft;
+
+/* A [round] section, until it is given to its room. */
+typedef struct {
+    char name[NAME_SIZE], room[NAME_SIZE];
+    int line, track_line;
+    char *track;
+    int64_t start_unix_s; /* 0: postponed. */
+} config_round;
+
 struct config_reader {
     settings *all;
     const settings_words *default_tracks;
@@ -41,6 +56,10 @@ struct config_reader {
     config_time *starts; /* Of the room being read. */
     size_t start_count;
     int repeat_days;
+    config_draft *drafts; /* One for each [room]. */
+    size_t draft_count;
+    config_round *rounds;
+    size_t round_count;
     bool failed;
     char *why;
     size_t why_bytes;
@@ -56,6 +75,28 @@ bool config_fail(config_reader *reader, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Checks between sections, once all are read. */
 bool config_finish(config_reader *reader);
+bool config_check_room(config_reader *reader, settings_room *room, const config_draft *draft);
+/* Where the section that is being read gave the key, or 0. */
+int config_line_of(const config_reader *reader, const char *key);
+
+/* sessions.c */
+extern const config_key config_session_keys[];
+void *config_open_session(config_reader *reader, const char *name);
+bool config_close_session(config_reader *reader);
+config_setter config_add_session, config_set_grid;
+bool config_resolve_sessions(config_reader *reader, settings_room *room, const config_draft *draft);
+
+/* seasons.c */
+extern const config_key config_championship_keys[], config_team_keys[], config_round_keys[];
+void *config_open_championship(config_reader *reader, const char *name);
+bool config_close_championship(config_reader *reader);
+void *config_open_team(config_reader *reader, const char *name);
+void *config_open_round(config_reader *reader, const char *name);
+bool config_close_round(config_reader *reader);
+config_setter config_add_points;
+/* Before the rooms are checked, and after. */
+bool config_place_rounds(config_reader *reader);
+bool config_finish_seasons(config_reader *reader);
 
 config_setter config_set_number, config_set_size, config_set_seconds, config_set_switch,
     config_set_name, config_set_text, config_set_path, config_set_time, config_add_word,

@@ -59,6 +59,11 @@ static void place_track_files(const settings *all, settings_words *tracks)
 bool config_finish(config_reader *reader)
 {
     settings *all = reader->all;
+    if (!config_place_rounds(reader))
+        return false;
+    for (size_t i = 0; i < reader->draft_count; i++)
+        if (!config_check_room(reader, &all->rooms[i], &reader->drafts[i]))
+            return false;
     if (all->room_count == 0)
         add_default_rooms(all);
     for (settings_room *room = all->rooms; room < all->rooms + all->room_count; room++) {
@@ -73,7 +78,7 @@ bool config_finish(config_reader *reader)
         if (!check_references(reader, room))
             return false;
     }
-    return true;
+    return config_finish_seasons(reader);
 }
 
 /* A track loaded before: for the same word, or else under the same name. */
@@ -121,11 +126,10 @@ bool config_load_tracks(settings *all, struct store *db, char *why, size_t why_b
     for (settings_room *room = all->rooms; room < all->rooms + all->room_count; room++) {
         room->loaded_tracks = memory_zeroed(room->tracks.count * sizeof(named_track *));
         for (size_t i = 0; i < room->tracks.count; i++) {
-            room->loaded_tracks[i] =
-                load_track(&reader, db, room->tracks.items[i], room->tracks_line);
+            int line = room->track_lines ? room->track_lines[i] : room->tracks_line;
+            room->loaded_tracks[i] = load_track(&reader, db, room->tracks.items[i], line);
             if (!room->loaded_tracks[i])
-                return config_fail(&reader, room->tracks_line, "%s is not a course",
-                                   room->tracks.items[i]);
+                return config_fail(&reader, line, "%s is not a course", room->tracks.items[i]);
         }
         if (!config_check_strategy(&reader, room))
             return false;

@@ -3,17 +3,16 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "proto/race.pb-c.h"
 #include "server/config/reader.h"
 #include "server/core/base/amounts.h"
 #include "server/core/base/memory.h"
 
 #define HOUR_S 3600
-#define SESSION_S_MAX (24 * HOUR_S)
-#define RACE_LAPS_MAX 999
 #define STARTS_MAX 366
 #define REPEAT_DAYS 3653 /* A repeating start is laid out for ten years. */
 
-static int line_of(const config_reader *reader, const char *key)
+int config_line_of(const config_reader *reader, const char *key)
 {
     for (size_t i = 0; reader->section->keys[i].name; i++)
         if (strcmp(reader->section->keys[i].name, key) == 0)
@@ -43,9 +42,9 @@ static void *open_server(config_reader *reader, const char *name)
 
 static bool close_server(config_reader *reader)
 {
-    reader->all->listen_line = line_of(reader, "listen");
-    reader->all->http_line = line_of(reader, "http");
-    reader->all->admin_group_line = line_of(reader, "admin_group");
+    reader->all->listen_line = config_line_of(reader, "listen");
+    reader->all->http_line = config_line_of(reader, "http");
+    reader->all->admin_group_line = config_line_of(reader, "admin_group");
     return true;
 }
 
@@ -109,49 +108,46 @@ static void *open_room(config_reader *reader, const char *name)
         return NULL;
     settings_room *room = settings_add_room(reader->all, name);
     room->line = reader->line;
-    room->session_count = 0;
+    room->banned_aids = UINT32_MAX; /* Until the section is closed. */
+    (void)MEMORY_APPEND(reader->drafts, reader->draft_count);
     reader->start_count = 0;
     reader->repeat_days = 0;
     return room;
 }
 
-static bool add_session(config_reader *reader, const config_key *key, void *field, char *value)
+static bool set_autopilot(config_reader *reader, const config_key *key, void *field, char *value)
 {
-    settings_room *room = field;
-    size_t word = strcspn(value, " \t:0123456789");
-    const char *length_text = value + word + strspn(value + word, " \t:");
-    session_kind kind = SESSION_PRACTICE;
-    while (kind <= SESSION_RACE && (strlen(session_name(kind)) != word ||
-                                    strncasecmp(session_name(kind), value, word) != 0))
-        kind++;
-    amount length = {0};
-    if (kind > SESSION_RACE || (*length_text && !amount_parse(length_text, &length)))
-        return config_refuse(reader, key, value,
-                             "like \"practice 10min, qualifying 90s, race 12laps\"");
-
-    bool endless = !length.laps && !length.seconds;
-    const char *fault =
-        length.laps && length.seconds         ? "has both laps and a time: choose one"
-        : length.laps && kind != SESSION_RACE ? "needs a time; only a race runs for laps"
-        : endless && (*length_text || kind != SESSION_PRACTICE) ? "needs a length"
-        : length.seconds > SESSION_S_MAX                        ? "is longer than 24 hours"
-        : length.laps > RACE_LAPS_MAX                           ? "is longer than 999 laps"
-        : room->session_count == SETTINGS_SESSIONS_MAX          ? "is more than the limit of 8"
-        : room->session_count > 0 && (endless || settings_room_is_endless(room))
-            ? "cannot share a weekend with another session unless practice has a length"
-            : NULL;
-    if (fault)
-        return config_fail(reader, reader->line, "the session \"%.80s\" %s", value, fault);
-    room->sessions[room->session_count++] = (settings_session){kind, length.seconds, length.laps};
+    bool is_allowed = strcasecmp(value, "allowed") == 0;
+    if (!is_allowed && !config_set_switch(reader, key, &is_allowed, value))
+        return false;
+    *(bool *)field = !is_allowed;
     return true;
 }
 
-static bool set_grid(config_reader *reader, const config_key *key, void *field, char *value)
+/* The list is of those that are allowed. */
+static bool add_aid(config_reader *reader, const config_key *key, void *field, char *value)
 {
-    bool reversed = !strcasecmp(value, "reversed") || !strcasecmp(value, "reverse");
-    *(settings_grid *)field = reversed ? SETTINGS_GRID_REVERSED : SETTINGS_GRID_QUALIFYING;
-    return reversed || !strcasecmp(value, "qualifying") ||
-           config_refuse(reader, key, value, "qualifying or reversed");
+    static const struct {
+        const char *name;
+        uint32_t aids;
+    } known[] = {{"gears", CHICANE__AID__AID_GEARS},
+                 {"steering", CHICANE__AID__AID_STEERING},
+                 {"braking", CHICANE__AID__AID_BRAKING},
+                 {"traction", CHICANE__AID__AID_TRACTION},
+                 {"rescue", CHICANE__AID__AID_RESCUE},
+                 {"allowed", UINT32_MAX},
+                 {"on", UINT32_MAX},
+                 {"yes", UINT32_MAX},
+                 {"off", 0},
+                 {"no", 0},
+                 {"none", 0}};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (strcasecmp(value, known[i].name) == 0) {
+            *(uint32_t *)field &= ~known[i].aids;
+            return true;
+        }
+    return config_refuse(reader, key, value,
+                         "allowed, off, or some of gears, steering, braking, traction and rescue");
 }
 
 static bool set_jump_start(config_reader *reader, const config_key *key, void *field, char *value)
@@ -206,7 +202,8 @@ static bool lay_out_starts(config_reader *reader, settings_room *room)
     if (reader->start_count == 0)
         return true;
     if (reader->repeat_days && reader->start_count > 24)
-        return config_fail(reader, line_of(reader, "repeat"), "repeat takes at most 24 starts");
+        return config_fail(reader, config_line_of(reader, "repeat"),
+                           "repeat takes at most 24 starts");
     size_t each = reader->repeat_days ? REPEAT_DAYS / (size_t)reader->repeat_days : 1;
     room->start_count = each * reader->start_count;
     room->starts_unix_s = memory_zeroed(room->start_count * sizeof(int64_t));
@@ -216,20 +213,44 @@ static bool lay_out_starts(config_reader *reader, settings_room *room)
     qsort(room->starts_unix_s, room->start_count, sizeof(int64_t), compare_instants);
     for (size_t i = 1; i < room->start_count; i++)
         if (room->starts_unix_s[i] == room->starts_unix_s[i - 1])
-            return config_fail(reader, line_of(reader, "start"), "two starts fall at one time");
+            return config_fail(reader, config_line_of(reader, "start"),
+                               "two starts fall at one time");
     return true;
 }
 
 static bool close_room(config_reader *reader)
 {
     settings_room *room = reader->target;
-    room->session_count += room->session_count == 0;
-    room->tracks_line = line_of(reader, "tracks");
-    room->championship_line = line_of(reader, "championship");
-    room->event_line = line_of(reader, "event");
-    room->shows_past = line_of(reader, "public") && room->is_public;
-    if (!line_of(reader, "public"))
+    memcpy(reader->drafts[reader->draft_count - 1].key_lines, reader->key_lines,
+           sizeof reader->key_lines);
+    if (!config_line_of(reader, "aids"))
+        room->banned_aids = 0;
+    room->tracks_line = config_line_of(reader, "tracks");
+    room->championship_line = config_line_of(reader, "championship");
+    room->event_line = config_line_of(reader, "event");
+    room->shows_past = config_line_of(reader, "public") && room->is_public;
+    if (!config_line_of(reader, "public"))
         room->is_public = !room->password;
+    return lay_out_starts(reader, room);
+}
+
+static const config_section *room_section(void)
+{
+    const config_section *section = config_sections;
+    while (section->close != close_room)
+        section++;
+    return section;
+}
+
+bool config_check_room(config_reader *reader, settings_room *room, const config_draft *draft)
+{
+    reader->section = room_section();
+    memcpy(reader->key_lines, draft->key_lines, sizeof reader->key_lines);
+    if (!config_resolve_sessions(reader, room, draft))
+        return false;
+    if (room->round_names.count && (settings_room_is_endless(room) || room->copies > 1))
+        return config_fail(reader, room->line, "a room that has rounds needs %s",
+                           room->copies > 1 ? "copies = 1" : "sessions that end");
     bool has_race = false, race_follows = false;
     for (size_t i = 0; i < room->session_count; i++) {
         has_race |= room->sessions[i].kind == SESSION_RACE;
@@ -244,9 +265,9 @@ static bool close_room(config_reader *reader)
         {"bots", room->bots > room->cars, "is more than cars"},
         {"start", settings_room_is_endless(room), "needs sessions that end"},
         {"start", room->copies > 1, "needs copies = 1"},
-        {"repeat", reader->start_count == 0, "needs a start"},
-        {"late_start", reader->start_count == 0, "needs a start"},
-        {"wait", reader->start_count > 0, "cannot go with start, which says when weekends begin"},
+        {"repeat", !config_line_of(reader, "start"), "needs a start"},
+        {"late_start", room->start_count == 0, "needs a start"},
+        {"wait", room->start_count > 0, "cannot go with start, which says when weekends begin"},
         {"championship", !has_race, "needs a race among the sessions"},
         {"championship", room->copies > 1, "needs copies = 1"},
         {"grid", !has_race, "needs a race among the sessions"},
@@ -257,16 +278,16 @@ static bool close_room(config_reader *reader)
         {"event", room->tracks.count != 1, "needs exactly one track in tracks"},
     };
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
-        if (rules[i].conflicts && line_of(reader, rules[i].key))
-            return config_fail(reader, line_of(reader, rules[i].key), "%s %s", rules[i].key,
+        if (rules[i].conflicts && config_line_of(reader, rules[i].key))
+            return config_fail(reader, config_line_of(reader, rules[i].key), "%s %s", rules[i].key,
                                rules[i].cause);
-    return lay_out_starts(reader, room);
+    return true;
 }
 
 #define AT(field) offsetof(settings_room, field)
 static const config_key room_keys[] = {
     {"tracks", config_add_word, AT(tracks), 0, 256, true},
-    {"sessions", add_session, 0, 0, 0, true},
+    {"sessions", config_add_session, 0, 0, 0, true},
     {"cars", config_set_number, AT(cars), 1, 32, false},
     {"copies", config_set_number, AT(copies), 1, 4096, false},
     {"bots", config_set_number, AT(bots), 0, 32, false},
@@ -281,7 +302,7 @@ static const config_key room_keys[] = {
     {"password", config_set_text, AT(password), 0, 64, false},
     {"entry", config_add_name, AT(entry), 0, 1000, true},
     {"public", config_set_switch, AT(is_public), 0, 0, false},
-    {"grid", set_grid, AT(grid), 0, 0, false},
+    {"grid", config_set_grid, AT(grid), 0, 0, false},
     {"jump_start", set_jump_start, 0, 1, 600, false},
     {"cut_penalty", config_set_seconds, AT(cut_penalty_s), 0, 600, false},
     {"wrong_way_penalty", config_set_seconds, AT(wrong_way_penalty_s), 0, 600, false},
@@ -294,57 +315,8 @@ static const config_key room_keys[] = {
     {"late_start", config_set_seconds, AT(late_start_s), 60, 24 * HOUR_S, false},
     {"championship", config_set_name, AT(championship), 0, 0, false},
     {"event", config_set_name, AT(event), 0, 0, false},
-    {0},
-};
-#undef AT
-
-/* ---- [championship NAME] ---- */
-
-static void *open_championship(config_reader *reader, const char *name)
-{
-    settings *all = reader->all;
-    if (settings_find_championship(all, name))
-        return NULL;
-    settings_championship *series = MEMORY_APPEND(all->championships, all->championship_count);
-    snprintf(series->name, sizeof series->name, "%s", name);
-    series->line = reader->line;
-    return series;
-}
-
-static bool add_points(config_reader *reader, const config_key *key, void *field, char *value)
-{
-    settings_championship *series = field;
-    char *rest;
-    for (char *word = strtok_r(value, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest)) {
-        uint32_t points;
-        if (!config_set_number(reader, key, &points, word))
-            return false;
-        if (series->point_count == SETTINGS_POINTS_MAX)
-            return config_fail(reader, reader->line, "points are for at most 32 places");
-        if (series->point_count > 0 && points > series->points[series->point_count - 1])
-            return config_fail(reader, reader->line,
-                               "points must not rise: give the winner's first");
-        series->points[series->point_count++] = (uint16_t)points;
-    }
-    return true;
-}
-
-static bool close_championship(config_reader *reader)
-{
-    static const uint16_t usual[] = {25, 18, 15, 12, 10, 8, 6, 4, 2, 1};
-    settings_championship *series = reader->target;
-    if (series->point_count == 0) {
-        memcpy(series->points, usual, sizeof usual);
-        series->point_count = sizeof usual / sizeof *usual;
-    }
-    return true;
-}
-
-#define AT(field) offsetof(settings_championship, field)
-static const config_key championship_keys[] = {
-    {"points", add_points, 0, 0, 10000, true},
-    {"fastest_lap", config_set_number, AT(fastest_lap_points), 0, 10000, false},
-    {"drop", config_set_number, AT(drop), 0, 1000, false},
+    {"autopilot", set_autopilot, AT(bans_autopilot), 0, 0, false},
+    {"aids", add_aid, AT(banned_aids), 0, 0, true},
     {0},
 };
 #undef AT
@@ -365,7 +337,7 @@ static bool close_event(config_reader *reader)
 {
     const settings_event *event = reader->target;
     return !event->closes_unix_s || event->closes_unix_s > event->opens_unix_s ||
-           config_fail(reader, line_of(reader, "closes"), "closes must come after opens");
+           config_fail(reader, config_line_of(reader, "closes"), "closes must come after opens");
 }
 
 static const config_key event_keys[] = {
@@ -416,8 +388,11 @@ static const config_key track_keys[] = {
 const config_section config_sections[] = {
     {"server", server_keys, open_server, close_server},
     {"room", room_keys, open_room, close_room},
-    {"championship", championship_keys, open_championship, close_championship},
+    {"championship", config_championship_keys, config_open_championship, config_close_championship},
     {"event", event_keys, open_event, close_event},
     {"track", track_keys, open_track, close_track},
+    {"session", config_session_keys, config_open_session, config_close_session},
+    {"round", config_round_keys, config_open_round, config_close_round},
+    {"team", config_team_keys, config_open_team, NULL},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "server/core/settings.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 #include "server/core/base/memory.h"
 #include "server/core/base/named_track.h"
@@ -78,6 +79,8 @@ static void free_room(settings_room *room)
     settings_words_free(&room->entry);
     free(room->password);
     free(room->starts_unix_s);
+    settings_words_free(&room->round_names);
+    free(room->track_lines);
 }
 
 void settings_release(settings *held)
@@ -88,6 +91,10 @@ void settings_release(settings *held)
         free_room(&held->rooms[i]);
     for (size_t i = 0; i < held->track_count; i++)
         free(held->tracks[i].file);
+    for (size_t i = 0; i < held->team_count; i++)
+        settings_words_free(&held->teams[i].drivers);
+    free(held->teams);
+    free(held->formats);
     settings_words_free(&held->listen);
     settings_words_free(&held->admins);
     free(held->rooms);
@@ -132,6 +139,49 @@ const settings_championship *settings_find_championship(const settings *all, con
 const settings_track *settings_find_track(const settings *all, const char *name)
 {
     return find_named(all->tracks, all->track_count, sizeof *all->tracks, name);
+}
+
+const settings_format *settings_find_format(const settings *all, const char *name)
+{
+    for (size_t i = 0; i < all->format_count; i++)
+        if (name_equal(all->formats[i].session.name, name))
+            return &all->formats[i];
+    return NULL;
+}
+
+const settings_team *settings_team_of(const settings *all, const char *championship,
+                                      const char *driver)
+{
+    for (size_t i = 0; i < all->team_count; i++)
+        if (strcmp(all->teams[i].championship, championship) == 0 &&
+            settings_words_have(&all->teams[i].drivers, driver))
+            return &all->teams[i];
+    return NULL;
+}
+
+bool settings_grid_parse(const char *text, settings_grid *grid)
+{
+    *grid = (settings_grid){0};
+    if (!strcasecmp(text, "qualifying") || !strcasecmp(text, "previous"))
+        return true;
+    if (strncasecmp(text, "reverse", strlen("reverse")) != 0)
+        return false;
+    text += strlen("reverse");
+    text += *text == 'd' || *text == 'D';
+    char *rest = NULL;
+    unsigned long cars = *text ? strtoul(text, &rest, 10) : FIELD_SEATS;
+    grid->reversed = (uint32_t)cars;
+    return cars >= 2 && cars <= FIELD_SEATS && (!rest || !*rest);
+}
+
+bool settings_room_has_entry_list(const settings_room *room)
+{
+    return room->entry.count > 0 || room->takes_sign_ups;
+}
+
+const char *settings_name_of_round(const settings_room *room, size_t round)
+{
+    return round < room->round_names.count ? room->round_names.items[round] : "";
 }
 
 named_track *settings_track_of_round(const settings_room *room, size_t round)

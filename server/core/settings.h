@@ -30,14 +30,33 @@ typedef struct {
     size_t count;
 } settings_proxies;
 
-/* The order of the session before the race, or that order reversed. */
-typedef enum { SETTINGS_GRID_QUALIFYING, SETTINGS_GRID_REVERSED } settings_grid;
+/* All zeros is the order of the session before the race. */
+typedef struct {
+    uint32_t reversed;  /* How many at the front are turned round. */
+    bool by_qualifying; /* Qualifying's order, though there has been a race since. */
+} settings_grid;
+
+typedef struct {
+    uint16_t points[SETTINGS_POINTS_MAX]; /* The winner's first. */
+    size_t count;
+} settings_scale;
 
 typedef struct {
     session_kind kind;
     uint32_t seconds; /* At most one of these two is set. With neither, practice never ends. */
     uint32_t laps;
+    settings_grid grid;
+    char name[NAME_SIZE]; /* Of its [session] section, or empty. */
 } settings_session;
+
+/* A [session] section. */
+typedef struct {
+    settings_session session;
+    int line;
+    bool has_grid, has_fastest_lap; /* Otherwise the room's and the championship's apply. */
+    settings_scale scale;           /* Empty for the championship's. */
+    uint32_t fastest_lap_points;
+} settings_format;
 
 typedef struct {
     char name[NAME_SIZE];
@@ -65,6 +84,13 @@ typedef struct {
     uint32_t rejoin_s;      /* A dropped driver's car and laps are kept this long. */
     int64_t *starts_unix_s; /* Ascending. Weekend n is on track n. None: one after another. */
     size_t start_count;
+    /* With [round] sections: one for each of `tracks`. Those past `start_count` are postponed. */
+    settings_words round_names;
+    int *track_lines;
+    size_t track_line_count;
+    bool takes_sign_ups;
+    bool bans_autopilot;
+    uint32_t banned_aids;         /* A mask, as in Session. */
     uint32_t late_start_s;        /* A start missed by longer than this is skipped. */
     char championship[NAME_SIZE]; /* Or empty. */
     char event[NAME_SIZE];        /* Or empty. */
@@ -73,11 +99,20 @@ typedef struct {
 typedef struct {
     char name[NAME_SIZE];
     int line;
-    uint16_t points[SETTINGS_POINTS_MAX]; /* The winner's first. */
-    size_t point_count;
-    uint32_t fastest_lap_points;
-    uint32_t drop; /* How many of each driver's worst scores do not count. */
+    settings_scale scale;
+    uint32_t fastest_lap_points, pole_points;
+    uint32_t drop; /* How many of each driver's worst rounds do not count. */
+    bool takes_sign_ups;
+    uint32_t places; /* On its entry list; 0 without sign-ups. */
 } settings_championship;
+
+typedef struct {
+    char name[NAME_SIZE], championship[NAME_SIZE];
+    int line;
+    settings_words drivers;
+    bool has_colour;
+    uint32_t rgb;
+} settings_team;
 
 /* A track file with its import options, which rooms refer to by name. */
 typedef struct {
@@ -115,6 +150,10 @@ typedef struct {
     size_t room_count;
     settings_championship *championships;
     size_t championship_count;
+    settings_format *formats;
+    size_t format_count;
+    settings_team *teams;
+    size_t team_count;
     settings_event *events;
     size_t event_count;
     settings_track *tracks;
@@ -139,6 +178,15 @@ const settings_room *settings_find_room(const settings *all, const char *name);
 const settings_event *settings_find_event(const settings *all, const char *name);
 const settings_championship *settings_find_championship(const settings *all, const char *name);
 const settings_track *settings_find_track(const settings *all, const char *name);
+const settings_format *settings_find_format(const settings *all, const char *name);
+/* NULL if the driver is in none of that championship's teams. */
+const settings_team *settings_team_of(const settings *all, const char *championship,
+                                      const char *driver);
+/* Takes "qualifying", "previous", "reversed" or "reversed 8". The first two are the same here. */
+bool settings_grid_parse(const char *text, settings_grid *grid);
+bool settings_room_has_entry_list(const settings_room *room);
+/* Empty without [round] sections. */
+const char *settings_name_of_round(const settings_room *room, size_t round);
 named_track *settings_track_of_round(const settings_room *room, size_t round);
 /* The Revs alone with no rule of strategy, which any release of the game can race. */
 bool settings_room_is_classic(const settings_room *room);

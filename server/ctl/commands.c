@@ -56,7 +56,7 @@ static const ctl_command commands[] = {
     {"next", "[ROOM]", "go on to the next session", ctl_live},
     {"restart", "[ROOM]", "start the session again", ctl_live},
     {"extend", "[ROOM] TIME|LAPS", "lengthen the session", ctl_live},
-    {"grid", "[ROOM] NAME...|qualifying|reversed", "set the next grid, pole first", ctl_live},
+    {"grid", "[ROOM] NAME...|qualifying|reversed [N]", "set the next grid, pole first", ctl_live},
     {"reload", "", "read the configuration again", ctl_live},
     {"ping", "HOST[:PORT] [--all]", "ask any server for its rooms; --all for a broadcast address",
      ctl_ping},

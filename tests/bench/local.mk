@@ -36,6 +36,9 @@ time_board_LDADD = $(CLIENT_LINK)
 bench-store: all time-store$(EXEEXT) time-board$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/store.sh
 BENCHMARKS += bench-store
+EXTRA_PROGRAMS += time-seasons
+time_seasons_SOURCES = tests/bench/seasons.c
+time_seasons_LDADD = $(TEST_LINK)
 endif
 
 if HAVE_CHECK

@@ -22,3 +22,9 @@ test_server_day_LDADD = $(TEST_LINK)
 check-server-day: test-server-day$(EXEEXT)
 	GLIBC_TUNABLES=glibc.malloc.tcache_count=0 CK_TIMEOUT_MULTIPLIER=100 ./test-server-day$(EXEEXT)
 LONG_CHECKS += check-server-day
+
+check_PROGRAMS += test-championship
+TESTS += test-championship
+test_championship_SOURCES = tests/sim/championship/circuits.c tests/sim/championship/circuits.h \
+	tests/sim/championship/rules.c tests/sim/championship/whole.c
+test_championship_LDADD = $(TEST_LINK)

@@ -26,7 +26,7 @@ typedef struct {
 
 /* The last join, kept to be repeated on a new connection. */
 typedef struct {
-    bool wanted, spectate;
+    bool wanted, spectate, signs_up;
     uint8_t snapshots_per_s;
     uint32_t bytes_per_s;
     char name[CHICANE_NAME_BYTES], room[CHICANE_TITLE_BYTES];
@@ -61,6 +61,8 @@ struct chicane_client {
     chicane_role role;
     bool heard, welcomed, seated, reconnects;
     bool pilot_declared, rooms_wanted, ghost_awaited, goodbye_owed;
+    bool may_sign_up;
+    uint32_t aids_declared;
     unsigned seat;
     uint32_t session_serial;
     uint32_t first_driven_tick;
@@ -75,7 +77,7 @@ struct chicane_client {
     rivals others;
     uplink link;
 
-    client_join join, settled_join; /* The latest asked for, and the latest granted. */
+    client_join join, settled_join, refused_join; /* The latest asked for, granted and refused. */
     chicane_reason reason;
     char reason_text[CHICANE_TEXT_BYTES];
     char server_name[CHICANE_TITLE_BYTES], driver_name[CHICANE_NAME_BYTES];

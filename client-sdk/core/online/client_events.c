@@ -40,6 +40,8 @@ static void take_refusal(chicane_client *client, const Chicane__Refusal *refusal
         return;
     }
     client_set_reason(client, reason, refusal->text);
+    client->refused_join = client->join;
+    client->may_sign_up = refusal->may_sign_up;
     if (client->welcomed) {
         client->join = client->settled_join;
     } else {
@@ -97,6 +99,7 @@ static void take_track(chicane_client *client, const Chicane__Track *track)
     client->state = CHICANE_JOINING;
     WORDS_COPY(race->schedule.track, track->name);
     race->scenery = scenery_of(track->scenery);
+    client->aids_declared = race->stock_aids = race->own_aids = 0;
     if (race->track && memcmp(client->digest, track->digest.data, sizeof client->digest) == 0) {
         say_ready(client);
         return;
@@ -187,7 +190,23 @@ static void take_session(chicane_client *client, const Chicane__Session *session
     schedule->start_tick = session->start_tick;
     schedule->end_tick = session->end_tick;
     schedule->scheduled_unix_s = session->scheduled_unix_s;
+    schedule->bans_autopilot = session->bans_autopilot;
+    if (schedule->banned_aids != session->banned_aids)
+        client->aids_declared = 0; /* The server judges them as they are declared. */
+    schedule->banned_aids = session->banned_aids;
+    race->stock_aids &= ~session->banned_aids;
     events_say(&race->events, CHICANE_EVENT_SESSION, 0, NULL);
+}
+
+static void take_points(chicane_race *race, const Chicane__Points *told)
+{
+    memset(race->scores, 0, sizeof race->scores);
+    for (size_t i = 0;
+         i < told->seats.len && i < told->n_points && i < told->n_totals && i < told->n_positions;
+         i++)
+        if (race_has_seat(race, told->seats.data[i]))
+            race->scores[told->seats.data[i]] = (chicane_score){
+                short_count(told->points[i]), short_count(told->positions[i]), told->totals[i]};
 }
 
 static void free_seat(chicane_race *race, unsigned car)
@@ -389,6 +408,9 @@ static void take_room_event(chicane_client *client, const Chicane__Event *event)
         break;
     case CHICANE__EVENT__KIND_FLAG:
         race_show_flag(race, LOOK_UP(flags, event->flag));
+        break;
+    case CHICANE__EVENT__KIND_POINTS:
+        take_points(race, event->points);
         break;
     case CHICANE__EVENT__KIND_PENALTY:
         take_penalty(race, event->penalty);

@@ -61,6 +61,8 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
     join.password = kept->password;
     join.code = kept->code;
     join.spectate = kept->spectate;
+    join.sign_up = kept->signs_up;
+    join.declares_aids = true;
     join.wings = &wings;
     join.pilot = race_is_automatic(&client->race);
     join.pace = &pace;
@@ -114,6 +116,18 @@ chicane_status chicane_client_spectate(chicane_client *client, bool spectate)
     client_join kept = client->join;
     kept.spectate = spectate;
     return client->welcomed ? send_join(client, &kept) : CHICANE_ERR_STATE;
+}
+
+bool chicane_client_may_sign_up(const chicane_client *client)
+{
+    return client->may_sign_up && client->reason == CHICANE_REASON_NOT_ENTERED;
+}
+
+chicane_status chicane_client_sign_up(chicane_client *client)
+{
+    client_join kept = client->refused_join;
+    kept.signs_up = true;
+    return kept.wanted ? send_join(client, &kept) : CHICANE_ERR_STATE;
 }
 
 chicane_status chicane_client_leave_room(chicane_client *client)
@@ -230,6 +244,13 @@ void client_send_changes(chicane_client *client)
         request.pilot = race_is_automatic(race);
         if (client_request(client, &request) == CHICANE_OK)
             client->pilot_declared = race_is_automatic(race);
+    }
+    uint32_t aids = race->stock_aids | race->own_aids;
+    if (client->aids_declared != aids) {
+        Chicane__Request request = request_of(CHICANE__REQUEST__KIND_AIDS);
+        request.aids = aids;
+        if (client_request(client, &request) == CHICANE_OK)
+            client->aids_declared = aids;
     }
     if (race->setup_changed) {
         Chicane__Wings wings = wings_of(race);

@@ -14,6 +14,8 @@ const racer *race_own_racer(const chicane_race *race);
 const pilot_line *race_line(chicane_race *race);
 /* Whether the throttle has been getting the own car nowhere for some seconds. */
 bool race_is_stuck(const chicane_race *race);
+/* Returns those of the SDK's aids that the room allows, and declares them. */
+unsigned race_use_aids(chicane_race *race, unsigned wanted);
 /* Offline there is no board for a lap to be kept off. */
 bool race_is_offline(const chicane_race *race);
 

@@ -121,7 +121,7 @@ chicane_status chicane_race_restart_lap(chicane_race *race)
 void chicane_pilot_engage(chicane_race *race, unsigned skill, uint32_t seed)
 {
     pilot_init(&race->own_pilot, skill < PILOT_MAX_SKILL ? skill : PILOT_MAX_SKILL, seed);
-    race->pilot_engaged = true;
+    race->pilot_engaged = !race->schedule.bans_autopilot;
 }
 
 void chicane_pilot_release(chicane_race *race)
@@ -132,6 +132,27 @@ void chicane_pilot_release(chicane_race *race)
 void chicane_race_declare_program(chicane_race *race, bool program_drives)
 {
     race->program_declared = program_drives;
+}
+
+bool chicane_race_bans_autopilot(const chicane_race *race)
+{
+    return race->schedule.bans_autopilot;
+}
+
+unsigned chicane_race_banned_aids(const chicane_race *race)
+{
+    return race->schedule.banned_aids;
+}
+
+void chicane_race_declare_aids(chicane_race *race, unsigned aids)
+{
+    race->own_aids = aids;
+}
+
+unsigned race_use_aids(chicane_race *race, unsigned wanted)
+{
+    race->stock_aids = wanted & ~race->schedule.banned_aids;
+    return race->stock_aids;
 }
 
 bool chicane_pilot_engaged(const chicane_race *race)

@@ -30,6 +30,8 @@ typedef struct {
     uint32_t lights_tick, start_tick, end_tick;
     chicane_flag flag;
     uint64_t scheduled_unix_s;
+    bool bans_autopilot;
+    uint32_t banned_aids;
     race_rules rules;
     uint8_t kinds; /* A mask of the cars that may race. */
 } race_schedule;
@@ -58,6 +60,7 @@ struct chicane_race {
     chicane_driver *driver;
     void *driver_context;
     bool pilot_engaged, program_declared;
+    uint32_t stock_aids, own_aids; /* In use: those of chicane_aids_drive, and the game's. */
     bool offline;
     uint16_t stuck_ticks;
     pilot own_pilot;
@@ -85,6 +88,7 @@ struct chicane_race {
     uint32_t finishers_told; /* A mask of cars. */
     chicane_standing standings[CHICANE_MAX_CARS + 1];
     car_livery liveries[CHICANE_MAX_CARS];
+    chicane_score scores[CHICANE_MAX_CARS]; /* Position 0 where there is none. */
     car_stint stints[CHICANE_MAX_CARS];
     race_times times;
 };

@@ -125,6 +125,7 @@ void race_seat(chicane_race *race, unsigned car, const char *name)
     race->liveries[car] = (car_livery){0, 0};
     race->stints[car] = (car_stint){0};
     race->finishers_told &= ~SEAT_BIT(car);
+    race->scores[car].position = 0;
     race->order[race->order_count++] = (uint8_t)car;
     race->standings[car] =
         (chicane_standing){.car = (uint8_t)car, .position = (uint8_t)race->order_count};
@@ -142,9 +143,16 @@ void race_forget_times(chicane_race *race, unsigned car)
     chicane_standing *row = &race->standings[car];
     race->finishers_told &= ~SEAT_BIT(car);
     race->stints[car] = (car_stint){0};
+    race->scores[car].position = 0;
     row->status = CHICANE_RUNNING;
     row->laps = row->laps_behind = 0;
     row->gap_ms = row->last_lap_ms = row->best_lap_ms = row->total_ms = row->penalty_ms = 0;
+}
+
+const chicane_score *chicane_race_score(const chicane_race *race, int car)
+{
+    return race_has_seat(race, (uint32_t)car) && race->scores[car].position ? &race->scores[car]
+                                                                            : NULL;
 }
 
 unsigned chicane_race_standing_count(const chicane_race *race)

@@ -106,6 +106,12 @@ typedef struct {
 chicane_status chicane_client_join(chicane_client *client, const chicane_join *join);
 /* Gives up the car to watch, or asks for one, in the same room. */
 chicane_status chicane_client_spectate(chicane_client *client, bool spectate);
+/* After CHICANE_REASON_NOT_ENTERED: whether the room's championship takes sign-ups, and has none
+ * from this driver. */
+bool chicane_client_may_sign_up(const chicane_client *client);
+/* Asks, as the driver of the join that was refused, to be put on the entry list. The answer is
+ * CHICANE_EVENT_REFUSED, whose text says how the request stands. Join again once it is accepted. */
+chicane_status chicane_client_sign_up(chicane_client *client);
 /* Back to the lobby. */
 chicane_status chicane_client_leave_room(chicane_client *client);
 /* Says goodbye, so that the seat is freed at once. Send the remaining messages afterwards. */

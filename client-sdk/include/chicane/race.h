@@ -38,6 +38,21 @@ void chicane_race_set_driver(chicane_race *race, chicane_driver *driver, void *c
 /* Says that a program is driving, and no person. Its laps are marked and ranked with the pilot's,
  * as is a lap that it drives any part of. It may be called before joining. */
 void chicane_race_declare_program(chicane_race *race, bool program_drives);
+/* A room may ban the autopilot, and any of the CHICANE_AID_* of <chicane/aids.h>. There the pilot
+ * does not engage, and chicane_aids_drive leaves those aids out. */
+bool chicane_race_bans_autopilot(const chicane_race *race);
+unsigned chicane_race_banned_aids(const chicane_race *race);
+/* For a game with aids of its own: which kinds are on. The server disconnects a driver who uses a
+ * banned one, so check after each CHICANE_EVENT_SESSION. A new track takes them all to be off. */
+void chicane_race_declare_aids(chicane_race *race, unsigned aids);
+
+typedef struct {
+    uint16_t points;   /* From this race. */
+    uint16_t position; /* In the championship. */
+    int32_t total;
+} chicane_score;
+/* While a championship's race shows its results; otherwise NULL, as it is for a server's bot. */
+const chicane_score *chicane_race_score(const chicane_race *race, int car);
 /* Wings, 0 to CHICANE_MAX_WING, trade speed for grip. In practice a change restarts the lap;
  * otherwise it waits for the next session. It may be set before joining. */
 chicane_status chicane_race_set_wings(chicane_race *race, unsigned front, unsigned rear);

@@ -51,7 +51,10 @@ void screen_refused(game *self)
     else if (reason == CHICANE_REASON_NOT_ENTERED || reason == CHICANE_REASON_WRONG_CODE)
         secret = self->request.code;
 
-    if (connected && secret && menu_button(list, PAD_CROSS, "Enter it")) {
+    if (connected && chicane_client_may_sign_up(self->client) &&
+        menu_button(list, PAD_SQUARE, "Sign up")) {
+        chicane_client_sign_up(self->client);
+    } else if (connected && secret && menu_button(list, PAD_CROSS, "Enter it")) {
         self->request.typing = secret;
         self->screen = screen_keyboard;
     } else if (!connected && menu_button(list, PAD_CROSS, "Connect again")) {

@@ -28,6 +28,7 @@ void access_free(access_control *access)
     directory_free(&access->drivers);
     looks_free(&access->listed);
     free(access->bans.items);
+    seasons_free(&access->seasons);
     free(access->mutes.items);
 }
 
@@ -84,16 +85,23 @@ bool access_is_admin(const access_control *access, const uint8_t *key)
     return own && own->enrolled && settings_words_have(&access->rules->admins, own->name);
 }
 
+bool access_is_listed(const access_control *access, const uint8_t *key, const settings_room *room)
+{
+    const directory_entry *own = directory_by_key(&access->drivers, key);
+    return own && (settings_words_have(&room->entry, own->name) ||
+                   seasons_have(&access->seasons, room->championship, SEASON_ENTERED, own->name));
+}
+
 access_door access_door_for(const access_control *access, const uint8_t *key,
                             const settings_room *room, bool to_watch)
 {
     const directory_entry *own = directory_by_key(&access->drivers, key);
-    bool is_listed = own && settings_words_have(&room->entry, own->name);
+    bool is_listed = own && access_is_listed(access, key, room);
     /* Whoever took the name first may not be the driver that the code is meant for. */
     bool is_in_doubt = is_listed && own->has_code && !own->enrolled;
     if ((is_listed && !is_in_doubt) || access_is_admin(access, key))
         return ACCESS_INVITED;
-    if (room->entry.count > 0 && !to_watch)
+    if (settings_room_has_entry_list(room) && !to_watch)
         return is_in_doubt ? ACCESS_NEEDS_CODE : ACCESS_NOT_ENTERED;
     return room->password ? ACCESS_NEEDS_PASSWORD : ACCESS_OPEN;
 }

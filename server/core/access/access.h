@@ -5,6 +5,7 @@
 
 #include "server/core/access/bans.h"
 #include "server/core/access/directory.h"
+#include "server/core/access/seasons.h"
 #include "server/core/settings.h"
 
 /* All zeros, and then access_follow. */
@@ -12,6 +13,7 @@ typedef struct {
     const settings *rules;
     directory drivers;
     ban_list bans, mutes;
+    season_book seasons;
     looks_index listed; /* The names in `admins` and every `entry`. */
 } access_control;
 
@@ -37,6 +39,8 @@ typedef enum {
 } access_door;
 access_door access_door_for(const access_control *access, const uint8_t *key,
                             const settings_room *room, bool to_watch);
+/* By the room's `entry`, or by a sign-up that has been accepted. */
+bool access_is_listed(const access_control *access, const uint8_t *key, const settings_room *room);
 bool access_is_password(const settings_room *room, const char *given);
 
 /* Whether someone outside the room may be told anything of it but its name, size and lock. `key` is

@@ -24,7 +24,7 @@ static const command_kind kinds[] = {
     {"next", "[ROOM]", command_next},
     {"restart", "[ROOM]", command_restart},
     {"extend", "[ROOM] TIME|LAPS, such as 5min or 2laps", command_extend},
-    {"grid", "[ROOM] NAME...|qualifying|reversed", command_grid},
+    {"grid", "[ROOM] NAME...|qualifying|reversed [N]", command_grid},
 };
 
 static const command_kind *find_kind(const char *verb)

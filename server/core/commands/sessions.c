@@ -192,6 +192,16 @@ static bool set_grid(const command *given, venue *place, uint32_t copy, grid_cho
     return room && room_facts_of(room).is_on_grid && room_restart(room);
 }
 
+static bool read_order(const command *given, settings_grid *order)
+{
+    const char *first = given->words[0];
+    char text[64];
+    snprintf(text, sizeof text, "%s%s%s", first, given->count > 1 ? " " : "",
+             given->count > 1 ? given->words[1] : "");
+    bool is_order = !strcasecmp(first, "reversed") || !strcasecmp(first, "qualifying");
+    return is_order && given->count <= 2 && settings_grid_parse(text, order);
+}
+
 bool command_grid(command *given)
 {
     room_choice choice;
@@ -203,10 +213,8 @@ bool command_grid(command *given)
     if (choice.copy && !venue_find_copy(place, choice.copy) &&
         (!place->rules || choice.copy > place->rules->copies))
         return command_answer(given, false, "%s has no copy %u", place->name, choice.copy);
-    bool reversed = given->count == 1 && strcasecmp(given->words[0], "reversed") == 0;
-    grid_choice grid = {
-        .has_order = reversed || (given->count == 1 && !strcasecmp(given->words[0], "qualifying")),
-        .order = reversed ? SETTINGS_GRID_REVERSED : SETTINGS_GRID_QUALIFYING};
+    grid_choice grid = {0};
+    grid.has_order = read_order(given, &grid.order);
     if (!grid.has_order && !check_grid_names(given, place))
         return false;
 

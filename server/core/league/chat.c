@@ -33,10 +33,26 @@ static void pass_to_stewards(league *all, const league_member *member, const cha
     league_record(&all->shared, &item);
 }
 
+static bool run_sign_up_command(league *all, league_member *member, const char *word)
+{
+    const settings_room *rules = member->room->place->rules;
+    char text[SIGN_UP_TEXT_SIZE];
+    if (rules && (strcmp(word, "sign-up") == 0 || strcmp(word, "signup") == 0))
+        sign_ups_ask(all, member, member->name, rules, text);
+    else if (rules && strcmp(word, "withdraw") == 0)
+        sign_ups_withdraw(all, member, rules, text);
+    else
+        return false;
+    member_notice(&all->shared, member, "%s.", text);
+    return true;
+}
+
 static void run_command(league *all, league_member *member, char *line)
 {
     const char *words[COMMAND_WORDS_MAX];
     size_t count = split_words(line, words);
+    if (count == 1 && run_sign_up_command(all, member, words[0]))
+        return;
     if (!access_is_admin(&all->access, member->key)) {
         member_notice(&all->shared, member, "Only an admin can give commands.");
     } else if (count > 0 && record_is_command(words[0])) {
@@ -44,7 +60,7 @@ static void run_command(league *all, league_member *member, char *line)
     } else if (count == 0 || !league_has_command(words[0])) {
         member_notice(&all->shared, member,
                       "Commands: say mute unmute kick ban ban-address unban next restart extend "
-                      "grid readmit status penalty disqualify void final enrol");
+                      "grid readmit status penalty disqualify void final points warn accept enrol");
     } else {
         /* An admin can kick or ban anyone, the admin included. */
         uint64_t ticket = member->ticket;

@@ -50,14 +50,20 @@ void member_free(league *all, league_member *member);
 /* Sends a closing refusal and frees the member. */
 void member_expel(league *all, league_member *member, Chicane__Refusal__Reason reason,
                   const char *text);
+typedef enum { REFUSAL_ALONE, REFUSAL_CLOSES, REFUSAL_OFFERS_SIGN_UP } refusal_sequel;
 void member_refuse(league *all, const league_member *member, Chicane__Refusal__Reason reason,
-                   const char *text, bool closing);
+                   const char *text, refusal_sequel sequel);
 league_link_facts member_facts(const league *all, const league_member *member);
 /* With `use`, counts one against the limit. */
 bool member_within_limit(league *all, league_member *member, member_limit which, bool use);
 /* `chosen` may be NULL. */
 void member_set_livery(league_member *member, const Chicane__Livery *chosen);
 void member_set_pilot(league *all, league_member *member, bool on);
+/* NULL if a client may drive so under these rules; otherwise why not, to follow the room's name. */
+const char *member_help_fault(const settings_room *rules, bool declares_aids, bool pilot,
+                              uint32_t aids);
+/* Disconnects a driver who has help that the room bans, and then returns true. */
+bool member_expel_if_helped(league *all, league_member *member, uint32_t aids);
 void members_claim_name(league *all, const record_driver *driver);
 /* After a reload, which may have listed names that strangers are using. */
 void members_review_names(league *all);
@@ -76,6 +82,26 @@ void queries_rooms(league *all, league_member *member);
 void queries_board(league *all, league_member *member, const Chicane__BoardQuery *query);
 void queries_ghost(league *all, league_member *member, const Chicane__GhostQuery *query);
 void queries_answer(league *all, const league_member *member, const record_answer *answer);
+
+/* seasons.c */
+void seasons_record_championships(const league *all);
+void seasons_record_calendar(const league *all);
+/* A round is on its way to the store. */
+void seasons_note_round(const league *all, const record_round *round);
+void seasons_take_news(league *all, const record_answer *answer);
+
+/* sign_ups.c. Each words the outcome in `text`, for the driver. */
+#define SIGN_UP_TEXT_SIZE (CHAT_BYTES_MAX + 1)
+/* False if the member has not signed up for the room's championship. */
+bool sign_ups_describe(const league *all, const league_member *member, const settings_room *rules,
+                       char text[SIGN_UP_TEXT_SIZE]);
+/* The member must be free to use `name`. */
+void sign_ups_ask(league *all, league_member *member, const char *name, const settings_room *rules,
+                  char text[SIGN_UP_TEXT_SIZE]);
+void sign_ups_withdraw(league *all, league_member *member, const settings_room *rules,
+                       char text[SIGN_UP_TEXT_SIZE]);
+/* Before the fact replaces what was known. */
+void sign_ups_tell_answer(const league *all, const char *championship, const season_fact *fact);
 
 /* chat.c */
 void chat_receive(league *all, league_member *member, const char *line);

@@ -24,7 +24,7 @@ refuse(const applicant *who, Chicane__Refusal__Reason reason, const char *format
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    member_refuse(who->all, who->member, reason, text, false);
+    member_refuse(who->all, who->member, reason, text, REFUSAL_ALONE);
     return false;
 }
 
@@ -112,6 +112,45 @@ static bool choose_name(applicant *who)
     return !fault || refuse(who, REFUSAL(NAME_TAKEN), "the name %s %s", who->name, fault);
 }
 
+static bool gives_password(const applicant *who)
+{
+    const settings_room *rules = who->place->rules;
+    if (!who->join->password[0])
+        return refuse(who, REFUSAL(WRONG_PASSWORD), "%s needs a password", rules->name);
+    if (!may_guess(who))
+        return false;
+    if (access_is_password(rules, who->join->password))
+        return true;
+    member_within_limit(who->all, who->member, LIMIT_GUESSES, true);
+    return refuse(who, REFUSAL(WRONG_PASSWORD), "that is not the password of %s", rules->name);
+}
+
+static bool refuse_entry(const applicant *who)
+{
+    const settings_room *rules = who->place->rules;
+    char text[SIGN_UP_TEXT_SIZE];
+    if (sign_ups_describe(who->all, who->member, rules, text))
+        return refuse(who, REFUSAL(NOT_ENTERED), "%s; you may watch", text);
+    snprintf(text, sizeof text, "%s is not on the entry list of %s; you may %swatch", who->name,
+             rules->name, rules->takes_sign_ups ? "sign up, or " : "");
+    member_refuse(who->all, who->member, REFUSAL(NOT_ENTERED), text,
+                  rules->takes_sign_ups ? REFUSAL_OFFERS_SIGN_UP : REFUSAL_ALONE);
+    return false;
+}
+
+/* Whoever may watch a room may ask to join its championship. */
+static void sign_up(const applicant *who)
+{
+    const settings_room *rules = who->place->rules;
+    if (access_door_for(&who->all->access, who->member->key, rules, true) ==
+            ACCESS_NEEDS_PASSWORD &&
+        !gives_password(who))
+        return;
+    char text[SIGN_UP_TEXT_SIZE];
+    sign_ups_ask(who->all, who->member, who->name, rules, text);
+    refuse(who, REFUSAL(NOT_ENTERED), "%s", text);
+}
+
 static bool pass_the_door(const applicant *who)
 {
     const settings_room *rules = who->place->rules;
@@ -123,19 +162,21 @@ static bool pass_the_door(const applicant *who)
         return refuse(who, REFUSAL(NOT_ENTERED), "%s needs its enrolment code to drive in %s",
                       who->name, rules->name);
     case ACCESS_NOT_ENTERED:
-        return refuse(who, REFUSAL(NOT_ENTERED), "%s is not on the entry list of %s; you may watch",
-                      who->name, rules->name);
+        return refuse_entry(who);
     case ACCESS_NEEDS_PASSWORD:
         break;
     }
-    if (!who->join->password[0])
-        return refuse(who, REFUSAL(WRONG_PASSWORD), "%s needs a password", rules->name);
-    if (!may_guess(who))
-        return false;
-    if (access_is_password(rules, who->join->password))
-        return true;
-    member_within_limit(who->all, who->member, LIMIT_GUESSES, true);
-    return refuse(who, REFUSAL(WRONG_PASSWORD), "that is not the password of %s", rules->name);
+    return gives_password(who);
+}
+
+/* A weekend keeps the rules that it began with. */
+static bool keeps_the_rules(const applicant *who)
+{
+    const league_room *room = venue_find_copy(who->place, who->copy);
+    const char *fault = member_help_fault(room ? room_facts_of(room).rules : who->place->rules,
+                                          who->join->declares_aids, who->join->pilot, 0);
+    return !fault || who->join->spectate ||
+           refuse(who, REFUSAL(UNKNOWN), "%s %s", who->place->name, fault);
 }
 
 static bool has_space(const applicant *who, const league_room *room)
@@ -234,6 +275,7 @@ static void welcome(const applicant *who, bool resumed)
     member->knows_rules = join->knows_rules;
     join_take_wings(member, join->wings);
     member_set_pilot(all, member, join->pilot);
+    member->declares_aids = join->declares_aids;
     member_set_livery(member, join->livery);
     all->shared.link.pace(all->shared.link.context, member->connection,
                           join->pace ? join->pace->snapshots_per_s : 0,
@@ -296,13 +338,16 @@ void join_room(league *all, league_member *member, const Chicane__Join *join)
                 : who.earlier && who.earlier != member && who.earlier->seat != LEAGUE_NO_SEAT
                     ? who.earlier->room->place
                     : TAILQ_FIRST(&all->venues);
-    if (may_resume(&who)) {
+    if (join->sign_up && who.place && who.place->rules) {
+        sign_up(&who);
+    } else if (may_resume(&who)) {
         if (who.earlier != member)
             member_take_over(all, member, who.earlier);
         welcome(&who, true);
     } else if (!who.place || !who.place->rules) {
         refuse(&who, REFUSAL(NO_SUCH_ROOM), "there is no room called %.40s", join->room);
-    } else if (pass_the_door(&who) && is_up_to_date(&who) && choose_copy(&who)) {
+    } else if (pass_the_door(&who) && is_up_to_date(&who) && choose_copy(&who) &&
+               keeps_the_rules(&who)) {
         admit(&who);
     }
 }

@@ -46,15 +46,7 @@ static const settings_room *host_of(const settings *current, const settings_even
 static void record_settings(const league *all)
 {
     const settings *current = all->shared.current;
-    for (size_t i = 0; i < current->championship_count; i++) {
-        const settings_championship *series = &current->championships[i];
-        record item = {.kind = RECORD_CHAMPIONSHIP,
-                       .championship = {.fastest_lap_points = (uint16_t)series->fastest_lap_points,
-                                        .dropped_scores = (uint16_t)series->drop}};
-        memcpy(item.championship.name, series->name, sizeof series->name);
-        memcpy(item.championship.points, series->points, sizeof series->points);
-        league_record(&all->shared, &item);
-    }
+    seasons_record_championships(all);
     for (size_t i = 0; i < current->room_count; i++) {
         const settings_room *rules = &current->rooms[i];
         league_record(&all->shared,
@@ -105,6 +97,8 @@ void league_reload(league *all, settings *fresh)
             free_venue(all, place);
     }
     record_settings(all);
+    if (old) /* The first calendar waits for the store to say where each room had got to. */
+        seasons_record_calendar(all);
     league_room *room;
     TAILQ_FOREACH (room, &all->rooms, in_league)
         room_adopt_settings(room);
@@ -121,6 +115,8 @@ static void pass_on_record(void *context, const record *item)
     for (size_t i = 0; i < record_entrant_count(item); i++)
         members_claim_name(all, &entrants[i].driver);
     all->host.record(all->host.context, item);
+    if (item->kind == RECORD_ROUND)
+        seasons_note_round(all, &item->round);
 }
 
 static void pass_on_line(void *context, const char *line)
@@ -137,6 +133,7 @@ league *league_create(settings *initial, const league_link *link, const league_h
         (league_shared){.link = *link,
                         .host = {all, pass_on_record, host->log ? pass_on_line : NULL, host->seed},
                         .next_race_id = 1,
+                        .seasons = &all->access.seasons,
                         .next_round_id = 1};
     TAILQ_INIT(&all->venues);
     TAILQ_INIT(&all->rooms);
@@ -176,10 +173,23 @@ void league_set_time(league *all, uint32_t tick, int64_t unix_ms)
     all->shared.unix_ms = unix_ms;
 }
 
+/* A reload, or a return to a kept car, can bring a driver under a ban without a request. */
+static void expel_the_helped(league *all, league_room *room)
+{
+    const settings_room *rules = room_facts_of(room).rules;
+    if (!rules->bans_autopilot && !rules->banned_aids)
+        return;
+    for (league_member *member = room_first_member(room), *next; member; member = next) {
+        next = TAILQ_NEXT(member, in_room);
+        member_expel_if_helped(all, member, 0);
+    }
+}
+
 /* The last of them takes the room with it. */
 static void drop_the_long_gone(league *all, league_room *room)
 {
     all->pinned = room;
+    expel_the_helped(all, room);
     for (league_member *member; (member = room_overdue_member(room));)
         member_free(all, member);
     join_expel_outdated(all, room);
@@ -223,6 +233,13 @@ static void take_decision(league *all, const answer_decision *decision)
         room_take_decision(room, decision);
 }
 
+static void show_points(const league *all, const record_answer *answer)
+{
+    const league_room *room;
+    TAILQ_FOREACH (room, &all->rooms, in_league)
+        room_show_points(room, answer);
+}
+
 void league_answer(league *all, const record_answer *answer)
 {
     switch (answer->kind) {
@@ -238,12 +255,19 @@ void league_answer(league *all, const record_answer *answer)
     case ANSWER_CALENDAR:
         restore_calendar(all, &answer->calendar);
         break;
+    case ANSWER_SEASON:
+        seasons_take_news(all, answer);
+        break;
+    case ANSWER_POINTS:
+        show_points(all, answer);
+        break;
     case ANSWER_DECISION:
         take_decision(all, &answer->decision);
         break;
     case ANSWER_LOADED:
         all->shared.next_race_id = answer->loaded.next_race_id;
         all->shared.next_round_id = answer->loaded.next_round_id;
+        seasons_record_calendar(all);
         break;
     default:
         queries_answer(all, member_by_ticket(all, answer->ticket), answer);

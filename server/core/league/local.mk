@@ -6,4 +6,6 @@ libserver_a_SOURCES += \
 	server/core/league/members.c \
 	server/core/league/queries.c \
 	server/core/league/requests.c \
+	server/core/league/seasons.c \
+	server/core/league/sign_ups.c \
 	server/core/league/view.c server/core/league/view.h

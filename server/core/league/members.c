@@ -133,14 +133,16 @@ league_link_facts member_facts(const league *all, const league_member *member)
 }
 
 void member_refuse(league *all, const league_member *member, Chicane__Refusal__Reason reason,
-                   const char *text, bool closing)
+                   const char *text, refusal_sequel sequel)
 {
+    bool closing = sequel == REFUSAL_CLOSES;
     char address[ADDRESS_TEXT_SIZE], printable[CHAT_BYTES_MAX + 1];
     text_copy_printable(printable, sizeof printable, text);
     Chicane__Refusal refusal = CHICANE__REFUSAL__INIT;
     refusal.reason = reason;
     refusal.text = printable;
     refusal.closing = closing;
+    refusal.may_sign_up = sequel == REFUSAL_OFFERS_SIGN_UP;
     member_send(&all->shared, member, EVENT(REFUSAL, refusal, &refusal));
     if (reason == REFUSAL(TOO_FAST) && !closing)
         return;
@@ -155,7 +157,7 @@ void member_expel(league *all, league_member *member, Chicane__Refusal__Reason r
 {
     void *connection = member->connection;
     if (connection)
-        member_refuse(all, member, reason, text, true);
+        member_refuse(all, member, reason, text, REFUSAL_CLOSES);
     member_free(all, member);
     if (connection)
         all->shared.link.close(all->shared.link.context, connection, (int)reason, text);
@@ -195,14 +197,12 @@ bool member_within_limit(league *all, league_member *member, member_limit which,
 {
     static const rate_rule each_member[LIMITS] = {
         [LIMIT_REQUESTS] = {100, 100}, [LIMIT_CHAT] = {2000, 5},     [LIMIT_QUERIES] = {1000, 10},
-        [LIMIT_JOINS] = {1000, 10},    [LIMIT_GUESSES] = {10000, 5},
+        [LIMIT_JOINS] = {1000, 10},    [LIMIT_GUESSES] = {10000, 5}, [LIMIT_SIGN_UPS] = {60000, 5},
     };
     /* Enough for a whole grid behind one router. */
     static const rate_rule each_address[LIMITS] = {
-        [LIMIT_CHAT] = {500, 20},
-        [LIMIT_QUERIES] = {200, 100},
-        [LIMIT_JOINS] = {250, 100},
-        [LIMIT_GUESSES] = {6000, 20},
+        [LIMIT_CHAT] = {500, 20},     [LIMIT_QUERIES] = {200, 100},    [LIMIT_JOINS] = {250, 100},
+        [LIMIT_GUESSES] = {6000, 20}, [LIMIT_SIGN_UPS] = {300000, 32},
     };
     bool (*check)(rate_debt *, rate_rule, int64_t) = use ? rate_take : rate_has_room;
     if (!check(&member->limits[which], each_member[which], all->shared.unix_ms))
@@ -231,6 +231,32 @@ void member_set_pilot(league *all, league_member *member, bool on)
     member->pilot_off_tick = all->shared.tick;
     if (member->room)
         room_note_pilot(member);
+}
+
+const char *member_help_fault(const settings_room *rules, bool declares_aids, bool pilot,
+                              uint32_t aids)
+{
+    if (pilot && rules->bans_autopilot)
+        return "does not allow the autopilot";
+    if (aids & rules->banned_aids)
+        return "does not allow a driving aid that you are using";
+    if (!declares_aids && (rules->banned_aids || rules->bans_autopilot))
+        return "limits driving aids, which needs a newer game";
+    return NULL;
+}
+
+bool member_expel_if_helped(league *all, league_member *member, uint32_t aids)
+{
+    if (!member->room || !member->drives)
+        return false;
+    const settings_room *rules = room_facts_of(member->room).rules;
+    const char *fault = member_help_fault(rules, member->declares_aids, member->pilot, aids);
+    if (!fault)
+        return false;
+    char text[CHAT_BYTES_MAX];
+    snprintf(text, sizeof text, "%s %s", rules->name, fault);
+    member_expel(all, member, REFUSAL(KICKED), text);
+    return true;
 }
 
 /* Ahead of the store, which may be slow: nobody else can take the name meanwhile. */

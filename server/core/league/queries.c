@@ -20,7 +20,7 @@ static void describe_venue(const league *all, const league_member *asker, const 
     listed->name = (char *)place->name;
     listed->capacity = rules->cars * rules->copies;
     listed->password = rules->password != NULL;
-    listed->entry_list = rules->entry.count > 0;
+    listed->entry_list = settings_room_has_entry_list(rules);
     listed->contact = rules->contact;
     listed->races = !settings_room_is_endless(rules);
     if (listed->capacity > all->shared.current->max_clients)

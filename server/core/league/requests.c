@@ -84,6 +84,11 @@ void league_request(league *all, league_member *member, const uint8_t *bytes, si
         break;
     case CHICANE__REQUEST__KIND_PILOT:
         member_set_pilot(all, member, request->pilot);
+        member_expel_if_helped(all, member, 0);
+        break;
+    case CHICANE__REQUEST__KIND_AIDS:
+        if (member->ready) /* Before that, it may be of the room that it has left. */
+            member_expel_if_helped(all, member, request->aids);
         break;
     case CHICANE__REQUEST__KIND_LIVERY:
         member_set_livery(member, request->livery);

@@ -13,7 +13,7 @@ static void describe_door(const venue *place, league_view_room *shown)
 {
     memcpy(shown->name, place->name, sizeof shown->name);
     shown->session = shown->phase = "";
-    shown->locked = place->rules->password || place->rules->entry.count > 0;
+    shown->locked = place->rules->password || settings_room_has_entry_list(place->rules);
     shown->capacity = place->rules->cars;
 }
 
@@ -91,7 +91,7 @@ static void describe_room(const venue *place, const league_room *room, const roo
     shown->session = session_name(facts->kind);
     shown->phase = facts->phase_name;
     shown->is_public = latest->is_public;
-    shown->locked = latest->password || latest->entry.count > 0;
+    shown->locked = latest->password || settings_room_has_entry_list(latest);
     shown->seconds_left = facts->seconds_left;
     shown->laps = facts->laps;
     shown->scheduled_unix_s = facts->due_unix_s;

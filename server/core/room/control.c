@@ -104,7 +104,7 @@ static void apply_to_car(room_parts *room, const answer_decision *decision, uint
 static bool would_change_grid(const room_parts *room)
 {
     uint32_t places[FIELD_SEATS];
-    grid_deal(&room->roster, room->timing.before, &room->chosen_grid, room->weekend.rules->grid,
+    grid_deal(&room->roster, room->timing.before, &room->chosen_grid, session_now(room)->grid,
               false, places);
     FOR_EACH_SEAT (seat, room->roster.taken)
         if (places[seat] != room->roster.seats[seat].grid)

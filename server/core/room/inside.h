@@ -39,6 +39,11 @@ static inline bool is_racing(const room_parts *room)
     return room->weekend.kind == SESSION_RACE;
 }
 
+static inline const settings_session *session_now(const room_parts *room)
+{
+    return &room->weekend.rules->sessions[room->weekend.slot];
+}
+
 /* laps.c */
 void laps_take_news(room_parts *room, const timekeeper_news *news);
 
@@ -63,6 +68,8 @@ bool sessions_event_is_open(const room_parts *room);
 /* Gives the member a car, if it wants one and the session allows. */
 void seating_offer(room_parts *room, league_member *member);
 void seating_occupy(room_parts *room, uint32_t seat, league_member *member);
+/* Gives a member's car the livery that they chose, in their team's colour if it has one. */
+void seating_paint(room_parts *room, uint32_t seat);
 void seating_give_up(room_parts *room, league_member *member);
 void seating_free(room_parts *room, uint32_t seat);
 /* Between sessions: frees what was left behind, seats those waiting, and adds or removes bots. */

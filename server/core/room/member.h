@@ -23,6 +23,7 @@ typedef enum {
     LIMIT_QUERIES,
     LIMIT_JOINS,
     LIMIT_GUESSES,
+    LIMIT_SIGN_UPS,
     LIMITS
 } member_limit;
 
@@ -38,6 +39,7 @@ struct league_member {
     bool ready;   /* Has the room's course. */
     bool fetched; /* Has been sent it. */
     bool pilot, had_pilot;
+    bool declares_aids; /* As in Join. */
     uint32_t pilot_off_tick, away_tick;
     bool knows_rules; /* See Join.knows_rules. */
     car_setup wings;  /* With the kind of car that it asks for. */

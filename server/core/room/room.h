@@ -50,6 +50,8 @@ bool room_extend(league_room *room, uint32_t laps, uint32_t seconds);
 /* Puts a retired driver's car back where it stopped. */
 bool room_readmit(league_member *member);
 void room_take_decision(league_room *room, const answer_decision *decision);
+/* An ANSWER_POINTS, which may be of another room's race. */
+void room_show_points(const league_room *room, const record_answer *answer);
 void room_adopt_settings(league_room *room);
 
 /* facts.c: what it is doing. */

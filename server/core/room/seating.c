@@ -84,9 +84,25 @@ void seating_put_on_grid(room_parts *room, uint32_t seat)
     seating_tell(room, room->roster.seats[seat].member);
 }
 
+void seating_paint(room_parts *room, uint32_t seat)
+{
+    roster_seat *held = &room->roster.seats[seat];
+    if (!held->member)
+        return;
+    car_livery livery = held->member->livery, *shown = &held->driver.livery;
+    const settings_team *team = settings_team_of(
+        room->shared->current, room->weekend.rules->championship, held->member->name);
+    if (team && team->has_colour)
+        livery.colour = livery_nearest_colour(team->rgb);
+    if (shown->colour != livery.colour || shown->number != livery.number)
+        room->roster.changed |= SEAT_BIT(seat);
+    *shown = livery;
+}
+
 void seating_occupy(room_parts *room, uint32_t seat, league_member *member)
 {
     roster_occupy(&room->roster, seat, member);
+    seating_paint(room, seat);
     recorder_open_seat(&room->recorder, seat);
     announcer_forget(&room->announcer, SEAT_BIT(seat)); /* It may be back under another name. */
 }

@@ -17,6 +17,19 @@ bool sessions_event_is_open(const room_parts *room)
            (!event->closes_unix_s || now_s < event->closes_unix_s);
 }
 
+/* One whom an admin has put on the grid by name drops at a later race. */
+static void look_up_grid_drops(room_parts *room)
+{
+    FOR_EACH_SEAT (seat, room->roster.taken & ~room->roster.bots) {
+        roster_seat *held = &room->roster.seats[seat];
+        held->grid_drop =
+            settings_words_have(&room->chosen_grid.names, held->driver.name)
+                ? 0
+                : seasons_grid_drop(room->shared->seasons, room->weekend.rules->championship,
+                                    held->driver.name);
+    }
+}
+
 static void deal_grid(room_parts *room, grid_deal_kind kind)
 {
     grid_choice fresh = {0};
@@ -24,9 +37,11 @@ static void deal_grid(room_parts *room, grid_deal_kind kind)
         settings_words_free(&room->chosen_grid.names);
         room->chosen_grid = fresh;
     }
+    if (kind != GRID_SAME || fresh.has_order)
+        look_up_grid_drops(room);
     uint32_t places[FIELD_SEATS];
     grid_deal(&room->roster, room->timing.before, kind == GRID_SAME ? &fresh : &room->chosen_grid,
-              room->weekend.rules->grid, kind == GRID_SAME, places);
+              session_now(room)->grid, kind == GRID_SAME, places);
     FOR_EACH_SEAT (seat, room->roster.taken)
         room->roster.seats[seat].grid = places[seat];
     if (room->timing.before)
@@ -68,6 +83,8 @@ static void begin(room_parts *room, const settings_session *session, grid_deal_k
     const settings_room *rules = weekend->rules;
     bool is_of_a_round = session && !settings_room_is_endless(rules);
     seating_deal(room);
+    FOR_EACH_SEAT (seat, room->roster.taken)
+        seating_paint(room, seat);
     weekend_begin(weekend, session, ++room->head.place->sessions_begun, shared->tick,
                   random_next(&room->cars.random));
     room->event_is_open = sessions_event_is_open(room);
@@ -85,7 +102,8 @@ static void begin(room_parts *room, const settings_session *session, grid_deal_k
                  is_racing(room) && room->roster.taken ? shared->next_race_id++ : 0,
                  is_of_a_round ? room->round.id : 0, weekend->slot);
     marshals_begin(&room->marshals, weekend->start_tick);
-    recorder_begin_session(&room->recorder, rules->championship, weekend->start_tick);
+    recorder_begin_session(&room->recorder, rules->championship, session ? session->name : "",
+                           weekend->start_tick);
     announcer_forget_session(&room->announcer);
     tell_session(room, NULL);
     tell_changes(room);
@@ -109,8 +127,8 @@ void sessions_take_latest_rules(room_parts *room)
 bool sessions_consult_calendar(room_parts *room)
 {
     const venue *place = room->head.place;
-    calendar_round next = calendar_next_round(&place->calendar, place->rules, room->round.turn,
-                                              room->shared->calendar_unix_ms);
+    calendar_round next =
+        calendar_next_round(&place->calendar, place->rules, room->round.turn, room->shared);
     room->round.turn = next.turn;
     room->round.start_unix_s = next.start_unix_s;
     const named_track *due = settings_track_of_round(room->weekend.rules, next.turn);
@@ -174,6 +192,16 @@ static void log_result(const room_parts *room)
                is_won ? room->roster.seats[first].driver.name : "");
 }
 
+static void serve_grid_drops(const room_parts *room)
+{
+    FOR_EACH_SEAT (seat, room->roster.taken) {
+        const roster_seat *held = &room->roster.seats[seat];
+        if (held->grid_drop)
+            seasons_serve_grid_drop(room->shared->seasons, room->weekend.rules->championship,
+                                    held->driver.name, held->grid_drop);
+    }
+}
+
 void sessions_end_race(room_parts *room, record_ending ending, bool as_it_stands)
 {
     if (!recorder_is_racing(&room->recorder))
@@ -183,8 +211,10 @@ void sessions_end_race(room_parts *room, record_ending ending, bool as_it_stands
         ending = RECORD_RACE_ABANDONED;
     room->timing.book.is_abandoned = ending == RECORD_RACE_ABANDONED;
     recorder_end_race(&room->recorder, ending, as_it_stands);
-    if (ending != RECORD_RACE_ABANDONED)
+    if (ending != RECORD_RACE_ABANDONED) {
         room->round.results |= 1U << room->weekend.slot;
+        serve_grid_drops(room);
+    }
     sessions_set_spent(room, room->round.results != 0);
     log_result(room);
 }
@@ -205,13 +235,21 @@ static void show_results(room_parts *room)
     tell_session(room, NULL);
 }
 
+/* Qualifying's result is then kept in place of this race's. */
+static bool next_grid_is_by_qualifying(const room_parts *room)
+{
+    return is_racing(room) && room->weekend.slot + 1 < room->weekend.rules->session_count &&
+           session_now(room)[1].grid.by_qualifying;
+}
+
 void sessions_next(room_parts *room, bool as_it_stands)
 {
     room_weekend *weekend = &room->weekend;
     if (weekend->phase != ROOM_WAITING) {
         if (weekend->phase != ROOM_RESULTS)
             close_session(room, as_it_stands);
-        timing_keep_result(&room->timing);
+        if (!next_grid_is_by_qualifying(room))
+            timing_keep_result(&room->timing);
         weekend->slot++;
     }
     if (weekend->slot < weekend->rules->session_count) {

@@ -2,6 +2,7 @@
 #ifndef SERVER_CORE_ROOM_SHARED_H
 #define SERVER_CORE_ROOM_SHARED_H
 
+#include "server/core/access/seasons.h"
 #include "server/core/room/hooks.h"
 #include "server/core/settings.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     league_link link;
     league_host host;
     settings *current;
+    season_book *seasons;
     uint32_t tick; /* The one being run, or else the last. */
     int64_t unix_ms;
     int64_t calendar_unix_ms; /* The same, but for brief jumps. Starts and events go by it. */

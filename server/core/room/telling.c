@@ -53,3 +53,31 @@ void room_notice(const league_room *room, const char *format, ...)
     chat.text = text;
     room_announce(room, EVENT(CHAT, chat, &chat));
 }
+
+void room_show_points(const league_room *head, const record_answer *answer)
+{
+    const room_parts *room = PARTS_OF(head);
+    if (answer->points.race_id != room->timing.book.race_id)
+        return;
+    uint8_t seats[FIELD_SEATS];
+    uint32_t points[FIELD_SEATS], positions[FIELD_SEATS];
+    int32_t totals[FIELD_SEATS];
+    size_t count = 0;
+    const answer_score *scores = answer->payload;
+    FOR_EACH_SEAT (seat, room->roster.taken)
+        for (size_t i = 0; i < answer->payload_bytes / sizeof *scores; i++)
+            if (scores[i].grid == room->roster.seats[seat].grid) {
+                seats[count] = (uint8_t)seat;
+                points[count] = scores[i].points;
+                totals[count] = scores[i].total;
+                positions[count++] = scores[i].position;
+                break;
+            }
+    Chicane__Points told = CHICANE__POINTS__INIT;
+    told.seats = (ProtobufCBinaryData){count, seats};
+    told.n_points = told.n_totals = told.n_positions = count;
+    told.points = points;
+    told.totals = totals;
+    told.positions = positions;
+    room_announce(head, EVENT(POINTS, points, &told));
+}

@@ -47,8 +47,7 @@ league_room *venue_find_copy(const venue *place, uint32_t copy)
 
 calendar_round venue_next_round(const venue *place, const league_shared *shared)
 {
-    return calendar_next_round(&place->calendar, place->rules, place->calendar.turn,
-                               shared->calendar_unix_ms);
+    return calendar_next_round(&place->calendar, place->rules, place->calendar.turn, shared);
 }
 
 void venue_take_decision(venue *place, const answer_decision *decision)

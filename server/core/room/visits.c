@@ -93,13 +93,8 @@ void room_rename_absent(league_room *head, const uint8_t *key, const char *name)
 
 void room_note_livery(const league_member *member)
 {
-    room_roster *roster = &PARTS_OF(member->room)->roster;
-    if (member->seat == LEAGUE_NO_SEAT)
-        return;
-    car_livery *shown = &roster->seats[member->seat].driver.livery;
-    if (shown->colour != member->livery.colour || shown->number != member->livery.number)
-        roster->changed |= SEAT_BIT(member->seat);
-    *shown = member->livery;
+    if (member->seat != LEAGUE_NO_SEAT)
+        seating_paint(PARTS_OF(member->room), (uint32_t)member->seat);
 }
 
 void room_note_pilot(const league_member *member)

@@ -193,7 +193,67 @@ START_TEST(a_weekly_start_keeps_its_hour_when_the_clocks_change)
 }
 END_TEST
 
-SUITE(config, no_file_gives_a_hot_lap_room_and_a_race_room,
+#define SPRINT "[session sprint]\nrun = race 5laps\n"
+#define SPA "[round Spa]\ntrack = club\nstart = 2027-01-24 20:00 UTC\n"
+#define ROUNDS_ROOM "[room a]\nsessions = race 1lap\n"
+
+START_TEST(a_seasons_sections_may_come_in_any_order)
+{
+    settings *all = parse("[team Ants]\ndrivers = red\ncolour = Orange\n" SPA
+                          "[round Monza]\ntrack = airfield\nstart = 2027-01-10 20:00 UTC\n"
+                          "[room a]\nsessions = qualifying 1min, SPRINT, race\ngrid = reversed\n"
+                          "championship = cup\ncars = 24\naids = gears\n" SPRINT
+                          "[session race]\nrun = race 9laps\ngrid = reversed 8\n"
+                          "[championship Cup]\nsign-ups = on\n");
+    const settings_room *room = all->rooms;
+    ck_assert_str_eq(room->sessions[1].name, "sprint");
+    ck_assert_uint_eq(room->sessions[1].grid.reversed, 32);
+    ck_assert_uint_eq(room->sessions[2].grid.reversed, 8);
+    ck_assert_uint_eq(room->sessions[2].laps, 9);
+    ck_assert_str_eq(settings_name_of_round(room, 0), "Monza");
+    ck_assert_str_eq(room->tracks.items[0], "airfield");
+    ck_assert_uint_eq(room->banned_aids & 31, 30);
+    ck_assert_uint_eq(all->championships[0].places, 24);
+    ck_assert_uint_eq(settings_team_of(all, "Cup", "RED")->rgb, 0xff7c10);
+    settings_release(all);
+}
+END_TEST
+
+START_TEST(a_seasons_mistakes_are_named_with_their_lines)
+{
+    expect_mistake("[room a]\nsessions = sprnt\n" SPRINT, 2, "unless that has a [session]");
+    expect_mistake("[session s]\npoints = 1", 1, "needs a run");
+    expect_mistake("[session s]\nrun = practice", 2, "needs a length");
+    expect_mistake("[session s]\nrun = qualifying 1min\npoints = 1", 3, "is for a race");
+    expect_mistake(SPRINT "grid = reversed 33", 3, "reversed 8");
+    expect_mistake(SPRINT "grid = reversed 8 cars", 3, "reversed 8");
+    expect_mistake(SPRINT "grid = reversed\n[room a]\nsessions = sprint", 5, "session before it");
+    expect_mistake(SPRINT "grid = qualifying\n[room a]\n"
+                          "sessions = qualifying 1min, race 1lap, race 1lap, sprint",
+                   5, "no race in between");
+    expect_mistake(ROUNDS_ROOM "tracks = club\n" SPA, 4, "its own tracks");
+    expect_mistake(ROUNDS_ROOM "wait = admin\n" SPA, 3, "cannot go with start");
+    expect_mistake("[room a]\n" SPA, 1, "sessions that end");
+    expect_mistake(ROUNDS_ROOM SPA SPA, 6, "given twice");
+    expect_mistake(ROUNDS_ROOM SPA "room = b", 3, "no section [room b]");
+    expect_mistake(ROUNDS_ROOM "[room b]\n" SPA, 4, "needs a room");
+    expect_mistake(ROUNDS_ROOM "[round X]\ntrack = club", 3, "needs a start");
+    expect_mistake(ROUNDS_ROOM "[round X]\ntrack = club\nstart = postponed", 3, "has a date");
+    expect_mistake(ROUNDS_ROOM SPA "[round X]\ntrack = club\nstart = 2027-01-24 21:00 Europe/Paris",
+                   6, "start at one time");
+    expect_mistake(ROUNDS_ROOM SPA "[round X]\ntrack = nowhere\nstart = postponed", 7, "nowhere");
+    expect_mistake("[team A]\ndrivers = red", 1, "needs a championship");
+    expect_mistake("[championship C]\n[team A]\ndrivers = red\n[team B]\ndrivers = Red", 4,
+                   "in both A and B");
+    expect_mistake("[team A]\ncolour = #12345", 2, "like #ff7c10");
+    expect_mistake("[championship C]\nplaces = 5", 2, "needs sign_ups");
+    expect_mistake("[championship C]\nsign_ups = on", 1, "needs a room");
+    expect_mistake("[room a]\naids = abs", 2, "some of gears");
+}
+END_TEST
+
+SUITE(config, a_seasons_sections_may_come_in_any_order,
+      a_seasons_mistakes_are_named_with_their_lines, no_file_gives_a_hot_lap_room_and_a_race_room,
       the_sample_loads_and_so_does_its_commented_league, a_file_means_the_same_however_it_was_typed,
       a_list_may_be_quoted_whole_or_pasted_with_no_break_spaces, a_long_line_is_read_whole,
       a_mistake_is_named_with_its_file_and_line, every_conflicting_pair_is_refused,

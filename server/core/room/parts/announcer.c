@@ -57,6 +57,8 @@ void announce_session(const room_announcer *announcer, const league_member *memb
     session.contact = contact;
     Chicane__Rules rules = rules_of(weekend->rules);
     session.rules = settings_room_is_classic(weekend->rules) ? NULL : &rules;
+    session.bans_autopilot = weekend->rules->bans_autopilot;
+    session.banned_aids = weekend->rules->banned_aids;
     session.scheduled_unix_s = (uint64_t)due_unix_s;
     if (event)
         session.event = (char *)event;

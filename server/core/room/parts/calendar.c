@@ -1,5 +1,6 @@
 #include "server/core/room/parts/calendar.h"
 
+#include <stdio.h>
 #include <string.h>
 
 bool calendar_needs_people(const settings_room *rules)
@@ -7,15 +8,25 @@ bool calendar_needs_people(const settings_room *rules)
     return rules->championship[0] || rules->start_count > 0;
 }
 
+/* A championship's named round is raced once, whatever becomes of its date or the others'. */
+static bool is_done(const venue_calendar *calendar, const settings_room *rules, size_t turn,
+                    const league_shared *shared)
+{
+    return rules->starts_unix_s[turn] == calendar->last_start_unix_s ||
+           seasons_have(shared->seasons, rules->championship, SEASON_RACED_ROUND,
+                        settings_name_of_round(rules, turn));
+}
+
 calendar_round calendar_next_round(const venue_calendar *calendar, const settings_room *rules,
-                                   size_t turn, int64_t now_unix_ms)
+                                   size_t turn, const league_shared *shared)
 {
     if (!rules || rules->start_count == 0)
         return (calendar_round){.turn = turn};
-    int64_t earliest_s = now_unix_ms / 1000 - rules->late_start_s;
+    int64_t earliest_s = shared->calendar_unix_ms / 1000 - rules->late_start_s;
     if (calendar->held_start_unix_s < earliest_s && calendar->held_until_unix_s >= earliest_s)
         earliest_s = calendar->held_start_unix_s;
-    if (earliest_s <= calendar->last_start_unix_s)
+    bool goes_by_name = rules->round_names.count && rules->championship[0];
+    if (!goes_by_name && earliest_s <= calendar->last_start_unix_s)
         earliest_s = calendar->last_start_unix_s + 1;
     size_t low = 0, high = rules->start_count;
     while (low < high) {
@@ -25,6 +36,8 @@ calendar_round calendar_next_round(const venue_calendar *calendar, const setting
         else
             high = middle;
     }
+    while (goes_by_name && low < rules->start_count && is_done(calendar, rules, low, shared))
+        low++;
     if (low == rules->start_count)
         return (calendar_round){.turn = low - 1};
     return (calendar_round){.turn = low, .start_unix_s = rules->starts_unix_s[low]};
@@ -55,6 +68,9 @@ void calendar_open(venue_calendar *calendar, calendar_round *round, league_share
                              .due_unix_ms = calendar_due_unix_s(calendar, round) * 1000,
                              .is_spent = round->is_spent}};
     memcpy(item.round.championship, rules->championship, NAME_SIZE);
+    if (round->start_unix_s) /* With none left, an admin's extra weekend is no part of the last. */
+        snprintf(item.round.name, sizeof item.round.name, "%s",
+                 settings_name_of_round(rules, round->turn));
     league_record(shared, &item);
 }
 

@@ -27,7 +27,7 @@ bool calendar_needs_people(const settings_room *rules);
 /* `rules` is NULL for a venue that a reload has removed. `turn` counts where nothing is scheduled.
  */
 calendar_round calendar_next_round(const venue_calendar *calendar, const settings_room *rules,
-                                   size_t turn, int64_t now_unix_ms);
+                                   size_t turn, const league_shared *shared);
 /* When it starts, after any extension; or 0. */
 int64_t calendar_due_unix_s(const venue_calendar *calendar, const calendar_round *round);
 

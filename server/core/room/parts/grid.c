@@ -18,13 +18,39 @@ static uint64_t rank_by_result(const room_roster *roster, const timing_result *b
         if (before->book.is_abandoned)
             return rank_in(ON_LAST_GRID, before->sheet.raced[seat].grid);
         if (place->classified)
-            return rank_in(CLASSIFIED, order == SETTINGS_GRID_REVERSED
-                                           ? FIELD_SEATS - place->position
+            return rank_in(CLASSIFIED, place->position <= order.reversed
+                                           ? order.reversed + 1 - place->position
                                            : place->position);
         if (place->total_ms)
             return rank_in(UNCLASSIFIED, place->position);
     }
     return rank_in(held->driver.is_bot ? BOT : PERSON, held->arrival);
+}
+
+/* A car that drops takes the place that many back, or the first free one after it, or else is at
+ * the back. The others close up in their order. */
+static void drop_places(const room_roster *roster, uint32_t places[FIELD_SEATS])
+{
+    uint32_t wanted[FIELD_SEATS] = {0}, unplaced = roster->taken, dropped[FIELD_SEATS] = {0};
+    FOR_EACH_SEAT (seat, roster->taken)
+        wanted[seat] = places[seat] + roster->seats[seat].grid_drop;
+    for (uint32_t place = 1; unplaced; place++) {
+        uint64_t least = UINT64_MAX;
+        uint32_t next = 0;
+        FOR_EACH_SEAT (seat, unplaced) {
+            /* First one whose drop is served, then one that has none, then the least unserved. */
+            uint64_t group = !roster->seats[seat].grid_drop ? 1 : wanted[seat] <= place ? 0 : 2;
+            uint64_t rank = group << 48 | (uint64_t)wanted[seat] << 8 | places[seat];
+            if (rank < least) {
+                least = rank;
+                next = seat;
+            }
+        }
+        dropped[next] = place;
+        unplaced &= ~SEAT_BIT(next);
+    }
+    FOR_EACH_SEAT (seat, roster->taken)
+        places[seat] = dropped[seat];
 }
 
 void grid_deal(const room_roster *roster, const timing_result *before, const grid_choice *choice,
@@ -49,4 +75,6 @@ void grid_deal(const room_roster *roster, const timing_result *before, const gri
             places[seat] +=
                 ranks[other] < ranks[seat] || (ranks[other] == ranks[seat] && other < seat);
     }
+    if (!again || choice->has_order)
+        drop_places(roster, places);
 }

@@ -12,7 +12,7 @@ typedef struct {
 } grid_choice;
 
 /* Fills in each taken seat's place, from 1. `before` may be NULL. With `again`, the cars that were
- * on the last grid keep their order. */
+ * on the last grid keep their order; otherwise each drops by its seat's grid_drop. */
 void grid_deal(const room_roster *roster, const timing_result *before, const grid_choice *choice,
                settings_grid order, bool again, uint32_t places[FIELD_SEATS]);
 

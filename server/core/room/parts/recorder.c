@@ -1,5 +1,7 @@
 #include "server/core/room/parts/recorder.h"
 
+#include <stdio.h>
+
 #include "server/core/base/memory.h"
 
 void recorder_open_seat(room_recorder *recorder, uint32_t seat)
@@ -25,6 +27,7 @@ static void save_entrants(const room_recorder *recorder, record *item, uint32_t 
         record_entrant *entrant = &entrants[count++];
         entrant->driver = recorder->roster->seats[seat].driver;
         record_entrant_set(entrant, raced);
+        entrant->grid_drop = recorder->roster->seats[seat].grid_drop;
         entrant->autopilot = recorder->race_piloted & SEAT_BIT(seat);
         entrant->set_aside = keeper->set_aside & SEAT_BIT(seat);
         if (!keeper->sheet.is_over)
@@ -50,7 +53,8 @@ static record session_record(const room_recorder *recorder, record_kind kind)
     return item;
 }
 
-static void begin_race(room_recorder *recorder, const char *championship, uint32_t start_tick)
+static void begin_race(room_recorder *recorder, const char *championship, const char *session,
+                       uint32_t start_tick)
 {
     const league_shared *shared = recorder->shared;
     const timing_book *book = &recorder->timing->book;
@@ -70,12 +74,14 @@ static void begin_race(room_recorder *recorder, const char *championship, uint32
                                  .duration_s = rules->duration_s};
     memcpy(start->course, recorder->cars->track->digest, sizeof start->course);
     memcpy(start->championship, championship, NAME_SIZE);
+    snprintf(start->session, sizeof start->session, "%s", session);
     memcpy(start->penalty_ms, rules->penalty_ms, sizeof start->penalty_ms);
     save_entrants(recorder, &(record){.kind = RECORD_RACE_START, .race_start = *start},
                   recorder->roster->taken);
 }
 
-void recorder_begin_session(room_recorder *recorder, const char *championship, uint32_t start_tick)
+void recorder_begin_session(room_recorder *recorder, const char *championship, const char *session,
+                            uint32_t start_tick)
 {
     recorder->race_piloted = 0;
     FOR_EACH_SEAT (seat, recorder->roster->taken) {
@@ -88,7 +94,7 @@ void recorder_begin_session(room_recorder *recorder, const char *championship, u
         league_record(recorder->shared, &item);
     }
     if (recorder->timing->book.race_id)
-        begin_race(recorder, championship, start_tick);
+        begin_race(recorder, championship, session, start_tick);
 }
 
 void recorder_extend_race(room_recorder *recorder)

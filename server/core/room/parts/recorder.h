@@ -28,7 +28,8 @@ void recorder_open_seat(room_recorder *recorder, uint32_t seat);
 void recorder_close_seat(room_recorder *recorder, uint32_t seat);
 
 /* Once the timing has begun. A session that begins replaces any earlier run of it. */
-void recorder_begin_session(room_recorder *recorder, const char *championship, uint32_t start_tick);
+void recorder_begin_session(room_recorder *recorder, const char *championship, const char *session,
+                            uint32_t start_tick);
 void recorder_extend_race(room_recorder *recorder);
 /* After a penalty, a retirement or any other change that comes without a lap. */
 void recorder_save_entry(room_recorder *recorder, uint32_t seat);

@@ -7,8 +7,9 @@
 typedef struct {
     league_member *member; /* NULL for a bot, and for a driver who has left a result behind. */
     record_driver driver;
-    uint32_t arrival; /* From 1. It tells one holder of the seat from the next. */
-    uint32_t grid;    /* In the room's latest race; 0 for a newcomer. */
+    uint32_t arrival;   /* From 1. It tells one holder of the seat from the next. */
+    uint32_t grid;      /* In the room's latest race; 0 for a newcomer. */
+    uint32_t grid_drop; /* The stewards' places that it served there. */
     car_kind kind;
     bool has_kind;
     unsigned skill; /* A bot's. */
