@@ -21,6 +21,11 @@ run_daemon_unprivileged
 start_daemon --config chicane.ini --http 127.0.0.1:0
 port=${web##*:}
 
+# From the web thread, since on a busy machine `chicanectl status` can itself cost a tick.
+figure() {
+    curl -fsS --noproxy '*' --max-time 30 "$web/metrics" | sed -nE "s/^chicane_$1(_total)? //p"
+}
+
 is_racing() {
     [[ $(ctl --json status | jq -r '.rooms[0].phase') == running ]]
 }
@@ -63,6 +68,7 @@ measure "the race alone" sleep 5
 measure "200 browsers joining" let_crowd_in
 measure "200 browsers driving" sleep 10
 measure "the same, with junk" test-junk "$port" "${server##*:}" 20000 10
+sleep 0.2 # The figures may be this old.
 missed=$(($(figure missed_ticks) - missed))
 
 is_racing || fail "the race is over"
