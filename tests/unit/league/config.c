@@ -197,6 +197,22 @@ END_TEST
 #define SPA "[round Spa]\ntrack = club\nstart = 2027-01-24 20:00 UTC\n"
 #define ROUNDS_ROOM "[room a]\nsessions = race 1lap\n"
 
+START_TEST(the_manuals_season_loads)
+{
+    static char manual[65536];
+    FILE *file = fopen(test_source_path("docs/league.md"), "r");
+    ck_assert_uint_gt(fread(manual, 1, sizeof manual - 1, file), 0);
+    fclose(file);
+    char *text = strstr(strstr(manual, "## A whole season"), "[server]"), why[512];
+    *strstr(text, "```") = '\0';
+    settings *all = parse(text);
+    ck_assert_msg(config_load_tracks(all, NULL, why, sizeof why), "%s", why);
+    ck_assert_uint_eq(all->rooms[0].start_count, 8);
+    ck_assert_uint_eq(all->team_count, 12);
+    settings_release(all);
+}
+END_TEST
+
 START_TEST(a_seasons_sections_may_come_in_any_order)
 {
     settings *all = parse("[team Ants]\ndrivers = red\ncolour = Orange\n" SPA
@@ -252,7 +268,7 @@ START_TEST(a_seasons_mistakes_are_named_with_their_lines)
 }
 END_TEST
 
-SUITE(config, a_seasons_sections_may_come_in_any_order,
+SUITE(config, the_manuals_season_loads, a_seasons_sections_may_come_in_any_order,
       a_seasons_mistakes_are_named_with_their_lines, no_file_gives_a_hot_lap_room_and_a_race_room,
       the_sample_loads_and_so_does_its_commented_league, a_file_means_the_same_however_it_was_typed,
       a_list_may_be_quoted_whole_or_pasted_with_no_break_spaces, a_long_line_is_read_whole,
