@@ -34,6 +34,8 @@ static void seat_entrant(race_rerun *rerun, uint32_t seat,
         (timed_car){.final_lap = entrant->status == CLASSIFY_FINISHED ? entrant->laps : 0,
                     .void_count = (uint32_t)entrant->n_void_laps,
                     .void_laps = entrant->void_laps};
+    /* Its first step, if it takes one, puts the true car in place of the one claimed. */
+    keeper->sheet.raced[seat].kind = keeper->cars[seat].stint.kind = car_kind_of(entrant->car);
     keeper->sheet.rulings[seat].has_void_laps = entrant->n_void_laps > 0;
     keeper->set_aside |= entrant->set_aside ? SEAT_BIT(seat) : 0;
 }
@@ -106,7 +108,7 @@ void rerun_claims(const race_rerun *rerun, classify_sheet *sheet)
         sheet->raced[seat] = (classify_raced){
             .grid = entrant->grid,
             .status = left_the_road ? (classify_status)entrant->status : CLASSIFY_UNFINISHED,
-            .kind = rerun->keeper.sheet.raced[seat].kind,
+            .kind = car_kind_of(entrant->car),
             .laps = entrant->laps,
             .penalty_ms = entrant->penalty_ms,
             .best_lap_ms = entrant->best_lap_ms,

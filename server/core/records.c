@@ -32,6 +32,7 @@ void record_entrant_set(record_entrant *entrant, const classify_raced *raced)
 {
     entrant->grid = raced->grid;
     entrant->status = raced->status;
+    entrant->car = (uint8_t)raced->kind;
     entrant->laps = raced->laps;
     entrant->best_lap_ms = raced->best_lap_ms;
     entrant->penalty_ms = raced->penalty_ms;

@@ -58,6 +58,7 @@ typedef struct {
     int64_t set_unix_ms;
     uint32_t lap_ms, sector_ms[RECORD_SECTORS];
     uint8_t front_wing, rear_wing;
+    uint8_t car; /* car_kind */
     bool valid, on_board, autopilot;
     /* In qualifying and in a race: */
     int64_t round_id;
@@ -80,6 +81,7 @@ typedef struct {
     int64_t race_time_us, best_at_us, road_us;
     bool autopilot;     /* The computer drove it for some of the session. */
     bool set_aside;     /* As in timekeeper.h. */
+    uint8_t car;        /* car_kind */
     uint32_t grid_drop; /* The places of a stewards' grid drop that this start serves. */
 } record_entrant;
 
@@ -116,11 +118,20 @@ typedef struct {
     int64_t start_unix_ms;
     /* As in session_rules. Edition 0 is the first. */
     uint32_t edition, laps, duration_s, penalty_ms[OFFENCES];
+    bool has_classes; /* Each kind of car then scores apart. */
 } record_race_start;
 
 typedef struct {
     int64_t race_id;
 } record_race_entry;
+
+typedef struct {
+    int64_t race_id;
+    uint32_t grid, number; /* Its entry, and which of that entry's stops it is, from 1. */
+    uint32_t race_lap;     /* On which the car came in. */
+    uint32_t stopped_ms, lane_ms;
+    uint32_t tyres; /* tyre_compound, as it left. */
+} record_pit_stop;
 
 typedef struct {
     int64_t race_id, end_unix_ms;
@@ -248,6 +259,7 @@ typedef struct {
     uint32_t first_rank, rows;     /* A board: from rank 1; 0 rows for the asker's alone. */
     int64_t lap_id;                /* A ghost: this lap, or if 0, */
     bool own_best;                 /* the asker's best, or else the lap at first_rank (0 is 1). */
+    uint8_t car;                   /* Whose board it is. */
 } record_query;
 
 typedef enum {
@@ -267,6 +279,7 @@ typedef enum {
     RECORD_CHAMPIONSHIP,   /* championship; payload: record_lineup[]. */
     RECORD_EVENT,          /* event */
     RECORD_MARK,           /* mark */
+    RECORD_PIT_STOP,       /* pit_stop */
     RECORD_MUTE,           /* mute */
     RECORD_INCIDENT,       /* incident */
     RECORD_PROTEST,        /* protest */
@@ -292,6 +305,7 @@ typedef struct {
         record_session session;
         record_race_entry race_entry;
         record_race_end race_end;
+        record_pit_stop pit_stop;
         record_replay replay;
         record_incident incident;
         record_protest protest;

@@ -8,8 +8,8 @@
 /* A row with no name is a heading. The stewarding commands, which the store lists, come last. */
 static const ctl_command commands[] = {
     {.summary = "Listings (each takes --limit N and --offset N)"},
-    {"leaderboard", "[TRACK] [--driver NAME] [--event NAME] [--board ID]", "each driver's best lap",
-     ctl_leaderboard},
+    {"leaderboard", "[TRACK] [--driver NAME] [--car NAME] [--event NAME] [--board ID]",
+     "each driver's best lap", ctl_leaderboard},
     {"boards", "[TRACK] [--event NAME]", "every board: tracks, events and old layouts", ctl_boards},
     {"laps", "[DRIVER] [--track NAME] [--room NAME] [--race RACE] [--event NAME]",
      "laps, the newest first", ctl_laps},
@@ -19,6 +19,7 @@ static const ctl_command commands[] = {
     {"results", "[RACE] [the options of races]", "classifications", ctl_results},
     {"championships", "", "championships and their points", ctl_championships},
     {"standings", "[CHAMPIONSHIP]", "championship tables", ctl_standings},
+    {"stops", "[RACE] [--driver NAME]", "pit stops", ctl_stops},
     {"incidents", "[RACE] [the options of races]", "contacts, spins and rejoins, with verdicts",
      ctl_incidents},
     {"protests", "[RACE]", "incidents that drivers have marked", ctl_protests},

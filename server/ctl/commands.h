@@ -11,7 +11,7 @@ bool commands_second_words(const char *first, char *list, size_t list_size);
 /* Of every command, or of those whose first word is `first`. Returns how many it printed. */
 int commands_print_help(const char *first);
 
-ctl_handler ctl_leaderboard, ctl_boards, ctl_laps, ctl_drivers, ctl_races, ctl_results,
+ctl_handler ctl_leaderboard, ctl_boards, ctl_stops, ctl_laps, ctl_drivers, ctl_races, ctl_results,
     ctl_championships, ctl_standings, ctl_scores, ctl_log, ctl_bans, ctl_keys, ctl_trusted;
 ctl_handler ctl_incidents, ctl_protests, ctl_ratings;
 ctl_handler ctl_teams, ctl_entries, ctl_sign_ups, ctl_calendar, ctl_rounds, ctl_qualifying,

@@ -45,8 +45,9 @@ static void head_race(const json_t *row, char heading[HEADING_SIZE])
 
 static void head_standings(const json_t *row, char heading[HEADING_SIZE])
 {
-    snprintf(heading, HEADING_SIZE, "%s%s", text_of(row, "championship"),
-             number_of(row, "final") ? "" : " (provisional)");
+    const char *class = text_of(row, "class");
+    snprintf(heading, HEADING_SIZE, "%s%s%s%s", text_of(row, "championship"), class[0] ? ", " : "",
+             class, number_of(row, "final") ? "" : " (provisional)");
 }
 
 static void head_round(const json_t *row, char heading[HEADING_SIZE])
@@ -109,12 +110,16 @@ static bool print_row(void *context, json_t *row)
 static bool parse_filter(const ctl *self, const listing_form *form, int argc, char **argv,
                          listing_filter *filter)
 {
-    const ctl_option known[] = {
-        {"track", .text = &filter->track},      {"driver", .text = &filter->driver},
-        {"event", .text = &filter->event},      {"championship", .text = &filter->championship},
-        {"room", .text = &filter->room},        {"race", .number = &filter->race_id},
-        {"board", .number = &filter->board_id}, {"round", .number = &filter->round_id},
-        {"team", .text = &filter->team}};
+    const ctl_option known[] = {{"track", .text = &filter->track},
+                                {"driver", .text = &filter->driver},
+                                {"event", .text = &filter->event},
+                                {"car", .text = &filter->car},
+                                {"championship", .text = &filter->championship},
+                                {"room", .text = &filter->room},
+                                {"race", .number = &filter->race_id},
+                                {"board", .number = &filter->board_id},
+                                {"round", .number = &filter->round_id},
+                                {"team", .text = &filter->team}};
     enum { KNOWN = sizeof known / sizeof *known };
     ctl_option options[KNOWN + 3] = {{"limit", .number = &filter->limit},
                                      {"offset", .number = &filter->offset}};
@@ -183,11 +188,11 @@ static int list(ctl *self, int argc, char **argv, const listing_form *form)
     }
 
 /* clang-format off */
-LISTING_COMMAND(ctl_leaderboard, LISTING_LEADERBOARD, "track driver event board",
+LISTING_COMMAND(ctl_leaderboard, LISTING_LEADERBOARD, "track driver event board car",
     "rank driver lap_ms gap_ms sector1_ms sector2_ms sector3_ms lap_id set_at",
     "No times yet.", TABLE_ROWS, head_board)
 LISTING_COMMAND(ctl_boards, LISTING_BOARDS, "track event",
-    "board_id track event current drivers record_ms holder opens_at closes_at",
+    "board_id track car event current drivers record_ms holder opens_at closes_at",
     "No boards yet.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_laps, LISTING_LAPS, "driver track room race event",
     "lap_id track driver lap_ms valid on_board room session set_at",
@@ -197,7 +202,7 @@ LISTING_COMMAND(ctl_races, LISTING_RACES, " room track driver championship round
     "race_id started_at room track championship cars laps winner state",
     "No races.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championship round",
-    "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status autopilot",
+    "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status car autopilot",
     "No results: a race has them once it ends, unless it was abandoned.", 5, head_race)
 LISTING_COMMAND(ctl_championships, LISTING_CHAMPIONSHIPS, "championship", NULL,
     "No championships.", TABLE_ROWS, NULL)
@@ -210,6 +215,8 @@ LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver team round",
 LISTING_COMMAND(ctl_incidents, LISTING_INCIDENTS, "race room track driver championship",
     "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",
     "No incidents.", TABLE_ROWS, NULL)
+LISTING_COMMAND(ctl_stops, LISTING_PIT_STOPS, "race room track driver championship",
+    "race_id race_lap driver stop stopped_ms lane_ms tyres", "No pit stops.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_protests, LISTING_PROTESTS, "race", NULL, "No protests.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_ratings, LISTING_RATINGS, "driver", NULL, "Nobody has raced yet.", TABLE_ROWS,
     NULL)

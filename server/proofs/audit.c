@@ -70,6 +70,9 @@ static audit_verdict compare_lap(auditor *self, const record_lap *claim, const l
     if (setup.front_wing != claim->front_wing || setup.rear_wing != claim->rear_wing)
         return conclude(self, AUDIT_FAILED, "it claims wings %u/%u, but was driven with %d/%d",
                         claim->front_wing, claim->rear_wing, setup.front_wing, setup.rear_wing);
+    if (setup.kind != claim->car)
+        return conclude(self, AUDIT_FAILED, "it claims the %s car, but was driven in the %s",
+                        car_specs[car_kind_of(claim->car)].name, car_specs[setup.kind].name);
     if ((claim->valid && !lap_is_valid(driven->faults)) ||
         (claim->on_board && !lap_is_for_board(driven->faults)))
         return conclude(self, AUDIT_FAILED, "it claims to be clean, but has a fault: %s",
@@ -157,6 +160,7 @@ static audit_verdict compare_car(auditor *self, const char *name, const classify
 {
     const classify_raced *claim = &claims->raced[seat], *raced = &driven->raced[seat];
     const audited_figure figures[] = {
+        {"its kind of car", claim->kind, raced->kind},
         {"its laps", claim->laps, raced->laps},
         {"its time in us", (int64_t)claim->total_us, (int64_t)raced->total_us},
         {"its best lap in ms", claim->best_lap_ms, raced->best_lap_ms},

@@ -22,6 +22,7 @@ static void describe_entrant(const record_entrant *entrant, const store_verdict 
     chicane__recording__entrant__init(described);
     described->grid = entrant->grid;
     described->status = entrant->status;
+    described->car = entrant->car;
     described->laps = entrant->laps;
     described->total_us = (uint64_t)entrant->race_time_us;
     described->best_lap_ms = entrant->best_lap_ms;
@@ -98,6 +99,7 @@ static bool take_entrant(record_entrant *entrant, store_verdict *verdict,
                                 .road_laps = described->road_laps,
                                 .road_us = (int64_t)described->road_us,
                                 .autopilot = described->autopilot,
+                                .car = (uint8_t)car_kind_of(described->car),
                                 .set_aside = described->set_aside};
     *verdict = (store_verdict){.penalty_ms = described->steward_penalty_ms,
                                .disqualified = described->disqualified,

@@ -99,6 +99,7 @@ bool export_lap(const store_lap *lap, const identity_signer *signer, export_file
     subject.autopilot = facts->autopilot;
     subject.front_wing = facts->front_wing;
     subject.rear_wing = facts->rear_wing;
+    subject.car = facts->car;
 
     Chicane__Recording about = CHICANE__RECORDING__INIT;
     about.model = lap->model;
@@ -146,6 +147,7 @@ static bool take_lap(store_lap *lap, const recording *parts)
                                .lap_ms = subject->lap_ms,
                                .front_wing = (uint8_t)subject->front_wing,
                                .rear_wing = (uint8_t)subject->rear_wing,
+                               .car = (uint8_t)car_kind_of(subject->car),
                                .valid = subject->valid,
                                .on_board = subject->on_board,
                                .autopilot = subject->autopilot},

@@ -8,16 +8,19 @@
 #define G_M_S2 9.80665
 #define DEGREES_PER_ANGLE (360.0 / 65536)
 
-enum { NUMBER_SIZE = 24, CELL_SIZE = NUMBER_SIZE + sizeof "\"distance_m\": ," };
+enum { NUMBER_SIZE = 24, CELL_SIZE = NUMBER_SIZE + sizeof "\"front_damage\": ," };
 
 static const struct {
     const char *name;
     int decimals;
 } columns[TELEMETRY_COLUMNS] = {
-    {"time_s", 3},     {"distance_m", 2}, {"offset_m", 2},  {"x_m", 2},       {"y_m", 2},
-    {"z_m", 2},        {"speed_m_s", 2},  {"throttle", 3},  {"brake", 3},     {"steer", 3},
-    {"gear", 0},       {"revs", 0},       {"forward_g", 2}, {"lateral_g", 2}, {"slip_deg", 2},
-    {"front_skid", 0}, {"rear_skid", 0},  {"surface", 0},   {"contact", 0}};
+    {"time_s", 3},     {"distance_m", 2},   {"offset_m", 2},    {"x_m", 2},
+    {"y_m", 2},        {"z_m", 2},          {"speed_m_s", 2},   {"throttle", 3},
+    {"brake", 3},      {"steer", 3},        {"gear", 0},        {"revs", 0},
+    {"forward_g", 2},  {"lateral_g", 2},    {"slip_deg", 2},    {"front_skid", 0},
+    {"rear_skid", 0},  {"surface", 0},      {"contact", 0},     {"tyre_wear", 3},
+    {"fuel", 3},       {"front_damage", 3}, {"rear_damage", 3}, {"tow", 2},
+    {"in_pit_lane", 0}};
 
 static double real(int32_t value_q16)
 {
@@ -28,6 +31,17 @@ void telemetry_open(telemetry *self, const track_road *road, const store_lap *la
 {
     proof_open(&self->player, road, lap->proof, lap->proof_bytes);
     self->start = self->player.racer;
+}
+
+static void read_condition(const racer *now, double row[TELEMETRY_COLUMNS])
+{
+    const car_condition *condition = &now->condition;
+    row[TELEMETRY_TYRE_WEAR] = (double)condition->wear / CONDITION_WHOLE;
+    row[TELEMETRY_FUEL] = racer_rules(now).fuel ? (double)condition->fuel / CONDITION_WHOLE : 1;
+    row[TELEMETRY_FRONT_DAMAGE] = (double)condition->damage[CAR_FRONT] / CONDITION_WHOLE;
+    row[TELEMETRY_REAR_DAMAGE] = (double)condition->damage[CAR_REAR] / CONDITION_WHOLE;
+    row[TELEMETRY_TOW] = (double)condition->tow / TOW_STRONGEST;
+    row[TELEMETRY_IN_PIT_LANE] = racer_is_in_pit_lane(now);
 }
 
 /* The last tick ends just past the line, but time and distance run on from this lap's start. */
@@ -60,6 +74,7 @@ bool telemetry_next(telemetry *self, double row[TELEMETRY_COLUMNS])
     row[TELEMETRY_REAR_SKID] = (pose.flags & POSE_REAR_SKID) != 0;
     row[TELEMETRY_SURFACE] = now->car.surface;
     row[TELEMETRY_CONTACT] = (player->report.events & (RACER_HIT_CAR | RACER_HIT_BARRIER)) != 0;
+    read_condition(now, row);
     return true;
 }
 

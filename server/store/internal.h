@@ -39,6 +39,12 @@ int64_t course_add(store *db, const store_course *made);
 /* The board of a stored course under this program's model; made if need be. */
 int64_t board_for(store *db, const uint8_t *digest, const char *event);
 int64_t board_find(store *db, const uint8_t *digest, const char *event);
+/* Those are the Revs', and also stand for the course. These are any car's. */
+int64_t car_board_for(store *db, const uint8_t *digest, const char *event, uint32_t car);
+int64_t car_board_find(store *db, const uint8_t *digest, const char *event, uint32_t car);
+/* Cars are stored by name. */
+#define CAR(kind) TEXT(car_specs[car_kind_of(kind)].name)
+uint8_t take_car(sql_row *row);
 bool tracks_need_boards(store *db);
 void tracks_add_boards(store *db);
 
@@ -97,6 +103,7 @@ void imports_settle_origin(store *db, const uint8_t *origin);
 
 /* races.c */
 void race_save_start(store *db, const record *item);
+void race_save_pit_stop(store *db, const record_pit_stop *stop);
 void race_save_lap(store *db, const record_lap *lap);
 void race_save_entries(store *db, int64_t race_id, const record *item);
 void race_save_end(store *db, const record *item);

@@ -147,6 +147,7 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
     const argument_form forms[] = {
         {"track", .text = &filter->track},
         {"event", .text = &filter->event},
+        {"car", .text = &filter->car},
         {"team", .text = &filter->team},
         {"round_id", .number = &filter->round_id, .least = 1},
         {"driver", .text = &filter->driver},

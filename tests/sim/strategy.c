@@ -62,4 +62,80 @@ START_TEST(a_tow_and_a_stop_need_no_correction_at_150_ms)
 }
 END_TEST
 
-SUITE(strategy, a_tow_and_a_stop_need_no_correction_at_150_ms)
+static sim_client *add_in(sim *world, const char *name, chicane_car_kind kind)
+{
+    sim_client *added = sim_add(world, &(sim_driver){.join.name = name});
+    chicane_race_set_car(added->race, kind);
+    return added;
+}
+
+START_TEST(each_class_has_its_own_grid_positions_and_points)
+{
+    sim *world = sim_create(&(sim_setup){
+        .config = "[room cup]\nsessions = qualifying 1min, race 4laps\ncar = touring, prototype\n"
+                  "championship = Cup\n" EVERY_RULE "[championship Cup]\npoints = 10, 6\n"});
+    sim_client *slow = add_in(world, "slow", CHICANE_TOURING);
+    add_in(world, "fast", CHICANE_PROTOTYPE);
+    sim_client *late = add_in(world, "late", CHICANE_REVS);
+    chicane_pilot_engage(late->race, 10, 1);
+    ck_assert(sim_run_until_phase(world, slow, CHICANE_QUALIFYING, CHICANE_PHASE_RUNNING, 120000));
+    chicane_race_set_car(slow->race, CHICANE_PROTOTYPE);
+    run_race_to(world, CHICANE_PHASE_RESULTS);
+    sim_run(world, 500);
+    ck_assert_str_eq(
+        sim_sql_text(world,
+                     "select driver, car, grid, class_position, points, stops from race_results"),
+        "fast|prototype|1|1|10|1\nslow|touring|2|1|10|1\nlate|touring|3|2|6|1\n");
+    ck_assert_str_eq(sim_sql_text(world, "select class, position, driver from standings"),
+                     "prototype|1|fast\ntouring|1|slow\ntouring|2|late\n");
+    ck_assert_uint_eq(own_stint(late).class_position, 2);
+    ck_assert_int_eq(sim_sql_number(world, "select lane_ms from pit_stops where driver = 'late'"),
+                     own_stint(late).last_lane_ms);
+    ck_assert_uint_gt(sim_verify(world), 10);
+    sim_destroy(world);
+}
+END_TEST
+
+START_TEST(each_car_has_its_own_board)
+{
+    sim *world =
+        sim_create(&(sim_setup){.config = "[room r]\ncar = revs, touring\ncontact = off\n"});
+    add_in(world, "red", CHICANE_REVS);
+    sim_client *blue = add_in(world, "blue", CHICANE_TOURING);
+    sim_run(world, 70000);
+    ck_assert_str_eq(sim_sql_text(world, "select driver from leaderboard"), "red\n");
+    ck_assert_str_eq(sim_sql_text(world, "select car, rank, driver from all_boards"),
+                     "revs|1|red\ntouring|1|blue\n");
+    chicane_client_request_board(blue->sdk, 1);
+    ck_assert_ptr_nonnull(sim_run_until_event(world, blue, CHICANE_EVENT_BOARD, 5000));
+    ck_assert_str_eq(chicane_client_board(blue->sdk)->rows[0].driver, "blue");
+    ck_assert_uint_gt(sim_verify(world), 2);
+    sim_destroy(world);
+}
+END_TEST
+
+static void stay_out(sim_client *client)
+{
+    if (chicane_race_pit_order(client->race).call)
+        chicane_race_order_pit(client->race, &(chicane_pit_order){.call = CHICANE_STAY_OUT});
+}
+
+START_TEST(a_stop_that_is_not_made_costs_a_minute_which_verify_derives)
+{
+    sim *world =
+        sim_create(&(sim_setup){.config = "[room r]\nsessions = race 2laps\npit_stops = 1\n"});
+    sim_client *red = add_in(world, "red", CHICANE_REVS);
+    red->on_frame = stay_out;
+    run_race_to(world, CHICANE_PHASE_RESULTS);
+    sim_run(world, 500);
+    ck_assert_str_eq(sim_sql_text(world, "select penalty_ms, stops from race_results"),
+                     "60000|0\n");
+    ck_assert_str_eq(sim_last_event(red, CHICANE_EVENT_PENALTY)->text, "required stop not made");
+    ck_assert_uint_ge(sim_verify(world), 2);
+    sim_destroy(world);
+}
+END_TEST
+
+SUITE(strategy, each_class_has_its_own_grid_positions_and_points, each_car_has_its_own_board,
+      a_stop_that_is_not_made_costs_a_minute_which_verify_derives,
+      a_tow_and_a_stop_need_no_correction_at_150_ms)

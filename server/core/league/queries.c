@@ -58,6 +58,7 @@ static record query_from(const league_member *member, record_kind kind)
     room_facts facts = room_facts_of(member->room);
     record item = {.kind = kind, .ticket = member->ticket, .query = {.first_rank = 1}};
     memcpy(item.query.course, facts.track->digest, sizeof item.query.course);
+    item.query.car = (uint8_t)room_car_of(member);
     memcpy(item.query.key, member->key, sizeof item.query.key);
     const settings_room *latest = member->room->place->rules;
     item.query.room = league_record_room(latest ? latest : facts.rules);

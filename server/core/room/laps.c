@@ -51,6 +51,8 @@ static void take_item(room_parts *room, const struct timekeeper_item *item)
         take_lap(room, seat);
     else if (report->events & RACER_SECTOR_DONE)
         announce_split(&room->announcer, seat, report);
+    if (report->events & RACER_PIT_STOP_DONE)
+        recorder_save_pit_stop(&room->recorder, seat);
     for (offence kind = 0; item->offences && kind < ALL_OFFENCES; kind++) {
         if (item->penalty_ms[kind]) {
             recorder_save_entry(&room->recorder, seat);

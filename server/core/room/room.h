@@ -33,6 +33,8 @@ void room_note_name(const league_member *member);
 void room_rename_absent(league_room *room, const uint8_t *key, const char *name);
 void room_note_livery(const league_member *member);
 void room_note_pilot(const league_member *member);
+/* The one that it has, or would be given. */
+car_kind room_car_of(const league_member *member);
 void room_order_pit(const league_member *member, pit_order order);
 void room_restart_lap(league_member *member);
 /* One who is away and has no car, or whose car has been kept long enough; or NULL. */

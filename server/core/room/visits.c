@@ -106,6 +106,14 @@ void room_note_pilot(const league_member *member)
     room->roster.changed |= SEAT_BIT(member->seat);
 }
 
+car_kind room_car_of(const league_member *member)
+{
+    const room_parts *room = PARTS_OF(member->room);
+    return member->seat != LEAGUE_NO_SEAT
+               ? room->roster.seats[member->seat].kind
+               : car_kind_among(room->weekend.rules->kinds, member->wings.kind);
+}
+
 void room_order_pit(const league_member *member, pit_order order)
 {
     if (member->seat != LEAGUE_NO_SEAT)

@@ -64,6 +64,7 @@ static void bind(const listing_run *run, sqlite3_stmt *statement)
         int64_t number;
     } values[] = {
         {":track", filter->track, 0},
+        {":car", filter->car ? filter->car : car_specs[CAR_REVS].name, 0},
         {":event", filter->event, 0},
         {":room", filter->room, 0},
         {":championship", filter->championship, 0},
@@ -219,6 +220,12 @@ static bool say_missing(const char *what, const char *name, int64_t id, char *wh
 
 bool listing_names_exist(store *db, const listing_filter *filter, char *why, size_t why_bytes)
 {
+    car_kind car;
+    if (filter->car && !car_kind_named(filter->car, &car)) {
+        snprintf(why, why_bytes, "there is no car named \"%s\": try revs, touring or prototype",
+                 filter->car);
+        return false;
+    }
     struct {
         const char *what, *name;
         int64_t id;

@@ -14,6 +14,7 @@ typedef enum {
     LISTING_LAPS,          /* track, driver, room, race_id, lap_id; newest first. */
     LISTING_RACES,         /* track, driver, room, championship, race_id; newest first. */
     LISTING_RESULTS,       /* The same filters. Limit and offset count races. */
+    LISTING_PIT_STOPS,     /* The filters of races. */
     LISTING_CHAMPIONSHIPS, /* championship */
     LISTING_STANDINGS,     /* championship, driver */
     LISTING_INCIDENTS,     /* The filters of races; the newest race first, each in order. */
@@ -37,6 +38,7 @@ typedef enum {
 /* NULL and 0 match everything. Names match in any letter case. */
 typedef struct {
     const char *track, *event, *driver, *room, *championship, *team;
+    const char *car; /* Whose board of a track; NULL for the Revs. */
     int64_t board_id, race_id, lap_id, round_id;
     int64_t before_lap_id; /* Pages through laps at a steady cost, while new ones arrive. */
     int64_t offset, limit;

@@ -36,7 +36,8 @@
     "SELECT :track AS track, b.rank, d.name AS driver, l.lap_ms, l.lap_ms - (SELECT min(lap_ms) " \
     "FROM bests WHERE board_id = :board AND audience = :audience " \
     "AND autopilot = l.autopilot) AS gap_ms, " \
-    "sector1_ms, sector2_ms, sector3_ms, l.lap_id, " UTC("l.set_at") " AS set_at, l.autopilot FROM "
+    "sector1_ms, sector2_ms, sector3_ms, l.lap_id, " UTC("l.set_at") " AS set_at, l.autopilot, " \
+    "(SELECT car FROM boards WHERE board_id = :board) AS car FROM "
 #define BOARD_JOINS \
     " b CROSS JOIN laps l USING (lap_id) CROSS JOIN drivers d ON d.driver_id = l.driver_id"
 
@@ -77,7 +78,8 @@
 
 const listing_query listing_track_boards = {
     "SELECT o.board_id, " AUDIENCE ", t.name "
-    "FROM tracks t JOIN boards o USING (board_id) WHERE 1",
+    "FROM tracks t CROSS JOIN boards own USING (board_id) "
+    "CROSS JOIN boards o USING (course_id, model, event) WHERE o.car = lower(:car)",
     {[BY_TRACK] = "t.name = :track"},
     "ORDER BY t.name"};
 
@@ -102,8 +104,9 @@ const listing_query listing_queries[] = {
     [LISTING_BOARDS] = {
         "SELECT o.board_id, c.name AS track, nullif(o.event, '') AS event, "
         UTC("o.opens_at") " AS opens_at, " UTC("o.closes_at") " AS closes_at, o.model, "
-        "o.board_id IN (SELECT board_id FROM tracks) AS current, " BOARD_SUMMARY ", "
-        "lower(hex(c.digest)) AS course FROM boards o JOIN courses c USING (course_id) WHERE 1",
+        "(o.course_id, o.model, o.event) IN (SELECT course_id, model, event FROM tracks "
+        "JOIN boards USING (board_id)) AS current, " BOARD_SUMMARY ", "
+        "lower(hex(c.digest)) AS course, o.car FROM boards o JOIN courses c USING (course_id) WHERE 1",
         {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event",
          [BY_BOARD] = "o.board_id = :board", [BY_PUBLIC] = BOARD_IS_PUBLIC},
         "ORDER BY o.board_id DESC" PAGED},
@@ -161,6 +164,12 @@ const listing_query listing_queries[] = {
         "ORDER BY a.race_id DESC" PAGED ") page CROSS JOIN race_results v USING (race_id) "
         "WHERE NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot) "
         "ORDER BY page.race_id DESC, v.position"},
+
+    [LISTING_PIT_STOPS] = {
+        "SELECT v.* FROM races a CROSS JOIN pit_stops v USING (race_id) "
+        "WHERE (NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot))",
+        RACE_CONDITIONS,
+        "ORDER BY a.race_id DESC, race_lap, grid" PAGED},
 
     [LISTING_CHAMPIONSHIPS] = {
         "SELECT h.name AS championship, (SELECT coalesce(max(round), 0) FROM held_rounds k "

@@ -26,7 +26,7 @@ typedef struct {
 
 static shown_board board_of(store *db, const record_query *query)
 {
-    int64_t board_id = board_find(db, query->course, query->event);
+    int64_t board_id = car_board_find(db, query->course, query->event, query->car);
     return (shown_board){board_id, board_rows_for(db, board_id, room_audience(db, &query->room))};
 }
 
@@ -90,7 +90,7 @@ void query_ghost(store *db, const record *item)
     const record_query *query = &item->query;
     shown_board board = board_of(db, query);
     int64_t lap_id = ghost_lap_id(db, query, board);
-    int64_t track_board_id = board_find(db, query->course, "");
+    int64_t track_board_id = car_board_find(db, query->course, "", query->car);
     /* A driver's own lap is no secret, wherever it was driven. */
     sql_row row = {
         sql_query(

@@ -34,6 +34,7 @@ static void take_lap(sqlite3_stmt *statement, store_lap *out)
         lap->sector_ms[sector] = take_u32(&row);
     lap->front_wing = (uint8_t)take_int(&row);
     lap->rear_wing = (uint8_t)take_int(&row);
+    lap->car = take_car(&row);
     lap->driver.livery = take_livery(&row);
     lap->valid = take_int(&row);
     lap->on_board = take_int(&row);
@@ -59,7 +60,7 @@ store_result store_visit_laps(store *db, int64_t lap_id, bool public_only, store
         "SELECT l.lap_id, coalesce(i.driver_key, d.key), coalesce(i.driver_name, d.name), r.name, "
         "r.private, session, c.digest, e.event, set_at, lap_ms, sector1_ms, sector2_ms, "
         "sector3_ms, "
-        "front_wing, rear_wing, colour, number, "
+        "front_wing, rear_wing, o.car, colour, number, "
         "valid, coalesce(i.eligible, l.eligible), autopilot, race_id, "
         "race_lap, "
         "c.name, o.model, voided, c.wire, p.bytes, i.origin, i.signature FROM laps l "

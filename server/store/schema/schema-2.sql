@@ -77,7 +77,24 @@ INSERT INTO bests (board_id, audience, autopilot, lap_ms, set_at, lap_id, driver
 SELECT abs(board_id), -(board_id < 0), autopilot, lap_ms, set_at, lap_id, driver_id FROM old_bests;
 DROP TABLE old_bests;
 INSERT INTO board_audiences (board_id, audience) SELECT board_id, -1 FROM boards WHERE has_private;
-ALTER TABLE boards DROP COLUMN has_private;
+
+-- Each car has its own boards. The Revs' also stands for the course, in tracks and in races.
+CREATE TABLE old_boards AS SELECT * FROM boards;
+DROP TABLE boards;
+CREATE TABLE boards (
+    board_id INTEGER PRIMARY KEY,
+    course_id INTEGER NOT NULL REFERENCES courses,
+    model INTEGER NOT NULL,
+    event TEXT NOT NULL COLLATE NOCASE,
+    room_id INTEGER REFERENCES rooms,
+    opens_at INTEGER,
+    closes_at INTEGER,
+    car TEXT NOT NULL DEFAULT 'revs',
+    UNIQUE (course_id, model, event, car)
+);
+INSERT INTO boards (board_id, course_id, model, event, room_id, opens_at, closes_at)
+SELECT board_id, course_id, model, event, room_id, opens_at, closes_at FROM old_boards;
+DROP TABLE old_boards;
 
 -- It had no rows for private rooms. Each has its own laps and the public's.
 CREATE TEMP TABLE private_laps AS
@@ -153,6 +170,8 @@ CREATE TABLE qualifiers (
     raced_best_us INTEGER NOT NULL,
     position INTEGER,
     best_lap_ms INTEGER,
+    car TEXT NOT NULL DEFAULT 'revs',
+    class_position INTEGER,
     PRIMARY KEY (round_id, slot, arrival)
 ) WITHOUT ROWID;
 CREATE INDEX qualifiers_by_driver ON qualifiers (driver_id) WHERE driver_id IS NOT NULL;
@@ -236,6 +255,59 @@ FROM entries w
 WHERE w.race_id = entries.race_id AND w.position = 1 AND entries.status <> 'disqualified';
 ALTER TABLE entries DROP COLUMN steward_penalty_ms;
 ALTER TABLE entries DROP COLUMN steward_disqualified;
+
+-- In a race that has classes, each kind of car scores apart.
+ALTER TABLE races ADD COLUMN has_classes INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN car TEXT NOT NULL DEFAULT 'revs';
+ALTER TABLE entries ADD COLUMN class_position INTEGER;
+UPDATE entries SET class_position = position;
+CREATE TABLE stops (
+    race_id INTEGER NOT NULL,
+    grid INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    race_lap INTEGER NOT NULL,
+    stopped_ms INTEGER NOT NULL,
+    lane_ms INTEGER NOT NULL,
+    tyres TEXT,
+    PRIMARY KEY (race_id, grid, number),
+    FOREIGN KEY (race_id, grid) REFERENCES entries
+) WITHOUT ROWID;
+
+CREATE VIEW pit_stops AS
+SELECT s.race_id, coalesce(d.name, e.bot_name) AS driver, s.race_lap, s.stopped_ms, s.lane_ms,
+    s.tyres, s.number AS stop, e.car, e.grid, e.driver_id IS NULL AS bot
+FROM stops s
+CROSS JOIN entries e USING (race_id, grid)
+LEFT JOIN drivers d ON d.driver_id = e.driver_id
+ORDER BY s.race_id, s.race_lap, s.grid;
+
+DROP VIEW all_boards;
+CREATE VIEW all_boards AS
+SELECT o.board_id, c.name AS track, nullif(o.event, '') AS event, o.model,
+    lower(hex(c.digest)) AS course, b.rank, d.name AS driver, b.lap_ms, b.lap_id,
+    strftime('%Y-%m-%dT%H:%M:%SZ', b.set_at / 1000, 'unixepoch') AS set_at, b.autopilot, o.car
+FROM boards o
+CROSS JOIN courses c USING (course_id)
+CROSS JOIN ranked_bests b ON b.board_id = o.board_id
+JOIN drivers d USING (driver_id)
+ORDER BY o.board_id, b.autopilot, b.lap_ms, b.set_at, b.lap_id;
+
+DROP VIEW lap_times;
+CREATE VIEW lap_times AS
+SELECT l.lap_id, c.name AS track, d.name AS driver, l.lap_ms, l.sector1_ms, l.sector2_ms,
+    l.sector3_ms, l.valid AND NOT l.voided AS valid,
+    strftime('%Y-%m-%dT%H:%M:%SZ', l.set_at / 1000, 'unixepoch') AS set_at,
+    l.eligible AND NOT l.voided AS on_board, l.voided, l.autopilot, r.name AS room,
+    CASE WHEN l.room_id IS NULL THEN 'imported' WHEN l.session = 0 THEN 'practice'
+        WHEN l.session = 1 THEN 'qualifying' ELSE 'race' END AS session,
+    l.race_id, l.race_lap, e.event, l.front_wing, l.rear_wing, l.board_id,
+    EXISTS (SELECT 1 FROM proofs p WHERE p.lap_id = l.lap_id) AS has_proof, o.car
+FROM laps l
+JOIN drivers d USING (driver_id)
+CROSS JOIN boards o ON o.board_id = l.board_id
+CROSS JOIN courses c ON c.course_id = o.course_id
+LEFT JOIN rooms r ON r.room_id = l.room_id
+LEFT JOIN boards e ON e.board_id = l.event_board_id;
 
 -- An incident's id is its race's, times 10,000, plus its number in the race. judged_grid is whom the
 -- server blamed, and fault_grid whom the stewards leave blamed. Kinds are those of incident_kind.
@@ -512,7 +584,9 @@ SELECT a.race_id, r.name AS room, c.name AS track, e.position,
     h.name AS championship,
     strftime('%Y-%m-%dT%H:%M:%SZ', a.started_at / 1000, 'unixepoch') AS started_at,
     e.laps_down, e.gap_ms, e.classified, e.fastest_lap, e.autopilot, a.round_id,
-    nullif(a.session, '') AS session, m.name AS team, s.points, e.grid_drop
+    nullif(a.session, '') AS session, m.name AS team, s.points, e.grid_drop, e.car,
+    e.class_position,
+    (SELECT count(*) FROM stops WHERE race_id = e.race_id AND grid = e.grid) AS stops
 FROM races a
 JOIN entries e USING (race_id)
 JOIN rooms r ON r.room_id = a.room_id
@@ -535,7 +609,7 @@ SELECT r.name AS room, c.name AS track, h.name AS championship,
         AS round,
     q.position, coalesce(d.name, q.bot_name) AS driver, q.best_lap_ms, q.driver_id IS NULL AS bot,
     q.autopilot, strftime('%Y-%m-%dT%H:%M:%SZ', s.started_at / 1000, 'unixepoch') AS started_at,
-    s.round_id, s.slot
+    s.round_id, s.slot, q.car, q.class_position
 FROM qualifiers q
 JOIN sessions s USING (round_id, slot)
 JOIN rounds u USING (round_id)
@@ -552,7 +626,7 @@ CREATE VIEW race_points AS
 SELECT h.name AS championship, k.round, a.race_id, c.name AS track, d.name AS driver, e.position,
     e.status, coalesce(e.fastest_lap, 0) AS fastest_lap, s.points, t.dropped,
     a.state = 'final' AS final, s.place < 99 AS classified, s.autopilot, k.round_id,
-    nullif(a.session, '') AS session, m.name AS team, s.pole
+    nullif(a.session, '') AS session, m.name AS team, s.pole, nullif(s.class, '') AS class
 FROM championships h
 CROSS JOIN held_rounds k ON k.championship_id = h.championship_id
 CROSS JOIN races a ON a.round_id = k.round_id AND +a.championship_id = k.championship_id
@@ -572,7 +646,8 @@ SELECT h.name AS championship, n.position, d.name AS driver, n.points, n.dropped
         AND a.championship_id = h.championship_id) AS final,
     n.autopilot, n.stewards_points,
     (SELECT m.name FROM lineups l JOIN teams m USING (team_id)
-     WHERE l.championship_id = h.championship_id AND l.folded = d.folded) AS team
+     WHERE l.championship_id = h.championship_id AND l.folded = d.folded) AS team,
+    nullif(n.class, '') AS class
 FROM championships h
 CROSS JOIN ranks n ON n.championship_id = h.championship_id AND n.is_team = 0
 CROSS JOIN drivers d ON d.driver_id = n.holder_id
@@ -584,7 +659,8 @@ SELECT h.name AS championship, n.position, m.name AS team, n.points, m.colour,
      WHERE l.championship_id = h.championship_id AND l.team_id = m.team_id) AS drivers,
     n.wins, n.podiums, n.stewards_points,
     NOT EXISTS (SELECT 1 FROM races a WHERE a.state = 'provisional'
-        AND a.championship_id = h.championship_id) AS final
+        AND a.championship_id = h.championship_id) AS final,
+    nullif(n.class, '') AS class
 FROM championships h
 CROSS JOIN ranks n ON n.championship_id = h.championship_id AND n.is_team = 1
 CROSS JOIN teams m ON m.team_id = n.holder_id

@@ -55,9 +55,10 @@ static void score_places(store *db, const scored_race *race)
 {
     sql_run(db,
             "INSERT OR IGNORE INTO scores (race_id, driver_id, class, team_id, grid, place, pole, "
-            "autopilot, points) SELECT race_id, driver_id, '', team_id, grid, "
-            "iif(classified, position, 99), 0, autopilot, iif(classified AND laps, "
-            "coalesce(p.points ->> (position - 1), 0) + "
+            "autopilot, points) SELECT race_id, driver_id, "
+            "iif((SELECT has_classes FROM races WHERE race_id = ?1), car, ''), team_id, grid, "
+            "iif(classified, class_position, 99), 0, autopilot, iif(classified AND laps, "
+            "coalesce(p.points ->> (class_position - 1), 0) + "
             "fastest_lap * coalesce(p.fastest_lap_points, 0), 0) "
             "FROM entries LEFT JOIN (SELECT p.* FROM races a JOIN scales p "
             " ON p.championship_id = a.championship_id AND p.session IN ('', a.session) "
@@ -72,13 +73,14 @@ static void score_pole(store *db, const scored_race *race)
     sql_run(
         db,
         "INSERT INTO scores (race_id, driver_id, class, team_id, place, pole, autopilot, points) "
-        "SELECT ?1, q.driver_id, '', l.team_id, 100, 1, q.autopilot, p.pole_points "
+        "SELECT ?1, q.driver_id, iif(a.has_classes, q.car, ''), l.team_id, 100, 1, q.autopilot, "
+        "p.pole_points "
         "FROM races a CROSS JOIN qualifiers q ON q.round_id = ?2 AND q.slot = ("
         " SELECT max(slot) FROM qualifiers WHERE round_id = ?2 AND slot < a.slot) "
         "CROSS JOIN drivers d ON d.driver_id = q.driver_id "
         "CROSS JOIN scales p ON p.championship_id = ?3 AND p.session = '' "
         "LEFT JOIN lineups l ON l.championship_id = ?3 AND l.folded = d.folded "
-        "WHERE a.race_id = ?1 AND q.position = 1 AND q.best_lap_ms IS NOT NULL "
+        "WHERE a.race_id = ?1 AND q.class_position = 1 AND q.best_lap_ms IS NOT NULL "
         "AND (p.pole_points OR q.driver_id IN (SELECT driver_id FROM scores WHERE race_id = ?1)) "
         "AND NOT EXISTS (SELECT 1 FROM races b WHERE b.round_id = ?2 AND b.slot > q.slot "
         " AND b.slot < a.slot AND b.state <> 'abandoned') "

@@ -17,7 +17,8 @@ void season_review(store *db, int64_t championship_id, bool is_team, int64_t hol
 {
     sql_run(db,
             "INSERT INTO ranks (championship_id, is_team, holder_id, class) "
-            "VALUES (?1, ?2, ?3, '') ON CONFLICT DO NOTHING",
+            "SELECT ?1, ?2, ?3, '' WHERE NOT EXISTS (SELECT 1 FROM ranks "
+            "WHERE (championship_id, is_team, holder_id) = (?1, ?2, ?3))",
             INT(championship_id), INT(is_team), INT(holder_id));
     sql_run(db,
             "UPDATE ranks SET is_stale = 1 WHERE (championship_id, is_team, holder_id) = (?, ?, ?)",

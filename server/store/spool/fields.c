@@ -19,6 +19,7 @@ static const spool_field lap_fields[] = {
     SPOOL_FIELD(record_lap, sector_ms),
     SPOOL_FIELD(record_lap, front_wing),
     SPOOL_FIELD(record_lap, rear_wing),
+    SPOOL_FIELD(record_lap, car),
     SPOOL_FIELD(record_lap, valid),
     SPOOL_FIELD(record_lap, on_board),
     SPOOL_FIELD(record_lap, autopilot),
@@ -49,6 +50,7 @@ static const spool_field entrant_fields[] = {
     SPOOL_FIELD(record_entrant, road_us),
     SPOOL_FIELD(record_entrant, autopilot),
     SPOOL_FIELD(record_entrant, set_aside),
+    SPOOL_FIELD(record_entrant, car),
     SPOOL_FIELD(record_entrant, grid_drop),
     {0},
 };
@@ -66,6 +68,7 @@ static const spool_field race_start_fields[] = {
     SPOOL_FIELD(record_race_start, round_id),
     SPOOL_FIELD(record_race_start, slot),
     SPOOL_FIELD(record_race_start, edition),
+    SPOOL_FIELD(record_race_start, has_classes),
     SPOOL_FIELD(record_race_start, penalty_ms),
     {0},
 };
@@ -94,6 +97,12 @@ static const spool_field session_fields[] = {
 static const spool_field race_entry_fields[] = {
     SPOOL_FIELD(record_race_entry, race_id),
     {0},
+};
+static const spool_field pit_stop_fields[] = {
+    SPOOL_FIELD(record_pit_stop, race_id),    SPOOL_FIELD(record_pit_stop, grid),
+    SPOOL_FIELD(record_pit_stop, number),     SPOOL_FIELD(record_pit_stop, race_lap),
+    SPOOL_FIELD(record_pit_stop, stopped_ms), SPOOL_FIELD(record_pit_stop, lane_ms),
+    SPOOL_FIELD(record_pit_stop, tyres),      {0},
 };
 static const spool_field race_end_fields[] = {
     SPOOL_FIELD(record_race_end, race_id),
@@ -237,6 +246,7 @@ const spool_kind spool_kinds[] = {
      sizeof(record_entrant)},
     {RECORD_RACE_ENTRY, "race_entry", race_entry_fields, entrant_fields, sizeof(record_entrant)},
     {RECORD_RACE_END, "race_end", race_end_fields, entrant_fields, sizeof(record_entrant)},
+    {RECORD_PIT_STOP, "pit_stop", pit_stop_fields, NULL, 0},
     {RECORD_REPLAY, "replay", replay_fields, NULL, 0},
     {RECORD_INCIDENT, "incident", incident_fields, NULL, 0},
     {RECORD_PROTEST, "protest", protest_fields, NULL, 0},

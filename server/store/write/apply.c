@@ -53,6 +53,9 @@ static void apply(store *db, const record *item)
     case RECORD_RACE_ENTRY:
         race_save_entries(db, item->race_entry.race_id, item);
         break;
+    case RECORD_PIT_STOP:
+        race_save_pit_stop(db, &item->pit_stop);
+        break;
     case RECORD_RACE_END:
         race_save_end(db, item);
         break;

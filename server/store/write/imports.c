@@ -93,7 +93,7 @@ static int64_t add_board(store *db, const store_lap *lap)
     text_copy_printable(made.name, sizeof made.name, lap->track);
     course_digest(lap->course, lap->course_bytes, made.digest);
     course_add(db, &made);
-    return board_for(db, made.digest, "");
+    return car_board_for(db, made.digest, "", lap->lap.car);
 }
 
 static int64_t add_import(store *db, const store_lap *lap, int64_t board_id, bool is_own,

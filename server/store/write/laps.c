@@ -103,9 +103,9 @@ static void describe(store *db, const record_lap *lap, const lap_place *place, a
 void lap_save(store *db, const record *item)
 {
     const record_lap *lap = &item->lap;
-    lap_place place = {.board_id = board_for(db, lap->course, "")};
+    lap_place place = {.board_id = car_board_for(db, lap->course, "", lap->car)};
     if (lap->event[0])
-        place.event_board_id = board_for(db, lap->course, lap->event);
+        place.event_board_id = car_board_for(db, lap->course, lap->event, lap->car);
     place.room_id = room_for(db, &lap->room);
     place.driver_id = driver_for(db, &lap->driver);
 

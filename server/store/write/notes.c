@@ -34,7 +34,10 @@ void event_save(store *db, const record_event *event)
 {
     int64_t room_id = room_for(db, &event->room);
     int64_t board_id = board_for(db, event->course, event->name);
-    sql_run(db, "UPDATE boards SET room_id = ?, opens_at = ?, closes_at = ? WHERE board_id = ?",
+    sql_run(db,
+            "UPDATE boards SET room_id = ?, opens_at = ?, closes_at = ? WHERE (course_id, model, "
+            "event) = "
+            "(SELECT course_id, model, event FROM boards WHERE board_id = ?)",
             INT(room_id), INT_OR_NULL(event->opens_unix_ms), INT_OR_NULL(event->closes_unix_ms),
             INT(board_id));
 }

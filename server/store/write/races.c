@@ -9,12 +9,13 @@ static void enter(store *db, int64_t race_id, const record_entrant *entrant)
     int64_t driver_id = entrant->driver.is_bot ? 0 : driver_for(db, &entrant->driver);
     sql_run(db,
             "INSERT INTO entries (race_id, grid, driver_id, bot_name, colour, number, grid_drop, "
-            "team_id) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, (SELECT team_id FROM races CROSS JOIN "
+            "car, team_id) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT team_id FROM races "
+            "CROSS JOIN "
             "drivers CROSS JOIN lineups USING (championship_id, folded) "
             "WHERE race_id = ?1 AND driver_id = ?3))",
             INT(race_id), INT(entrant->grid), INT_OR_NULL(driver_id),
             TEXT(driver_id ? NULL : entrant->driver.name), INT(entrant->driver.livery.colour),
-            INT(entrant->driver.livery.number), INT(entrant->grid_drop));
+            INT(entrant->driver.livery.number), INT(entrant->grid_drop), CAR(entrant->car));
 }
 
 void race_save_entries(store *db, int64_t race_id, const record *item)
@@ -62,6 +63,8 @@ void race_save_start(store *db, const record *item)
     if (championship_id)
         sql_run(db, "REPLACE INTO hosts (championship_id, room_id, last_race_id) VALUES (?, ?, ?)",
                 INT(championship_id), INT(room_id), INT(race->race_id));
+    if (race->has_classes)
+        sql_run(db, "UPDATE races SET has_classes = 1 WHERE race_id = ?", INT(race->race_id));
     race_save_entries(db, race->race_id, item);
 }
 
@@ -77,6 +80,18 @@ void race_save_lap(store *db, const record_lap *lap)
             INT(lap->race_id), INT(lap->grid), INT(lap->race_laps), INT(lap->race_time_us),
             INT(lap->penalty_ms), INT(lap->took_flag ? CLASSIFY_FINISHED : CLASSIFY_RUNNING),
             INT_OR_NULL(lap->valid ? lap->lap_ms : 0), INT(lap->autopilot && !lap->driver.is_bot));
+}
+
+void race_save_pit_stop(store *db, const record_pit_stop *stop)
+{
+    bool has_tyres = stop->tyres != TYRES_NONE && stop->tyres <= TYRES_HARD;
+    sql_run(
+        db,
+        "INSERT OR IGNORE INTO stops (race_id, grid, number, race_lap, stopped_ms, lane_ms, tyres) "
+        "SELECT race_id, grid, ?3, ?4, ?5, ?6, ?7 FROM entries WHERE race_id = ?1 AND grid = ?2",
+        INT(stop->race_id), INT(stop->grid), INT(stop->number), INT(stop->race_lap),
+        INT(stop->stopped_ms), INT(stop->lane_ms),
+        TEXT(has_tyres ? tyre_specs[stop->tyres].name : NULL));
 }
 
 /* A race that was cut short before anyone finished a lap has nothing to be classified by. */

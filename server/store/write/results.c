@@ -19,7 +19,7 @@ void race_read_sheet(store *db, int64_t race_id, classify_sheet *sheet)
     sqlite3_stmt *rows = sql_query(
         db,
         "SELECT grid, raced_status, laps, raced_us, raced_best_ms, raced_penalty_ms, road_laps,"
-        " road_us,"
+        " road_us, car,"
         " (SELECT sum(penalty_ms) FROM decisions WHERE race_id = ?1 AND grid = e.grid),"
         " (SELECT disqualified FROM decisions WHERE race_id = ?1 AND grid = e.grid"
         "  AND disqualified IS NOT NULL ORDER BY decision_id DESC), l.has_void, l.best_ms "
@@ -46,6 +46,7 @@ void race_read_sheet(store *db, int64_t race_id, classify_sheet *sheet)
         raced->penalty_ms = take_u32(&row);
         raced->road_laps = take_u32(&row);
         raced->road_us = (uint64_t)take_int(&row);
+        raced->kind = take_car(&row);
         ruling->penalty_ms = (int32_t)take_int(&row);
         ruling->disqualified = take_int(&row);
         ruling->has_void_laps = take_int(&row);
@@ -63,14 +64,15 @@ void race_reclassify(store *db, int64_t race_id)
     FOR_EACH_SEAT (seat, sheet.seats) {
         const classify_place *place = &sheet.places[seat];
         sql_run(db,
-                "UPDATE entries SET position = ?, status = ?, best_lap_ms = ?, penalty_ms = ?, "
+                "UPDATE entries SET position = ?, class_position = ?, status = ?, best_lap_ms = ?, "
+                "penalty_ms = ?, "
                 "classified = ?, fastest_lap = ?, laps_down = ?, gap_ms = iif(?, ?, NULL) "
                 "WHERE race_id = ? AND grid = ?",
-                INT(place->position), TEXT(classify_status_name(place->status)),
-                INT_OR_NULL(place->best_lap_ms), INT(place->penalty_ms), INT(place->classified),
-                INT(place->fastest_lap), INT(place->laps_down),
-                INT(place->has_gap && place->total_ms), INT(place->gap_ms), INT(race_id),
-                INT(seat + 1));
+                INT(place->position), INT(place->class_position),
+                TEXT(classify_status_name(place->status)), INT_OR_NULL(place->best_lap_ms),
+                INT(place->penalty_ms), INT(place->classified), INT(place->fastest_lap),
+                INT(place->laps_down), INT(place->has_gap && place->total_ms), INT(place->gap_ms),
+                INT(race_id), INT(seat + 1));
     }
     race_rescore(db, race_id);
 }
@@ -97,10 +99,11 @@ static void read_standing_lap(store *db, int64_t round_id, uint32_t slot, uint32
 void qualifying_reclassify(store *db, int64_t round_id, uint32_t slot)
 {
     classify_sheet sheet = {.rules = {SESSION_QUALIFYING, CLASSIFY_EDITION}, .is_over = true};
-    sqlite3_stmt *rows = sql_query(db,
-                                   "SELECT arrival, raced_best_ms, raced_best_us FROM qualifiers "
-                                   "WHERE round_id = ? AND slot = ?",
-                                   INT(round_id), INT(slot));
+    sqlite3_stmt *rows =
+        sql_query(db,
+                  "SELECT arrival, raced_best_ms, raced_best_us, car FROM qualifiers "
+                  "WHERE round_id = ? AND slot = ?",
+                  INT(round_id), INT(slot));
     for (uint32_t seat = 0; seat < FIELD_SEATS && sql_next(db, rows); seat++) {
         sql_row row = {rows, 0};
         classify_raced *raced = &sheet.raced[seat];
@@ -108,14 +111,16 @@ void qualifying_reclassify(store *db, int64_t round_id, uint32_t slot)
         raced->grid = take_u32(&row);
         raced->best_lap_ms = take_u32(&row);
         raced->best_at_us = (uint64_t)take_int(&row);
+        raced->kind = take_car(&row);
         read_standing_lap(db, round_id, slot, raced->grid, &sheet.rulings[seat]);
     }
     classify(&sheet);
     FOR_EACH_SEAT (seat, sheet.seats)
         sql_run(db,
-                "UPDATE qualifiers SET position = ?, best_lap_ms = ? "
+                "UPDATE qualifiers SET position = ?, class_position = ?, best_lap_ms = ? "
                 "WHERE (round_id, slot, arrival) = (?, ?, ?)",
-                INT(sheet.places[seat].position), INT_OR_NULL(sheet.places[seat].best_lap_ms),
-                INT(round_id), INT(slot), INT(sheet.raced[seat].grid));
+                INT(sheet.places[seat].position), INT(sheet.places[seat].class_position),
+                INT_OR_NULL(sheet.places[seat].best_lap_ms), INT(round_id), INT(slot),
+                INT(sheet.raced[seat].grid));
     round_rescore(db, round_id);
 }

@@ -85,11 +85,11 @@ void qualifying_save_end(store *db, const record *item)
         int64_t driver_id = entrant->driver.is_bot ? 0 : driver_for(db, &entrant->driver);
         sql_run(db,
                 "INSERT OR IGNORE INTO qualifiers (round_id, slot, arrival, driver_id, bot_name, "
-                "autopilot, raced_best_ms, raced_best_us) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "autopilot, raced_best_ms, raced_best_us, car) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 INT(session->round_id), INT(session->slot), INT(entrant->grid),
                 INT_OR_NULL(driver_id), TEXT(driver_id ? NULL : entrant->driver.name),
                 INT(entrant->autopilot), INT_OR_NULL(entrant->best_lap_ms),
-                INT(entrant->best_at_us));
+                INT(entrant->best_at_us), CAR(entrant->car));
     }
     qualifying_reclassify(db, session->round_id, session->slot);
 }

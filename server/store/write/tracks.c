@@ -64,27 +64,50 @@ int64_t course_add(store *db, const store_course *made)
     return sql_int(db, "SELECT course_id FROM courses WHERE digest = ?", KEY(made->digest));
 }
 
-int64_t board_find(store *db, const uint8_t *digest, const char *event)
+uint8_t take_car(sql_row *row)
+{
+    char name[RECORD_NAME_SIZE];
+    car_kind kind = CAR_REVS;
+    take_text(row, name, sizeof name);
+    car_kind_named(name, &kind);
+    return (uint8_t)kind;
+}
+
+int64_t car_board_find(store *db, const uint8_t *digest, const char *event, uint32_t car)
 {
     char spelling[RECORD_LABEL_SIZE];
     event = stored_name(db, STORED_EVENT, event, spelling);
     return sql_int(db,
                    "SELECT board_id FROM courses JOIN boards USING (course_id) "
-                   "WHERE digest = ? AND model = ? AND event = ?",
-                   KEY(digest), INT(MODEL_VERSION), TEXT(event));
+                   "WHERE digest = ? AND model = ? AND event = ? AND car = ?",
+                   KEY(digest), INT(MODEL_VERSION), TEXT(event), CAR(car));
+}
+
+int64_t car_board_for(store *db, const uint8_t *digest, const char *event, uint32_t car)
+{
+    int64_t board_id = car_board_find(db, digest, event, car);
+    if (!board_id)
+        board_id = sql_insert(
+            db,
+            "INSERT INTO boards (course_id, model, event, car, room_id, opens_at, closes_at) "
+            "SELECT c.course_id, ?2, ?3, ?4, room_id, opens_at, closes_at FROM courses c "
+            "LEFT JOIN boards o ON (o.course_id, model, event, car) = (c.course_id, ?2, ?3, "
+            "'revs') "
+            "WHERE digest = ?1",
+            KEY(digest), INT(MODEL_VERSION), TEXT(event), CAR(car));
+    if (!board_id)
+        sql_refuse(db, "its course is not stored");
+    return board_id;
+}
+
+int64_t board_find(store *db, const uint8_t *digest, const char *event)
+{
+    return car_board_find(db, digest, event, CAR_REVS);
 }
 
 int64_t board_for(store *db, const uint8_t *digest, const char *event)
 {
-    int64_t board_id = board_find(db, digest, event);
-    if (!board_id)
-        board_id = sql_insert(db,
-                              "INSERT INTO boards (course_id, model, event) "
-                              "SELECT course_id, ?2, ?3 FROM courses WHERE digest = ?1",
-                              KEY(digest), INT(MODEL_VERSION), TEXT(event));
-    if (!board_id)
-        sql_refuse(db, "its course is not stored");
-    return board_id;
+    return car_board_for(db, digest, event, CAR_REVS);
 }
 
 static bool has_track(store *db, const store_course *made, const uint8_t *source)
@@ -150,6 +173,6 @@ void tracks_add_boards(store *db)
             INT(MODEL_VERSION));
     sql_run(db,
             "UPDATE tracks SET board_id = (SELECT n.board_id FROM boards o JOIN boards n "
-            "USING (course_id, event) WHERE o.board_id = tracks.board_id AND n.model = ?)",
+            "USING (course_id, event, car) WHERE o.board_id = tracks.board_id AND n.model = ?)",
             INT(MODEL_VERSION));
 }

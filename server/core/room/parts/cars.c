@@ -8,6 +8,7 @@ void cars_clear(room_cars *cars, const named_track *track, const settings_room *
     cars->arriving = cars->to_reset = 0;
     field_init(&cars->field, &track->road, rules->contact);
     cars->rules = rules->strategy;
+    cars->kinds = rules->kinds;
     cars->radio = (race_radio){0};
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const named_track *track;
     const timekeeper *keeper;
     race_rules rules;
+    uint32_t kinds; /* As in settings_room. */
     uint32_t random;
     uint32_t arriving; /* A mask of those that are intangible until they first cross the line. */
     uint32_t to_reset;

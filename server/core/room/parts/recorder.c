@@ -28,6 +28,7 @@ static void save_entrants(const room_recorder *recorder, record *item, uint32_t 
         entrant->driver = recorder->roster->seats[seat].driver;
         record_entrant_set(entrant, raced);
         entrant->grid_drop = recorder->roster->seats[seat].grid_drop;
+        entrant->car = (uint8_t)recorder->roster->seats[seat].kind;
         entrant->autopilot = recorder->race_piloted & SEAT_BIT(seat);
         entrant->set_aside = keeper->set_aside & SEAT_BIT(seat);
         if (!keeper->sheet.is_over)
@@ -70,6 +71,7 @@ static void begin_race(room_recorder *recorder, const char *championship, const 
                                  .start_unix_ms = shared->unix_ms + (start_tick - shared->tick) *
                                                                         1000 / TICKS_PER_SECOND,
                                  .edition = rules->edition,
+                                 .has_classes = field_count_seats(recorder->cars->kinds) > 1,
                                  .laps = rules->laps,
                                  .duration_s = rules->duration_s};
     memcpy(start->course, recorder->cars->track->digest, sizeof start->course);
@@ -113,6 +115,22 @@ void recorder_save_entry(room_recorder *recorder, uint32_t seat)
         save_entrants(recorder,
                       &(record){.kind = RECORD_RACE_ENTRY, .race_entry = {recorder->start.race_id}},
                       SEAT_BIT(seat));
+}
+
+void recorder_save_pit_stop(room_recorder *recorder, uint32_t seat)
+{
+    const timekeeper *keeper = &recorder->timing->keeper;
+    const car_stint *stint = &keeper->cars[seat].stint;
+    if (recorder_is_racing(recorder))
+        league_record(recorder->shared,
+                      &(record){.kind = RECORD_PIT_STOP,
+                                .pit_stop = {.race_id = recorder->start.race_id,
+                                             .grid = keeper->sheet.raced[seat].grid,
+                                             .number = stint->stops,
+                                             .race_lap = keeper->cars[seat].pitted_on_lap,
+                                             .stopped_ms = stint->stopped_ms,
+                                             .lane_ms = stint->lane_ms,
+                                             .tyres = stint->tyres}});
 }
 
 void recorder_end_qualifying(room_recorder *recorder)
@@ -236,6 +254,7 @@ record_lap recorder_save_lap(room_recorder *recorder, uint32_t seat, const char 
     memcpy(lap->sector_ms, result->sector_ms, sizeof lap->sector_ms);
     lap->front_wing = (uint8_t)car->car.setup.front_wing;
     lap->rear_wing = (uint8_t)car->car.setup.rear_wing;
+    lap->car = car->car.setup.kind;
     lap->valid = lap_is_valid(result->faults);
     lap->on_board = lap_is_for_board(result->faults) && item.payload_bytes > 0 &&
                     matches_its_proof(result, proof);

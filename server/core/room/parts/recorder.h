@@ -33,6 +33,7 @@ void recorder_begin_session(room_recorder *recorder, const char *championship, c
 void recorder_extend_race(room_recorder *recorder);
 /* After a penalty, a retirement or any other change that comes without a lap. */
 void recorder_save_entry(room_recorder *recorder, uint32_t seat);
+void recorder_save_pit_stop(room_recorder *recorder, uint32_t seat);
 /* Once the timekeeper has closed the session. */
 void recorder_end_qualifying(room_recorder *recorder);
 void recorder_end_race(room_recorder *recorder, record_ending ending, bool as_it_stood);
