@@ -1,5 +1,5 @@
 #!/bin/bash
-# usage: fresh.sh CHECKOUT TARBALL
+# usage: fresh.sh CHECKOUT TARBALL TEST-BROWSERS
 # The README's commands on a fresh system, as an ordinary user with sudo and with no outside data.
 # Then each of the checkout and the tarball is installed, deleted, and made to run a race.
 # shellcheck source=tests/install/lib.sh
@@ -20,6 +20,7 @@ as_admin 'cd chicane; deploy/quickstart run | tee run.log; grep -A1 RANK run.log
 as_admin 'cd chicane; deploy/quickstart test'
 as_admin 'cd chicane; deploy/quickstart install /usr/local; cd; rm -rf chicane'
 in_root apt-get -qq install -y --no-install-recommends curl >/dev/null
+cp "$3" "$root/usr/local/bin/"
 in_root systemd-sysusers
 boot_and_run "$here/under_systemd.sh"
 

@@ -3,6 +3,6 @@ EXTRA_DIST += tests/install
 
 check-service: packages test-browsers$(EXEEXT)
 	bash $(srcdir)/tests/install/service.sh packages/chicane-server_$(VERSION)_*.deb test-browsers
-check-fresh: dist
-	bash $(srcdir)/tests/install/fresh.sh $(abs_srcdir) $(distdir).tar.gz
+check-fresh: dist test-browsers$(EXEEXT)
+	bash $(srcdir)/tests/install/fresh.sh $(abs_srcdir) $(distdir).tar.gz test-browsers
 LONG_CHECKS += check-service check-fresh
