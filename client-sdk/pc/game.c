@@ -132,10 +132,11 @@ static void report_lap(const chicane_event *event)
 
 static void run_race(game *self)
 {
-    self->aids.enabled = settings_aids(&self->chosen);
+    self->aids.enabled = settings_aids(&self->chosen) &
+                         ~(self->playing.race ? chicane_race_banned_aids(self->playing.race) : 0);
     chicane_input held = {.brake = CHICANE_FULL_PEDAL / 3};
     if (self->showing == SCREEN_RACE)
-        held = input_driving(&self->controls, self->chosen.steering_aid);
+        held = input_driving(&self->controls, self->aids.enabled & CHICANE_AID_STEERING);
     self->aids.input = held;
     /* A server hears only the final choice, not each one that is scrolled past. */
     if (self->playing.race && (self->playing.practice || self->showing != SCREEN_CAR))

@@ -75,6 +75,14 @@ void screen_driver(game *self)
     }
 }
 
+static void aid_switch(game *self, const char *label, int *chosen, unsigned aid)
+{
+    if (self->playing.race && chicane_race_banned_aids(self->playing.race) & aid)
+        menu_button(&self->list, label, "Banned here");
+    else
+        menu_switch(&self->list, label, chosen);
+}
+
 void screen_car(game *self)
 {
     menu *list = &self->list;
@@ -89,16 +97,16 @@ void screen_car(game *self)
         chicane_race_set_wings(self->playing.race, (unsigned)chosen->front_wing,
                                (unsigned)chosen->rear_wing);
     menu_gap(list);
-    menu_switch(list, "Automatic gears", &chosen->automatic_gears);
+    aid_switch(self, "Automatic gears", &chosen->automatic_gears, CHICANE_AID_GEARS);
     menu_hint(list, "To reverse, hold the brake at rest.");
-    menu_switch(list, "Steering aid", &chosen->steering_aid);
+    aid_switch(self, "Steering aid", &chosen->steering_aid, CHICANE_AID_STEERING);
     menu_hint(list, "Keeps the steering within the tyres' grip. Turn it off for a wheel.");
-    menu_switch(list, "Braking aid", &chosen->braking_aid);
+    aid_switch(self, "Braking aid", &chosen->braking_aid, CHICANE_AID_BRAKING);
     menu_hint(list, "Slows for bends and stops the wheels locking. You will be faster without it, "
                     "once you know the circuit.");
-    menu_switch(list, "Traction aid", &chosen->traction_aid);
+    aid_switch(self, "Traction aid", &chosen->traction_aid, CHICANE_AID_TRACTION);
     menu_hint(list, "Eases the throttle before the rear wheels spin.");
-    menu_switch(list, "Rescue", &chosen->rescue_aid);
+    aid_switch(self, "Rescue", &chosen->rescue_aid, CHICANE_AID_RESCUE);
     menu_hint(list, "Steers you off the grass, and puts you back on the road when you are stuck.");
     menu_gap(list);
     menu_number(list, "Colour", &chosen->colour, 0, CHICANE_COLOURS, 1,

@@ -292,6 +292,8 @@ static void welcome(const applicant *who, bool resumed)
     room_greet(member);
     if (all->shared.current->motd && !resumed)
         member_notice(&all->shared, member, "%s", all->shared.current->motd);
+    if (member->drives && !resumed && room_facts_of(member->room).rules->banned_aids)
+        member_notice(&all->shared, member, "This room limits driving aids.");
     league_log(&all->shared, "%s %s %s", member->name,
                resumed          ? "is back in"
                : member->drives ? "joined"
