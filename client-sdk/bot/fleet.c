@@ -69,8 +69,9 @@ static void fail(fleet *self, fleet_car *car, chicane_reason reason, const char 
                  reason == CHICANE_REASON_SERVER_KEY_CHANGED
                      ? " (if you expected that, use --accept-new-key)"
                      : "");
-    /* What stops the first car would stop them all. */
-    if (car == self->cars && !car->joined)
+    /* What stops the first car would stop them all, unless each is to ask for its own place. */
+    if (car == self->cars && !car->joined &&
+        !(self->options->sign_up && reason == CHICANE_REASON_NOT_ENTERED))
         self->count = self->launched;
     leave(self, car);
 }
@@ -234,8 +235,9 @@ static uint64_t update_car(fleet *self, fleet_car *car, uint64_t now_us)
 /* The first car goes alone: it pins the server's key, and finds out if there is a server at all. */
 static bool may_launch(const fleet *self)
 {
+    bool was_answered = self->totals.joined > 0 || self->totals.failures > 0;
     return self->launched < self->count &&
-           (self->totals.joined > 0 ? self->arriving < MOST_ARRIVING : self->launched == 0);
+           (was_answered ? self->arriving < MOST_ARRIVING : self->launched == 0);
 }
 
 uint64_t fleet_update(fleet *self, uint64_t now_us)

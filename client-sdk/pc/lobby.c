@@ -276,7 +276,9 @@ void screen_failure(game *self)
     chicane_reason reason = client ? chicane_client_reason(client) : CHICANE_REASON_NONE;
     bool connected = client && chicane_client_state(client) != CHICANE_DISCONNECTED;
     bool again = false, trust = false, rooms = false, watch = false;
-    menu_begin(list, connected ? "REFUSED" : "NO RACE");
+    menu_begin(list, !connected                             ? "NO RACE"
+                     : reason == CHICANE_REASON_NOT_ENTERED ? "ENTRY LIST"
+                                                            : "REFUSED");
     menu_note(list, CHICANE_YELLOW, self->why);
     menu_gap(list);
     if (reason == CHICANE_REASON_NAME_TAKEN || reason == CHICANE_REASON_BAD_NAME) {

@@ -39,6 +39,9 @@ BENCHMARKS += bench-store
 EXTRA_PROGRAMS += time-seasons
 time_seasons_SOURCES = tests/bench/seasons.c
 time_seasons_LDADD = $(TEST_LINK)
+bench-seasons: all time-store$(EXEEXT) time-seasons$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/seasons.sh
+BENCHMARKS += bench-seasons
 endif
 
 if HAVE_CHECK

@@ -17,18 +17,6 @@ championship = cup
 points = 25 18 15 12 10 8 6 4 2 1
 END
 
-# On one connection: the daemon's CPU time for each request, and the median time that curl waits.
-measure_path() {
-    local requests=() before_ns i
-    for ((i = 0; i < repeats; i++)); do requests+=(-o /dev/null "$web$1"); done
-    before_ns=$(daemon_cpu_ns)
-    curl -fsS --fail-early --noproxy '*' -w '%{time_total} %{size_download}\n' "${requests[@]}" >waits
-    sort -n waits | awk -v path="$1" -v ns=$(($(daemon_cpu_ns) - before_ns)) '
-        { waited[NR] = $1; bytes = $2 }
-        END { printf "%-52.52s %7.2f ms CPU %7.2f ms waited %7.1f kB\n", path, ns / NR / 1e6,
-              waited[(NR + 1) / 2] * 1000, bytes / 1000 }'
-}
-
 measure_all() {
     local lap path
     start_daemon --config chicane.ini --http 127.0.0.1:0

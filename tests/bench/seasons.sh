@@ -1,0 +1,37 @@
+#!/bin/bash
+# Every listing of the API, and the season's views, on a million laps and 30,000 races. An argument
+# names a folder to fill once and keep.
+# shellcheck source=tests/bench/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+state=${1:-$state}
+if [[ ! -f $state/chicane.db ]]; then
+    time-store fill "$state"
+    time-seasons "$state"
+fi
+start_daemon --track club --http 127.0.0.1:0
+
+# Of the long championships, "open" has 15,000 rounds and 5,000 drivers, and "marathon" has 10,000
+# races by 24. "car 7" drives in both.
+for path in {leaderboard,boards,tracks,championships,pit_stops,incidents,ratings} \
+    {drivers,laps,races,results,standings,scores,teams,entries,calendar,rounds,qualifying,decisions} \
+    {races,results,standings,scores,teams,entries,calendar,rounds,qualifying}\?championship={open,marathon,season7} \
+    {drivers,laps,races,results,standings,scores,entries,qualifying,decisions,ratings}\?driver=car%20{7,150,4321} \
+    {races,results,scores,rounds,qualifying}\?round_id=9000 {races,results,scores,decisions}\?race=20000 \
+    {races,results,laps,rounds,qualifying,calendar}\?room={season7,marathon} {races,results}\?track=club \
+    {scores,teams,entries}\?team=team%203 'scores?championship=open&'{driver=car%204321,team=team%203} \
+    {drivers,races,results,standings,scores,rounds,qualifying,ratings}\?{limit=1000,offset=4900} \
+    {races,results}\?offset=29900 'scores?championship=open&offset=299900'; do
+    measure_path "/api/$path"
+done
+stop_daemon
+
+for view in standings team_standings entry_lists calendar; do
+    measure "sqlite3: $view of the longest championship" sqlite3 -readonly "$state/chicane.db" \
+        "select * from $view where championship = 'open'"
+done
+for view in race_points qualifying_results; do
+    measure "sqlite3: one round of $view" sqlite3 -readonly "$state/chicane.db" \
+        "select * from $view where championship = 'open' and round = 9000"
+done
+measure "chicanectl: standings of 5,000 drivers" chicanectl --state-dir "$state" standings open
