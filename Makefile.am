@@ -90,6 +90,7 @@ include tests/unit/tracks/local.mk
 include tests/unit/pilot/local.mk
 include tests/unit/link/local.mk
 include tests/unit/sdk/local.mk
+include tests/unit/incidents/local.mk
 include tests/unit/league/local.mk
 include tests/unit/store/local.mk
 include tests/unit/scene/local.mk

@@ -87,7 +87,7 @@ road_place racer_reset_place(const racer *self, const track_road *road)
     return on_tarmac(road, road_place_at(road, distance_m_q16, self->place.offset_m_q16));
 }
 
-static void put_back(racer *self, const track_road *road, racer_report *report)
+void racer_put_back(racer *self, const track_road *road)
 {
     marshal_move_back(self, reset_back_m_q16(self, road));
     stand_at(self, road, racer_reset_place(self, road), self->car.setup, self->car.random);
@@ -95,7 +95,6 @@ static void put_back(racer *self, const track_road *road, racer_report *report)
     self->reset_ticks = self->backward_m_q16 = 0;
     self->intangible_ticks = RESET_INTANGIBLE_TICKS;
     self->flags &= ~(uint32_t)RACER_GOING_WRONG_WAY;
-    report->events |= RACER_WAS_RESET;
 }
 
 static uint32_t run_reset(racer *self, const track_road *road, uint32_t flags, racer_report *report)
@@ -113,7 +112,8 @@ static uint32_t run_reset(racer *self, const track_road *road, uint32_t flags, r
     } else if (flags & CONTROL_CROWDED) {
         self->excursion.progress_m_q16 = reset_back_m_q16(self, road); /* Try further back. */
     } else {
-        put_back(self, road, report);
+        racer_put_back(self, road);
+        report->events |= RACER_WAS_RESET;
     }
     return LAP_RESET;
 }

@@ -1,6 +1,7 @@
 #include "common/timing/timekeeper.h"
 
 #include "common/timing/pit_rules.h"
+#include "common/timing/wrong_way.h"
 
 #include <string.h>
 
@@ -168,15 +169,16 @@ void timekeeper_count_cars(timekeeper *keeper, const race_field *field)
     rank(keeper);
 }
 
-static void penalise(timekeeper *keeper, const race_field *field, struct timekeeper_item *item)
+static void penalise(timekeeper *keeper, const race_field *field, uint32_t strays,
+                     struct timekeeper_item *item)
 {
     const racer_report *report = &field->reports[item->seat];
-    static const uint32_t events[OFFENCES] = {[OFFENCE_JUMP_START] = RACER_JUMPED_START,
-                                              [OFFENCE_CUT] = RACER_CUT,
-                                              [OFFENCE_WRONG_WAY] = RACER_WRONG_WAY};
+    static const uint32_t events[OFFENCES] = {
+        [OFFENCE_JUMP_START] = RACER_JUMPED_START, [OFFENCE_CUT] = RACER_CUT};
     uint32_t *total_ms = &keeper->sheet.raced[item->seat].penalty_ms;
     for (offence kind = 0; kind < OFFENCES; kind++) {
-        if (!(report->events & events[kind]))
+        if (!(kind == OFFENCE_WRONG_WAY ? strays & SEAT_BIT(item->seat)
+                                        : report->events & events[kind]))
             continue;
         item->offences |= 1U << kind;
         uint32_t set_ms = keeper->sheet.rules.penalty_ms[kind];
@@ -287,11 +289,12 @@ static uint64_t crossing_rank(const timekeeper *keeper, const race_field *field,
 }
 
 /* The order within a tick decides who is shown the flag. */
-static void list_eventful(const timekeeper *keeper, const race_field *field, timekeeper_news *news)
+static void list_eventful(const timekeeper *keeper, const race_field *field, uint32_t seats,
+                          timekeeper_news *news)
 {
     news->flag_fell = false;
     news->count = 0;
-    FOR_EACH_SEAT (seat, field->eventful & keeper->running) {
+    FOR_EACH_SEAT (seat, seats) {
         uint32_t at = news->count++;
         for (; at > 0 && crossing_rank(keeper, field, seat) <
                              crossing_rank(keeper, field, news->items[at - 1].seat);
@@ -313,15 +316,17 @@ bool timekeeper_watch(timekeeper *keeper, const race_field *field, int32_t ticks
         racing && keeper->running != field->present && take_comings_and_goings(keeper, field);
     FOR_EACH_SEAT (seat, (field->eventful | field->disturbed) & keeper->running)
         changed |= pit_rules_watch(keeper, field, seat);
-    if (!at_step && !changed && !(field->eventful & keeper->running))
+    uint32_t strays = racing ? wrong_way_watch(keeper, field) : 0;
+    uint32_t eventful = strays | (field->eventful & keeper->running);
+    if (!at_step && !changed && !eventful)
         return false;
 
-    list_eventful(keeper, field, news);
+    list_eventful(keeper, field, eventful, news);
     for (uint32_t i = 0; i < news->count; i++) {
         struct timekeeper_item *item = &news->items[i];
         const racer_report *report = &field->reports[item->seat];
         if (racing)
-            penalise(keeper, field, item);
+            penalise(keeper, field, strays, item);
         if (report->events & RACER_LAP_DONE)
             take_lap(keeper, field, item, news);
         changed |= item->offences || (report->events & RACER_LAP_DONE);

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t marked_m_q8;   /* At the trail's newest mark. */
     car_stint stint;
     uint32_t cuts, serve_by_lap, pitted_on_lap; /* See pit_rules.h. */
+    int32_t shaken_until_ticks, driven_back_m_q16; /* See wrong_way.h. */
     /* What a replay knows in advance. */
     uint32_t final_lap; /* Under the first edition, which kept no record of extensions; or 0. */
     uint32_t void_count;
@@ -28,6 +29,7 @@ typedef struct {
     uint32_t running; /* A mask of the cars whose laps still count. */
     /* Cars that cannot bring out the flag, having been disqualified before it fell due. */
     uint32_t set_aside;
+    uint32_t excused; /* Cars that are going the wrong way through no fault of their own. */
     bool flag_is_out;
     uint32_t flag_laps; /* Of the car that brought it out. */
     uint32_t revision;  /* Goes up whenever the sheet is classified. */

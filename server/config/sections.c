@@ -150,6 +150,14 @@ static bool add_aid(config_reader *reader, const config_key *key, void *field, c
                          "allowed, off, or some of gears, steering, braking, traction and rescue");
 }
 
+static bool set_race_control(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    bool advice = strcasecmp(value, "advice") == 0;
+    *(settings_control *)field = advice ? SETTINGS_CONTROL_ADVICE : SETTINGS_CONTROL_AUTOMATIC;
+    return advice || strcasecmp(value, "automatic") == 0 ||
+           config_refuse(reader, key, value, "automatic or advice");
+}
+
 static bool set_jump_start(config_reader *reader, const config_key *key, void *field, char *value)
 {
     settings_room *room = field;
@@ -306,6 +314,9 @@ static const config_key room_keys[] = {
     {"jump_start", set_jump_start, 0, 1, 600, false},
     {"cut_penalty", config_set_seconds, AT(cut_penalty_s), 0, 600, false},
     {"wrong_way_penalty", config_set_seconds, AT(wrong_way_penalty_s), 0, 600, false},
+    {"contact_penalty", config_set_seconds, AT(contact_penalty_s), 0, 600, false},
+    {"race_control", set_race_control, AT(race_control), 0, 0, false},
+    {"least_safety", config_set_number, AT(least_safety), 0, 99, false},
     {"wait", set_wait, 0, 0, HOUR_S, false},
     {"grace", config_set_seconds, AT(grace_s), 1, HOUR_S, false},
     {"results", config_set_seconds, AT(results_s), 1, HOUR_S, false},

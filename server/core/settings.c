@@ -198,3 +198,10 @@ bool settings_room_is_endless(const settings_room *room)
 {
     return room->sessions[0].seconds == 0 && room->sessions[0].laps == 0;
 }
+
+bool settings_room_is_automatic(const settings_room *room)
+{
+    return room->race_control == SETTINGS_CONTROL_DEFAULT
+               ? room->entry.count == 0
+               : room->race_control == SETTINGS_CONTROL_AUTOMATIC;
+}

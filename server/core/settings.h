@@ -41,6 +41,13 @@ typedef struct {
     size_t count;
 } settings_scale;
 
+/* Whether the room acts on verdicts. By default it does, unless it has an entry list. */
+typedef enum {
+    SETTINGS_CONTROL_DEFAULT,
+    SETTINGS_CONTROL_AUTOMATIC,
+    SETTINGS_CONTROL_ADVICE
+} settings_control;
+
 typedef struct {
     session_kind kind;
     uint32_t seconds; /* At most one of these two is set. With neither, practice never ends. */
@@ -77,6 +84,8 @@ typedef struct {
     settings_grid grid;
     bool hold_on_grid; /* Cars cannot move before the start, so nobody jumps it. */
     uint32_t jump_start_penalty_s, cut_penalty_s, wrong_way_penalty_s;
+    settings_control race_control;
+    uint32_t contact_penalty_s, least_safety;
     uint32_t wait_s;        /* For more drivers, before a weekend. */
     bool waits_for_admin;   /* A weekend starts only with the command "next". */
     uint32_t grace_s;       /* After the flag. 0: as long as the slowest car should need. */
@@ -191,5 +200,6 @@ named_track *settings_track_of_round(const settings_room *room, size_t round);
 /* The Revs alone with no rule of strategy, which any release of the game can race. */
 bool settings_room_is_classic(const settings_room *room);
 bool settings_room_is_endless(const settings_room *room);
+bool settings_room_is_automatic(const settings_room *room);
 
 #endif

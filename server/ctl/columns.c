@@ -33,6 +33,8 @@ static const struct {
     {"penalty_ms", COLUMN_ADDED_TIME},
     {"at_ms", COLUMN_TIME},
     {"protested", COLUMN_FLAG},
+    {"lost_ms", COLUMN_ADDED_TIME},
+    {"other_lost_ms", COLUMN_ADDED_TIME},
     {"pole", COLUMN_FLAG},
     {"sign_ups", COLUMN_FLAG},
 };

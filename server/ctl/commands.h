@@ -13,7 +13,7 @@ int commands_print_help(const char *first);
 
 ctl_handler ctl_leaderboard, ctl_boards, ctl_stops, ctl_laps, ctl_drivers, ctl_races, ctl_results,
     ctl_championships, ctl_standings, ctl_scores, ctl_log, ctl_bans, ctl_keys, ctl_trusted;
-ctl_handler ctl_incidents, ctl_protests, ctl_ratings;
+ctl_handler ctl_incidents, ctl_stored_incidents, ctl_protests, ctl_ratings;
 ctl_handler ctl_teams, ctl_entries, ctl_sign_ups, ctl_calendar, ctl_rounds, ctl_qualifying,
     ctl_decisions;
 ctl_handler ctl_track_add, ctl_track_remove, ctl_track_list, ctl_track_check, ctl_track_map,

@@ -212,7 +212,7 @@ LISTING_COMMAND(ctl_standings, LISTING_STANDINGS, "championship driver",
 LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver team round",
     "position driver team status pole fastest_lap points dropped autopilot",
     "No championship has results yet.", 0, head_round)
-LISTING_COMMAND(ctl_incidents, LISTING_INCIDENTS, "race room track driver championship",
+LISTING_COMMAND(ctl_stored_incidents, LISTING_INCIDENTS, "race room track driver championship",
     "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",
     "No incidents.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_stops, LISTING_PIT_STOPS, "race room track driver championship",

@@ -6,7 +6,7 @@ chicanectl_SOURCES = server/ctl/main.c \
 	server/ctl/commands.c server/ctl/commands.h \
 	server/ctl/ctl.c server/ctl/ctl.h \
 	server/ctl/folder.c \
-	server/ctl/listings.c \
+	server/ctl/incidents.c server/ctl/listings.c \
 	server/ctl/live.c \
 	server/ctl/options.c \
 	server/ctl/output.c \

@@ -95,7 +95,8 @@ int recording_with_file(ctl *self, const char *path, recording_lap_action *on_la
     if (!opened)
         status = ctl_fail("%s: %s", path, why);
     else if (!contents.is_race)
-        status = on_lap(&job, &contents.lap);
+        status =
+            on_lap ? on_lap(&job, &contents.lap) : ctl_fail("%s: it is a lap, not a race", path);
     else
         status =
             on_race ? on_race(&job, &contents.race) : ctl_fail("%s: it is a race, not a lap", path);

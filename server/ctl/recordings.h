@@ -21,7 +21,7 @@ typedef int recording_race_action(const recording_job *job, const store_race *ra
 /* These find the lap or race and act on it, or say why not. An id of 0 means every one. */
 int recording_with_lap(ctl *self, int64_t lap_id, recording_lap_action *act, void *context);
 int recording_with_race(ctl *self, int64_t race_id, recording_race_action *act, void *context);
-/* With no `on_race`, a race's file is refused. */
+/* A file of a kind that has no action is refused. */
 int recording_with_file(ctl *self, const char *path, recording_lap_action *on_lap,
                         recording_race_action *on_race, void *context);
 

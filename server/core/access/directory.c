@@ -77,6 +77,7 @@ void directory_update(directory *drivers, const answer_driver *driver)
     memcpy(entry->key, driver->key, sizeof entry->key);
     memcpy(entry->code_digest, driver->code_digest, sizeof entry->code_digest);
     entry->enrolled = driver->enrolled;
+    entry->safety = driver->safety;
     entry->has_key = driver->has_key;
     memory_or_abort(tsearch(entry, &drivers->by_name, compare_names));
     looks_add(&drivers->by_looks, looks_of(entry->name), entry);

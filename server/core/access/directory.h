@@ -11,6 +11,7 @@ typedef struct {
     char name[NAME_SIZE];
     uint8_t key[RECORD_KEY_BYTES], code_digest[RECORD_DIGEST_BYTES];
     bool has_key, has_code, enrolled;
+    uint32_t safety; /* As in answer_driver. */
 } directory_entry;
 
 /* All zeros is empty. */

@@ -1,7 +1,10 @@
 /* What drivers say to their room, and the commands that admins give the same way. */
+#include <strings.h>
+
 #include "server/core/commands/commands.h"
 
 #define COMMAND_WORDS_MAX 40
+#define PROTEST "/protest"
 
 /* Splits at spaces, in place. Double quotes keep a name with spaces whole. */
 static size_t split_words(char *line, const char *words[COMMAND_WORDS_MAX])
@@ -73,6 +76,12 @@ static void run_command(league *all, league_member *member, char *line)
     }
 }
 
+static bool is_protest(const char *text)
+{
+    return strcspn(text, " ") == strlen(PROTEST) &&
+           strncasecmp(text, PROTEST, strlen(PROTEST)) == 0;
+}
+
 void chat_receive(league *all, league_member *member, const char *line)
 {
     char text[CHAT_BYTES_MAX + 1];
@@ -80,7 +89,12 @@ void chat_receive(league *all, league_member *member, const char *line)
     if (!text[0])
         return;
     league_address address = member_facts(all, member).address;
-    if (text[0] == '/') {
+    if (is_protest(text)) {
+        if (member_within_limit(all, member, LIMIT_CHAT, true))
+            room_protest(member, text + strlen(PROTEST) + strspn(text + strlen(PROTEST), " "));
+        else
+            member_notice(&all->shared, member, "Not sent: you are writing too fast.");
+    } else if (text[0] == '/') {
         run_command(all, member, text + 1);
     } else if (bans_find(&all->access.mutes, member->key, &address, all->shared.unix_ms)) {
         member_notice(&all->shared, member, "You are muted.");

@@ -179,6 +179,24 @@ static bool keeps_the_rules(const applicant *who)
            refuse(who, REFUSAL(UNKNOWN), "%s %s", who->place->name, fault);
 }
 
+static bool is_fit_to_drive(const applicant *who)
+{
+    const league *all = who->all;
+    const settings_room *rules = who->place->rules;
+    const directory_entry *own = directory_by_key(&all->access.drivers, who->member->key);
+    uint32_t safety = own && own->safety ? own->safety : RECORD_FIRST_SAFETY;
+    if (who->join->spectate)
+        return true;
+    if (conduct_of(&who->place->conduct, who->member->key, all->shared.unix_ms) == CONDUCT_BARRED)
+        return refuse(who, REFUSAL(KICKED),
+                      "the black flag keeps you out of %s for %d min; you may watch", rules->name,
+                      CONDUCT_BARRED_MINUTES);
+    return safety >= rules->least_safety ||
+           refuse(who, REFUSAL(NOT_ENTERED),
+                  "%s needs a safety rating of %u, and yours is %u; you may watch", rules->name,
+                  rules->least_safety, safety);
+}
+
 static bool has_space(const applicant *who, const league_room *room)
 {
     bool drives = !who->join->spectate;
@@ -348,7 +366,7 @@ void join_room(league *all, league_member *member, const Chicane__Join *join)
         welcome(&who, true);
     } else if (!who.place || !who.place->rules) {
         refuse(&who, REFUSAL(NO_SUCH_ROOM), "there is no room called %.40s", join->room);
-    } else if (pass_the_door(&who) && is_up_to_date(&who) && choose_copy(&who) &&
+    } else if (pass_the_door(&who) && is_fit_to_drive(&who) && is_up_to_date(&who) && choose_copy(&who) &&
                keeps_the_rules(&who)) {
         admit(&who);
     }

@@ -185,13 +185,13 @@ static void expel_the_helped(league *all, league_room *room)
     }
 }
 
-/* The last of them takes the room with it. */
-static void drop_the_long_gone(league *all, league_room *room)
+/* Only one who is still connected hears why. The last of them takes the room with it. */
+static void drop_the_overdue(league *all, league_room *room)
 {
     all->pinned = room;
     expel_the_helped(all, room);
     for (league_member *member; (member = room_overdue_member(room));)
-        member_free(all, member);
+        member_expel(all, member, REFUSAL(KICKED), "you were shown the black flag");
     join_expel_outdated(all, room);
     all->pinned = NULL;
     league_close_if_empty(all, room);
@@ -206,7 +206,7 @@ void league_tick(league *all, uint32_t tick, int64_t unix_ms)
         if (next && link->prefetch)
             link->prefetch(room_connections(next), tick);
         if (room_step(room))
-            drop_the_long_gone(all, room);
+            drop_the_overdue(all, room);
     }
 }
 

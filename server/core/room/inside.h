@@ -4,12 +4,15 @@
  *     room.c, control.c, visits.c, facts.c    what the league calls (room.h)
  *     laps.c                                  what follows from a tick
  *     sessions.c                              beginning and ending sessions and weekends
+ *     incidents.c                             race control: verdicts, and what comes of them
  *     seating.c                               giving out seats and cars
  *     telling.c                               keeping members up to date */
 #ifndef SERVER_CORE_ROOM_INSIDE_H
 #define SERVER_CORE_ROOM_INSIDE_H
 
+#include "common/incidents/judge.h"
 #include "server/core/room/parts/announcer.h"
+#include "server/core/room/parts/guard.h"
 #include "server/core/room/parts/marshals.h"
 #include "server/core/room/parts/recorder.h"
 #include "server/core/room/room.h"
@@ -29,6 +32,8 @@ typedef struct {
     room_recorder recorder;
     room_timing timing;
     room_marshals marshals;
+    room_guard guard;
+    race_judge *judge; /* NULL until the session has something to judge. */
     room_announcer announcer;
 } room_parts;
 
@@ -63,6 +68,14 @@ void sessions_take_latest_rules(room_parts *room);
 /* Looks up the round that the room waits for. False if that is on another track. */
 bool sessions_consult_calendar(room_parts *room);
 bool sessions_event_is_open(const room_parts *room);
+
+/* incidents.c */
+/* Between gathering the controls and recording them. */
+void incidents_keep_order(room_parts *room);
+/* After the timekeeper has seen a step, and before anything changes a car. */
+void incidents_watch(room_parts *room, int32_t ticks);
+/* Saves what is still open, and forgets the session. */
+void incidents_end(room_parts *room);
 
 /* seating.c */
 /* Gives the member a car, if it wants one and the session allows. */

@@ -35,3 +35,9 @@ libserver_a_SOURCES += \
 	server/core/room/venue.c \
 	server/core/room/venue.h \
 	server/core/room/visits.c
+libserver_a_SOURCES += \
+	server/core/room/incidents.c \
+	server/core/room/parts/conduct.c \
+	server/core/room/parts/conduct.h \
+	server/core/room/parts/guard.c \
+	server/core/room/parts/guard.h

@@ -27,6 +27,12 @@ typedef enum {
     LIMITS
 } member_limit;
 
+/* As in record_protest. */
+typedef struct {
+    int64_t race_id;
+    uint32_t number, grid;
+} member_incident;
+
 struct league_member {
     TAILQ_ENTRY(league_member) in_league, in_room;
     void *connection; /* NULL while away: dropped, with a car kept. */
@@ -45,6 +51,9 @@ struct league_member {
     car_setup wings;  /* With the kind of car that it asks for. */
     pit_order start;  /* Its tyres and fuel. */
     car_livery livery;
+    member_incident incident; /* Its latest in a race, or zeros. */
+    bool is_black_flagged;
+    uint32_t removal_tick;
     int64_t limits[LIMITS];
 };
 

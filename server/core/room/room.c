@@ -39,6 +39,7 @@ void room_close(league_room *head)
     room_parts *room = PARTS_OF(head);
     const league_link *link = &room->shared->link;
     sessions_desert(room);
+    incidents_end(room);
     FOR_EACH_SEAT (seat, room->roster.taken)
         recorder_close_seat(&room->recorder, seat);
     link->room_closed(link->context, &head->stage);
@@ -69,6 +70,7 @@ static void drive(room_parts *room)
         !weekend->rules->hold_on_grid)
         cars_release(&room->cars);
     stage->overridden = cars_gather_controls(&room->cars, shared, room->roster.bots);
+    incidents_keep_order(room);
     recorder_take_controls(&room->recorder);
     cars_step(&room->cars, room->roster.bots);
     recorder_take_step(&room->recorder);
@@ -83,7 +85,9 @@ bool room_step(league_room *head)
     int32_t ticks = (int32_t)(tick - room->weekend.start_tick);
     drive(room);
     timekeeper_news news;
-    if (timekeeper_watch(&room->timing.keeper, &room->cars.field, ticks, &news))
+    bool has_news = timekeeper_watch(&room->timing.keeper, &room->cars.field, ticks, &news);
+    incidents_watch(room, ticks);
+    if (has_news)
         laps_take_news(room, &news);
     if (weekend_time_is_up(&room->weekend, tick))
         sessions_pass_time(room);

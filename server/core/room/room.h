@@ -37,7 +37,10 @@ void room_note_pilot(const league_member *member);
 car_kind room_car_of(const league_member *member);
 void room_order_pit(const league_member *member, pit_order order);
 void room_restart_lap(league_member *member);
-/* One who is away and has no car, or whose car has been kept long enough; or NULL. */
+/* Marks the member's last incident in a race for the stewards. */
+void room_protest(const league_member *member, const char *text);
+/* One who is away and has no car, whose car has been kept long enough, or who has been shown the
+ * black flag; or NULL. */
 league_member *room_overdue_member(const league_room *room);
 /* The others follow by `in_room`. */
 league_member *room_first_member(const league_room *room);

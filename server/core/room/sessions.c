@@ -82,6 +82,7 @@ static void begin(room_parts *room, const settings_session *session, grid_deal_k
     room_weekend *weekend = &room->weekend;
     const settings_room *rules = weekend->rules;
     bool is_of_a_round = session && !settings_room_is_endless(rules);
+    incidents_end(room);
     seating_deal(room);
     FOR_EACH_SEAT (seat, room->roster.taken)
         seating_paint(room, seat);
@@ -206,6 +207,7 @@ void sessions_end_race(room_parts *room, record_ending ending, bool as_it_stands
 {
     if (!recorder_is_racing(&room->recorder))
         return;
+    incidents_end(room);
     timekeeper_close(&room->timing.keeper, &room->cars.field, as_it_stands);
     if (!has_any_lap(&room->timing.keeper.sheet))
         ending = RECORD_RACE_ABANDONED;
@@ -369,11 +371,31 @@ static bool is_left_to_bots(const room_parts *room)
     return people != 0;
 }
 
+/* A race that anyone may join is not left to crawl while others wait for a car. */
+static bool keeps_others_waiting(room_parts *room)
+{
+    const room_roster *roster = &room->roster;
+    if (!marshals_find_dawdling(&room->marshals, &room->timing.keeper, room->shared->tick) ||
+        !settings_room_is_automatic(room->weekend.rules))
+        return false;
+    const league_member *member;
+    bool is_anyone_waiting = false;
+    TAILQ_FOREACH (member, &roster->members, in_room) {
+        if (!member->connection)
+            return false;
+        is_anyone_waiting |= member->drives && member->seat == LEAGUE_NO_SEAT;
+    }
+    if (is_anyone_waiting)
+        room_notice(&room->head, "The race is stopped: it is too slow, and others are waiting.");
+    return is_anyone_waiting;
+}
+
 static void review_running(room_parts *room)
 {
     bool finishing = room->weekend.phase == ROOM_FINISHING, racing = is_racing(room);
     bool moving = is_anyone_moving(room, finishing ? STOPPED_TICKS : STALLED_RACE_TICKS);
-    if ((!moving && (finishing || racing)) || (racing && is_left_to_bots(room)))
+    if ((!moving && (finishing || racing)) ||
+        (racing && (is_left_to_bots(room) || keeps_others_waiting(room))))
         show_results(room);
     else if (racing)
         marshals_watch_lapping(&room->marshals, &room->timing.keeper, ~room->roster.bots,

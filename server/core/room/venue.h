@@ -3,6 +3,7 @@
 #define SERVER_CORE_ROOM_VENUE_H
 
 #include "server/core/room/parts/calendar.h"
+#include "server/core/room/parts/conduct.h"
 #include "server/core/room/parts/grid.h"
 
 typedef struct venue venue;
@@ -24,6 +25,7 @@ struct venue {
     TAILQ_HEAD(, league_room) copies; /* By number. */
     uint32_t sessions_begun;
     venue_calendar calendar;
+    conduct_book conduct;
     struct venue_grid {
         uint32_t copy;
         grid_choice choice;

@@ -66,6 +66,9 @@ void room_hand_over(league_member *earlier, league_member *member)
     roster_replace(&room->roster, earlier, member);
     room->cars.connections[member->seat] = NULL;
     member->room = earlier->room;
+    member->incident = earlier->incident;
+    member->is_black_flagged = earlier->is_black_flagged;
+    member->removal_tick = earlier->removal_tick;
     earlier->room = NULL;
     if (earlier->connection)
         link->place(link->context, earlier->connection, NULL, LEAGUE_NO_SEAT);
@@ -140,6 +143,9 @@ league_member *room_overdue_member(const league_room *head)
     TAILQ_FOREACH (member, &room->roster.members, in_room)
         if (!member->connection && (member->seat == LEAGUE_NO_SEAT ||
                                     room->shared->tick - member->away_tick >= kept_ticks))
+            return member;
+    TAILQ_FOREACH (member, &room->roster.members, in_room)
+        if (member->is_black_flagged && tick_reached(room->shared->tick, member->removal_tick))
             break;
     return member;
 }

@@ -19,7 +19,7 @@ static bool read_incident(steward *self, review *found)
     store *db = self->db;
     sql_row row = {sql_query(db,
                              "SELECT incident_id, i.race_id, grid, other_grid, fault_grid, "
-                             "i.penalty_ms, black_flag, driver, other, state = 'final' "
+                             "i.penalty_ms, i.black_flag, driver, other, state = 'final' "
                              "FROM race_incidents i JOIN incidents USING (incident_id) "
                              "JOIN races a ON a.race_id = i.race_id WHERE incident_id = ?",
                              TEXT(self->words[0])),
@@ -48,11 +48,11 @@ static void save_review(steward *self, const review *made, uint32_t fault_grid,
     int used = snprintf(what, sizeof what, "incident %lld, ", (long long)made->incident_id);
     snprintf(what + used, sizeof what - (size_t)used, "%s at fault", *blamed ? blamed : "nobody");
     steward_log(self, blamed, what, first_reason_word, made->race_id, 0);
+    steward_publish(self, what, first_reason_word, 0);
     sql_run(self->db,
-            "UPDATE race_incidents SET fault_grid = ?, reviewed = 1, public_reason = ("
-            "SELECT nullif(trim(substr(detail, length(?2) + 2, max(instr(detail || ' //', ' //') - "
-            "length(?2) - 2, 0))), '') FROM log ORDER BY log_id DESC) WHERE incident_id = ?3",
-            INT_OR_NULL(fault_grid), TEXT(what), INT(made->incident_id));
+            "UPDATE race_incidents SET fault_grid = ?, reviewed = 1, public_reason = "
+            "(SELECT nullif(reason, '') FROM log ORDER BY log_id DESC) WHERE incident_id = ?",
+            INT_OR_NULL(fault_grid), INT(made->incident_id));
     steward_say(self, "%s", what);
 }
 

@@ -45,7 +45,7 @@ START_TEST(a_lap_begun_with_speed_from_a_push_is_valid_but_on_no_board)
     char path[PATH_MAX], ini[PATH_MAX + 64];
     snprintf(path, sizeof path, "%s/oval.csv", test_scratch_folder());
     write_oval(path);
-    snprintf(ini, sizeof ini, "[room a]\ntracks = %s\ncontact = on\n", path);
+    snprintf(ini, sizeof ini, "[room a]\ntracks = %s\nrace_control = advice\n", path);
     rig *self = rig_open(ini);
     rig_driver *red = rig_join(self, "red", ""), *blue = rig_join(self, "blue", "");
     rig_run(self, 1);

@@ -25,6 +25,8 @@ struct rig_driver {
     unsigned skill;
     int32_t top_speed_m_s; /* 0 for no limit. */
     bool never_loads;
+    /* May change what the style has chosen. */
+    void (*meddle)(rig_driver *driver, car_controls *controls);
     pilot brain;
     league_stage *stage;
     int seat;

@@ -122,6 +122,8 @@ static bool steer(void *context, void *connection, uint32_t tick, car_controls *
         *controls = (car_controls){.steer = controls->steer, .brake = 200, .flags = CONTROL_CLUTCH};
     if (driver->style == RIG_JUMPS_THE_START && car->start_ticks > 0 && car->start_ticks < 40)
         *controls = (car_controls){.throttle = 200, .gear = 1};
+    if (driver->meddle)
+        driver->meddle(driver, controls);
     return driver->style != RIG_IS_SILENT;
 }
 

@@ -5,7 +5,7 @@
 void cars_clear(room_cars *cars, const named_track *track, const settings_room *rules)
 {
     cars->track = track;
-    cars->arriving = cars->to_reset = 0;
+    cars->set_aside = cars->arriving = cars->to_reset = 0;
     field_init(&cars->field, &track->road, rules->contact);
     cars->rules = rules->strategy;
     cars->kinds = rules->kinds;
@@ -35,6 +35,7 @@ static void put_down(room_cars *cars, uint32_t seat, const roster_seat *held, ui
                  held->member ? held->member->start : (pit_order){0});
     cars->radio.orders[seat] = 0;
     field_place(&cars->field, seat, entrant, placed);
+    cars->set_aside &= ~SEAT_BIT(seat);
     cars->arriving &= ~SEAT_BIT(seat);
     if (held->driver.is_bot)
         pilot_init(&cars->pilots[seat], held->skill, random_next(&cars->random));
@@ -89,6 +90,7 @@ bool cars_bring_back(room_cars *cars, uint32_t seat)
 void cars_set_aside(room_cars *cars, uint32_t seat, bool aside)
 {
     cars->arriving &= ~SEAT_BIT(seat);
+    cars->set_aside = (cars->set_aside & ~SEAT_BIT(seat)) | (uint32_t)aside << seat;
     if (cars->field.present & SEAT_BIT(seat))
         field_set_intangible(&cars->field, seat, aside);
 }

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t random;
     uint32_t arriving; /* A mask of those that are intangible until they first cross the line. */
     uint32_t to_reset;
+    uint32_t set_aside;             /* See cars_set_aside. */
     void *connections[FIELD_SEATS]; /* Of the drivers who are there to drive. */
     car_controls controls[FIELD_SEATS];
     shove shoves[FIELD_SEATS];

@@ -3,12 +3,16 @@
 #include <stdlib.h>
 
 #define MOVED_M_Q16 FIXED_Q16(20, 1)
+#define PACE_S 60
+#define DAWDLING_M_S 10
 #define BLUE_ON_M_Q8 (50 * 256)
 #define BLUE_OFF_M_Q8 (80 * 256)
 
 void marshals_begin(room_marshals *marshals, uint32_t start_tick)
 {
     marshals->blue = 0;
+    marshals->pace_tick = start_tick;
+    marshals->pace_m_q8 = 0;
     for (uint32_t seat = 0; seat < FIELD_SEATS; seat++)
         marshals_note_moving(marshals, seat, start_tick);
 }
@@ -32,6 +36,16 @@ uint32_t marshals_find_moving(room_marshals *marshals, const race_field *field, 
             moving |= SEAT_BIT(seat);
     }
     return moving;
+}
+
+bool marshals_find_dawdling(room_marshals *marshals, const timekeeper *keeper, uint32_t tick)
+{
+    if ((int32_t)(tick - marshals->pace_tick) < PACE_S * TICKS_PER_SECOND)
+        return false;
+    int32_t made_m_q8 = (int32_t)(keeper->trail.front_m_q8 - marshals->pace_m_q8);
+    marshals->pace_tick = tick;
+    marshals->pace_m_q8 = keeper->trail.front_m_q8;
+    return !keeper->flag_is_out && made_m_q8 < PACE_S * DAWDLING_M_S * 256;
 }
 
 static bool is_being_lapped(const timekeeper *keeper, uint32_t seat, int32_t length_m_q8,

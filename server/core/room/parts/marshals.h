@@ -6,7 +6,8 @@
 #include "proto/race.pb-c.h"
 
 typedef struct {
-    uint32_t blue; /* A mask. */
+    uint32_t blue;                 /* A mask. */
+    uint32_t pace_tick, pace_m_q8; /* Where the leader was when its pace was last taken. */
     struct {
         int64_t from_m_q16;
         uint32_t tick;
@@ -18,6 +19,8 @@ void marshals_note_moving(room_marshals *marshals, uint32_t seat, uint32_t tick)
 /* Those of `seats` that have got further round in the last `ticks`. */
 uint32_t marshals_find_moving(room_marshals *marshals, const race_field *field, uint32_t seats,
                               uint32_t tick, uint32_t ticks);
+/* True, once a minute, if the race's leader has spent it crawling. */
+bool marshals_find_dawdling(room_marshals *marshals, const timekeeper *keeper, uint32_t tick);
 /* Updates `blue` for `seats`. */
 void marshals_watch_lapping(room_marshals *marshals, const timekeeper *keeper, uint32_t seats,
                             int32_t length_m_q16);

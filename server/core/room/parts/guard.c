@@ -1,0 +1,135 @@
+#include "server/core/room/parts/guard.h"
+
+#include "common/incidents/trace.h"
+#include "common/math/angle.h"
+
+enum {
+    HOLD_TICKS = TICKS_PER_SECOND,
+    PARKED_TICKS = 3 * TICKS_PER_SECOND / 2,
+    LAUNCH_TICKS = 2 * TICKS_PER_SECOND, /* Everyone is parked at the start. */
+    WAITING_TICKS_MAX = 8, /* In each, the model looks for a landing place 4 m further back. */
+    PARKED_CM_S = 200,
+    LENGTH_CM = 400,
+    WIDTH_CM = 170,
+    BRAKING_CM_S2 = 800,
+    DROPPING_BACK_CM_S = 100,
+    BRAKE = 200
+};
+
+void guard_hold(room_guard *guard, race_field *field, uint32_t seat, int32_t ticks)
+{
+    guard->held |= SEAT_BIT(seat);
+    guard->cars[seat].held_until_ticks = ticks + HOLD_TICKS;
+    field_set_intangible(field, seat, true);
+}
+
+static trace_moment moment_of(const race_field *field, uint32_t seat)
+{
+    return trace_moment_of(field->road, &field->racers[seat], &field->inputs[seat].controls);
+}
+
+static bool is_a_hazard(room_guard *guard, const race_field *field, uint32_t seat,
+                        const trace_moment *now, int32_t ticks)
+{
+    int32_t *still_ticks = &guard->cars[seat].still_ticks;
+    bool is_still = fixed_abs(now->along_cm_s) < PARKED_CM_S && ticks > LAUNCH_TICKS &&
+                    !racer_is_in_pit_lane(&field->racers[seat]);
+    *still_ticks = is_still ? fixed_min(*still_ticks + GUARD_REVIEW_TICKS, PARKED_TICKS) : 0;
+    return *still_ticks == PARKED_TICKS || now->along_cm_s < -PARKED_CM_S ||
+           fixed_abs(now->turn) > ANGLE_QUARTER_TURN;
+}
+
+static bool has_gone_far_wrong(int32_t *wrong_way_m_q16, const trace_moment *now)
+{
+    int32_t back_m_q16 =
+        -now->along_cm_s * (FIXED_ONE_Q16 / 100) / (TICKS_PER_SECOND / GUARD_REVIEW_TICKS);
+    *wrong_way_m_q16 = fixed_max(*wrong_way_m_q16 + back_m_q16, 0);
+    if (*wrong_way_m_q16 < FIXED_Q16(GUARD_WRONG_WAY_M, 1))
+        return false;
+    *wrong_way_m_q16 = 0;
+    return true;
+}
+
+uint32_t guard_review(room_guard *guard, race_field *field, uint32_t seats, int32_t ticks)
+{
+    uint32_t strays = 0;
+    guard->held &= seats;
+    FOR_EACH_SEAT (seat, seats) {
+        trace_moment now = moment_of(field, seat);
+        if (is_a_hazard(guard, field, seat, &now, ticks)) {
+            guard_hold(guard, field, seat, ticks - HOLD_TICKS);
+        } else if (guard->held & SEAT_BIT(seat) && ticks > guard->cars[seat].held_until_ticks) {
+            guard->held &= ~SEAT_BIT(seat);
+            field_set_intangible(field, seat, false);
+        }
+        if (has_gone_far_wrong(&guard->cars[seat].wrong_way_m_q16, &now))
+            strays |= SEAT_BIT(seat);
+    }
+    return strays;
+}
+
+/* On a crowded road the model may never find a clear place for a reset. The car is intangible when
+ * it lands, so it needs none. */
+static bool land_anyway(room_guard *guard, race_field *field, uint32_t seat)
+{
+    racer landed = field->racers[seat];
+    int32_t *waiting_ticks = &guard->cars[seat].waiting_ticks;
+    *waiting_ticks = landed.reset_ticks == 1 ? *waiting_ticks + 1 : 0;
+    if (*waiting_ticks <= WAITING_TICKS_MAX)
+        return false;
+    racer_put_back(&landed, field->road);
+    field_place(field, seat, field->entrants[seat], &landed);
+    return true;
+}
+
+static void slow_to(race_field *field, uint32_t seat, int32_t from_cm_s, int32_t to_cm_s)
+{
+    racer slowed = field->racers[seat];
+    car_state *car = &slowed.car;
+    car->velocity_x_m_s_q16 = fixed_mul_div(car->velocity_x_m_s_q16, to_cm_s, from_cm_s);
+    car->velocity_z_m_s_q16 = fixed_mul_div(car->velocity_z_m_s_q16, to_cm_s, from_cm_s);
+    field_place(field, seat, field->entrants[seat], &slowed);
+}
+
+/* It brakes for a solid car in its path. If that is too late, it loses its speed as if it had hit,
+ * and the other feels nothing. */
+static void stay_behind(race_field *field, uint32_t seat, uint32_t solid, guard_orders *orders)
+{
+    trace_moment own = moment_of(field, seat);
+    FOR_EACH_SEAT (other, own.along_cm_s > 0 ? solid : 0) {
+        trace_moment ahead = moment_of(field, other);
+        int32_t gap_cm =
+            trace_cm(road_gap_m_q16(field->road, own.distance_m_q16, ahead.distance_m_q16));
+        int32_t closing_cm_s = own.along_cm_s - fixed_max(ahead.along_cm_s, 0);
+        if (gap_cm <= 0 || fixed_abs(own.offset_cm - ahead.offset_cm) > WIDTH_CM ||
+            closing_cm_s < -DROPPING_BACK_CM_S)
+            continue;
+        int32_t needed_cm = closing_cm_s * closing_cm_s / (2 * BRAKING_CM_S2);
+        /* Far off, it may yet go round. */
+        if (gap_cm < LENGTH_CM + fixed_min(needed_cm, 2 * LENGTH_CM))
+            orders->braked |= SEAT_BIT(seat);
+        if (gap_cm < LENGTH_CM / 2 && needed_cm > gap_cm / 2) {
+            slow_to(field, seat, own.along_cm_s, own.along_cm_s - closing_cm_s);
+            orders->moved |= SEAT_BIT(seat);
+            return;
+        }
+    }
+}
+
+guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats,
+                              car_controls controls[FIELD_SEATS])
+{
+    guard_orders orders = {0};
+    uint32_t solid = 0;
+    FOR_EACH_SEAT (seat, seats)
+        solid |= (uint32_t)racer_is_solid(&field->racers[seat]) << seat;
+    FOR_EACH_SEAT (seat, seats & ~solid) {
+        if (land_anyway(guard, field, seat))
+            orders.moved |= SEAT_BIT(seat);
+        else if (!racer_is_in_pit_lane(&field->racers[seat]))
+            stay_behind(field, seat, solid, &orders);
+    }
+    FOR_EACH_SEAT (seat, orders.braked)
+        controls[seat].brake = controls[seat].brake > BRAKE ? controls[seat].brake : BRAKE;
+    return orders;
+}

@@ -1,0 +1,35 @@
+/* Keeps one car from spoiling it for the rest. A car that is parked, going the wrong way or ramming
+ * cannot be hit, and one that cannot be hit gains no place by that. It works only through what a
+ * step is fed, so replays play as they always have. */
+#ifndef SERVER_CORE_ROOM_PARTS_GUARD_H
+#define SERVER_CORE_ROOM_PARTS_GUARD_H
+
+#include "common/race/field.h"
+
+#define GUARD_REVIEW_TICKS 6
+#define GUARD_WRONG_WAY_M 100
+
+/* All zeros at a session's start. */
+typedef struct {
+    uint32_t held; /* A mask of the cars that it has made intangible. */
+    struct {
+        int32_t held_until_ticks, still_ticks, waiting_ticks, wrong_way_m_q16;
+    } cars[FIELD_SEATS];
+} room_guard;
+
+/* Makes a car intangible for a moment, from the next step. */
+void guard_hold(room_guard *guard, race_field *field, uint32_t seat, int32_t ticks);
+/* Every GUARD_REVIEW_TICKS. It lets go of any car that is not in `seats`, leaving it as it is.
+ * Returns those that have just gone another GUARD_WRONG_WAY_M the wrong way. */
+uint32_t guard_review(room_guard *guard, race_field *field, uint32_t seats, int32_t ticks);
+
+/* Masks of seats. */
+typedef struct {
+    uint32_t braked;
+    uint32_t moved; /* Their laps can have no proof. */
+} guard_orders;
+/* Just before each step of a race, with its controls. */
+guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats,
+                              car_controls controls[FIELD_SEATS]);
+
+#endif
