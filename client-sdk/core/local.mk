@@ -9,6 +9,7 @@ libsdk_la_SOURCES += \
 	client-sdk/core/offline/offline.c client-sdk/core/offline/offline.h \
 	client-sdk/core/offline/practice.c \
 	client-sdk/core/offline/replay.c \
+	client-sdk/core/offline/scrutiny.c client-sdk/core/offline/scrutiny.h \
 	client-sdk/core/online/client.c client-sdk/core/online/client.h \
 	client-sdk/core/online/client_boards.c \
 	client-sdk/core/online/client_drive.c \

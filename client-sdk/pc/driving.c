@@ -1,10 +1,6 @@
 /* The screens of a race under way: driving or watching, chat, and the menu over it. */
 #include "client-sdk/pc/game.h"
 
-#define SEEK_MS 5000U
-#define SLOWEST_PERCENT 25U
-#define FASTEST_PERCENT 1600U
-
 /* The HUD's map and dashboard take this much of the bottom corners. */
 #define MAP_WIDTH 104
 #define DASHBOARD_WIDTH 136
@@ -55,75 +51,21 @@ static void follow_next(game *self, int step)
                 ->car;
 }
 
-/* A click on it goes to that moment. */
-static void draw_progress(game *self)
-{
-    chicane_canvas *canvas = &self->view.canvas;
-    chicane_replay *replay = self->playing.replay;
-    uint32_t position_ms = chicane_replay_position_ms(replay),
-             length_ms = chicane_replay_length_ms(replay);
-    char position[CHICANE_TIME_BYTES], length[CHICANE_TIME_BYTES], text[96];
-    chicane_format_time(position_ms, position);
-    chicane_format_time(length_ms, length);
-    SDL_Rect box = at_foot(
-        canvas, SDL_max(canvas->width - MAP_WIDTH - DASHBOARD_WIDTH - 10, CAPTION_LEAST_WIDTH), 24);
-    int left = box.x, width = box.w, y = box.y;
-    if (menu_clicked(&self->list, box)) {
-        int along = SDL_clamp(self->list.command.pointer.x - left - 4, 0, width - 8);
-        chicane_replay_seek(replay, (uint32_t)((double)length_ms * along / (width - 8)));
-    }
-    chicane_canvas_box(canvas, left, y, width, 24, CHICANE_PANEL);
-    chicane_canvas_box(canvas, left + 4, y + 16, width - 8, 4, CHICANE_CLEAR(CHICANE_GREY, 128));
-    chicane_canvas_box(canvas, left + 4, y + 16,
-                       (int)((double)position_ms / SDL_max(length_ms, 1) * (width - 8)), 4,
-                       CHICANE_YELLOW);
-    SDL_snprintf(text, sizeof text, "%s / %s", position, length);
-    chicane_canvas_text(canvas, left + 4, y + 5, 1, CHICANE_LEFT, CHICANE_WHITE, text);
-    SDL_snprintf(text, sizeof text, "x%g", chicane_replay_speed(replay) / 100.0);
-    chicane_canvas_text(canvas, left + width - 4, y + 5, 1, CHICANE_RIGHT, CHICANE_YELLOW,
-                        chicane_replay_speed(replay) ? text : "PAUSED");
-}
-
-/* Buttons for a pointer, under the times. They are out of the way of keys and pads. */
-static bool chip(game *self, int line, const char *label)
+bool game_chip(game *self, int line, const char *label)
 {
     SDL_Rect above = game_under_times(self);
     return (self->controls.in_hand == INPUT_MOUSE || self->controls.in_hand == INPUT_TOUCH) &&
            menu_chip(&self->list, above.x + above.w, above.y + above.h + 6 + line * 26, label);
 }
 
-static void watch_replay(game *self)
-{
-    chicane_replay *replay = self->playing.replay;
-    const menu_command *command = &self->list.command;
-    uint32_t position_ms = chicane_replay_position_ms(replay);
-    unsigned speed = chicane_replay_speed(replay);
-    char typed = command->typed[0];
-    if (command->verb == MENU_LESS)
-        chicane_replay_seek(replay, position_ms - SDL_min(position_ms, SEEK_MS));
-    else if (command->verb == MENU_MORE)
-        chicane_replay_seek(replay, position_ms + SEEK_MS);
-    else if (typed >= '0' && typed <= '9')
-        chicane_replay_seek(replay,
-                            chicane_replay_length_ms(replay) / 10 * (uint32_t)(typed - '0'));
-    else if (chip(self, 2, speed ? "Pause" : "Play") || command->verb == MENU_ACCEPT ||
-             typed == ' ')
-        chicane_replay_set_speed(replay, speed ? 0 : 100);
-    else if (typed == '+' || typed == '=')
-        chicane_replay_set_speed(replay, SDL_clamp(speed * 2, SLOWEST_PERCENT, FASTEST_PERCENT));
-    else if (typed == '-')
-        chicane_replay_set_speed(replay, SDL_max(speed / 2, SLOWEST_PERCENT));
-    draw_progress(self);
-    if ((self->tips_left_ms > 0 || speed == 0) && self->controls.in_hand != INPUT_TOUCH)
-        game_caption(self, 1, "Space pause  +/- speed  Arrows seek, car");
-}
-
 static void watch(game *self)
 {
     menu_verb verb = self->list.command.verb;
-    follow_next(self, (chip(self, 1, "Next car") || verb == MENU_DOWN) - (verb == MENU_UP));
+    follow_next(self, (game_chip(self, 1, "Next car") || verb == MENU_DOWN) - (verb == MENU_UP));
     if (self->playing.replay) {
-        watch_replay(self);
+        const chicane_canvas *canvas = &self->view.canvas;
+        int width = canvas->width - MAP_WIDTH - DASHBOARD_WIDTH - 10;
+        review_replay(self, at_foot(canvas, SDL_max(width, CAPTION_LEAST_WIDTH), 24));
         return;
     }
     const chicane_standing *followed =
@@ -175,7 +117,7 @@ void screen_race(game *self)
     /* For a watcher, the foot of the picture is taken. */
     bool pause = over && chicane_race_own_car(race) != CHICANE_NO_CAR
                      ? menu_chip(list, middle + 110, foot, "Menu (Esc)")
-                     : chip(self, 0, "Menu");
+                     : game_chip(self, 0, "Menu");
     if (again) {
         offline_start(self);
     } else if (controls->pressed[ACTION_CHAT] && self->playing.udp) {

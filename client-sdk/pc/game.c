@@ -59,6 +59,7 @@ void game_take_race(game *self)
     self->aids = (chicane_aids){0};
     self->followed = CHICANE_NO_CAR;
     self->tips_left_ms = 8000;
+    self->review = (replay_review){0};
     if (self->playing.replay)
         return;
     chicane_race_set_wings(race, (unsigned)self->chosen.front_wing,
@@ -218,6 +219,9 @@ static void draw_world(game *self)
     chicane_race *race = live ? self->playing.race : self->demo.race;
     view.now_us = self->now_us;
     chicane_scene_show_line(self->scene, live && self->chosen.racing_line);
+    bool is_free = live && self->review.is_camera_free;
+    chicane_scene_free_camera(self->scene, is_free ? &self->review.camera : NULL);
+    view.camera = is_free ? CHICANE_CAMERA_HELICOPTER : view.camera;
     const chicane_frame *frame = display_scene(&self->view, self->scene, race, &view, NULL);
 
     bool still = self->playing.replay ? chicane_replay_speed(self->playing.replay) == 0

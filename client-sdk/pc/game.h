@@ -51,6 +51,16 @@ typedef struct {
     uint32_t accelerated_us;
 } coach;
 
+/* How a replay is being looked at. */
+typedef struct {
+    bool has_begun, is_camera_free, was_dragging;
+    uint32_t linked_ms;      /* Where it was opened. */
+    chicane_incident chosen; /* Its `kind` is NULL if none has been. */
+    chicane_free_camera camera;
+    uint32_t moved_us;
+    SDL_Point dragged_to;
+} replay_review;
+
 /* An option lasts for one run: while it still stands, the file keeps what it had before. */
 typedef struct {
     int *setting;
@@ -80,6 +90,7 @@ typedef struct {
     chicane_aids aids;
     int followed;
     int32_t tips_left_ms; /* Of a replay's keys. */
+    replay_review review;
     coach lessons;
     course_list courses;
     int course; /* The index of the one being raced, or -1. */
@@ -111,6 +122,10 @@ void coach_draw(game *self, const chicane_dials *dials);
 void coach_event(game *self, const chicane_event *event);
 /* A line of advice at the foot of a race. `line` counts upwards from 0. */
 void game_caption(game *self, int line, const char *text);
+/* A button for a pointer, under the times. It is out of the way of keys and pads. */
+bool game_chip(game *self, int line, const char *label);
+/* A replay's controls, with its progress in `bar`. */
+void review_replay(game *self, SDL_Rect bar);
 /* The free place under the HUD's times. */
 SDL_Rect game_under_times(const game *self);
 

@@ -16,6 +16,7 @@ libgame_a_SOURCES = \
 	client-sdk/pc/menu_command.c client-sdk/pc/menu_command.h \
 	client-sdk/pc/offline.c \
 	client-sdk/pc/options.c client-sdk/pc/options.h \
+	client-sdk/pc/review.c \
 	client-sdk/pc/screens.c \
 	client-sdk/pc/settings.c client-sdk/pc/settings.h \
 	client-sdk/pc/sound.c client-sdk/pc/sound.h \

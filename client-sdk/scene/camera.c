@@ -109,6 +109,15 @@ static void watch_from_post(const survey *land, const chicane_pose *pose, chican
         fixed_clamp(range_m_q16 / 144, GTE_ONE * 3 / 2, (land->fine ? 6 : 2) * GTE_ONE);
 }
 
+static void look_freely(const chicane_free_camera *free, chicane_vec3 car, chicane_frame *frame)
+{
+    int32_t elevation = fixed_clamp(free->elevation, 0, CHICANE_MAX_ELEVATION);
+    int32_t range_m_q16 = fixed_clamp(free->range_m_q16, 0, FIXED_Q16(500, 1));
+    stand_off(
+        frame, car, free->yaw, 0, fixed_mul_q16(angle_cos_q16((uint16_t)elevation), range_m_q16),
+        FIXED_ONE_Q16 + fixed_mul_q16(angle_sin_q16((uint16_t)elevation), range_m_q16), elevation);
+}
+
 static void follow(camera_memory *memory, const survey *land, const chicane_view *view,
                    const chicane_pose *pose, chicane_frame *frame)
 {
@@ -152,7 +161,9 @@ void camera_aim(camera_memory *memory, const survey *land, const chicane_view *v
                 const chicane_pose *pose, chicane_frame *frame)
 {
     frame->focal_q12 = GTE_ONE;
-    if (pose) {
+    if (pose && memory->free.range_m_q16 && view->camera == CHICANE_CAMERA_HELICOPTER) {
+        look_freely(&memory->free, pose->position_m_q16, frame);
+    } else if (pose) {
         follow(memory, land, view, pose, frame);
     } else if (land->road) {
         const road_sample *line = land->road->samples;

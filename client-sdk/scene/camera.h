@@ -11,6 +11,7 @@ typedef struct {
     uint32_t now_us;
     uint32_t yaw_q16;
     int32_t pitch_q8;
+    chicane_free_camera free; /* Its range is 0 when it is not in use. */
 } camera_memory;
 
 /* The planes that bound the view: left, right and behind. Their normals point in. */

@@ -186,6 +186,11 @@ const chicane_pose *chicane_frame_pose(const chicane_frame *frame, int car)
     return NULL;
 }
 
+void chicane_scene_free_camera(chicane_scene *scene, const chicane_free_camera *camera)
+{
+    scene->camera.free = camera ? *camera : (chicane_free_camera){0};
+}
+
 const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *race,
                                          const chicane_view *view)
 {

@@ -36,8 +36,9 @@ END_TEST
 
 START_TEST(a_car_is_called_a_car)
 {
-    sim *world = sim_create(&(sim_setup){.config = "[room r]\nsessions = race 2laps\n",
-                                         .course = test_course_oval(1000, 400)});
+    sim *world = sim_create(
+        &(sim_setup){.config = "[room r]\nsessions = race 2laps\nrace_control = advice\n",
+                     .course = test_course_oval(1000, 400)});
     sim_client *cars[3];
     static const char *const names[] = {"red", "green", "blue"};
     for (int i = 0; i < 3; i++)

@@ -108,7 +108,7 @@ static void creep_forward(void *context, chicane_race *race, chicane_controls *c
 START_TEST(contact_is_felt_before_the_server_has_run_it)
 {
     sim *world = sim_create(
-        &(sim_setup){.config = "[room r]\nsessions = race 9laps\ncontact = on\nbots = 0\n"});
+        &(sim_setup){.config = "[room r]\nsessions = race 9laps\nrace_control = advice\n"});
     sim_client *parked = sim_add(world, &(sim_driver){.join.name = "parked", .no_pilot = true});
     sim_run(world, 1000);
     sim_client *red = sim_add(

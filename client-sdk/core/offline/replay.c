@@ -1,5 +1,7 @@
 #include "client-sdk/core/memory.h"
 #include "client-sdk/core/offline/offline.h"
+#include "client-sdk/core/offline/scrutiny.h"
+#include "client-sdk/core/track.h"
 #include "client-sdk/core/words.h"
 #include "common/race/proof.h"
 #include "common/race/recording.h"
@@ -21,6 +23,7 @@ struct chicane_replay {
     bool is_race;
     race_rerun rerun; /* A lap uses only its timekeeper and its field, for the one car. */
     proof_player lap;
+    scrutiny incidents;
 
     /* The timekeeper at even intervals, so that going back need not drive from the start. */
     uint32_t bookmark_ticks, bookmark_count;
@@ -132,6 +135,7 @@ static const char *open_race(chicane_replay *self)
         REPLAY_OK)
         return replay_status_text(rerun->player.status);
     self->is_race = true;
+    scrutiny_begin(&self->incidents, rerun);
     self->ticks = rerun->player.ticks;
     self->bookmark_ticks = self->ticks / BOOKMARKS + 1;
     FOR_EACH_SEAT (car, rerun->keeper.sheet.seats) {
@@ -268,4 +272,21 @@ void chicane_replay_set_speed(chicane_replay *replay, unsigned percent)
 unsigned chicane_replay_speed(const chicane_replay *replay)
 {
     return replay->speed_percent;
+}
+
+bool chicane_replay_find_incidents(chicane_replay *replay, uint32_t race_ms)
+{
+    return replay->incidents.is_running &&
+           scrutiny_run(&replay->incidents, track_line(replay->view.race.track),
+                        1 + race_ms / (1000 / TICKS_PER_SECOND));
+}
+
+unsigned chicane_replay_incident_count(const chicane_replay *replay)
+{
+    return replay->incidents.count;
+}
+
+const chicane_incident *chicane_replay_incident(const chicane_replay *replay, unsigned index)
+{
+    return index < replay->incidents.count ? &replay->incidents.found[index] : NULL;
 }

@@ -30,6 +30,25 @@ void chicane_replay_seek(chicane_replay *replay, uint32_t position_ms);
 void chicane_replay_set_speed(chicane_replay *replay, unsigned percent);
 unsigned chicane_replay_speed(const chicane_replay *replay);
 
+#define CHICANE_MAX_INCIDENTS 2048
+
+typedef struct {
+    uint32_t position_ms; /* In the replay. */
+    uint32_t at_ms;       /* From the race's start, as the server gives it. */
+    const char *kind;     /* "contact", "spin" or "rejoin". */
+    const char *reason;   /* If a car is blamed, it reads on from that driver's name. */
+    int car, other;       /* A spin's `other` is CHICANE_NO_CAR. */
+    bool is_blamed;       /* Whether `car` was at fault, before any stewards' review. */
+    uint32_t impact_mm_s;
+} chicane_incident;
+
+/* Judges this much more of a race, as its server would, without moving the replay. Returns whether
+ * any is left: call it once a frame, or once with UINT32_MAX. */
+bool chicane_replay_find_incidents(chicane_replay *replay, uint32_t race_ms);
+unsigned chicane_replay_incident_count(const chicane_replay *replay);
+/* Those found so far, in order of time; NULL past the last. It lasts until the next search. */
+const chicane_incident *chicane_replay_incident(const chicane_replay *replay, unsigned index);
+
 #ifdef __cplusplus
 }
 #endif

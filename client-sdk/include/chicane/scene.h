@@ -144,6 +144,16 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
 const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *race,
                                          const chicane_view *view);
 
+/* An eye that looks at the followed car from anywhere around it. */
+#define CHICANE_MAX_ELEVATION 12700 /* About 70 degrees. */
+typedef struct {
+    uint16_t yaw;      /* The way that it looks. */
+    int16_t elevation; /* From 0, which is level with the car. */
+    int32_t range_m_q16;
+} chicane_free_camera;
+/* In later frames it takes the place of CHICANE_CAMERA_HELICOPTER. NULL ends that. */
+void chicane_scene_free_camera(chicane_scene *scene, const chicane_free_camera *camera);
+
 /* Lays the racing line on the road ahead of the own car, in later frames. An arrow's colour says
  * whether the car's present speed is safe there, barely so, or too fast. */
 void chicane_scene_show_line(chicane_scene *scene, bool shown);
