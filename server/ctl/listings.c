@@ -207,10 +207,10 @@ LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championsh
 LISTING_COMMAND(ctl_championships, LISTING_CHAMPIONSHIPS, "championship", NULL,
     "No championships.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_standings, LISTING_STANDINGS, "championship driver",
-    "position driver team points dropped_points stewards_points races wins podiums autopilot",
+    "position driver points dropped_points races wins podiums autopilot stewards_points team",
     "No championship has results yet.", 0, head_standings)
 LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver team round",
-    "position driver team status pole fastest_lap points dropped autopilot",
+    "position driver status fastest_lap points dropped autopilot pole team",
     "No championship has results yet.", 0, head_round)
 LISTING_COMMAND(ctl_stored_incidents, LISTING_INCIDENTS, "race room track driver championship",
     "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",

@@ -22,7 +22,8 @@ static void count_rounds(store *db, const scored_race *race, int sign)
             RACE_IDS(race), INT(sign));
     sql_run(db,
             "DELETE FROM round_scores WHERE round_id = ?2 AND championship_id = ?3 AND races = 0 "
-            "AND (driver_id, class) IN (SELECT driver_id, class FROM scores WHERE race_id = ?1)",
+            "AND driver_id IN (SELECT driver_id FROM scores WHERE race_id = ?1) "
+            "AND class IN (SELECT class FROM scores WHERE race_id = ?1)",
             RACE_IDS(race));
 }
 
