@@ -222,6 +222,7 @@ static void stop(race_daemon *self)
     wakeup_close(&self->browsers_woke);
     wakeup_close(&self->store_woke);
     admin_close(&self->admin);
+    chores_close(&self->chores);
     loop_close(&self->loop);
     ticker_free(&self->ticker);
     ports_close(&self->ports);
@@ -240,17 +241,17 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
     if (served) {
         /* Before the signals are caught, so that they end a wait for the database. */
         store *db = store_own_when_free(state_dir, log_waiting, why, why_bytes);
-        served = db && loop_succeeded(start_handles(&self), why, why_bytes);
+        served = db && loop_succeeded(start_handles(&self), why, why_bytes) &&
+                 loop_succeeded(chores_open(&self.chores, &self.loop), why, why_bytes);
         if (!served)
             store_close(db);
-        served = served && start_store(&self, db, why, why_bytes) &&
-                 start_core(&self, why, why_bytes) &&
-                 admin_open(&self.admin, &self, why, why_bytes) &&
-                 start_gateway(&self, why, why_bytes) &&
-                 http_start(&self.http, &self, why, why_bytes) &&
-                 loop_succeeded(ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams,
-                                             self.browsers),
-                                why, why_bytes);
+        served =
+            served && start_store(&self, db, why, why_bytes) && start_core(&self, why, why_bytes) &&
+            admin_open(&self.admin, &self, why, why_bytes) &&
+            start_gateway(&self, why, why_bytes) && http_start(&self.http, &self, why, why_bytes) &&
+            loop_succeeded(
+                ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams, self.browsers),
+                why, why_bytes);
         if (served) {
             announce(&self);
             uv_run(&self.loop, UV_RUN_DEFAULT);

@@ -4,6 +4,7 @@
 #define SERVER_DAEMON_DAEMON_H
 
 #include "server/daemon/control/admin.h"
+#include "server/daemon/control/chores.h"
 #include "server/daemon/control/reload.h"
 #include "server/daemon/http.h"
 #include "server/daemon/options.h"
@@ -34,6 +35,7 @@ struct race_daemon {
     admin_socket admin;
     http_service http;
     reloader reloader;
+    chore_list chores;
 };
 
 /* Serves until SIGTERM or SIGINT. Takes over `read`. */

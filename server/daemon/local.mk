@@ -5,6 +5,7 @@ chicaned_SOURCES = \
 	server/daemon/options.c server/daemon/options.h \
 	server/daemon/ticker.c server/daemon/ticker.h \
 	server/daemon/control/admin.c server/daemon/control/admin.h \
+	server/daemon/control/chores.c server/daemon/control/chores.h \
 	server/daemon/control/dispatch.c server/daemon/control/dispatch.h \
 	server/daemon/control/reload.c server/daemon/control/reload.h \
 	server/daemon/http.c server/daemon/http.h \

@@ -18,7 +18,7 @@ enum { REQUEST_BYTES = 8192, MAX_WORDS = 128, MAX_GROUPS = 1024 };
 struct admin_call {
     uv_pipe_t pipe;
     uv_write_t write;
-    uv_work_t encoding;
+    chore encoding;
     admin_socket *owner;
     bool running; /* Its reply is being made, so it must outlive even a closing daemon. */
     bool closed;
@@ -80,19 +80,18 @@ void admin_reply_line(void *call, const char *json_line)
 }
 
 /* Off the tick thread: the status of thousands of drivers is a lot of text. */
-static void encode_reply(uv_work_t *work)
+static void encode_reply(void *context)
 {
-    admin_call *call = work->data;
+    admin_call *call = context;
     if (call->make_data)
         json_object_set_new(call->reply, "data", call->make_data(call->data_source));
     call->reply_line = json_dumps(call->reply, JSON_COMPACT);
     json_decref(call->reply);
 }
 
-static void on_encoded(uv_work_t *work, int status)
+static void on_encoded(void *call)
 {
-    (void)status;
-    write_reply(work->data);
+    write_reply(call);
 }
 
 void admin_reply(admin_call *call, bool ok, const char *message, json_t *data)
@@ -101,8 +100,8 @@ void admin_reply(admin_call *call, bool ok, const char *message, json_t *data)
     text_copy_printable(printable, sizeof printable, message);
     call->running = true;
     call->reply = json_pack("{s:b, s:s, s:o*}", "ok", ok, "message", printable, "data", data);
-    call->encoding.data = call;
-    uv_queue_work(call->pipe.loop, &call->encoding, encode_reply, on_encoded);
+    call->encoding = (chore){.work = encode_reply, .done = on_encoded, .context = call};
+    chores_add(&call->owner->daemon->chores, &call->encoding);
 }
 
 void admin_reply_made(admin_call *call, admin_data_maker *make, void *source)

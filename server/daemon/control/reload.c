@@ -8,7 +8,7 @@
 #include "server/daemon/report/log.h"
 
 struct reload_job {
-    uv_work_t work;
+    chore work;
     race_daemon *daemon;
     admin_call *caller;
     reload_job *next;
@@ -32,9 +32,9 @@ static settings *read_with_tracks(reload_job *job, store_mode mode)
 }
 
 /* Storing a track makes it the current board of its name, so all are tried before any is stored. */
-static void read_again(uv_work_t *work)
+static void read_again(void *context)
 {
-    reload_job *job = work->data;
+    reload_job *job = context;
     settings *trial = read_with_tracks(job, STORE_READ);
     if (!trial)
         return;
@@ -78,15 +78,14 @@ static void finish(reload_job *job)
         admin_reply(job->caller, applied, message, NULL);
 }
 
-static void on_read(uv_work_t *work, int status)
+static void on_read(void *context)
 {
-    (void)status;
-    reload_job *job = work->data, *next = job->next;
+    reload_job *job = context, *next = job->next;
     finish(job);
     job->daemon->reloader.first = next;
     free(job);
     if (next)
-        uv_queue_work(&next->daemon->loop, &next->work, read_again, on_read);
+        chores_add(&next->daemon->chores, &next->work);
 }
 
 void reload_request(race_daemon *daemon, admin_call *caller)
@@ -98,7 +97,9 @@ void reload_request(race_daemon *daemon, admin_call *caller)
     reload_job *job = *end = calloc(1, sizeof *job);
     if (!job)
         abort();
-    *job = (reload_job){.work.data = job, .daemon = daemon, .caller = caller};
+    *job = (reload_job){.work = {.work = read_again, .done = on_read, .context = job},
+                        .daemon = daemon,
+                        .caller = caller};
     if (job == daemon->reloader.first)
-        uv_queue_work(&daemon->loop, &job->work, read_again, on_read);
+        chores_add(&daemon->chores, &job->work);
 }
