@@ -13,6 +13,9 @@ enum {
 #define ALONGSIDE_M_Q16 FIXED_Q16(55, 10)  /* Between centres, along the road... */
 #define IN_THE_WAY_M_Q16 FIXED_Q16(23, 10) /* ...and across it. */
 #define BERTH_M_Q16 FIXED_Q16(29, 10)
+#define WAKE_SIGHT_M_Q16 FIXED_Q16(80, 1)
+#define PULL_OUT_M_Q16 FIXED_Q16(9, 1)
+#define DRAFTING_M_S_Q16 FIXED_Q16(30, 1)
 #define MIRROR_M_Q16 FIXED_Q16(25, 1)
 #define HEADWAY_S_Q16 FIXED_Q16(18, 100)
 #define MUCH_SLOWER_M_S_Q16 FIXED_Q16(10, 1)
@@ -26,6 +29,7 @@ typedef struct {
     int32_t top_speed_m_s_q16;
     const pilot_rival *caught; /* The nearest car ahead that holds this one up. */
     int32_t caught_gap_m_q16;
+    int32_t wake_lane, wake_gap_m_q16; /* Of the nearest car whose tow is worth having. */
 } survey;
 
 bool pilot_wants_to_look(const pilot *self)
@@ -91,9 +95,48 @@ static void mind_car_alongside(survey *seen, const pilot_rival *rival, int32_t g
         hold_speed_to(seen, rival->speed_m_s_q16 - CRAWLING_M_S_Q16 / 2);
 }
 
+/* Whether the rival gives a tow, and will not be braking for the next moment. */
+static bool is_worth_drafting(const survey *seen, const pilot_rival *rival, int32_t gap_m_q16)
+{
+    const track_road *road = seen->line->road;
+    const racer *own = seen->own;
+    if (!racer_rules(own).slipstream || gap_m_q16 > WAKE_SIGHT_M_Q16 ||
+        rival->speed_m_s_q16 < DRAFTING_M_S_Q16 || rival->kind != own->car.setup.kind ||
+        seen->speed_m_s_q16 - rival->speed_m_s_q16 > MUCH_SLOWER_M_S_Q16 * 2 / 3)
+        return false;
+    road_place soon = road_place_at(
+        road, road_advance(road, rival->distance_m_q16, rival->speed_m_s_q16 * 3 / 2), 0);
+    return lane_speed_m_s_q8(seen->line, soon.sample, SIDE_BY_SIDE_LANE, own->car.setup) * 256 >
+           seen->speed_m_s_q16;
+}
+
+/* It stays in the wake for as long as it can, and then pulls out with the speed that it gained. */
+static void draft(survey *seen, const pilot *self, const pilot_rival *rival, int32_t gap_m_q16)
+{
+    road_place there = place_of(seen, rival);
+    int32_t closing_m_s_q16 = fixed_max(seen->speed_m_s_q16 - rival->speed_m_s_q16, 0);
+    int32_t spare_m_q16 = gap_m_q16 - PULL_OUT_M_Q16 - closing_m_s_q16 * 5 / 4;
+    if (spare_m_q16 < (self->intent.passing ? ALONGSIDE_M_Q16 : 0)) {
+        if (gap_m_q16 < seen->caught_gap_m_q16) {
+            seen->caught = rival;
+            seen->caught_gap_m_q16 = gap_m_q16;
+        }
+    } else if (gap_m_q16 < seen->wake_gap_m_q16) {
+        seen->wake_lane =
+            fixed_clamp(lane_through(seen->line, &there), -SIDE_BY_SIDE_LANE, SIDE_BY_SIDE_LANE);
+        seen->wake_gap_m_q16 = gap_m_q16;
+    }
+    if (fixed_abs(seen->own->place.offset_m_q16 - rival->offset_m_q16) < IN_THE_WAY_M_Q16)
+        hold_speed_to(seen, rival->speed_m_s_q16 + (gap_m_q16 - ALONGSIDE_M_Q16 * 5 / 4) * 3 / 2);
+}
+
 static void mind_car_ahead(survey *seen, const pilot *self, const pilot_rival *rival,
                            int32_t gap_m_q16)
 {
+    if (is_worth_drafting(seen, rival, gap_m_q16)) {
+        draft(seen, self, rival, gap_m_q16);
+        return;
+    }
     /* Off the grid, a car that has begun to move is going faster by the time it could matter. */
     int32_t gaining_m_s_q16 =
         self->launch_ticks ? fixed_clamp(rival->speed_m_s_q16, 0, CRAWLING_M_S_Q16 / 2) : 0;
@@ -172,7 +215,8 @@ void pilot_look(pilot *self, const pilot_line *line, const racer *own, const pil
                    .leftmost_lane = -LANE_EDGE,
                    .rightmost_lane = LANE_EDGE,
                    .top_speed_m_s_q16 = CAR_MAX_SPEED_M_S_Q16,
-                   .caught_gap_m_q16 = SIGHT_M_Q16};
+                   .caught_gap_m_q16 = SIGHT_M_Q16,
+                   .wake_gap_m_q16 = SIGHT_M_Q16};
     for (const pilot_rival *rival = rivals; rival < rivals + rival_count; rival++) {
         int32_t gap_m_q16 =
             road_gap_m_q16(line->road, own->place.distance_m_q16, rival->distance_m_q16);
@@ -195,7 +239,9 @@ void pilot_look(pilot *self, const pilot_line *line, const racer *own, const pil
     bool squeezed = seen.leftmost_lane > seen.rightmost_lane;
     self->intent =
         (pilot_intent){.lane = squeezed ? self->lane
-                                        : fixed_clamp(self->launch_ticks ? self->lane : 0,
+                                        : fixed_clamp(self->launch_ticks ? self->lane
+                                                      : passing          ? 0
+                                                                         : seen.wake_lane,
                                                       seen.leftmost_lane, seen.rightmost_lane),
                        .top_speed_m_s_q16 = seen.top_speed_m_s_q16,
                        .passing = passing};

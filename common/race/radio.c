@@ -1,7 +1,7 @@
 #include "common/race/radio.h"
 
-#define WAKE_M 70
-#define WAKE_FULL_M 14 /* Between centres. */
+#define WAKE_M 100
+#define WAKE_FULL_M 25 /* Between centres. */
 #define WAKE_HALF_WIDTH_M_Q16 FIXED_Q16(35, 10)
 #define WAKE_CORE_M_Q16 FIXED_Q16(15, 10)
 #define WAKE_LEAST_M_S_Q16 FIXED_Q16(25, 1)

@@ -64,6 +64,11 @@ int main(void)
     at = put_total(at, " barrier=", totals.at_barrier);
     at = put_total(at, " air=", totals.in_air);
     at = put_total(at, " resets=", totals.resets);
+    totals = cross_race_with_rules(TICKS_A_TRACK);
+    at = put_total(at, " rules_hash=", totals.hash);
+    at = put_total(at, " stops=", totals.stops);
+    at = put_total(at, " towed=", totals.towed);
+    at = put_total(at, " damaged=", totals.damaged);
     *at++ = '\n';
     return write(STDOUT_FILENO, line, (unsigned)(at - line)) != at - line;
 }

@@ -1,6 +1,7 @@
 #include "tests/cross/race.h"
 
 #include "common/math/angle.h"
+#include "common/pilot/crew.h"
 #include "common/race/pose.h"
 #include "common/race/replay.h"
 #include "common/track/shipped.h"
@@ -13,6 +14,7 @@ static uint32_t line_memory[PILOT_LINE_MAX_BYTES / sizeof(uint32_t) + 1];
 static uint8_t chunk[REPLAY_MAX_CHUNK_BYTES];
 static replay_recorder recorder;
 static race_field field;
+static race_radio radio;
 static rowdy drivers[CROSS_CARS];
 
 static void mix(cross_totals *totals, int64_t value)
@@ -42,6 +44,9 @@ static void observe(cross_totals *totals, uint32_t seat, bool with_pose)
     totals->resets += (events & RACER_WAS_RESET) != 0;
     totals->on_grass += self->car.surface == CAR_ON_GRASS;
     totals->in_air += self->car.height_m_q16 > 0;
+    totals->stops += (events & RACER_PIT_STOP_DONE) != 0;
+    totals->towed += self->condition.tow > 0;
+    totals->damaged += self->condition.damage[CAR_FRONT] > 0;
     if (events & RACER_LAP_DONE)
         mix(totals, field.reports[seat].lap.lap_ms);
     if (with_pose) {
@@ -50,14 +55,18 @@ static void observe(cross_totals *totals, uint32_t seat, bool with_pose)
     }
 }
 
-static void race_on(const pilot_line *line, uint32_t ticks, uint32_t *random, cross_totals *totals)
+static void race_on(const pilot_line *line, race_rules rules, uint32_t ticks, uint32_t *random,
+                    cross_totals *totals)
 {
     field_init(&field, line->road, true);
     replay_recorder_init(&recorder, chunk);
     for (uint32_t seat = 0; seat < CROSS_CARS; seat++) {
         racer placed;
         car_setup setup = CAR_WINGS((int32_t)seat * 2, CAR_MAX_WING - (int32_t)seat);
+        setup.kind = rules_word(rules) ? (uint8_t)(seat % CAR_KINDS) : CAR_REVS;
         racer_init_on_grid(&placed, line->road, seat, setup, random_next(random), 30, seat % 2);
+        crew_prepare(&placed, line->road, rules, seat, &(crew_outlook){.is_race = true, .laps = 3},
+                     (pit_order){0});
         field_place(&field, seat, seat + 1, &placed);
         drivers[seat] = rowdy_driver(random_next(random), CALM_TICKS);
     }
@@ -65,6 +74,11 @@ static void race_on(const pilot_line *line, uint32_t ticks, uint32_t *random, cr
         car_controls controls[FIELD_SEATS];
         for (uint32_t seat = 0; seat < CROSS_CARS; seat++)
             controls[seat] = rowdy_drive(&drivers[seat], line, &field, seat);
+        if (rules_word(rules) && tick % 100 == 0)
+            radio.orders[random_below(random, CROSS_CARS)] =
+                (uint16_t)random_below(random, 1 << PIT_ORDER_BITS);
+        if (rules_word(rules))
+            radio_tell(&radio, &field, tick, controls);
         replay_record(&recorder, &field, controls, tick);
         field_step(&field, controls);
         mix(totals, field_checksum(&field));
@@ -76,7 +90,7 @@ static void race_on(const pilot_line *line, uint32_t ticks, uint32_t *random, cr
     }
 }
 
-cross_totals cross_race(uint32_t ticks)
+static cross_totals race_under(race_rules rules, uint32_t ticks)
 {
     cross_totals totals = {0};
     uint32_t random = 1985;
@@ -89,7 +103,19 @@ cross_totals cross_race(uint32_t ticks)
         if (course_decode(&decoded, shipped->wire, shipped->wire_bytes, &why) &&
             road_build(&road, &decoded, road_memory, sizeof road_memory) &&
             pilot_line_build(&line, &road, line_memory, sizeof line_memory))
-            race_on(&line, ticks, &random, &totals);
+            race_on(&line, rules, ticks, &random, &totals);
     }
     return totals;
+}
+
+cross_totals cross_race(uint32_t ticks)
+{
+    return race_under((race_rules){0}, ticks);
+}
+
+cross_totals cross_race_with_rules(uint32_t ticks)
+{
+    return race_under(
+        (race_rules){.slipstream = 1, .damage = 1, .tyre_wear = 12, .fuel = 20, .pit_stops = 1},
+        ticks);
 }

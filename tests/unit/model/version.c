@@ -2,6 +2,7 @@
  */
 #include "common/math/angle.h"
 #include "common/race/replay.h"
+#include "common/track/shipped.h"
 #include "tests/cross/rowdy.h"
 #include "tests/support/suite.h"
 #include "tests/unit/model/rig.h"
@@ -56,4 +57,41 @@ START_TEST(the_model_and_its_formats_are_those_of_their_version)
 }
 END_TEST
 
-SUITE(version, the_model_and_its_formats_are_those_of_their_version)
+/* Its lanes and its steps, but no pilot, crew or wake: proofs record what those decided. */
+START_TEST(the_other_cars_and_the_rules_are_those_of_their_version)
+{
+    const race_rules rules = {.slipstream = 1, .damage = 1, .tyre_wear = 20, .fuel = 20};
+    rig *self = rig_on(test_course_oval(200, 40), true);
+    for (uint32_t seat = 0; seat < CARS; seat++) {
+        racer placed;
+        car_setup setup = {.front_wing = 20, .rear_wing = 30, .kind = seat % CAR_KINDS};
+        racer_init_on_grid(&placed, self->road, seat, setup, seat, 9, true);
+        placed.condition.rules = rules_word(rules);
+        placed.pit.box = (int32_t)seat;
+        condition_service(&placed.condition, (pit_order){.tyres = TYRES_SOFT, .fuel_percent = 9});
+        field_place(&self->field, seat, seat, &placed);
+    }
+    uint32_t hash = 0, events = 0;
+    for (uint32_t tick = 0, random = 1; tick < 24 * REPLAY_CHUNK_TICKS; tick++) {
+        for (uint32_t seat = 0; seat < CARS; seat++) {
+            self->controls[seat] = wander(&self->field.racers[seat], self->road, &random, tick);
+            self->controls[seat].radio = (uint16_t)random_mix(tick / 64 + seat);
+        }
+        rig_run(self, 1, 0);
+        events |= self->field.reports[tick % CARS].events | self->field.reports[0].events;
+        hash = random_mix(hash) ^ field_checksum(&self->field);
+    }
+    for (int track = 0; track < SHIPPED_COURSES; track++) {
+        test_course *made = test_course_load(shipped_courses[track].name);
+        hash = random_mix(hash) ^
+               (uint32_t)(made->road.pit.entry_m_q16 + made->road.pit.lane_offset_m_q16);
+        test_course_free(made);
+    }
+    ck_assert(events & RACER_PIT_STOP_DONE);
+    ck_assert_msg(hash == 1U, "a car, a rule or a pit lane has changed: the hash is %u", hash);
+    rig_free(self);
+}
+END_TEST
+
+SUITE(version, the_model_and_its_formats_are_those_of_their_version,
+      the_other_cars_and_the_rules_are_those_of_their_version)

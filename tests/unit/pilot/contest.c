@@ -59,3 +59,31 @@ uint32_t contest_total_ms(const contest *self, uint32_t seat)
 {
     return self->keeper.sheet.places[seat].total_ms;
 }
+
+bool contest_all_stop_together(test_course *made)
+{
+    const pit_order order = {PIT_STOP, TYRES_HARD, 1, 100};
+    outing *on = outing_on(made);
+    contest race;
+    contest_begin(&race, on,
+                  &(contest_entry){.rules = {1, 1, 1, 1, 1},
+                                   .cars = FIELD_SEATS,
+                                   .laps = 4,
+                                   .kinds = (1U << CAR_KINDS) - 1,
+                                   .skill = 80});
+    race.crews_call = false;
+    bool is_well = true;
+    while (contest_step(&race))
+        FOR_EACH_SEAT (seat, on->field.present) {
+            const racer *car = &on->field.racers[seat];
+            if (car->pit.stops == 0 && !racer_is_in_pit_lane(car) && car->lap.laps_behind == 0)
+                race.radio.orders[seat] = pit_order_word(order);
+            is_well &= car->pit.phase < PIT_STOPPED || !on->field.touching[seat];
+        }
+    FOR_EACH_SEAT (seat, UINT32_MAX)
+        is_well &= race.keeper.sheet.raced[seat].status == CLASSIFY_FINISHED &&
+                   race.keeper.cars[seat].stint.stops == 1 &&
+                   race.keeper.cars[seat].pitted_on_lap == 1;
+    outing_free(on);
+    return is_well;
+}

@@ -31,4 +31,8 @@ void contest_advance(contest *self);
 bool contest_step(contest *self);
 uint32_t contest_total_ms(const contest *self, uint32_t seat);
 
+/* Whether 32 cars of every class can all stop on the first lap, untouched, and finish. It takes
+ * over the course. */
+bool contest_all_stop_together(test_course *made);
+
 #endif
