@@ -6,6 +6,7 @@
 #define ENTRY_BRAKING_M_S2 20
 #define BOX_BRAKING_M_S2 12
 #define PULLING_AWAY_M_S2 9
+#define MERGING_TICKS (5 * TICKS_PER_SECOND)
 #define SWERVE_M_Q16 FIXED_Q16(12, 1) /* Into a box, and out of it. */
 #define HEADING_BASE_M_Q16 FIXED_Q16(1, 2)
 
@@ -14,7 +15,8 @@ void pit_watch_entry(racer *self, const track_road *road, int32_t from_m_q16, ui
 {
     const pit_lane *lane = &road->pit;
     pit_order order = pit_order_of_word(radio >> TOW_BITS);
-    if (self->pit.phase == PIT_MERGING && self->intangible_ticks == 0)
+    self->pit.wait_ticks = self->intangible_ticks ? fixed_max(self->pit.wait_ticks - 1, 0) : 0;
+    if (self->intangible_ticks == 0)
         self->pit.phase = PIT_ON_TRACK;
     if (order.call == PIT_STAY_OUT || lane->length_m_q16 == 0 || self->start_ticks > 0 ||
         self->reset_ticks > 0 || !rules_open_the_pits(racer_rules(self)))
@@ -109,11 +111,13 @@ static void carry_to(racer *self, const track_road *road, int32_t into_m_q16)
         .setup = car->setup};
 }
 
-/* It stays intangible until the field finds it clear. */
+/* It stays intangible until the field finds it clear. A client cannot foresee when that will be, so
+ * for a while it is not slowed as other intangible cars are. */
 static void hand_back(racer *self, racer_report *report)
 {
     racer_pit *pit = &self->pit;
     pit->phase = PIT_MERGING;
+    pit->wait_ticks = MERGING_TICKS;
     pit->speed_m_s_q16 = pit->aside_m_q16 = 0;
     if (!is_a_stop(pit)) {
         report->events |= RACER_DROVE_THROUGH;

@@ -127,7 +127,8 @@ static bool run_intangible(racer *self, uint32_t flags)
     }
     if (self->intangible_ticks > (flags & CONTROL_CROWDED ? 1 : 0))
         self->intangible_ticks--;
-    return self->intangible_ticks > 0 && car_speed_m_s_q16(&self->car) > INTANGIBLE_MAX_M_S_Q16;
+    return self->intangible_ticks > 0 && self->pit.wait_ticks == 0 &&
+           car_speed_m_s_q16(&self->car) > INTANGIBLE_MAX_M_S_Q16;
 }
 
 static int32_t pushed(int32_t value, int32_t by, int32_t limit)

@@ -51,7 +51,8 @@ typedef struct {
     uint32_t order;        /* pit_order_word */
     int32_t speed_m_s_q16; /* Along the centre line. */
     int32_t aside_m_q16;   /* How far from the ramp the car was at the entry. */
-    int32_t wait_ticks, stopped_ticks, lane_ticks;
+    int32_t wait_ticks;    /* Left of the stop, or of the time allowed for merging. */
+    int32_t stopped_ticks, lane_ticks;
     int32_t stops, stint_from_lap;
 } racer_pit;
 

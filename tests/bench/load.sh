@@ -2,6 +2,7 @@
 # usage: load.sh CARS SECONDS [TRACK]
 # What the daemon costs with real bots, each on its own socket, racing in rooms of 20 with contact
 # and storing laps. RECEIVE_BUFFER=212992 caps each socket as a stock kernel does.
+# RULES=on races under every rule of strategy.
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
 cars=$1 seconds=$2 track=${3:-club}
@@ -17,6 +18,7 @@ cars = 20
 copies = $(((cars + 19) / 20))
 contact = on
 wait = 3s
+${RULES:+$(printf '%s\n' 'slipstream = on' 'tyre_wear = 20x' 'fuel = 20x' 'damage = on' 'pit_stops = 1')}
 END
 run_daemon_unprivileged
 start_daemon --config chicane.ini

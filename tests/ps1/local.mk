@@ -1,5 +1,5 @@
 # `make check-ps1` runs the console build in pcsxr and mednafen.
-PS1_TESTS = executable gte race_hash offline race link replay homebrew
+PS1_TESTS = executable gte race_hash offline race pit_stop link replay homebrew
 EXTRA_DIST += tests/ps1
 
 if HAVE_PS1

@@ -167,7 +167,8 @@ bool chicane_race_condition(const chicane_race *race, int car, chicane_condition
         .rear_damage = thousandths(now->damage[CAR_REAR]),
         .tow = (uint16_t)(now->tow * 1000 / TOW_STRONGEST),
         .pit = phases[driven->pit.phase],
-        .stop_left_ms = lap_time_ms((uint32_t)driven->pit.wait_ticks, 0),
+        .stop_left_ms =
+            racer_is_in_pit_lane(driven) ? lap_time_ms((uint32_t)driven->pit.wait_ticks, 0) : 0,
         .box = (uint8_t)driven->pit.box};
     return true;
 }

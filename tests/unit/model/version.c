@@ -64,7 +64,7 @@ START_TEST(the_other_cars_and_the_rules_are_those_of_their_version)
     rig *self = rig_on(test_course_oval(200, 40), true);
     for (uint32_t seat = 0; seat < CARS; seat++) {
         racer placed;
-        car_setup setup = {.front_wing = 20, .rear_wing = 30, .kind = seat % CAR_KINDS};
+        car_setup setup = {.front_wing = 20, .rear_wing = 30, .kind = (uint8_t)(seat % CAR_KINDS)};
         racer_init_on_grid(&placed, self->road, seat, setup, seat, 9, true);
         placed.condition.rules = rules_word(rules);
         placed.pit.box = (int32_t)seat;
@@ -88,7 +88,8 @@ START_TEST(the_other_cars_and_the_rules_are_those_of_their_version)
         test_course_free(made);
     }
     ck_assert(events & RACER_PIT_STOP_DONE);
-    ck_assert_msg(hash == 1U, "a car, a rule or a pit lane has changed: the hash is %u", hash);
+    ck_assert_msg(hash == 1173248166U, "a car, a rule or a pit lane has changed: the hash is %u",
+                  hash);
     rig_free(self);
 }
 END_TEST
