@@ -68,6 +68,19 @@ static bool set_public_address(config_reader *reader, const config_key *key, voi
                          "a host with or without the game's port, like race.example.org:7450");
 }
 
+static bool set_site_url(config_reader *reader, const config_key *key, void *field, char *value)
+{
+    const char *host = strncmp(value, "https://", 8) == 0  ? value + 8
+                       : strncmp(value, "http://", 7) == 0 ? value + 7
+                                                           : "";
+    if (!host[0] || host[0] == '/' || strpbrk(host, " \t?#") || strlen(value) >= key->most)
+        return config_refuse(reader, key, value,
+                             "the front page's link, like https://race.example.org/racing/");
+    char url[256];
+    snprintf(url, sizeof url, "%s%s", value, strchr(value, '\0')[-1] == '/' ? "" : "/");
+    return config_set_text(reader, key, field, url);
+}
+
 static bool add_proxy(config_reader *reader, const config_key *key, void *field, char *value)
 {
     settings_proxies *proxies = field;
@@ -85,6 +98,7 @@ static const config_key server_keys[] = {
     {"listen", config_add_word, AT(listen), 0, 16, true},
     {"http", set_http, AT(http), 0, 255, false},
     {"public_address", set_public_address, AT(public_address), 0, 0, false},
+    {"site_url", set_site_url, AT(site_url), 0, 255, false},
     {"trusted_proxies", add_proxy, AT(trusted_proxies), 0, SETTINGS_PROXIES_MAX, true},
     {"state_dir", config_set_path, AT(state_dir), 0, 0, false},
     {"max_clients", config_set_number, AT(max_clients), 1, 65535, false},

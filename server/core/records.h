@@ -60,6 +60,7 @@ typedef struct {
     uint8_t front_wing, rear_wing;
     uint8_t car; /* car_kind */
     bool valid, on_board, autopilot;
+    uint32_t faults; /* lap_fault bits */
     /* In qualifying and in a race: */
     int64_t round_id;
     uint32_t slot;

@@ -105,6 +105,7 @@ void settings_release(settings *held)
     free(held->motd);
     free(held->http);
     free(held->state_dir);
+    free(held->site_url);
     free(held->admin_group);
     free(held);
 }

@@ -148,7 +148,8 @@ typedef struct {
     host_and_port public_address;     /* What players are told to join; its host may be empty. */
     settings_proxies trusted_proxies; /* Whose X-Forwarded-For is believed. */
     char *state_dir;                  /* Or NULL for the default. */
-    char *admin_group;                /* May use the admin socket; or NULL. */
+    char *site_url;    /* Where visitors find the pages, ending in a slash; or NULL. */
+    char *admin_group; /* May use the admin socket; or NULL. */
     int admin_group_line;
     uint32_t max_clients, max_per_address;
     uint32_t receive_buffer_bytes; /* 0: as large as the system allows. */

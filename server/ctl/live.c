@@ -118,6 +118,17 @@ int ctl_say(ctl *self, int argc, char **argv)
     return command_daemon(self, &said);
 }
 
+int ctl_logout(ctl *self, int argc, char **argv)
+{
+    bool all = false;
+    argc = ctl_parse(self, argc, argv, (const ctl_option[]){{"all", .flag = &all}, {0}}, 0, 1);
+    if (argc < 0)
+        return CTL_USAGE;
+    if (argc + all != 1)
+        return ctl_usage(self, "give one name, or --all");
+    return command_daemon(self, &(sentence){{"logout", all ? "--all" : argv[0]}, 2});
+}
+
 static void print_section(const ctl *self, json_t *rows)
 {
     if (!json_array_size(rows))

@@ -25,6 +25,9 @@ static void make_copy(void *context)
     figures_take(self->daemon, &self->live.figures);
     const settings *rules = self->daemon->settings;
     snprintf(self->live.motd, sizeof self->live.motd, "%s", rules->motd ? rules->motd : "");
+    snprintf(self->live.site_url, sizeof self->live.site_url, "%s",
+             rules->site_url ? rules->site_url : "");
+    self->live.unix_s = now.unix_ms / 1000;
     self->live.game = rules->public_address;
     if (!self->live.game.has_port)
         self->live.game.port = address_port(&self->daemon->ports.items[0].address);
@@ -41,6 +44,11 @@ static const site_live *lend_copy(void *context)
         uv_sem_wait(&self->copy_made);
     }
     return self->stopping ? NULL : &self->live;
+}
+
+static json_t *run_command(void *context, const char *actor, const json_t *words)
+{
+    return errand_run(&((http_service *)context)->errand, actor, words);
 }
 
 static void log_fault(void *context, const char *line)
@@ -84,15 +92,19 @@ static bool make_site(http_service *self, char *why, size_t why_bytes)
 {
     uint8_t seed[STATE_KEY_BYTES];
     find_games(self->games_dir);
-    site_setup setup = {self->daemon->state_dir, .games_dir = self->games_dir, .context = self,
-                        .live = lend_copy, .log = log_fault};
+    self->logins = logins_create();
+    site_setup setup = {self->daemon->state_dir, .games_dir = self->games_dir,
+                        .context = self,         .live = lend_copy,
+                        .log = log_fault,        .logins = self->logins,
+                        .command = run_command};
     if (!state_key(setup.state_dir, false, seed, why, why_bytes))
         return false;
     identity_lap_signer(seed, &setup.signer);
     self->site = site_create(&setup);
     sodium_memzero(seed, sizeof seed);
     sodium_memzero(&setup, sizeof setup);
-    if (self->site && wakeup_start(&self->copy_wanted, &self->daemon->loop, make_copy, self) == 0 &&
+    if (self->site && errand_start(&self->errand, self->daemon) &&
+        wakeup_start(&self->copy_wanted, &self->daemon->loop, make_copy, self) == 0 &&
         uv_sem_init(&self->copy_made, 0) == 0)
         return true;
     snprintf(why, why_bytes, "cannot start the web pages: %s", strerror(errno));
@@ -130,10 +142,13 @@ void http_stop(http_service *self)
     self->stopping = true;
     if (self->server) {
         uv_sem_post(&self->copy_made);
+        errand_refuse_all(&self->errand);
         serve_stop(self->server);
         uv_sem_destroy(&self->copy_made);
     }
     wakeup_close(&self->copy_wanted);
+    wakeup_close(&self->errand.wanted);
     site_destroy(self->site);
+    logins_destroy(self->logins);
     free(self->live.view);
 }

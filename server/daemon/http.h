@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <uv.h>
 
+#include "server/daemon/control/errand.h"
 #include "server/sockets/address.h"
 #include "server/sockets/wakeup.h"
 #include "server/web/serve.h"
@@ -19,6 +20,8 @@ typedef struct {
     wakeup copy_wanted;
     uv_sem_t copy_made;
     site_live live; /* The loop's between those two, and otherwise the web thread's. */
+    desk_logins *logins;
+    desk_errand errand;
     atomic_bool stopping;
 } http_service;
 

@@ -7,6 +7,8 @@ chicaned_SOURCES = \
 	server/daemon/control/admin.c server/daemon/control/admin.h \
 	server/daemon/control/chores.c server/daemon/control/chores.h \
 	server/daemon/control/dispatch.c server/daemon/control/dispatch.h \
+	server/daemon/control/errand.c server/daemon/control/errand.h \
+	server/daemon/control/login.c server/daemon/control/login.h \
 	server/daemon/control/reload.c server/daemon/control/reload.h \
 	server/daemon/http.c server/daemon/http.h \
 	server/daemon/report/figures.c server/daemon/report/figures.h \

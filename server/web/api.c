@@ -1,5 +1,4 @@
 /* The listings as JSON, and the daemon's figures as JSON and for Prometheus. */
-#include <ctype.h>
 #include <inttypes.h>
 
 #include "server/web/handlers.h"
@@ -38,9 +37,8 @@ void api_listing(web_visit *visit)
     if (!listing_visit(db, visit->kind, filter, NULL, write_row, &rows))
         visit_fail_store(visit);
     fputs("]\n", visit->out);
-    char why[sizeof visit->complaint];
-    if (!rows.count && !visit->complaint[0] && !listing_names_exist(db, filter, why, sizeof why))
-        visit_fail(visit, STATUS_MISSING, "%c%s.", toupper(why[0]), why + 1);
+    if (!rows.count)
+        visit_check_names(visit);
     if (!visit_has_more(visit, visit->kind, *filter, rows.count))
         return;
     /* Laps arrive all the time, and would push an offset back onto rows already seen. */

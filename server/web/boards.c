@@ -1,19 +1,27 @@
 /* The front page and the leaderboards. */
+#include "server/web/formats.h"
 #include "server/web/handlers.h"
 #include "server/web/live.h"
 #include "server/web/outline.h"
 #include "server/web/tables.h"
 
-enum { HOME_ROWS = 10, HOME_ROOMS = 9, HOME_RACES = 5, HOME_EVENTS = 6 };
+enum { HOME_ROWS = 10, HOME_ROOMS = 9, HOME_RACES = 5, HOME_EVENTS = 6, NAMESAKES = 20 };
 
-/* People's laps come first, and the autopilot's rank apart under a heading of their own. */
-static void mark_groups(json_t *rows)
+/* People's laps come first, and the autopilot's rank apart under a heading of their own. Each is
+ * compared with the best of its kind, to which its gap is. */
+static void mark_groups(web_visit *visit, const json_t *board, json_t *rows)
 {
     json_t *groups[2] = {json_array(), json_array()}, *row;
     size_t index;
     json_array_foreach(rows, index, row)
         json_array_append(groups[row_number(row, "autopilot") != 0], row);
     json_object_set_new(json_array_get(groups[1], 0), "first_autopilot", json_true());
+    listing_filter own = {.board_id = row_number(board, "board_id")};
+    json_t *best =
+        json_array_size(groups[1]) ? visit_row(visit, LISTING_BEST_AUTOPILOT, own) : NULL;
+    json_array_foreach(groups[1], index, row)
+        json_object_set(row, "record_lap_id", json_object_get(best, "lap_id"));
+    json_decref(best);
     for (int group = 0; group < 2; group++) {
         table_mark_least(groups[group], "sector1_ms", "best1");
         table_mark_least(groups[group], "sector2_ms", "best2");
@@ -28,15 +36,32 @@ static void add_outline(web_visit *visit, json_t *board)
     json_object_set(board, "record_lap_id", json_object_get(board, "lap_id"));
 }
 
+/* Times in this form sort as text. */
+static void mark_term(web_visit *visit, json_t *board)
+{
+    const site_live *live = visit_live(visit);
+    json_t *now = format_utc(live ? live->unix_s : 0);
+    const char *now_utc = json_string_value(now);
+    const char *opens = row_text(board, "opens_at"), *closes = row_text(board, "closes_at");
+    json_object_update_new(
+        board, json_pack("{sb sb}", "is_coming", now_utc && opens && strcmp(now_utc, opens) < 0,
+                         "is_closed", now_utc && closes && strcmp(now_utc, closes) >= 0));
+    json_decref(now);
+}
+
 static json_t *recent_events(web_visit *visit)
 {
-    json_t *boards = visit_rows(visit, LISTING_BOARDS, (listing_filter){.limit = SITE_PAGE_ROWS});
-    json_t *events = json_array(), *board;
+    json_t *named = visit_rows(visit, LISTING_EVENTS, (listing_filter){.limit = HOME_EVENTS});
+    json_t *events = json_array(), *event;
     size_t index;
-    json_array_foreach(boards, index,
-                       board) if (row_text(board, "event") && json_array_size(events) < HOME_EVENTS)
-        json_array_append(events, board);
-    json_decref(boards);
+    json_array_foreach(named, index, event)
+    {
+        json_t *board = visit_row(visit, LISTING_BOARDS,
+                                  (listing_filter){.board_id = row_number(event, "board_id")});
+        mark_term(visit, board);
+        json_array_append_new(events, board);
+    }
+    json_decref(named);
     return events;
 }
 
@@ -69,12 +94,13 @@ void page_home(web_visit *visit)
     {
         listing_filter top = {.track = row_text(track, "track"), .limit = HOME_ROWS};
         json_t *rows = visit_rows(visit, LISTING_LEADERBOARD, top);
-        mark_groups(rows);
+        mark_groups(visit, track, rows);
         json_object_set_new(track, "rows", rows);
     }
     json_decref(tracks);
     json_t *events = recent_events(visit);
     json_t *races = visit_rows(visit, LISTING_RACES, (listing_filter){.limit = HOME_RACES});
+    table_mark_where(races, "state", "provisional");
     json_t *page = json_pack("{sb so so so so? sb sb sb}", "in_boards", true, "driven", driven,
                              "undriven", undriven, "events", events, "races", races, "has_undriven",
                              json_array_size(undriven) > 0, "has_events",
@@ -98,17 +124,37 @@ static json_t *find_board(web_visit *visit)
     return board;
 }
 
+/* The row of the driver of that name or, failing that, of the only one whose name is like it. */
+static json_t *find_driver(web_visit *visit, json_t *page, int64_t board_id)
+{
+    const char *sought = visit->filter.driver;
+    listing_filter own = {.board_id = board_id, .driver = sought};
+    json_t *row = visit_row(visit, LISTING_LEADERBOARD, own);
+    json_object_set_new(page, "sought", json_string(sought));
+    if (row)
+        return row;
+    json_t *alike =
+        visit_rows(visit, LISTING_DRIVERS,
+                   (listing_filter){.board_id = board_id, .search = sought, .limit = NAMESAKES});
+    bool is_known = visit_has(visit, LISTING_DRIVERS, (listing_filter){.driver = sought});
+    if (!is_known && json_array_size(alike) == 1) {
+        own.driver = row_text(json_array_get(alike, 0), "driver");
+        row = visit_row(visit, LISTING_LEADERBOARD, own);
+    }
+    json_object_update_new(page, json_pack("{sb sb}", "not_found", !row, "is_known", is_known));
+    table_set(page, "alike", alike);
+    return row;
+}
+
 /* Finding a driver turns to the page that has them. */
 static int64_t offset_to_show(web_visit *visit, json_t *page, int64_t board_id)
 {
     const listing_filter *asked = &visit->filter;
     if (!asked->driver)
         return asked->offset;
-    json_t *row = visit_row(visit, LISTING_LEADERBOARD,
-                            (listing_filter){.board_id = board_id, .driver = asked->driver});
+    json_t *row = find_driver(visit, page, board_id);
     int64_t offset = row ? (row_number(row, "rank") - 1) / asked->limit * asked->limit : 0;
-    json_object_set_new(page, "sought", json_string(asked->driver));
-    json_object_set_new(page, "unranked", json_boolean(!row));
+    json_object_set(page, "found", json_object_get(row, "driver"));
     json_decref(row);
     for (size_t i = 0; i < visit->request->argument_count; i++)
         if (name_equal(visit->request->arguments[i].name, "offset"))
@@ -128,14 +174,18 @@ void page_board(web_visit *visit)
                             .offset = offset_to_show(visit, page, board_id),
                             .limit = visit->filter.limit};
     json_t *rows = table_add_page(visit, page, LISTING_LEADERBOARD, shown);
-    mark_groups(rows);
-    table_mark_chosen(rows, "driver", visit->filter.driver);
+    mark_groups(visit, page, rows);
+    mark_term(visit, page);
+    table_mark_chosen(rows, "driver", row_text(page, "found"));
 
     json_t *boards = visit_rows(visit, LISTING_BOARDS,
                                 (listing_filter){.track = row_text(page, "track"), .limit = 30});
     size_t index;
+    table_mark_cars(boards);
     json_array_foreach(boards, index, other) json_object_set_new(
         other, "chosen", json_boolean(row_number(other, "board_id") == board_id));
+    json_object_set(page, "car_tag",
+                    json_object_get(table_find(boards, "board_id", board_id), "car_tag"));
     json_object_update_new(
         page, json_pack("{sO sb sb so?}", "title", json_object_get(page, "track"), "in_boards",
                         true, "has_boards", json_array_size(boards) > 1, "boards", boards));

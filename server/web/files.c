@@ -77,13 +77,14 @@ void file_download(web_visit *visit)
     int64_t race_id = number_between(name, "race-", EXPORT_EXTENSION);
     int64_t telemetry_id = number_between(name, "lap-", ".csv");
     store_result found = STORE_MISSING;
+    bool public_only = !visit->sees_all;
     visit->response->type = "application/octet-stream";
     if (lap_id)
-        found = store_visit_laps(db, lap_id, true, send_lap, visit);
+        found = store_visit_laps(db, lap_id, public_only, send_lap, visit);
     else if (race_id)
-        found = store_visit_races(db, race_id, true, send_race, visit);
+        found = store_visit_races(db, race_id, public_only, send_race, visit);
     else if (telemetry_id)
-        found = store_visit_laps(db, telemetry_id, true, send_telemetry, visit);
+        found = store_visit_laps(db, telemetry_id, public_only, send_telemetry, visit);
 
     if (found == STORE_FAILED)
         visit_fail_store(visit);

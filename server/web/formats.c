@@ -1,9 +1,11 @@
 #include "server/web/formats.h"
 
 #include <assert.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "common/race/time_text.h"
 
@@ -51,6 +53,25 @@ static void write_date(FILE *out, const char *utc)
 {
     if (strlen(utc) == 20 && !utc[strspn(utc, "0123456789-:TZ")])
         fprintf(out, "<time datetime=\"%s\">%.10s %.5s UTC</time>", utc, utc, utc + 11);
+}
+
+/* When to turn up: with its weekday, and the script adds the visitor's zone. */
+static void write_start(FILE *out, const char *utc)
+{
+    struct tm parts = {0};
+    char text[40], exact[24];
+    if (strptime(utc, "%FT%TZ", &parts) && strftime(text, sizeof text, "%a %F %H:%M UTC", &parts) &&
+        strftime(exact, sizeof exact, "%FT%TZ", &parts))
+        fprintf(out, "<time class=\"start\" datetime=\"%s\">%s</time>", exact, text);
+}
+
+json_t *format_utc(int64_t unix_s)
+{
+    char text[32];
+    struct tm parts;
+    bool known = unix_s && gmtime_r(&(time_t){unix_s}, &parts) &&
+                 strftime(text, sizeof text, "%FT%TZ", &parts);
+    return known ? json_string(text) : json_null();
 }
 
 static void write_clock(FILE *out, long long seconds)
@@ -102,6 +123,7 @@ static const struct {
     {"date", .text = write_date},     {"count", .number = write_count},
     {"s", .number = write_plural},    {"km", .number = write_km},
     {"clock", .number = write_clock}, {"markup", .text = write_markup},
+    {"start", .text = write_start},
 };
 
 void format_value(FILE *out, const char *format, const json_t *value)

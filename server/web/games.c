@@ -15,7 +15,7 @@
 #define PLAY_POLICY                                                                                \
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "                 \
     "img-src 'self' data: blob:; font-src 'self'; manifest-src 'self'; connect-src 'self'; "       \
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "form-action 'self'; base-uri 'none'; frame-ancestors "
 
 enum { LONGEST_NAME_BYTES = 64 };
 
@@ -100,7 +100,8 @@ static bool send_play_file(web_visit *visit, const char *name)
     const char *type = type_of(name);
     if (!type || !send_file(visit, "play", name, type))
         return false;
-    visit->response->security_policy = PLAY_POLICY;
+    visit->response->security_policy =
+        visit->sees_all ? PLAY_POLICY "'self'" : PLAY_POLICY "'none'";
     return true;
 }
 

@@ -4,8 +4,9 @@
 
 #include "server/web/visit.h"
 
-web_handler page_home, page_board, page_drivers, page_driver;
-web_handler page_races, page_race, page_standings;
+web_handler page_home, page_board, page_drivers, page_driver, page_ratings;
+web_handler page_races, page_race, page_round;
+web_handler page_standings, page_teams, page_team, page_entries, page_calendar, feed_calendar;
 web_handler page_live, page_timing, page_lap;
 web_handler page_play, play_file, page_download, download_installer;
 web_handler api_listing, api_live, api_compare, api_status, api_metrics;

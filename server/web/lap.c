@@ -1,9 +1,10 @@
 /* The page of one lap, or of two compared: times, charts, and where each was faster. */
 #include <math.h>
 
+#include "server/web/corners.h"
 #include "server/web/handlers.h"
 #include "server/web/outline.h"
-#include "server/web/trace.h"
+#include "server/web/tables.h"
 
 enum { MAP_PARTS = 30, RIVALS = 8, POINT_TEXT_SIZE = 24, DISTANCE_MARKS = 6 };
 
@@ -31,15 +32,10 @@ static double round_step(double least)
     return power * (power >= least ? 1 : 2 * power >= least ? 2 : 5 * power >= least ? 5 : 10);
 }
 
-static double behind_s(const trace_pair *pair, size_t step)
-{
-    return pair->laps[0].values[TRACE_TIME_S][step] - pair->laps[1].values[TRACE_TIME_S][step];
-}
-
 /* In whole numbers of the chart's last decimal, which is also how its script reads them back. */
 static long point_of(const chart_form *form, const trace_pair *pair, size_t lap, size_t step)
 {
-    double value = form->channel == TRACE_TIME_S ? behind_s(pair, step)
+    double value = form->channel == TRACE_TIME_S ? trace_behind_s(pair, step)
                                                  : pair->laps[lap].values[form->channel][step];
     return lround(value * form->scale * (form->decimals ? 1000 : 1));
 }
@@ -82,14 +78,21 @@ static json_t *mark_distances(const track_road *road)
     return marks;
 }
 
+/* The more a lap gains in a part, the stronger its colour. */
+static const char *class_of_loss(double loss_s)
+{
+    static const char *const classes[][3] = {{"a slight", "a clear", "a"},
+                                             {"b slight", "b clear", "b"}};
+    double size_s = fabs(loss_s);
+    return size_s < 0.01 ? "even" : classes[loss_s > 0][(size_s >= 0.05) + (size_s >= 0.15)];
+}
+
 static json_t *outline_by_faster(const trace_pair *pair)
 {
     const char *classes[MAP_PARTS];
     for (size_t part = 0; part < MAP_PARTS; part++)
-        classes[part] = behind_s(pair, (part + 1) * TRACE_STEPS / MAP_PARTS) <=
-                                behind_s(pair, part * TRACE_STEPS / MAP_PARTS)
-                            ? "a"
-                            : "b";
+        classes[part] = class_of_loss(trace_behind_s(pair, (part + 1) * TRACE_STEPS / MAP_PARTS) -
+                                      trace_behind_s(pair, part * TRACE_STEPS / MAP_PARTS));
     return outline_in_parts(pair->road, classes, MAP_PARTS);
 }
 
@@ -103,6 +106,7 @@ static void add_telemetry(json_t *page, const trace_pair *pair)
                         json_pack("{so so si sb}", "charts", charts, "distances",
                                   mark_distances(pair->road), "length_m",
                                   pair->road->length_m_q16 >> 16, "compared", pair->count == 2));
+    table_set(page, "corners", corners_of(pair));
     if (pair->count == 2)
         json_object_set_new(page, "outline", outline_by_faster(pair));
 }
@@ -128,11 +132,24 @@ static json_t *find_lap(web_visit *visit, int64_t lap_id, const char *side)
     return lap;
 }
 
-/* The course of a lap, and the top of its board as laps to compare it with. */
+/* The course of a lap, and the top of its board as laps to compare it with. That is its event's
+ * board, if the visitor came from there. */
 static void add_board(web_visit *visit, json_t *page, const json_t *lap)
 {
     listing_filter filter = {.board_id = row_number(lap, "board_id"), .limit = RIVALS};
-    json_t *board = visit_row(visit, LISTING_BOARDS, filter);
+    json_t *board =
+        visit->filter.board_id
+            ? visit_row(visit, LISTING_BOARDS, (listing_filter){.board_id = visit->filter.board_id})
+            : NULL;
+    if (row_text(board, "event") && row_says(lap, "event", row_text(board, "event")) &&
+        row_says(lap, "track", row_text(board, "track"))) {
+        filter.board_id = visit->filter.board_id;
+        json_object_set(page, "board_id", json_object_get(board, "board_id"));
+        json_object_set(page, "of_event", json_object_get(board, "event"));
+    } else {
+        json_decref(board);
+        board = visit_row(visit, LISTING_BOARDS, filter);
+    }
     json_t *top = visit_rows(visit, LISTING_LEADERBOARD, filter), *rivals = json_array(), *row;
     size_t index;
     json_array_foreach(top, index, row)
@@ -166,6 +183,8 @@ void page_lap(web_visit *visit)
         add_differences(second, first);
     }
     json_array_append_new(json_object_get(page, "laps"), second);
+    table_explain_laps(json_object_get(page, "laps"));
+    table_mark_cars(json_object_get(page, "laps"));
     add_board(visit, page, first);
     json_decref(first);
 

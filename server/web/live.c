@@ -3,8 +3,8 @@
 #include <math.h>
 #include <sodium.h>
 #include <string.h>
-#include <time.h>
 
+#include "server/web/formats.h"
 #include "server/web/handlers.h"
 #include "server/web/outline.h"
 #include "server/web/tables.h"
@@ -21,18 +21,14 @@ static json_t *tenths_if(bool known, double value)
 
 static json_t *describe_room(const league_view_room *room)
 {
-    char course_hex[2 * sizeof room->digest + 1], starts_at[32];
-    struct tm parts;
-    bool scheduled = room->scheduled_unix_s &&
-                     gmtime_r(&(time_t){room->scheduled_unix_s}, &parts) &&
-                     strftime(starts_at, sizeof starts_at, "%FT%TZ", &parts);
+    char course_hex[2 * sizeof room->digest + 1];
     return json_pack(
-        "{ss ss ss ss? ss ss so so ss? sb si si si si}", "room", room->label, "track", room->track,
+        "{ss ss ss ss? ss ss so so so sb si si si si}", "room", room->label, "track", room->track,
         "course", sodium_bin2hex(course_hex, sizeof course_hex, room->digest, sizeof room->digest),
         "event", room->event[0] ? room->event : NULL, "session", room->session, "phase",
         room->phase, "seconds_left", number_if(room->seconds_left >= 0, room->seconds_left), "laps",
-        number_if(room->laps, room->laps), "starts_at", scheduled ? starts_at : NULL, "locked",
-        room->locked, "cars", room->capacity, "drivers", room->people, "bots", room->bots,
+        number_if(room->laps, room->laps), "starts_at", format_utc(room->scheduled_unix_s),
+        "locked", room->locked, "cars", room->capacity, "drivers", room->people, "bots", room->bots,
         "spectators", room->spectators);
 }
 
@@ -79,23 +75,51 @@ json_t *live_room_for_board(web_visit *visit, const json_t *board)
     return best ? json_string(best->name) : NULL;
 }
 
-static uint32_t interest_of(const league_view_room *room)
+/* A race beats any other session, and that beats an empty room. */
+static uint32_t rank_of(const league_view_room *room)
 {
-    return room->people + (room->people && strcmp(room->session, "race") == 0 ? 100 : 0);
+    return room->people == 0 ? 0 : strcmp(room->session, "race") == 0 ? 2 : 1;
+}
+
+/* With several as good, it stays with the one that is on show. */
+static const league_view_room *most_worth_watching(const league_view *view, const char *on_show)
+{
+    const league_view_room *best = NULL, *stay = NULL;
+    for (const league_view_room *room = view->rooms; room < view->rooms + view->room_count;
+         room++) {
+        if (!best || rank_of(room) > rank_of(best) ||
+            (rank_of(room) == rank_of(best) && room->people > best->people))
+            best = room;
+        if (on_show && name_equal(room->label, on_show))
+            stay = room;
+    }
+    return stay && rank_of(stay) == rank_of(best) ? stay : best;
+}
+
+/* A copy such as hotlap#2 closes with its last driver. A page then shows the room's first. */
+static const league_view_room *labelled(const league_view *view, const char *label, bool or_first)
+{
+    char name[SITE_MAX_TEXT_BYTES];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(label, "#"), label);
+    const league_view_room *first = NULL;
+    for (const league_view_room *room = view->rooms; room < view->rooms + view->room_count;
+         room++) {
+        if (name_equal(room->label, label))
+            return room;
+        if (or_first && !first && name_equal(room->name, name))
+            first = room;
+    }
+    return first;
 }
 
 /* The room that was asked for or, if none was, the one most worth watching. */
-static json_t *timed_room(web_visit *visit)
+static json_t *timed_room(web_visit *visit, bool for_page)
 {
     const site_live *live = visit_live(visit);
     const char *wanted = visit->filter.room;
-    const league_view_room *found = NULL;
-    for (size_t i = 0; live && i < live->view->room_count; i++) {
-        const league_view_room *room = &live->view->rooms[i];
-        if (wanted ? name_equal(room->label, wanted)
-                   : !found || interest_of(room) > interest_of(found))
-            found = room;
-    }
+    const league_view_room *found = !live    ? NULL
+                                    : wanted ? labelled(live->view, wanted, for_page)
+                                             : most_worth_watching(live->view, visit->name);
     if (!found) {
         if (wanted)
             visit_fail(visit, STATUS_MISSING, "No room called \"%s\" is open.", wanted);
@@ -106,19 +130,31 @@ static json_t *timed_room(web_visit *visit)
         json_array_append_new(timing, describe_driver(&found->drivers[i]));
     json_object_set_new(room, "clock_ms", json_integer((json_int_t)live->taken_ms));
     json_object_set_new(room, "timing", timing);
+    if (for_page)
+        json_object_update_new(
+            room, json_pack("{ss ss? ss?}", "room_name", found->name, "asked", wanted, "closed",
+                            wanted && !name_equal(wanted, found->label) ? wanted : NULL));
     return room;
 }
 
 void api_live(web_visit *visit)
 {
-    visit_send_json(visit, visit->filter.room ? timed_room(visit) : live_rooms(visit));
+    visit_send_json(visit, visit->filter.room ? timed_room(visit, false) : live_rooms(visit));
+}
+
+/* Timing goes on without it while the database cannot be read. */
+static json_t *latest_result(const web_visit *visit, const char *room_name)
+{
+    web_visit aside = visit_aside(visit);
+    return visit_row(&aside, LISTING_LATEST_RESULT, (listing_filter){.room = room_name});
 }
 
 static json_t *shown_room(web_visit *visit)
 {
-    json_t *room = timed_room(visit), *timing = json_object_get(room, "timing"), *row;
+    json_t *room = timed_room(visit, true), *timing = json_object_get(room, "timing"), *row;
     if (!room)
         return NULL;
+    table_mark_cars(timing);
     size_t index;
     json_array_foreach(timing, index, row)
     {
@@ -135,6 +171,13 @@ static json_t *shown_room(web_visit *visit)
         json_object_set_new(room, "on_lap", json_integer(lap < laps ? lap : laps));
     bool between = row_says(room, "phase", "waiting") || row_says(room, "phase", "results");
     json_object_set_new(room, "between", json_boolean(between));
+    table_mark_row(room, "phase", "finishing");
+    table_mark_row(room, "phase", "empty");
+    /* A timed race has no clock once its time is up. */
+    bool is_last_lap = row_says(room, "session", "race") && row_says(room, "phase", "running") &&
+                       (laps ? lap >= laps : !row_number(room, "seconds_left"));
+    json_object_set_new(room, "is_last_lap", json_boolean(is_last_lap));
+    json_object_set_new(room, "result", latest_result(visit, row_text(room, "room_name")));
     return room;
 }
 

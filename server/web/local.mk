@@ -2,16 +2,25 @@ libserver_a_SOURCES += \
 	server/web/api.c \
 	server/web/assets.c server/web/assets.h \
 	server/web/boards.c \
+	server/web/calendar.c \
+	server/web/corners.c server/web/corners.h \
+	server/web/desk/desk.h server/web/desk/door.c server/web/desk/pages.c server/web/desk/run.c \
+	server/web/desk/form.c server/web/desk/form.h \
+	server/web/desk/logins.c server/web/desk/logins.h \
 	server/web/drivers.c \
 	server/web/files.c \
 	server/web/formats.c server/web/formats.h \
 	server/web/games.c server/web/games.h \
 	server/web/handlers.h \
+	server/web/icalendar.c server/web/icalendar.h \
 	server/web/lap.c \
+	server/web/lap_chart.c server/web/lap_chart.h \
 	server/web/live.c server/web/live.h \
 	server/web/outline.c server/web/outline.h \
 	server/web/races.c \
 	server/web/replies.c server/web/replies.h \
+	server/web/results.c server/web/results.h \
+	server/web/seasons.c \
 	server/web/serve.c server/web/serve.h \
 	server/web/site.c server/web/site.h \
 	server/web/socket.c server/web/socket.h \
@@ -32,7 +41,22 @@ WEB_ASSETS = \
 	server/web/templates/race.html server/web/templates/race-list.html \
 	server/web/templates/races.html server/web/templates/standings.html \
 	server/web/templates/timing.html server/web/templates/download.html \
-	server/web/templates/unbuilt.html server/web/templates/room.html
+	server/web/templates/unbuilt.html server/web/templates/room.html \
+	server/web/assets/desk.css server/web/assets/desk.js \
+	server/web/templates/calendar.html server/web/templates/decisions.html \
+	server/web/templates/car.html server/web/templates/past-end.html \
+	server/web/templates/swatch.html \
+	server/web/templates/entries.html server/web/templates/fixture.html \
+	server/web/templates/lap-chart.html server/web/templates/qualifying.html \
+	server/web/templates/ratings.html server/web/templates/result.html \
+	server/web/templates/round.html server/web/templates/season.html \
+	server/web/templates/team.html server/web/templates/team-name.html \
+	server/web/templates/teams.html server/web/templates/verdict.html \
+	server/web/templates/desk/entries.html server/web/templates/desk/form.html \
+	server/web/templates/desk/head.html server/web/templates/desk/lines.html \
+	server/web/templates/desk/log.html server/web/templates/desk/login.html \
+	server/web/templates/desk/night.html server/web/templates/desk/race.html \
+	server/web/templates/desk/reason.html server/web/templates/desk/stewards.html
 
 EXTRA_DIST += $(WEB_ASSETS)
 BUILT_SOURCES += server/web/assets.inc

@@ -25,20 +25,39 @@ static json_t *points_text(const spot *spots, uint32_t first, uint32_t last)
     return json_stringn(text, (size_t)(end - text));
 }
 
-json_t *outline_in_parts(const track_road *road, const char *const classes[], uint32_t part_count)
+/* Returns the margin to leave round them. */
+static double trace_spots(const track_road *road, spot spots[POINTS + 1], spot *low, spot *high)
 {
-    spot spots[POINTS + 1], low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    *low = (spot){INFINITY, INFINITY};
+    *high = (spot){-INFINITY, -INFINITY};
     for (uint32_t point = 0; point <= POINTS; point++) {
         spot at = spots[point] = spot_at(road, point);
-        low = (spot){fmin(low.x, at.x), fmin(low.y, at.y)};
-        high = (spot){fmax(high.x, at.x), fmax(high.y, at.y)};
+        *low = (spot){fmin(low->x, at.x), fmin(low->y, at.y)};
+        *high = (spot){fmax(high->x, at.x), fmax(high->y, at.y)};
     }
+    return fmax(high->x - low->x, high->y - low->y) / 20;
+}
+
+json_t *outline_beside(const track_road *road, double share, bool on_right)
+{
+    spot spots[POINTS + 1], low, high;
+    double away_m = trace_spots(road, spots, &low, &high);
+    const road_sample *at = &road->samples[(uint32_t)(share * road->sample_count)];
+    double right_m = (on_right ? away_m : -away_m) / 16384;
+    return json_sprintf("translate(%.1f %.1f) scale(%.2f)",
+                        at->x_m_q16 / 65536.0 + at->forward_z_q14 * right_m,
+                        at->z_m_q16 / -65536.0 + at->forward_x_q14 * right_m, away_m / 10);
+}
+
+json_t *outline_in_parts(const track_road *road, const char *const classes[], uint32_t part_count)
+{
+    spot spots[POINTS + 1], low, high;
+    double margin_m = trace_spots(road, spots, &low, &high);
     json_t *parts = json_array();
     for (uint32_t part = 0; part < part_count; part++)
         json_array_append_new(parts, json_pack("{ss so}", "class", classes[part], "points",
                                                points_text(spots, POINTS * part / part_count,
                                                            POINTS * (part + 1) / part_count)));
-    double margin_m = fmax(high.x - low.x, high.y - low.y) / 20;
     return json_pack("{so so so}", "parts", parts, "view_box",
                      json_sprintf("%.0f %.0f %.0f %.0f", low.x - margin_m, low.y - margin_m,
                                   high.x - low.x + 2 * margin_m, high.y - low.y + 2 * margin_m),

@@ -9,6 +9,10 @@
 /* For templates/outline.html. The lap is cut into equal parts, each with a CSS class. */
 json_t *outline_in_parts(const track_road *road, const char *const classes[], uint32_t part_count);
 
+/* An SVG transform that puts a label beside the road, at a share of the lap. A label's unit is
+ * about a tenth of its distance from the road. */
+json_t *outline_beside(const track_road *road, double share, bool on_right);
+
 /* In sectors, by the course's digest in hexadecimal. NULL if there is no such course. */
 json_t *outline_of_course(web_visit *visit, const char *course_hex);
 

@@ -67,7 +67,13 @@ enum MHD_Result reply_response(struct MHD_Connection *connection, site_response 
     MHD_add_response_header(reply, "Content-Type", response->type);
     MHD_add_response_header(reply, "Content-Security-Policy", response->security_policy);
     MHD_add_response_header(reply, "Cache-Control",
-                            response->never_changes ? "max-age=31536000, immutable" : "no-cache");
+                            response->is_secret       ? "no-store"
+                            : response->never_changes ? "max-age=31536000, immutable"
+                                                      : "no-cache");
+    if (response->is_secret)
+        MHD_add_response_header(reply, "Referrer-Policy", "same-origin");
+    if (response->cookie[0])
+        MHD_add_response_header(reply, "Set-Cookie", response->cookie);
     if (response->file_name[0])
         add_wrapped(reply, "Content-Disposition", "attachment; filename=\"", response->file_name,
                     "\"");

@@ -30,6 +30,8 @@ typedef struct visitor {
     uint64_t deadline_ms;
     size_t unsent_bytes;
     socket_arrival arrival;
+    char *form; /* What has come of a POST's body. */
+    size_t form_bytes;
 } visitor;
 
 struct web_server {
@@ -69,6 +71,7 @@ static void on_connection(void *context, struct MHD_Connection *connection, void
     } else if (guest) {
         expect(self, guest, 0, 0);
         LIST_REMOVE(guest, in_server);
+        free(guest->form);
         free(guest);
         *own = NULL;
     }
@@ -139,22 +142,45 @@ static enum MHD_Result respond(web_server *self, struct MHD_Connection *connecti
     return result;
 }
 
+static bool take_form(visitor *guest, const char *upload, size_t *upload_bytes)
+{
+    if (*upload_bytes > SITE_MAX_FORM_BYTES - guest->form_bytes || memchr(upload, 0, *upload_bytes))
+        return false;
+    *(char *)mempcpy(guest->form + guest->form_bytes, upload, *upload_bytes) = '\0';
+    guest->form_bytes += *upload_bytes;
+    *upload_bytes = 0;
+    return true;
+}
+
+static enum MHD_Result expect_form(visitor *guest, struct MHD_Connection *connection)
+{
+    const char *length = header_of(connection, "Content-Length");
+    if (length && strtoull(length, NULL, 10) > SITE_MAX_FORM_BYTES)
+        return reply_refusal(connection, MHD_HTTP_CONTENT_TOO_LARGE, "A form is at most 8 kB.\n");
+    free(guest->form);
+    guest->form = calloc(1, SITE_MAX_FORM_BYTES + 1);
+    guest->form_bytes = 0;
+    return guest->form ? MHD_YES : MHD_NO;
+}
+
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
                                   const char *path, const char *method, const char *version,
                                   const char *upload, size_t *upload_bytes, void **own)
 {
-    (void)upload;
     web_server *self = context;
     visitor *guest = visitor_of(connection);
-    if (!guest || self->stopping || *upload_bytes)
+    bool is_form = strcmp(method, "POST") == 0 && site_is_desk(path);
+    if (!guest || self->stopping)
         return MHD_NO;
-    if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
+    if (*upload_bytes)
+        return is_form && guest->form && take_form(guest, upload, upload_bytes) ? MHD_YES : MHD_NO;
+    if (!is_form && strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
         return reply_refusal(connection, MHD_HTTP_METHOD_NOT_ALLOWED,
                              "These pages are read-only.\n");
     /* An answer on the first call, before a body might have come, would close the connection. */
     if (!*own) {
         *own = guest;
-        return MHD_YES;
+        return is_form ? expect_form(guest, connection) : MHD_YES;
     }
 
     if (self->browsers && strcmp(path, SOCKET_PATH) == 0) {
@@ -163,10 +189,15 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     }
     /* Unless told otherwise, nginx speaks HTTP/1.0 and puts the daemon's own address in Host. */
     bool has_true_host = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
-    site_request request = {.path = path,
-                            .host = has_true_host ? header_of(connection, "Host") : NULL,
-                            .accept_encoding = header_of(connection, "Accept-Encoding"),
-                            .if_none_match = header_of(connection, "If-None-Match")};
+    site_request request = {
+        .path = path,
+        .host = has_true_host ? header_of(connection, "Host") : NULL,
+        .accept_encoding = header_of(connection, "Accept-Encoding"),
+        .if_none_match = header_of(connection, "If-None-Match"),
+        .origin = header_of(connection, "Origin"),
+        .fetch_site = header_of(connection, "Sec-Fetch-Site"),
+        .login = MHD_lookup_connection_value(connection, MHD_COOKIE_KIND, SITE_LOGIN_COOKIE),
+        .form = is_form ? guest->form : NULL};
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, add_argument, &request);
     return respond(self, connection, &request);
 }

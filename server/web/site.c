@@ -8,13 +8,15 @@
 #include <unistd.h>
 
 #include "server/web/assets.h"
+#include "server/web/desk/desk.h"
 #include "server/web/handlers.h"
 
 #define PAGED "limit offset "
 #define RACE_FILTERS "race track driver room championship round_id " PAGED
 #define SECURITY_POLICY                                                                            \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors "  \
+    "'none'"
 
 typedef struct {
     const char *path; /* One that ends in a star matches all that starts so. */
@@ -39,14 +41,21 @@ static void send_asset(web_visit *visit)
 static const route routes[] = {
     {"/", page_home, "", 0},
     {"/board", page_board, "track event board driver offset ", 0},
-    {"/drivers", page_drivers, "offset ", 0},
+    {"/drivers", page_drivers, "search offset ", 0},
     {"/driver", page_driver, "name offset ", 0},
     {"/races", page_races, "track driver room championship offset ", 0},
     {"/race", page_race, "id ", 0},
     {"/standings", page_standings, "championship offset ", 0},
+    {"/round", page_round, "id ", 0},
+    {"/teams", page_teams, "championship offset ", 0},
+    {"/team", page_team, "name championship ", 0},
+    {"/entries", page_entries, "championship offset ", 0},
+    {"/calendar", page_calendar, "championship room ", 0},
+    {"/calendar.ics", feed_calendar, "championship room ", 0},
+    {"/ratings", page_ratings, "offset ", 0},
     {"/live", page_live, "room ", 0},
-    {"/timing", page_timing, "room ", 0},
-    {"/lap", page_lap, "id vs ", 0},
+    {"/timing", page_timing, "room name ", 0},
+    {"/lap", page_lap, "id vs board ", 0},
     {"/play", page_play, "", 0},
     {"/play/*", play_file, "", 0},
     {"/download", page_download, "", 0},
@@ -61,7 +70,7 @@ static const route routes[] = {
     {"/api/leaderboard", api_listing, "track event board driver car " PAGED, LISTING_LEADERBOARD},
     {"/api/boards", api_listing, "track event board " PAGED, LISTING_BOARDS},
     {"/api/tracks", api_listing, "track " PAGED, LISTING_TRACKS},
-    {"/api/drivers", api_listing, "driver " PAGED, LISTING_DRIVERS},
+    {"/api/drivers", api_listing, "driver search " PAGED, LISTING_DRIVERS},
     {"/api/laps", api_listing, "lap track event driver room race before " PAGED, LISTING_LAPS},
     {"/api/races", api_listing, RACE_FILTERS, LISTING_RACES},
     {"/api/results", api_listing, RACE_FILTERS, LISTING_RESULTS},
@@ -81,19 +90,65 @@ static const route routes[] = {
      LISTING_DECISIONS},
 };
 
+static void send_to_desk(web_visit *visit)
+{
+    visit_redirect(visit, "../desk");
+}
+
+/* All but those of logging in need a login. */
+static const route desk_pages[] = {
+    {"/desk", desk_night, "room ", 0},
+    {"/desk/", send_to_desk, "", 0},
+    {"/desk/login", desk_login_page, "code ", 0},
+    {"/desk/entries", desk_entries, "championship ", 0},
+    {"/desk/stewards", desk_stewards, "offset ", 0},
+    {"/desk/race", desk_race, "id incident ", 0},
+    {"/desk/log", desk_log, "offset ", 0},
+    {"/desk/play", desk_replay, "", 0},
+    {"/desk/play/*", desk_replay, "", 0},
+    {"/desk/files/*", desk_replay, "", 0},
+};
+static const route desk_forms[] = {
+    {"/desk/login", desk_log_in, "", 0},
+    {"/desk/logout", desk_log_out, "", 0},
+    {"/desk/run", desk_run, "", 0},
+};
+
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static const route *route_for(const char *path)
+bool site_is_desk(const char *path)
 {
-    for (const route *each = routes; each < routes + sizeof routes / sizeof *routes; each++) {
+    return strcmp(path, "/desk") == 0 || starts_with(path, "/desk/");
+}
+
+static const route *route_among(const route *table, size_t count, const char *path)
+{
+    for (const route *each = table; each < table + count; each++) {
         size_t fixed = strcspn(each->path, "*");
         if (strncmp(path, each->path, fixed) == 0 && (each->path[fixed] || !path[fixed]))
             return each;
     }
     return NULL;
+}
+
+#define ROUTE_AMONG(table, path) route_among(table, sizeof(table) / sizeof *(table), path)
+
+static const route *route_for(web_visit *visit)
+{
+    const char *path = visit->request->path;
+    const route *form = ROUTE_AMONG(desk_forms, path), *page = ROUTE_AMONG(desk_pages, path);
+    if (!site_is_desk(path))
+        page = ROUTE_AMONG(routes, path);
+    else if (!desk_admit(visit, strcmp(path, "/desk/login") != 0))
+        return NULL;
+    const route *found = visit->request->form ? form : page;
+    if (!found && (form || page))
+        visit_fail(visit, STATUS_WRONG_METHOD,
+                   form ? "This takes only a form." : "This takes no form.");
+    return found;
 }
 
 static void send_complaint(web_visit *visit)
@@ -109,7 +164,9 @@ static void send_complaint(web_visit *visit)
     else
         visit_send_page(visit, "error",
                         json_pack("{ss ss si}", "title",
-                                  response->status == STATUS_MISSING ? "Not found" : "Red flag",
+                                  status == STATUS_MISSING     ? "Not found"
+                                  : status == STATUS_FORBIDDEN ? "Admins only"
+                                                               : "Red flag",
                                   "complaint", visit->complaint, "status", response->status));
 }
 
@@ -124,7 +181,7 @@ bool site_respond(web_site *site, const site_request *request, site_response *re
     __fsetlocking(visit.out, FSETLOCKING_BYCALLER);
     site->query_deadline_ms = 0;
 
-    const route *found = route_for(request->path);
+    const route *found = route_for(&visit);
     /* Links to pages come back with other sites' tracking parameters; a program's typo is a bug. */
     if (!found) {
         visit_fail(&visit, STATUS_MISSING, "There is nothing at this address.");
@@ -134,6 +191,8 @@ bool site_respond(web_site *site, const site_request *request, site_response *re
     }
     if (visit.complaint[0])
         send_complaint(&visit);
+    json_decref(visit.form);
+    response->is_secret = site_is_desk(request->path) && !response->file.is_open;
 
     bool whole = !ferror(visit.out);
     if (fclose(visit.out) != 0 || !whole) {
@@ -163,6 +222,7 @@ web_site *site_create(const site_setup *setup)
         return NULL;
     site->setup = *setup;
     site->outlines = json_object();
+    site->errands = json_object();
     assets_version(site->assets_version, sizeof site->assets_version);
     return site;
 }
@@ -173,6 +233,7 @@ void site_destroy(web_site *site)
         return;
     store_close(site->db);
     json_decref(site->outlines);
+    json_decref(site->errands);
     sodium_memzero(site, sizeof *site);
     free(site);
 }

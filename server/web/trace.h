@@ -29,6 +29,12 @@ typedef struct {
     char why[2 * RECORD_TEXT_SIZE]; /* A sentence, if a lap that was asked for has no trace. */
 } trace_pair;
 
+/* How far the first of two laps is behind the second. */
+static inline double trace_behind_s(const trace_pair *pair, size_t step)
+{
+    return pair->laps[0].values[TRACE_TIME_S][step] - pair->laps[1].values[TRACE_TIME_S][step];
+}
+
 /* `second_id` may be 0. Without a trace of the first lap there is none of the second. */
 void trace_laps(web_visit *visit, trace_pair *pair, int64_t first_id, int64_t second_id);
 

@@ -1,5 +1,6 @@
 #include "server/web/visit.h"
 
+#include <ctype.h>
 #include <sqlite3.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -20,7 +21,8 @@ void visit_fail(web_visit *visit, unsigned status, const char *format, ...)
     va_start(values, format);
     text_format_printable(visit->complaint, sizeof visit->complaint, format, values);
     va_end(values);
-    visit->response->status = status;
+    if (visit->response)
+        visit->response->status = status;
 }
 
 static void fail_to_read(web_visit *visit, const char *cause)
@@ -81,7 +83,7 @@ const site_live *visit_live(web_visit *visit)
 json_t *visit_rows(web_visit *visit, listing_kind kind, listing_filter filter)
 {
     store *db = visit_store(visit);
-    filter.public_only = true;
+    filter.public_only = !visit->sees_all;
     json_t *rows = db ? listing_rows(db, kind, &filter) : NULL;
     if (db && !rows)
         visit_fail_store(visit);
@@ -97,14 +99,39 @@ json_t *visit_row(web_visit *visit, listing_kind kind, listing_filter filter)
     return row;
 }
 
-bool visit_has_more(web_visit *visit, listing_kind kind, listing_filter filter, size_t row_count)
+void visit_each(web_visit *visit, listing_kind kind, listing_filter filter, listing_visitor *take,
+                void *context)
 {
-    if ((int64_t)row_count < filter.limit)
-        return false;
-    filter.offset += filter.limit;
+    store *db = visit_store(visit);
+    filter.public_only = !visit->sees_all;
+    if (db && !listing_visit(db, kind, &filter, NULL, take, context))
+        visit_fail_store(visit);
+}
+
+bool visit_has(web_visit *visit, listing_kind kind, listing_filter filter)
+{
     json_t *row = visit_row(visit, kind, filter);
     json_decref(row);
     return row != NULL;
+}
+
+void visit_check_names(web_visit *visit)
+{
+    char why[sizeof visit->complaint];
+    store *db = visit_store(visit);
+    if (db && !listing_names_exist(db, &visit->filter, why, sizeof why))
+        visit_fail(visit, STATUS_MISSING, "%c%s.", toupper(why[0]), why + 1);
+}
+
+bool visit_has_more(web_visit *visit, listing_kind kind, listing_filter filter, size_t row_count)
+{
+    filter.offset += filter.limit;
+    return (int64_t)row_count >= filter.limit && visit_has(visit, kind, filter);
+}
+
+web_visit visit_aside(const web_visit *visit)
+{
+    return (web_visit){visit->site, visit->request, .sees_all = visit->sees_all};
 }
 
 typedef struct {
@@ -112,13 +139,25 @@ typedef struct {
     int64_t *number, least, most;
 } argument_form;
 
-static void read_value(web_visit *visit, const argument_form *form, const char *value)
+/* A phone's keyboard puts a space after a word, and no name begins or ends with one. */
+static const char *trim(char trimmed[SITE_MAX_TEXT_BYTES + 1], const char *text)
 {
+    text += strspn(text, " ");
+    size_t bytes = strnlen(text, SITE_MAX_TEXT_BYTES);
+    while (bytes > 0 && text[bytes - 1] == ' ')
+        bytes--;
+    *(char *)mempcpy(trimmed, text, bytes) = '\0';
+    return trimmed;
+}
+
+static void read_value(web_visit *visit, const argument_form *form, size_t argument)
+{
+    const char *value = visit->request->arguments[argument].value;
     if (form->text) {
         if (strlen(value) > SITE_MAX_TEXT_BYTES || !text_is_utf8(value))
             visit_fail(visit, STATUS_BAD, "\"%s\" must be at most %d bytes of UTF-8.", form->name,
                        SITE_MAX_TEXT_BYTES);
-        *form->text = value;
+        *form->text = trim(visit->trimmed[argument], value);
         return;
     }
     size_t digits = strspn(value, "0123456789");
@@ -154,6 +193,9 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
         {"room", .text = &filter->room},
         {"championship", .text = &filter->championship},
         {"name", .text = &visit->name},
+        {"search", .text = &filter->search},
+        {"code", .text = &visit->code},
+        {"incident", .number = &visit->incident, .least = 1},
         {"board", .number = &filter->board_id, .least = 1},
         {"race", .number = &filter->race_id, .least = 1},
         {"lap", .number = &filter->lap_id, .least = 1},
@@ -179,7 +221,7 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
         /* A form sends its empty fields too. */
         for (size_t form = 0; value[0] && form < sizeof forms / sizeof *forms; form++)
             if (strcmp(name, forms[form].name) == 0)
-                read_value(visit, &forms[form], value);
+                read_value(visit, &forms[form], i);
     }
     return !visit->complaint[0];
 }
@@ -211,7 +253,8 @@ char *visit_query_at(const web_visit *visit, const char *name, int64_t place)
     return query;
 }
 
-void visit_redirect(web_visit *visit, const char *path)
+static void send_elsewhere(web_visit *visit, unsigned status, const char *path,
+                           const site_request *query)
 {
     size_t bytes;
     FILE *out = open_memstream(&visit->response->location, &bytes);
@@ -220,13 +263,24 @@ void visit_redirect(web_visit *visit, const char *path)
         return;
     }
     fputs(path, out);
-    for (size_t i = 0; i < visit->request->argument_count; i++) {
+    for (size_t i = 0; i < query->argument_count; i++) {
         fputc(i ? '&' : '?', out);
-        write_argument(out, visit->request, i);
+        write_argument(out, query, i);
     }
     fclose(out);
-    visit->response->status = STATUS_MOVED;
+    visit->response->status = status;
     visit->response->type = "text/plain";
+}
+
+void visit_redirect(web_visit *visit, const char *path)
+{
+    send_elsewhere(visit, STATUS_MOVED, path, visit->request);
+}
+
+void visit_see_other(web_visit *visit, const char *path, const char *name, const char *value)
+{
+    site_request query = {.arguments = {{name, value}}, .argument_count = name && value};
+    send_elsewhere(visit, STATUS_SEE_OTHER, path, &query);
 }
 
 void visit_send_json(web_visit *visit, json_t *data)

@@ -22,7 +22,7 @@ test_relay_LDADD = $(TEST_LINK)
 check-relay: all test-relay$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/relay-long.sh
 LONG_CHECKS += check-relay
-TESTS += tests/e2e/web.sh
+TESTS += tests/e2e/web.sh tests/e2e/desk.sh
 check-web-browser: all
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/web-browser.sh
 LONG_CHECKS += check-web-browser

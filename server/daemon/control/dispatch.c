@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/core/commands/admin.h"
+#include "server/daemon/control/login.h"
 #include "server/daemon/daemon.h"
 #include "server/daemon/report/figures.h"
 
@@ -41,6 +42,8 @@ void dispatch_command(race_daemon *daemon, admin_call *call, const char *actor,
         reload_request(daemon, call);
     } else if (strcmp(words[0], "status") == 0) {
         reply_with_status(daemon, call);
+    } else if (login_is_command(words[0])) {
+        login_command(daemon, call, actor, words, word_count);
     } else if (league_has_command(words[0])) {
         league_reply reply = {0};
         league_command(server_league(daemon->core, ticker_now()), actor, words, word_count, &reply);

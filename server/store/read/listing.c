@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/core/base/memory.h"
 #include "server/core/base/names.h"
 #include "server/store/internal.h"
 #include "server/store/read/listing_queries.h"
@@ -34,6 +35,7 @@ static bool is_given(const listing_run *run, listing_key key)
         [BY_RACE] = filter->race_id,
         [BY_LAP] = filter->lap_id,
         [BY_BEFORE] = filter->before_lap_id,
+        [BY_SEARCH] = filter->search,
         [BY_PUBLIC] = filter->public_only,
     };
     return given[key];
@@ -56,6 +58,19 @@ static sqlite3_stmt *prepare(const listing_run *run, const listing_query *query)
     return statement;
 }
 
+static sqlite3_stmt *prepare_count(const listing_run *run, listing_kind kind)
+{
+    listing_query query = listing_queries[kind];
+    const char *own = listing_count_head(kind);
+    char *wrapped =
+        memory_or_abort(sqlite3_mprintf("SELECT count(*) AS total FROM (%s", query.head));
+    query.head = own ? own : wrapped;
+    query.tail = own ? "" : ")";
+    sqlite3_stmt *statement = prepare(run, &query);
+    sqlite3_free(wrapped);
+    return statement;
+}
+
 static void bind(const listing_run *run, sqlite3_stmt *statement)
 {
     const listing_filter *filter = run->filter;
@@ -66,6 +81,7 @@ static void bind(const listing_run *run, sqlite3_stmt *statement)
         {":track", filter->track, 0},
         {":car", filter->car ? filter->car : car_specs[CAR_REVS].name, 0},
         {":event", filter->event, 0},
+        {":search", filter->search, 0},
         {":room", filter->room, 0},
         {":championship", filter->championship, 0},
         {":team", filter->team, 0},
@@ -158,8 +174,9 @@ bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, j
         run.driver_id = driver_id ? driver_id : -1;
     }
     bool is_board = kind == LISTING_LEADERBOARD;
-    sqlite3_stmt *statement =
-        prepare(&run, is_board && filter->driver ? &listing_driver_rank : &listing_queries[kind]);
+    const listing_query *query =
+        is_board && filter->driver ? &listing_driver_rank : &listing_queries[kind];
+    sqlite3_stmt *statement = filter->counts ? prepare_count(&run, kind) : prepare(&run, query);
     for (int column = 0; columns && column < sqlite3_column_count(statement); column++)
         json_array_append_new(columns, json_string(sqlite3_column_name(statement, column)));
     if (is_board)

@@ -10,7 +10,7 @@ typedef enum {
     LISTING_LEADERBOARD,   /* track, event, driver, board_id. Limit and offset apply per board. */
     LISTING_BOARDS,        /* track, event: every board, past and present. */
     LISTING_TRACKS,        /* track */
-    LISTING_DRIVERS,       /* driver */
+    LISTING_DRIVERS,       /* driver, search, board_id */
     LISTING_LAPS,          /* track, driver, room, race_id, lap_id; newest first. */
     LISTING_RACES,         /* track, driver, room, championship, race_id; newest first. */
     LISTING_RESULTS,       /* The same filters. Limit and offset count races. */
@@ -26,6 +26,13 @@ typedef enum {
     LISTING_ROUNDS,        /* room, championship, round_id: those that have begun, newest first. */
     LISTING_QUALIFYING,    /* The same, and driver. Limit and offset count rounds. */
     LISTING_DECISIONS, /* championship, race_id, round_id, lap_id, driver, team; newest first. */
+    /* Parts of the web's pages. */
+    LISTING_EVENTS,         /* The boards of events: those that are open, to come, and closed. */
+    LISTING_OTHER_BOARDS,   /* driver: their boards of events and of other cars, newest first. */
+    LISTING_BEST_AUTOPILOT, /* board_id */
+    LISTING_HELD_ROUNDS,    /* championship: the rounds that count, newest first. */
+    LISTING_LATEST_RESULT,  /* room */
+    LISTING_CROSSINGS,      /* race_id: each lap's end, by lap and then as the cars came. */
     /* These are empty if public_only. */
     LISTING_LOG, /* race_id, lap_id; newest first. */
     LISTING_BANS,
@@ -38,11 +45,13 @@ typedef enum {
 /* NULL and 0 match everything. Names match in any letter case. */
 typedef struct {
     const char *track, *event, *driver, *room, *championship, *team;
-    const char *car; /* Whose board of a track; NULL for the Revs. */
+    const char *car;    /* Whose board of a track; NULL for the Revs. */
+    const char *search; /* Part of a name, with or without its accents. */
     int64_t board_id, race_id, lap_id, round_id;
     int64_t before_lap_id; /* Pages through laps at a steady cost, while new ones arrive. */
     int64_t offset, limit;
     bool public_only; /* Leaves out all that was driven in private rooms. */
+    bool counts;      /* Gives only the number of rows, as "total". */
 } listing_filter;
 
 /* Gets a flat object, to keep only with json_incref. Return false to stop. */

@@ -17,8 +17,14 @@
 #define LEADER(column) \
     "(SELECT " column " FROM bests b JOIN drivers d USING (driver_id) " \
     "WHERE " SHOWN_ROWS " " BOARD_ORDER " LIMIT 1)"
+/* Drivers with a row of each kind, who are sought among the rarer kind. */
+#define DRIVERS_TWICE \
+    "(SELECT count(*) FROM bests b WHERE " SHOWN_ROWS " AND b.autopilot = (SELECT " \
+    "sum(size * autopilot) * 2 < sum(size) FROM bands b WHERE " SHOWN_ROWS ") AND EXISTS (" \
+    "SELECT 1 FROM bests t WHERE (t.driver_id, t.board_id, t.audience, t.autopilot) = " \
+    "(b.driver_id, b.board_id, b.audience, NOT b.autopilot)))"
 #define BOARD_SUMMARY \
-    BOARD_SIZE " AS drivers, " LEADER("lap_ms") " AS record_ms, " LEADER("d.name") " AS holder, " \
+    BOARD_SIZE " - " DRIVERS_TWICE " AS drivers, " LEADER("lap_ms") " AS record_ms, " LEADER("d.name") " AS holder, " \
     LEADER("lap_id") " AS lap_id"
 /* An event is public if it is held in a public room, or has laps from one. */
 #define BOARD_IS_PUBLIC \
@@ -124,7 +130,9 @@ const listing_query listing_queries[] = {
         "(SELECT count(*) " DRIVERS_RACES " AND position = 1 AND classified) AS wins, "
         "(SELECT count(*) " DRIVERS_RACES " AND position <= 3 AND classified) AS podiums, "
         "(SELECT " UTC("max(set_at)") " " DRIVERS_LAPS ") AS last_lap_at FROM drivers d WHERE 1",
-        {[BY_DRIVER] = "d.driver_id = :driver",
+        {[BY_DRIVER] = "d.driver_id = :driver", [BY_SEARCH] = "name_has(d.folded, :search)",
+         [BY_BOARD] = "EXISTS (SELECT 1 FROM boards o CROSS JOIN bests b ON " SHOWN_ROWS
+                      " WHERE o.board_id = :board AND b.driver_id = d.driver_id)",
          [BY_PUBLIC] = "EXISTS (SELECT 1 " DRIVERS_LAPS ") OR EXISTS (SELECT 1 " DRIVERS_RACES ")"},
         "ORDER BY d.folded" PAGED},
 
@@ -272,6 +280,44 @@ const listing_query listing_queries[] = {
         {[BY_RACE] = "v.race_id = :race"},
         "ORDER BY p.at DESC" PAGED},
 
+    [LISTING_EVENTS] = {
+        "SELECT board_id FROM boards o WHERE event <> ''",
+        {[BY_PUBLIC] = BOARD_IS_PUBLIC},
+        "ORDER BY closes_at <= unixepoch() * 1000 IS 1, opens_at > unixepoch() * 1000 IS 1, "
+        "abs(closes_at - unixepoch() * 1000) NULLS LAST, board_id DESC" PAGED},
+
+    [LISTING_OTHER_BOARDS] = {
+        "SELECT board_id, nullif(event, '') AS event FROM boards o WHERE (event <> '' OR ("
+        "board_id NOT IN (SELECT board_id FROM tracks) AND (course_id, model) IN "
+        "(SELECT course_id, model FROM tracks JOIN boards USING (board_id))))",
+        {[BY_DRIVER] = "board_id IN (SELECT board_id FROM bests WHERE driver_id = :driver)",
+         [BY_PUBLIC] = BOARD_IS_PUBLIC},
+        "ORDER BY board_id DESC" PAGED},
+
+    [LISTING_BEST_AUTOPILOT] = {
+        "SELECT (SELECT lap_id FROM bests b WHERE " SHOWN_ROWS " AND autopilot = 1 " BOARD_ORDER
+        " LIMIT 1) AS lap_id FROM boards o WHERE board_id = :board",
+        {0}, ""},
+
+    [LISTING_HELD_ROUNDS] = {
+        "SELECT k.round_id, k.round, c.name AS track FROM held_rounds k "
+        "CROSS JOIN races a ON a.race_id = k.first_race_id CROSS JOIN boards o USING (board_id) "
+        "CROSS JOIN courses c USING (course_id) WHERE k.championship_id = " CHAMPIONSHIP_ID,
+        {[BY_PUBLIC] = "NOT " IN_PRIVATE("a.room_id")},
+        "ORDER BY k.round DESC" PAGED},
+
+    [LISTING_LATEST_RESULT] = {
+        "SELECT race_id, c.name AS track FROM races CROSS JOIN boards USING (board_id) "
+        "CROSS JOIN courses c USING (course_id) WHERE race_id = (SELECT max((SELECT max(race_id) "
+        "FROM races a WHERE a.room_id = r.room_id AND +a.state IN ('provisional', 'final'))) "
+        "FROM rooms r WHERE r.name = :room AND NOT (:public AND r.private))",
+        {0}, ""},
+
+    [LISTING_CROSSINGS] = {
+        "SELECT race_lap, grid FROM races a CROSS JOIN crossings USING (race_id) WHERE 1",
+        RACE_CONDITIONS,
+        "ORDER BY race_id, race_lap, raced_us, grid"},
+
     [LISTING_LOG] = {
         "SELECT * FROM stewards_log WHERE NOT :public",
         {[BY_RACE] = "race_id = :race", [BY_LAP] = "lap_id = :lap",
@@ -299,5 +345,17 @@ const listing_query listing_queries[] = {
         {0},
         "ORDER BY label" PAGED},
 };
+
+const char *listing_count_head(listing_kind kind)
+{
+    static const char *const heads[sizeof listing_queries / sizeof *listing_queries] = {
+        [LISTING_LEADERBOARD] = "SELECT coalesce(sum(size), 0) AS total FROM bands "
+                                "WHERE board_id = :board AND audience = :audience",
+        [LISTING_DRIVERS] = "SELECT count(*) AS total FROM drivers d WHERE 1",
+        [LISTING_LAPS] = "SELECT count(*) AS total FROM laps l WHERE 1",
+        [LISTING_RACES] = "SELECT count(*) AS total FROM races a WHERE 1",
+    };
+    return heads[kind];
+}
 /* clang-format on */
 /* NOLINTEND(bugprone-suspicious-missing-comma) */

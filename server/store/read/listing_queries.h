@@ -2,6 +2,8 @@
 #ifndef SERVER_STORE_READ_LISTING_QUERIES_H
 #define SERVER_STORE_READ_LISTING_QUERIES_H
 
+#include "server/store/read/listing.h"
+
 typedef enum {
     BY_TRACK,
     BY_EVENT,
@@ -14,6 +16,7 @@ typedef enum {
     BY_RACE,
     BY_LAP,
     BY_BEFORE,
+    BY_SEARCH,
     BY_PUBLIC,
     LISTING_KEY_COUNT
 } listing_key;
@@ -24,6 +27,8 @@ typedef struct {
 
 /* By listing_kind. */
 extern const listing_query listing_queries[];
+/* A head that only counts the rows, with no tail. NULL if the whole query does as well. */
+const char *listing_count_head(listing_kind kind);
 /* A leaderboard is a choice of boards, and for each a page or one driver's rows. */
 extern const listing_query listing_track_boards, listing_any_boards, listing_driver_rank;
 

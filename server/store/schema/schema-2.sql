@@ -128,6 +128,7 @@ ALTER TABLE tracks ADD COLUMN scenery INTEGER NOT NULL DEFAULT 0;
 -- How the car looked, for replays, as in common/race/livery.h.
 ALTER TABLE laps ADD COLUMN colour INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE laps ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE laps ADD COLUMN unranked_reason TEXT;
 ALTER TABLE entries ADD COLUMN colour INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE entries ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
 
@@ -223,6 +224,15 @@ SELECT room_id, iif(m.name GLOB 'round of *', value - 1, NULL),
 FROM marks m JOIN rooms r ON r.name = substr(m.name, 10)
 WHERE m.name GLOB 'round of *' OR m.name GLOB 'start of *';
 DROP TABLE marks;
+-- When each car, the server's own too, ended each lap of a race.
+CREATE TABLE crossings (
+    race_id INTEGER NOT NULL REFERENCES races,
+    race_lap INTEGER NOT NULL,
+    raced_us INTEGER NOT NULL,
+    grid INTEGER NOT NULL,
+    PRIMARY KEY (race_id, race_lap, raced_us, grid)
+) WITHOUT ROWID;
+CREATE INDEX races_by_room ON races (room_id);
 CREATE INDEX races_by_round ON races (round_id) WHERE round_id IS NOT NULL;
 CREATE UNIQUE INDEX one_result_for_each_slot ON races (round_id, slot) WHERE state <> 'abandoned';
 
@@ -301,7 +311,8 @@ SELECT l.lap_id, c.name AS track, d.name AS driver, l.lap_ms, l.sector1_ms, l.se
     CASE WHEN l.room_id IS NULL THEN 'imported' WHEN l.session = 0 THEN 'practice'
         WHEN l.session = 1 THEN 'qualifying' ELSE 'race' END AS session,
     l.race_id, l.race_lap, e.event, l.front_wing, l.rear_wing, l.board_id,
-    EXISTS (SELECT 1 FROM proofs p WHERE p.lap_id = l.lap_id) AS has_proof, o.car
+    EXISTS (SELECT 1 FROM proofs p WHERE p.lap_id = l.lap_id) AS has_proof, o.car,
+    l.unranked_reason
 FROM laps l
 JOIN drivers d USING (driver_id)
 CROSS JOIN boards o ON o.board_id = l.board_id

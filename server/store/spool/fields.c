@@ -22,6 +22,7 @@ static const spool_field lap_fields[] = {
     SPOOL_FIELD(record_lap, car),
     SPOOL_FIELD(record_lap, valid),
     SPOOL_FIELD(record_lap, on_board),
+    SPOOL_FIELD(record_lap, faults),
     SPOOL_FIELD(record_lap, autopilot),
     SPOOL_FIELD(record_lap, race_id),
     SPOOL_FIELD(record_lap, round_id),

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/race/lap.h"
 #include "server/store/internal.h"
 
 /* Far beyond the car, even downhill: only a fault can average this. */
@@ -65,6 +66,9 @@ static int64_t add_lap(store *db, const record *item, const lap_place *place, ch
     board_entry entry = {
         lap_insert(db, &lap, place), place->driver_id, lap.set_unix_ms, lap.lap_ms, lap.autopilot,
         room_audience(db, &lap.room)};
+    if (!lap.on_board && (note[0] || lap.faults))
+        sql_run(db, "UPDATE laps SET unranked_reason = ? WHERE lap_id = ?",
+                TEXT(note[0] ? note : lap_fault_text(lap.faults)), INT(entry.lap_id));
     bool is_best = lap.on_board && board_offer(db, place->board_id, &entry);
     if (lap.on_board && place->event_board_id)
         is_best |= board_offer(db, place->event_board_id, &entry);

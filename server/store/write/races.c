@@ -73,6 +73,10 @@ void race_save_lap(store *db, const record_lap *lap)
     if (!lap->race_id)
         return;
     sql_run(db,
+            "INSERT OR IGNORE INTO crossings (race_id, race_lap, raced_us, grid) "
+            "SELECT race_id, ?, ?, ? FROM races WHERE race_id = ?",
+            INT(lap->race_laps), INT(lap->race_time_us), INT(lap->grid), INT(lap->race_id));
+    sql_run(db,
             "UPDATE entries SET laps = ?3, raced_us = ?4, raced_penalty_ms = ?5, "
             "raced_status = ?6, raced_best_ms = coalesce(min(raced_best_ms, ?7), ?7, "
             "raced_best_ms), autopilot = autopilot OR ?8 "

@@ -106,12 +106,13 @@ function draw() {
 }
 
 async function refresh() {
-  const reply = await fetch(`timing?room=${encodeURIComponent(timing.dataset.room ?? "")}`,
+  const { asked, room } = timing.dataset;
+  const reply = await fetch(`timing?${asked ? "room" : "name"}=${encodeURIComponent(asked || room)}`,
     { signal: AbortSignal.timeout(5000) });
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const fresh = page.getElementById("timing");
   if (!fresh) throw new Error(`HTTP ${reply.status}`);
-  if (fresh.dataset.course !== timing.dataset.course) location.reload();
+  if (fresh.dataset.course !== timing.dataset.course || fresh.dataset.room !== room) location.reload();
   document.dispatchEvent(new CustomEvent("fetched", { detail: fresh }));
   patch(timing, fresh);
   readCars();

@@ -75,7 +75,7 @@ END_TEST
 
 START_TEST(live_timing_gives_the_order_and_places)
 {
-    ck_assert_str_eq(column_of(ask(200, "/api/live"), "room"), "open\nleague\n");
+    ck_assert_str_eq(column_of(ask(200, "/api/live"), "room"), "open\nleague\nseason\n");
     json_t *room = json_loads(ask(200, "/api/live?room=OPEN"), 0, NULL);
     const json_t *leader = json_array_get(json_object_get(room, "timing"), 0);
     ck_assert_str_eq(json_string_value(json_object_get(leader, "driver")), "red");

@@ -1,5 +1,6 @@
 #include "tests/unit/web/paddock.h"
 #include "host/files.h"
+#include "server/core/commands/admin.h"
 #include "tests/support/scratch.h"
 
 #include <limits.h>
@@ -17,6 +18,11 @@ static const char config[] =
     "[event sprint]\nopens = 2027-01-01 00:00 UTC\n"
     "closes = 2027-02-01 00:00 UTC\n"
     "[championship cup]\npoints = 9 6 4\n"
+    "[room season]\nsessions = race 2laps\nchampionship = " MARKUP_SEASON "\n"
+    "[championship " MARKUP_SEASON "]\npoints = 3\nsign_ups = on\n"
+    "[round " MARKUP_ROUND "]\nroom = season\ntrack = " SIM_TRACK "\nstart = 2099-01-24 20:00 UTC\n"
+    "[round later]\nroom = season\ntrack = " SIM_TRACK "\nstart = postponed\n"
+    "[team " MARKUP_TEAM "]\nchampionship = cup\ndrivers = blue\ncolour = #1e90ff\n"
     "[championship hush]\npoints = 9\n";
 
 static paddock self;
@@ -32,6 +38,23 @@ static const site_live *take_live(void *context)
         "cannot write /srv/hideout"};
     strcpy(self.live.motd, "Be kind <script>");
     return &self.live;
+}
+
+static json_t *run_command(void *context, const char *actor, const json_t *words)
+{
+    (void)context;
+    const char *verb = json_string_value(json_array_get(words, 0));
+    const char *listing[] = {verb, json_string_value(json_array_get(words, 1))};
+    if (strcmp(verb, "rooms") == 0 || strcmp(verb, "drivers") == 0) {
+        league_reply reply;
+        league_command(sim_league(self.world), actor, listing, listing[1] ? 2 : 1, &reply);
+        return json_pack("{sb so*}", "ok", reply.ok, "data", reply.data);
+    }
+    char *text = json_dumps(words, JSON_COMPACT);
+    size_t used = strlen(self.commands);
+    snprintf(self.commands + used, sizeof self.commands - used, "%s %s\n", actor, text);
+    free(text);
+    return json_pack("{sb ss}", "ok", true, "message", "<script> did it");
 }
 
 static void keep_line(void *context, const char *line)
@@ -74,7 +97,10 @@ paddock *paddock_open(void)
     self.games_folder = test_scratch_folder();
     paddock_add_game_file("play/index.html", "<title>The game</title>");
     paddock_add_game_file("windows/chicane-setup.exe", "MZ");
-    site_setup setup = {self.folder, self.games_folder, .live = take_live, .log = keep_line};
+    self.logins = logins_create();
+    self.live.unix_s = PADDOCK_UNIX_S;
+    site_setup setup = {self.folder,      self.games_folder,     .live = take_live,
+                        .log = keep_line, .logins = self.logins, .command = run_command};
     identity_lap_signer((uint8_t[IDENTITY_SEED_BYTES]){7}, &setup.signer);
     self.site = site_create(&setup);
     return &self;

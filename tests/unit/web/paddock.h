@@ -2,7 +2,8 @@
  *
  * "red" and MARKUP_NAME have lapped in the room "open", with its event "sprint", and two bots have
  * joined "blue" for a race in "league", of the championship "cup". "hermit" has done both in the
- * private room "hideout", of the championship "hush". All are still connected. */
+ * private room "hideout", of the championship "hush". All are still connected. The room "season"
+ * has two rounds to come, and blue drives for MARKUP_TEAM. */
 #ifndef TESTS_UNIT_WEB_PADDOCK_H
 #define TESTS_UNIT_WEB_PADDOCK_H
 
@@ -11,6 +12,10 @@
 
 #define MARKUP_NAME "<script>\"'&{{root}}"
 #define MARKUP_IN_URL "%3Cscript%3E%22%27%26%7B%7Broot%7D%7D"
+#define PADDOCK_UNIX_S 1800000000 /* 15 January 2027 */
+#define MARKUP_SEASON "<script>s"
+#define MARKUP_ROUND "<script>a,b;c\\ 日本語日本"
+#define MARKUP_TEAM "<script>\"t"
 
 typedef struct {
     sim *world;
@@ -20,6 +25,8 @@ typedef struct {
     site_request headers;   /* Sent with every visit. */
     const char *folder, *games_folder;
     char logged[512];
+    desk_logins *logins;
+    char commands[1024]; /* Those that changed something, a line each: the actor, and the words. */
 } paddock;
 
 /* Made on the first call, and removed when the process ends. */

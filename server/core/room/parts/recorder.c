@@ -255,6 +255,7 @@ record_lap recorder_save_lap(room_recorder *recorder, uint32_t seat, const char 
     lap->front_wing = (uint8_t)car->car.setup.front_wing;
     lap->rear_wing = (uint8_t)car->car.setup.rear_wing;
     lap->car = car->car.setup.kind;
+    lap->faults = result->faults;
     lap->valid = lap_is_valid(result->faults);
     lap->on_board = lap_is_for_board(result->faults) && item.payload_bytes > 0 &&
                     matches_its_proof(result, proof);
