@@ -90,6 +90,26 @@ static bool read_value(table *self, const row *cells, column_kind kind, double s
     return true;
 }
 
+static word word_after(const table *self, const row *cells, column_kind kind)
+{
+    const int next = self->columns.cell[kind];
+    return word_of(next < cells->count ? cells->cells[next] : "");
+}
+
+/* Some loggers write no sign, and name the hemisphere in the next cell. Both must be named, since
+ * one letter alone may be a heading. */
+static void take_hemispheres(const table *self, const row *cells, line_point *point)
+{
+    const word half = word_after(self, cells, COLUMN_LATITUDE);
+    const word side = word_after(self, cells, COLUMN_LONGITUDE);
+    if (!word_is(&half, " n s north south ") || !word_is(&side, " e w east west "))
+        return;
+    if (half.letters[0] == 's')
+        point->at[LINE_Z] = -fabs(point->at[LINE_Z]);
+    if (side.letters[0] == 'w')
+        point->at[LINE_X] = -fabs(point->at[LINE_X]);
+}
+
 static bool read_point(table *self, const row *cells)
 {
     if (self->source->points.count == 0 && !header_settle(&self->columns, self->to))
@@ -116,6 +136,8 @@ static bool read_point(table *self, const row *cells)
         return complain(
             self->to, cells->line, "column %d is empty: a point needs two coordinates",
             self->columns.cell[isnan(at[LINE_X]) ? self->columns.east : self->columns.north]);
+    if (self->source->in_degrees)
+        take_hemispheres(self, cells, &point);
     return source_add(self->source, point, self->to);
 }
 

@@ -77,6 +77,26 @@ START_TEST(headers_notes_and_comments_cost_no_point_and_other_rows_are_reported)
 }
 END_TEST
 
+START_TEST(a_hemisphere_in_its_own_column_is_a_sign)
+{
+    static const char *const rows[][2] = {{"@,S,&,E\n", "-@,,&,\n"},
+                                          {"@,North,&,West\n", "@,,-&,\n"},
+                                          {"-@,S,&,E\n", "-@,,&,\n"},
+                                          {"@,,&,W\n", "@,,&,\n"}};
+    for (size_t index = 0; index < COUNT(rows); index++) {
+        test_course *made[2];
+        for (int form = 0; form < 2; form++) {
+            char *text = logged("LATITUDE,N/S,LONGITUDE,E/W\n", rows[index][form], "");
+            made[form] = imported(text, NULL, NULL);
+            free(text);
+        }
+        ck_assert_mem_eq(made[0]->digest, made[1]->digest, COURSE_DIGEST_BYTES);
+        test_course_free(made[0]);
+        test_course_free(made[1]);
+    }
+}
+END_TEST
+
 START_TEST(what_could_be_read_two_ways_is_refused)
 {
     static const char *const cases[][2] = {
@@ -113,4 +133,5 @@ START_TEST(the_scale_multiplies_every_length)
 END_TEST
 
 SUITE(loggers, headers_notes_and_comments_cost_no_point_and_other_rows_are_reported,
-      what_could_be_read_two_ways_is_refused, the_scale_multiplies_every_length)
+      a_hemisphere_in_its_own_column_is_a_sign, what_could_be_read_two_ways_is_refused,
+      the_scale_multiplies_every_length)
