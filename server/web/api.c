@@ -12,13 +12,17 @@ typedef struct {
     int64_t last_lap_id;
 } row_writer;
 
-static bool write_row(void *context, json_t *row)
+static bool write_row(void *context, const char *row)
 {
     row_writer *rows = context;
     FILE *out = rows->visit->out;
     fputs(rows->count++ ? ",\n" : "\n", out);
-    json_dumpf(row, out, JSON_COMPACT);
-    rows->last_lap_id = row_number(row, "lap_id");
+    fputs(row, out);
+    if (rows->visit->kind == LISTING_LAPS && (int64_t)rows->count == rows->visit->filter.limit) {
+        json_t *last = json_loads(row, 0, NULL);
+        rows->last_lap_id = row_number(last, "lap_id");
+        json_decref(last);
+    }
     if (ftell(out) <= MAX_LISTING_BYTES)
         return true;
     visit_fail(rows->visit, STATUS_BAD, "That is over 4 MB. Name a track, or lower the limit.");
@@ -34,7 +38,7 @@ void api_listing(web_visit *visit)
     row_writer rows = {.visit = visit};
     visit->response->type = TYPE_JSON;
     fputc('[', visit->out);
-    if (!listing_visit(db, visit->kind, filter, NULL, write_row, &rows))
+    if (!listing_visit_text(db, visit->kind, filter, write_row, &rows))
         visit_fail_store(visit);
     fputs("]\n", visit->out);
     if (!rows.count)

@@ -10,6 +10,8 @@ if [[ ! -f $state/chicane.db ]]; then
     time-seasons "$state"
 fi
 start_daemon --track club --http 127.0.0.1:0
+# It reads the whole database once as it starts.
+until spent_ns=$(daemon_cpu_ns) && sleep 2 && (($(daemon_cpu_ns) - spent_ns < 5000000)); do :; done
 
 # Of the long championships, "open" has 15,000 rounds and 5,000 drivers, and "marathon" has 10,000
 # races by 24. "car 7" drives in both.
@@ -21,6 +23,7 @@ for path in {leaderboard,boards,tracks,championships,pit_stops,incidents,ratings
     {races,results,laps,rounds,qualifying,calendar}\?room={season7,marathon} {races,results}\?track=club \
     {scores,teams,entries}\?team=team%203 'scores?championship=open&'{driver=car%204321,team=team%203} \
     {drivers,races,results,standings,scores,rounds,qualifying,ratings}\?{limit=1000,offset=4900} \
+    drivers\?offset=49900 ratings\?offset=25000 laps\?{room=hotlap,track=club} \
     {races,results}\?offset=29900 'scores?championship=open&offset=299900'; do
     measure_path "/api/$path"
 done

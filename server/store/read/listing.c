@@ -14,8 +14,12 @@ typedef struct {
     const listing_filter *filter;
     int64_t driver_id; /* -1 for a name that nobody has. */
     int64_t board_id;
-    int64_t audience; /* Whose rows of that board are shown. */
-    listing_visitor *visit;
+    int64_t audience;                           /* Whose rows of that board are shown. */
+    char first_championship[RECORD_LABEL_SIZE]; /* With first_round, where a page of scores starts.
+                                                 */
+    int64_t first_round;
+    listing_visitor *visit; /* Or else: */
+    listing_text_visitor *visit_text;
     void *context;
     bool stopped;
 } listing_run;
@@ -41,6 +45,15 @@ static bool is_given(const listing_run *run, listing_key key)
     return given[key];
 }
 
+static sqlite3_stmt *prepare_text(store *db, sqlite3_str *text)
+{
+    char *sql = sqlite3_str_finish(text);
+    sqlite3_stmt *statement = NULL;
+    sql_check(db, sql ? sqlite3_prepare_v2(db->sqlite, sql, -1, &statement, NULL) : SQLITE_NOMEM);
+    sqlite3_free(sql);
+    return statement;
+}
+
 /* Only the conditions in use go into the text, so that the planner can pick their indexes. */
 static sqlite3_stmt *prepare(const listing_run *run, const listing_query *query)
 {
@@ -50,12 +63,7 @@ static sqlite3_stmt *prepare(const listing_run *run, const listing_query *query)
         if (query->conditions[key] && is_given(run, key))
             sqlite3_str_appendf(text, " AND (%s)", query->conditions[key]);
     sqlite3_str_appendf(text, " %s", query->tail);
-    char *sql = sqlite3_str_finish(text);
-    sqlite3_stmt *statement = NULL;
-    sql_check(run->db,
-              sql ? sqlite3_prepare_v2(run->db->sqlite, sql, -1, &statement, NULL) : SQLITE_NOMEM);
-    sqlite3_free(sql);
-    return statement;
+    return prepare_text(run->db, text);
 }
 
 static sqlite3_stmt *prepare_count(const listing_run *run, listing_kind kind)
@@ -86,6 +94,8 @@ static void bind(const listing_run *run, sqlite3_stmt *statement)
         {":championship", filter->championship, 0},
         {":team", filter->team, 0},
         {":round", NULL, filter->round_id},
+        {":first_championship", run->first_championship, 0},
+        {":first_round", NULL, run->first_round},
         {":driver", NULL, run->driver_id},
         {":board", NULL, run->board_id},
         {":audience", NULL, run->audience},
@@ -123,6 +133,12 @@ static void visit_rows(listing_run *run, sqlite3_stmt *statement)
     bind(run, statement);
     int columns = sqlite3_column_count(statement);
     while (!run->stopped && sql_next(run->db, statement)) {
+        if (run->visit_text) {
+            const char *text = (const char *)sqlite3_column_text(statement, 0);
+            run->stopped = !sql_check(run->db, text ? SQLITE_OK : SQLITE_NOMEM) ||
+                           !run->visit_text(run->context, text);
+            continue;
+        }
         json_t *row = json_object();
         for (int column = 0; column < columns; column++)
             if (json_object_set_new_nocheck(row, sqlite3_column_name(statement, column),
@@ -153,14 +169,46 @@ static void visit_boards(listing_run *run, sqlite3_stmt *page)
     sqlite3_finalize(boards);
 }
 
-bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, json_t *columns,
-                   listing_visitor *visit, void *context)
+/* SQLite writes a row as JSON several times faster than an object can be built and printed. The
+ * limit keeps the two queries apart, so that none is written for a row that an offset skips. */
+static sqlite3_stmt *as_json(store *db, sqlite3_stmt *plain)
 {
-    listing_run run = {.db = db,
-                       .filter = filter,
-                       .board_id = filter->board_id,
-                       .visit = visit,
-                       .context = context};
+    if (!plain)
+        return NULL;
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(text, "SELECT json_object(");
+    for (int column = 0; column < sqlite3_column_count(plain); column++) {
+        const char *name = sqlite3_column_name(plain, column);
+        sqlite3_str_appendf(text, "%s%Q, \"%w\"", column ? ", " : "", name, name);
+    }
+    sqlite3_str_appendf(text, ") FROM (%s) LIMIT -1", sqlite3_sql(plain));
+    sqlite3_finalize(plain);
+    return prepare_text(db, text);
+}
+
+/* Takes whole rounds off the offset, by their counts, where no filter thins their rows. */
+static void skip_rounds(listing_run *run, listing_filter *filter)
+{
+    if (!filter->offset || filter->driver || filter->team || filter->round_id || filter->race_id)
+        return;
+    sqlite3_stmt *rounds = prepare(run, &listing_score_counts);
+    if (rounds)
+        bind(run, rounds);
+    for (int64_t skipped = 0; skipped <= filter->offset && sql_next(run->db, rounds);) {
+        sql_row row = {rounds, 0};
+        filter->offset -= skipped;
+        take_text(&row, run->first_championship, sizeof run->first_championship);
+        run->first_round = take_int(&row);
+        skipped = take_int(&row);
+    }
+    sqlite3_finalize(rounds);
+}
+
+static bool run_listing(listing_run run, listing_kind kind, json_t *columns)
+{
+    store *db = run.db;
+    const listing_filter *filter = run.filter;
+    run.board_id = filter->board_id;
     sql_begin(db, SQL_READ);
     listing_filter stored = *filter;
     char spellings[4][RECORD_LABEL_SIZE];
@@ -173,18 +221,38 @@ bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, j
         int64_t driver_id = driver_named(db, filter->driver);
         run.driver_id = driver_id ? driver_id : -1;
     }
+    if (kind == LISTING_SCORES)
+        skip_rounds(&run, &stored);
     bool is_board = kind == LISTING_LEADERBOARD;
     const listing_query *query =
         is_board && filter->driver ? &listing_driver_rank : &listing_queries[kind];
     sqlite3_stmt *statement = filter->counts ? prepare_count(&run, kind) : prepare(&run, query);
     for (int column = 0; columns && column < sqlite3_column_count(statement); column++)
         json_array_append_new(columns, json_string(sqlite3_column_name(statement, column)));
+    if (run.visit_text)
+        statement = as_json(db, statement);
     if (is_board)
         visit_boards(&run, statement);
     else
         visit_rows(&run, statement);
     sqlite3_finalize(statement);
     return sql_end(db);
+}
+
+bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, json_t *columns,
+                   listing_visitor *visit, void *context)
+{
+    return run_listing(
+        (listing_run){.db = db, .filter = filter, .visit = visit, .context = context}, kind,
+        columns);
+}
+
+bool listing_visit_text(store *db, listing_kind kind, const listing_filter *filter,
+                        listing_text_visitor *visit, void *context)
+{
+    return run_listing(
+        (listing_run){.db = db, .filter = filter, .visit_text = visit, .context = context}, kind,
+        NULL);
 }
 
 static bool collect(void *rows, json_t *row)

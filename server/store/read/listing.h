@@ -60,6 +60,10 @@ typedef bool listing_visitor(void *context, json_t *row);
 /* `columns`, unless NULL, is an array that gets the columns' names before the first row. */
 bool listing_visit(store *db, listing_kind kind, const listing_filter *filter, json_t *columns,
                    listing_visitor *visit, void *context);
+/* The same rows, each as the text of a JSON object, which lasts until the visitor returns. */
+typedef bool listing_text_visitor(void *context, const char *row);
+bool listing_visit_text(store *db, listing_kind kind, const listing_filter *filter,
+                        listing_text_visitor *visit, void *context);
 /* The rows as a new array, or NULL. */
 json_t *listing_rows(store *db, listing_kind kind, const listing_filter *filter);
 bool listing_has_rows(store *db, listing_kind kind, listing_filter filter);

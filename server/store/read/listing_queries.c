@@ -63,9 +63,10 @@
     "JOIN rooms USING (room_id) GROUP BY h.name HAVING NOT max(private))"
 #define IS_PUBLIC_SEASON "+championship IN " PUBLIC_CHAMPIONSHIPS
 #define CHAMPIONSHIP_ID "(SELECT championship_id FROM championships WHERE name = :championship)"
+#define IS_CHAMPIONSHIP "championship = :championship COLLATE NOCASE"
 #define IS_TEAM "same_name(team, :team)"
 #define SEASON_CONDITIONS \
-    [BY_CHAMPIONSHIP] = "championship = :championship COLLATE NOCASE", \
+    [BY_CHAMPIONSHIP] = IS_CHAMPIONSHIP, \
     [BY_TEAM] = IS_TEAM, [BY_PUBLIC] = IS_PUBLIC_SEASON
 
 /* Of rounds `u`. */
@@ -75,12 +76,10 @@
     [BY_ROUND] = "u.round_id = :round", [BY_PUBLIC] = "NOT " IN_PRIVATE("u.room_id")
 
 /* Of drivers `d`. */
-#define DRIVERS_LAPS \
-    "FROM laps l WHERE l.driver_id = d.driver_id AND NOT (:public AND " \
-    "EXISTS (SELECT 1 FROM rooms WHERE private) AND " IN_PRIVATE("l.room_id") ")"
-#define DRIVERS_RACES \
-    "FROM entries e CROSS JOIN races a USING (race_id) WHERE e.driver_id = d.driver_id " \
-    "AND a.state IN ('provisional', 'final') AND NOT (:public AND " IN_PRIVATE("a.room_id") ")"
+#define CAREER \
+    " FROM careers w WHERE w.driver_id = d.driver_id AND NOT (:public AND " \
+    "EXISTS (SELECT 1 FROM rooms WHERE private) AND " IN_PRIVATE("w.room_id") ")"
+#define CAREER_TOTAL(column) "(SELECT coalesce(sum(" column "), 0)" CAREER ") AS " column
 
 const listing_query listing_track_boards = {
     "SELECT o.board_id, " AUDIENCE ", t.name "
@@ -95,6 +94,12 @@ const listing_query listing_any_boards = {
     {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event",
      [BY_BOARD] = "o.board_id = :board", [BY_PUBLIC] = BOARD_IS_PUBLIC},
     "ORDER BY c.name, o.board_id"};
+
+const listing_query listing_score_counts = {
+    "SELECT * FROM (SELECT h.name AS championship, round, score_count FROM championships h "
+    "CROSS JOIN held_rounds USING (championship_id)) WHERE 1",
+    {[BY_CHAMPIONSHIP] = IS_CHAMPIONSHIP, [BY_PUBLIC] = IS_PUBLIC_SEASON},
+    "ORDER BY championship, round"};
 
 const listing_query listing_driver_rank = {
     BOARD_ROW "ranked_rows" BOARD_JOINS " WHERE b.driver_id = :driver AND b.board_id = :board "
@@ -125,15 +130,13 @@ const listing_query listing_queries[] = {
         "ORDER BY t.name" PAGED},
 
     [LISTING_DRIVERS] = {
-        "SELECT d.name AS driver, (SELECT count(*) " DRIVERS_LAPS ") AS laps, "
-        "(SELECT count(*) " DRIVERS_RACES ") AS races, "
-        "(SELECT count(*) " DRIVERS_RACES " AND position = 1 AND classified) AS wins, "
-        "(SELECT count(*) " DRIVERS_RACES " AND position <= 3 AND classified) AS podiums, "
-        "(SELECT " UTC("max(set_at)") " " DRIVERS_LAPS ") AS last_lap_at FROM drivers d WHERE 1",
+        "SELECT d.name AS driver, " CAREER_TOTAL("laps") ", " CAREER_TOTAL("races") ", "
+        CAREER_TOTAL("wins") ", " CAREER_TOTAL("podiums") ", "
+        "(SELECT " UTC("max(last_lap_at)") CAREER ") AS last_lap_at FROM drivers d WHERE 1",
         {[BY_DRIVER] = "d.driver_id = :driver", [BY_SEARCH] = "name_has(d.folded, :search)",
          [BY_BOARD] = "EXISTS (SELECT 1 FROM boards o CROSS JOIN bests b ON " SHOWN_ROWS
                       " WHERE o.board_id = :board AND b.driver_id = d.driver_id)",
-         [BY_PUBLIC] = "EXISTS (SELECT 1 " DRIVERS_LAPS ") OR EXISTS (SELECT 1 " DRIVERS_RACES ")"},
+         [BY_PUBLIC] = "EXISTS (SELECT 1" CAREER " AND laps + races > 0)"},
         "ORDER BY d.folded" PAGED},
 
     [LISTING_LAPS] = {
@@ -166,7 +169,8 @@ const listing_query listing_queries[] = {
         "ORDER BY a.race_id DESC" PAGED},
 
     [LISTING_RESULTS] = {
-        "SELECT v.* FROM (SELECT race_id FROM races a "
+        "SELECT v.*, (SELECT points FROM scores s WHERE s.race_id = v.race_id AND s.grid = v.grid) "
+        "AS points FROM (SELECT race_id FROM races a "
         "WHERE a.state IN ('provisional', 'final')",
         RACE_CONDITIONS,
         "ORDER BY a.race_id DESC" PAGED ") page CROSS JOIN race_results v USING (race_id) "
@@ -195,11 +199,19 @@ const listing_query listing_queries[] = {
         "SELECT * FROM standings WHERE 1",
         {SEASON_CONDITIONS, [BY_DRIVER] = "driver = " DRIVER_NAME}, PAGED},
 
+    /* A driver's and a team's conditions pass over whole rounds and races that they had no part in. */
     [LISTING_SCORES] = {
-        "SELECT * FROM race_points WHERE 1",
-        {SEASON_CONDITIONS, [BY_DRIVER] = "driver = " DRIVER_NAME,
-         [BY_ROUND] = "round_id = :round", [BY_RACE] = "race_id = :race AND "
-         "round_id = (SELECT round_id FROM races WHERE race_id = :race)"}, PAGED},
+        "SELECT * FROM race_points WHERE (championship, round) >= (:first_championship, :first_round)",
+        {[BY_CHAMPIONSHIP] = IS_CHAMPIONSHIP, [BY_PUBLIC] = IS_PUBLIC_SEASON,
+         [BY_DRIVER] = "+driver = " DRIVER_NAME " AND +round_id IN (SELECT round_id FROM "
+                       "championships CROSS JOIN round_scores USING (championship_id) "
+                       "WHERE driver_id = :driver)",
+         [BY_TEAM] = IS_TEAM " AND +race_id IN (SELECT race_id FROM teams m CROSS JOIN scores "
+                     "USING (team_id) WHERE same_name(name, :team) AND coalesce("
+                     "m.championship_id = " CHAMPIONSHIP_ID ", 1))",
+         [BY_ROUND] = "round_id = :round",
+         [BY_RACE] = "race_id = :race AND "
+                     "round_id = (SELECT round_id FROM races WHERE race_id = :race)"}, PAGED},
 
     [LISTING_TEAMS] = {"SELECT * FROM team_standings WHERE 1", {SEASON_CONDITIONS}, PAGED},
 
@@ -268,10 +280,11 @@ const listing_query listing_queries[] = {
         "ORDER BY a.race_id DESC, incident_id" PAGED},
 
     [LISTING_RATINGS] = {
-        "SELECT driver, skill, safety, races, distance_km, blames FROM audience_ratings "
-        "WHERE audience = -:public",
+        "SELECT driver, skill, safety, races, distance_km, blames FROM (SELECT audience, driver_id "
+        "FROM latest_ratings CROSS JOIN drivers USING (driver_id) WHERE audience = -:public",
         {[BY_DRIVER] = "driver_id = :driver"},
-        "ORDER BY skill DESC, driver" PAGED},
+        "ORDER BY skill DESC, name" PAGED ") CROSS JOIN audience_ratings USING (audience, driver_id) "
+        "ORDER BY skill DESC, driver"},
 
     [LISTING_PROTESTS] = {
         "SELECT incident_id, v.race_id, " UTC("p.at") " AS at, e.name AS driver, text, at_fault, "
@@ -354,6 +367,7 @@ const char *listing_count_head(listing_kind kind)
         [LISTING_DRIVERS] = "SELECT count(*) AS total FROM drivers d WHERE 1",
         [LISTING_LAPS] = "SELECT count(*) AS total FROM laps l WHERE 1",
         [LISTING_RACES] = "SELECT count(*) AS total FROM races a WHERE 1",
+        [LISTING_RATINGS] = "SELECT count(*) AS total FROM latest_ratings WHERE audience = -:public",
     };
     return heads[kind];
 }

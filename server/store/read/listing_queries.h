@@ -31,5 +31,7 @@ extern const listing_query listing_queries[];
 const char *listing_count_head(listing_kind kind);
 /* A leaderboard is a choice of boards, and for each a page or one driver's rows. */
 extern const listing_query listing_track_boards, listing_any_boards, listing_driver_rank;
+/* How many rows of LISTING_SCORES each round has, in their order. */
+extern const listing_query listing_score_counts;
 
 #endif

@@ -403,15 +403,91 @@ CREATE TRIGGER audience_changed AFTER UPDATE OF audience ON rooms
 WHEN new.private <> old.private AND EXISTS (SELECT 1 FROM races WHERE room_id = new.room_id) BEGIN
     UPDATE stale_ratings SET from_race_id = 1;
 END;
+-- Each driver's last step, in the order of the table of ratings.
+CREATE TABLE latest_ratings (
+    audience INTEGER NOT NULL,
+    driver_id INTEGER NOT NULL REFERENCES drivers,
+    race_id INTEGER NOT NULL,
+    skill INTEGER NOT NULL,
+    PRIMARY KEY (audience, driver_id)
+) WITHOUT ROWID;
+CREATE INDEX ratings_by_skill ON latest_ratings (audience, skill DESC, race_id);
+CREATE TRIGGER step_added AFTER INSERT ON rating_steps BEGIN
+    INSERT INTO latest_ratings (audience, driver_id, race_id, skill)
+    VALUES (new.audience, new.driver_id, new.race_id, (new.skill_millionths + 500000) / 1000000)
+    ON CONFLICT DO UPDATE SET race_id = excluded.race_id, skill = excluded.skill;
+END;
+CREATE TRIGGER step_removed AFTER DELETE ON rating_steps WHEN old.race_id = (
+    SELECT race_id FROM latest_ratings WHERE audience = old.audience AND driver_id = old.driver_id)
+BEGIN
+    DELETE FROM latest_ratings WHERE audience = old.audience AND driver_id = old.driver_id;
+    INSERT INTO latest_ratings (audience, driver_id, race_id, skill)
+    SELECT audience, driver_id, race_id, (skill_millionths + 500000) / 1000000 FROM rating_steps
+    WHERE audience = old.audience AND driver_id = old.driver_id ORDER BY race_id DESC LIMIT 1;
+END;
 CREATE VIEW audience_ratings AS
-SELECT a.audience, d.driver_id, name AS driver, (skill_millionths + 500000) / 1000000 AS skill,
-    s.safety, races, distance_m / 1000 AS distance_km, blames
-FROM (SELECT 0 AS audience UNION ALL SELECT -1) a CROSS JOIN drivers d
-CROSS JOIN rating_steps s ON (s.audience, s.driver_id, s.race_id) = (a.audience, d.driver_id, (
-    SELECT max(race_id) FROM rating_steps WHERE audience = a.audience AND driver_id = d.driver_id));
+SELECT audience, driver_id, name AS driver, skill, s.safety, races,
+    distance_m / 1000 AS distance_km, blames
+FROM latest_ratings CROSS JOIN rating_steps s USING (audience, driver_id, race_id)
+CROSS JOIN drivers USING (driver_id);
 CREATE VIEW ratings AS
 SELECT driver, skill, safety, races, distance_km, blames FROM audience_ratings WHERE audience = 0
 ORDER BY skill DESC, driver;
+
+-- What each driver has done in each room, so that a long career is no slower to list than a short
+-- one. Imported laps have room 0.
+CREATE TABLE careers (
+    driver_id INTEGER NOT NULL REFERENCES drivers,
+    room_id INTEGER NOT NULL,
+    laps INTEGER NOT NULL DEFAULT 0,
+    last_lap_at INTEGER,
+    races INTEGER NOT NULL DEFAULT 0,
+    wins INTEGER NOT NULL DEFAULT 0,
+    podiums INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (driver_id, room_id)
+) WITHOUT ROWID;
+INSERT INTO careers (driver_id, room_id, laps, last_lap_at)
+SELECT driver_id, coalesce(room_id, 0), count(*), max(set_at) FROM laps NOT INDEXED GROUP BY 1, 2;
+INSERT INTO careers (driver_id, room_id, races, wins, podiums)
+SELECT driver_id, room_id, count(*), total(classified AND position = 1),
+    total(classified AND position <= 3)
+FROM races JOIN entries USING (race_id) WHERE +driver_id AND state IN ('provisional', 'final')
+GROUP BY 1, 2 ON CONFLICT DO UPDATE
+SET (races, wins, podiums) = (excluded.races, excluded.wins, excluded.podiums);
+CREATE TRIGGER lap_added AFTER INSERT ON laps BEGIN
+    INSERT INTO careers (driver_id, room_id, laps, last_lap_at)
+    VALUES (new.driver_id, coalesce(new.room_id, 0), 1, new.set_at) ON CONFLICT DO UPDATE
+    SET laps = laps + 1, last_lap_at = max(coalesce(last_lap_at, new.set_at), new.set_at);
+END;
+CREATE TRIGGER import_moved AFTER UPDATE OF driver_id ON laps
+WHEN new.driver_id <> old.driver_id BEGIN
+    DELETE FROM careers WHERE driver_id IN (old.driver_id, new.driver_id) AND room_id = 0;
+    INSERT INTO careers (driver_id, room_id, laps, last_lap_at)
+    SELECT driver_id, 0, count(*), max(set_at) FROM laps
+    WHERE driver_id IN (old.driver_id, new.driver_id) AND +room_id IS NULL GROUP BY driver_id;
+END;
+CREATE TRIGGER race_counted AFTER UPDATE OF state ON races
+WHEN (new.state IN ('provisional', 'final')) <> (old.state IN ('provisional', 'final')) BEGIN
+    INSERT INTO careers (driver_id, room_id, races, wins, podiums)
+    SELECT driver_id, new.room_id, step, step * (classified AND position = 1),
+        step * (classified AND position <= 3)
+    FROM entries, (SELECT iif(new.state = 'abandoned', -1, 1) AS step)
+    WHERE race_id = new.race_id AND +driver_id ON CONFLICT DO UPDATE
+    SET races = races + excluded.races, wins = wins + excluded.wins,
+        podiums = podiums + excluded.podiums;
+END;
+CREATE TRIGGER podium_changed AFTER UPDATE OF position, classified ON entries
+WHEN (new.classified AND new.position <= 3) OR (old.classified AND old.position <= 3) BEGIN
+    UPDATE careers
+    SET wins = wins + (new.classified AND new.position = 1) - (old.classified AND old.position = 1),
+        podiums = podiums + (new.classified AND new.position <= 3) -
+            (old.classified AND old.position <= 3)
+    WHERE driver_id = new.driver_id AND room_id = (
+        SELECT room_id FROM races WHERE race_id = new.race_id AND state IN ('provisional', 'final'));
+END;
+CREATE INDEX laps_by_room ON laps (room_id);
+CREATE INDEX laps_by_board ON laps (board_id);
+CREATE INDEX laps_by_event ON laps (event_board_id) WHERE event_board_id IS NOT NULL;
 
 -- Seasons. A score is worked out when a result changes, and standings are kept from running totals
 -- (server/store/season/), so reading them costs the same however many races there have been.
@@ -520,9 +596,10 @@ CREATE TABLE held_rounds (
     round_id INTEGER NOT NULL REFERENCES rounds,
     first_race_id INTEGER NOT NULL REFERENCES races,
     round INTEGER NOT NULL,
+    score_count INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (round_id, championship_id)
 ) WITHOUT ROWID;
-CREATE INDEX held_rounds_by_number ON held_rounds (championship_id, round);
+CREATE INDEX held_rounds_by_number ON held_rounds (championship_id, round, score_count);
 CREATE UNIQUE INDEX held_rounds_by_race ON held_rounds (championship_id, first_race_id);
 
 -- Each `class` has standings of its own, and is '' where all the cars race together. `place` is the
@@ -595,7 +672,7 @@ SELECT a.race_id, r.name AS room, c.name AS track, e.position,
     h.name AS championship,
     strftime('%Y-%m-%dT%H:%M:%SZ', a.started_at / 1000, 'unixepoch') AS started_at,
     e.laps_down, e.gap_ms, e.classified, e.fastest_lap, e.autopilot, a.round_id,
-    nullif(a.session, '') AS session, m.name AS team, s.points, e.grid_drop, e.car,
+    nullif(a.session, '') AS session, m.name AS team, e.grid_drop, e.car,
     e.class_position,
     (SELECT count(*) FROM stops WHERE race_id = e.race_id AND grid = e.grid) AS stops
 FROM races a
@@ -606,7 +683,6 @@ JOIN courses c ON c.course_id = o.course_id
 LEFT JOIN drivers d ON d.driver_id = e.driver_id
 LEFT JOIN championships h ON h.championship_id = a.championship_id
 LEFT JOIN teams m ON m.team_id = e.team_id
-LEFT JOIN scores s ON s.race_id = e.race_id AND s.driver_id = e.driver_id AND s.grid = e.grid
 WHERE a.state IN ('provisional', 'final')
 ORDER BY a.race_id, e.position;
 
@@ -620,17 +696,17 @@ SELECT r.name AS room, c.name AS track, h.name AS championship,
         AS round,
     q.position, coalesce(d.name, q.bot_name) AS driver, q.best_lap_ms, q.driver_id IS NULL AS bot,
     q.autopilot, strftime('%Y-%m-%dT%H:%M:%SZ', s.started_at / 1000, 'unixepoch') AS started_at,
-    s.round_id, s.slot, q.car, q.class_position
-FROM qualifiers q
-JOIN sessions s USING (round_id, slot)
-JOIN rounds u USING (round_id)
-JOIN rooms r ON r.room_id = u.room_id
-JOIN boards o ON o.board_id = s.board_id
-JOIN courses c ON c.course_id = o.course_id
-LEFT JOIN drivers d ON d.driver_id = q.driver_id
+    u.round_id, s.slot, q.car, q.class_position
+FROM rounds u
 LEFT JOIN championships h ON h.championship_id = u.championship_id
 LEFT JOIN held_rounds k ON k.round_id = u.round_id AND k.championship_id = u.championship_id
-ORDER BY q.round_id, q.slot, q.position;
+CROSS JOIN rooms r ON r.room_id = u.room_id
+CROSS JOIN sessions s ON s.round_id = u.round_id
+CROSS JOIN boards o ON o.board_id = s.board_id
+CROSS JOIN courses c ON c.course_id = o.course_id
+CROSS JOIN qualifiers q ON q.round_id = s.round_id AND q.slot = s.slot
+LEFT JOIN drivers d ON d.driver_id = q.driver_id
+ORDER BY u.round_id, s.slot, q.position;
 
 -- A row's `position` and `status` are null for pole won by a driver who did not start the race.
 CREATE VIEW race_points AS

@@ -134,6 +134,11 @@ static void score(store *db, int64_t race_id)
         tally(db, &race, 1);
     }
     number_round(db, &race);
+    sql_run(db,
+            "UPDATE held_rounds SET score_count = (SELECT count(*) FROM races CROSS JOIN scores "
+            "USING (race_id) WHERE round_id = ?2 AND +championship_id = ?3) "
+            "WHERE round_id = ?2 AND championship_id = ?3",
+            RACE_IDS(&race));
     season_unsettle(db, race.championship_id);
 }
 

@@ -97,6 +97,57 @@ START_TEST(new_points_change_provisional_races_and_never_a_final_one)
 }
 END_TEST
 
+START_TEST(a_page_of_scores_is_that_part_of_the_whole_list)
+{
+    begin(ROOM("race 1lap") ON_CALL CUP);
+    run_weekend();
+    run_weekend();
+    sim_reload(world,
+               "[room league]\nsessions = race 1lap\nresults = 2s\nchampionship = a\n" ON_CALL CUP
+               "[championship a]\n");
+    run_weekend();
+    json_t *whole = listing_rows(world->db, LISTING_SCORES, &(listing_filter){0});
+    ck_assert_uint_eq(json_array_size(whole), 9);
+    for (size_t offset = 0; offset < 11; offset++) {
+        json_t *page =
+            listing_rows(world->db, LISTING_SCORES, &(listing_filter){.offset = (int64_t)offset});
+        ck_assert_uint_eq(json_array_size(page), offset < 9 ? 9 - offset : 0);
+        ck_assert(offset >= 9 ||
+                  json_equal(json_array_get(page, 0), json_array_get(whole, offset)));
+        json_decref(page);
+    }
+    json_decref(whole);
+    sim_destroy(world);
+}
+END_TEST
+
+START_TEST(a_drivers_counts_follow_the_stewards)
+{
+    static const char *const decisions[] = {"sync",      "penalty 1 red 60", "disqualify 2 blue",
+                                            "abandon 1", "reopen 1",         "final 2"};
+    begin(ROOM("race 1lap") ON_CALL CUP);
+    run_weekend();
+    run_weekend();
+    for (size_t i = 0; i < sizeof decisions / sizeof *decisions; i++) {
+        char kept[128];
+        must(world, decisions[i]);
+        snprintf(kept, sizeof kept, "%s",
+                 sim_sql_text(world, "select name, laps, races, wins, podiums from careers join "
+                                     "drivers using (driver_id) order by 1"));
+        assert_sql(
+            world,
+            "select driver, (select count(*) from lap_times l where l.driver = r.driver), "
+            "count(*), "
+            "sum(classified and position = 1), sum(classified) from race_results r group by 1",
+            kept);
+        assert_sql(world,
+                   "select count(*), sum(races) = (select count(*) from race_results) from ratings",
+                   "3|1\n");
+    }
+    sim_destroy(world);
+}
+END_TEST
+
 START_TEST(pole_is_paid_once_and_follows_the_stewards)
 {
     begin(ROOM("qualifying 10s, race 1lap, second") ON_CALL CUP
@@ -381,7 +432,9 @@ START_TEST(a_provisional_races_replay_outlasts_a_later_final_one)
 }
 END_TEST
 
-SUITE(championship_rules, new_points_change_provisional_races_and_never_a_final_one,
+SUITE(championship_rules, a_page_of_scores_is_that_part_of_the_whole_list,
+      a_drivers_counts_follow_the_stewards,
+      new_points_change_provisional_races_and_never_a_final_one,
       pole_is_paid_once_and_follows_the_stewards, pole_is_paid_to_a_driver_who_does_not_start,
       a_grid_drop_lasts_through_restarts_until_a_race_stands,
       stewards_points_and_reasons_are_public_up_to_a_private_note,
