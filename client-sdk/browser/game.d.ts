@@ -16,6 +16,7 @@ type Argument = string | number | boolean;
 
 export interface Game {
   FS: FileSystem;
+  SDL2?: { audioContext?: AudioContext };
   ccall(name: string, result: 'string', types: string[], values: Argument[]): string;
   ccall(name: string, result: null, types: string[], values: Argument[]): void;
   _page_frame(): number;

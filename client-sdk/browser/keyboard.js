@@ -14,19 +14,17 @@ function type(game, text) {
 }
 
 /**
- * A phone shows its keyboard only for a field, and reports no keys, only how the field changed.
+ * A phone shows its keyboard only for a field, and reports few keys, only how the field changed.
  * @param {Game} game
  */
 function followHiddenField(game) {
   const field = element('typing', HTMLInputElement);
-  // Something to erase, for text that was in the game before the keyboard came up.
-  const padding = ' '.repeat(64);
-  let before = [''];
+  /** @type {string[]} */
+  let before = [];
   element('show-keyboard', HTMLElement).onclick = () => {
-    field.value = padding;
-    before = [...padding];
+    field.value = '';
+    before = [];
     field.focus();
-    field.setSelectionRange(padding.length, padding.length);
   };
   field.oninput = () => {
     const now = [...field.value];
@@ -37,6 +35,8 @@ function followHiddenField(game) {
     before = now;
   };
   field.onkeydown = event => {
+    // The game may hold text from before the keyboard came up.
+    if (event.key === 'Backspace' && !field.value) tapKey(game, 'Backspace');
     if (event.key !== 'Enter') return;
     tapKey(game, 'Return');
     canvas.focus();

@@ -67,9 +67,22 @@ function acceptCourses(game) {
   canvas.ondragover = event => event.preventDefault();
   canvas.ondrop = async event => {
     event.preventDefault();
+    canvas.focus();
     const [file] = event.dataTransfer ? event.dataTransfer.files : [];
     if (file) await lend(game, file, path => game.ccall('page_drop', null, ['string'], [path]));
   };
+}
+
+/**
+ * Sound may start only from a key or a lifted finger. SDL tries just once, as the finger lands.
+ * @param {Game} game
+ */
+function allowSound(game) {
+  for (const kind of ['keydown', 'pointerup']) {
+    addEventListener(kind, () => {
+      if (game.SDL2 && game.SDL2.audioContext) game.SDL2.audioContext.resume();
+    });
+  }
 }
 
 /**
@@ -175,6 +188,7 @@ export async function main() {
   new ResizeObserver(() => dispatchEvent(new Event('resize'))).observe(canvas);
   helpKeyboard(game);
   acceptCourses(game);
+  allowSound(game);
   followFingers(game);
   offerKeys(game, storeFiles);
   addEventListener('pagehide', () => loop.stop());

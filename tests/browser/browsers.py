@@ -75,8 +75,9 @@ class ChromiumPlayer(Player, Chromium):
     def key(self, key, down):
         letter = key.upper()
         code, number = (key, KEYS[key][0]) if key in KEYS else (f"Key{letter}", ord(letter))
+        text = key if key not in KEYS else "\r" if key == "Enter" else ""
         self.call("Input.dispatchKeyEvent", type="keyDown" if down else "keyUp", key=key, code=code,
-                  windowsVirtualKeyCode=number, text="\r" if key == "Enter" else "")
+                  windowsVirtualKeyCode=number, text=text)
 
     def type(self, text):
         self.call("Input.insertText", text=text)

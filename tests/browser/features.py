@@ -56,7 +56,8 @@ def first_visit(_, paddock):
             player.prepare(A_STOPWATCH)
             time.sleep(3)  # For the browser to finish starting.
             player.open(f"http://127.0.0.1:7450/play?name=first{number}")
-            times_ms.append(round(wait_until("the track", lambda: player.value("window.drivingMs"))))
+            player.wait_for("window.drivingMs")
+            times_ms.append(round(player.value("drivingMs")))
         finally:
             player.close()
     print(f"  on track in {statistics.median(times_ms)} ms, the median of {times_ms}")
@@ -89,7 +90,9 @@ def hidden_tab(player, paddock):
     player.call("Page.setWebLifecycleState", state="active")
     player.call("Page.bringToFront")
     player.call("Emulation.setFocusEmulationEnabled", enabled=True)
-    wait_until("the driver to come back", lambda: "absent" in paddock.log().split("dropped out")[1])
+    woken = time.monotonic()
+    wait_until("the driver to come back", lambda: "absent is back" in paddock.log())
+    print(f"  back after {time.monotonic() - woken:.1f} s")
     player.tap("ArrowUp", "ArrowLeft")
     lap_by_keys(player, paddock, "absent")
     player.faults.clear()  # The lost WebSocket is reported.
@@ -148,7 +151,7 @@ def settings(player, paddock):
     join(player, paddock, "settled")
     lap_by_keys(player, paddock, "settled")
     player.tap("c")
-    wait_until("the camera to be stored", lambda: "camera = 1" in stored(player)["/chicane/game.ini"])
+    player.wait_for("localStorage['/chicane/game.ini'].includes('camera = 1')")
     player.open(f"{paddock.site}/")
     before = stored(player)
     assert any("courses" in path for path in before), list(before)
@@ -245,3 +248,41 @@ def graphics(player, paddock):
     player.value("loser.restoreContext()")
     wait_for_picture("webgl-restored")
     assert player.showing() == "driving"
+
+
+def menus(player, paddock):
+    """Chat, full screen, a dropped course, and the way from the first menu to the rooms."""
+    join(player, paddock, "chatty")
+    player.tap("t")
+    player.wait_to_show("typing")
+    player.tap("h", "i")
+    photograph(player, "chat")
+    player.tap("Enter")
+    player.wait_to_show("driving")
+    quit_game(player)
+
+    player.click("[value=menu]")
+    player.wait_to_show("menu")
+    photograph(player, "main-menu")
+    course = paddock.work / "dropped.course"
+    paddock.ctl("track", "export", paddock.work / "ring.csv", "--output", course)
+    for kind in "dragEnter", "dragOver", "drop":
+        player.call("Input.dispatchDragEvent", type=kind, x=100, y=100,
+                    data={"items": [], "files": [str(course)], "dragOperationsMask": 1})
+    time.sleep(2)
+    photograph(player, "dropped")
+    player.tap("Enter")
+    player.wait_to_show("driving")
+    quit_game(player)
+
+    player.click("[value=menu]")
+    player.wait_to_show("menu")
+    player.tap("ArrowUp", "ArrowUp", "Enter", *["ArrowUp"] * 3, "Enter")
+    player.wait_for("!!document.fullscreenElement")
+    photograph(player, "options")
+    player.value("void document.exitFullscreen()")
+    player.wait_for("localStorage['/chicane/game.ini'].includes('fullscreen = 0')")
+    player.tap("Escape", "ArrowDown", "ArrowDown", "Enter")
+    wait_until("a connection", lambda: paddock.figure("browsers") == 1)
+    time.sleep(1)
+    photograph(player, "rooms")
