@@ -138,6 +138,7 @@ void page_leave(void)
     self->quitting = self->failed = false;
     SDL_strlcpy(self->name, self->chosen.name, sizeof self->name);
     game_leave(self);
+    SDL_ResetKeyboard(); /* The key that quit is let go where SDL cannot see it. */
     sound_follow(&self->audio, NULL, CHICANE_NO_CAR, NULL, 0);
 }
 

@@ -67,7 +67,6 @@ function acceptCourses(game) {
   canvas.ondragover = event => event.preventDefault();
   canvas.ondrop = async event => {
     event.preventDefault();
-    canvas.focus();
     const [file] = event.dataTransfer ? event.dataTransfer.files : [];
     if (file) await lend(game, file, path => game.ccall('page_drop', null, ['string'], [path]));
   };
