@@ -48,19 +48,24 @@ def is_moving(player):
 
 def first_visit(_, paddock):
     """Prints how long a browser that has never been here takes to show the car on the track."""
-    times_ms = []
+    times_ms, cpu_ms = [], []
     for number in range(5):
         player = ChromiumPlayer(paddock.work / f"first-{number}")
         try:
             player.resize(1280, 720)
             player.prepare(A_STOPWATCH)
+            player.call("Performance.enable")
             time.sleep(3)  # For the browser to finish starting.
             player.open(f"http://127.0.0.1:7450/play?name=first{number}")
             player.wait_for("window.drivingMs")
+            metrics = player.call("Performance.getMetrics")["metrics"]
+            used_s = next(one["value"] for one in metrics if one["name"] == "ProcessTime")
+            cpu_ms.append(round(used_s * 1000))
             times_ms.append(round(player.value("drivingMs")))
         finally:
             player.close()
     print(f"  on track in {statistics.median(times_ms)} ms, the median of {times_ms}")
+    print(f"  the page's process had used {statistics.median(cpu_ms)} ms of CPU, of {cpu_ms}")
 
 
 def pad_and_sound(player, paddock):
