@@ -75,6 +75,7 @@ include server/store/local.mk
 include server/proofs/local.mk
 include server/sockets/local.mk
 include server/gateway/local.mk
+include server/push/local.mk
 include server/web/local.mk
 include server/daemon/local.mk
 include server/ctl/local.mk
@@ -101,6 +102,7 @@ include tests/sim/local.mk
 include tests/sim/truth/local.mk
 include tests/e2e/local.mk
 include tests/gateway/local.mk
+include tests/push/local.mk
 else
 # At once, rather than after a build and a summary of no tests.
 $(if $(filter check check-model,$(MAKECMDGOALS)),$(error The tests need libcheck (Debian package check) and the server: configure again with both))

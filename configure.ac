@@ -43,6 +43,10 @@ AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
     libmicrohttpd openssl >= 3.0 usrsctp >= 0.9.5])
   AC_CHECK_LIB([wslay], [wslay_event_recv], [SERVER_LIBS="$SERVER_LIBS -lwslay"],
     [AC_MSG_ERROR([wslay is missing (Debian: libwslay-dev)])])
+  dnl Only its headers: the daemon loads it when a webhook needs it.
+  PKG_CHECK_MODULES([CURL], [libcurl >= 7.87])
+  SERVER_CFLAGS="$SERVER_CFLAGS $CURL_CFLAGS"
+  AC_SEARCH_LIBS([dlopen], [dl])
   dnl Only for the build, which takes Unicode's look-alike characters from it.
   PKG_CHECK_MODULES([ICU], [icu-i18n icu-uc])
   AC_SUBST([ICU_LICENCE],

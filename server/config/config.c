@@ -140,11 +140,11 @@ static bool open_section(feeder *in, const char *heading)
         section++;
     bool is_named = section != config_sections;
     if (!section->name || (!is_named && *name))
-        return config_fail(
-            reader, reader->line,
-            "unknown section [%s]: use [server], [room NAME], [championship NAME], "
-            "[session NAME], [round NAME], [team NAME], [event NAME] or [track NAME]",
-            heading);
+        return config_fail(reader, reader->line,
+                           "unknown section [%s]: use [server], [room NAME], [championship NAME], "
+                           "[session NAME], [round NAME], [team NAME], [webhook NAME], [event "
+                           "NAME] or [track NAME]",
+                           heading);
     if (is_named && name_fault(name))
         return config_fail(reader, reader->line, "the name in [%s NAME] %s", section->name,
                            name_fault(name));

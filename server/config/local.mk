@@ -7,4 +7,5 @@ libserver_a_SOURCES += \
 	server/config/sessions.c \
 	server/config/strategy.c \
 	server/config/times.c server/config/times.h \
-	server/config/values.c
+	server/config/values.c \
+	server/config/webhooks.c

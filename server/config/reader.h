@@ -109,6 +109,11 @@ char *config_path(const settings *all, const char *path);
 
 bool config_switch_parse(const char *value, bool *on);
 
+/* webhooks.c */
+extern const config_key config_webhook_keys[];
+void *config_open_webhook(config_reader *reader, const char *name);
+bool config_close_webhook(config_reader *reader);
+
 /* strategy.c */
 config_setter config_add_car, config_set_rule, config_set_rate, config_set_stops;
 /* Once the room's tracks are loaded. */

@@ -419,5 +419,6 @@ const config_section config_sections[] = {
     {"session", config_session_keys, config_open_session, config_close_session},
     {"round", config_round_keys, config_open_round, config_close_round},
     {"team", config_team_keys, config_open_team, NULL},
+    {"webhook", config_webhook_keys, config_open_webhook, config_close_webhook},
     {0},
 };

@@ -95,6 +95,7 @@ void settings_release(settings *held)
         settings_words_free(&held->teams[i].drivers);
     free(held->teams);
     free(held->formats);
+    free(held->webhooks);
     settings_words_free(&held->listen);
     settings_words_free(&held->admins);
     free(held->rooms);

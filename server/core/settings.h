@@ -17,6 +17,8 @@
 #define SETTINGS_SESSIONS_MAX 8
 #define SETTINGS_POINTS_MAX 32
 #define SETTINGS_PROXIES_MAX 32
+#define SETTINGS_WEBHOOKS_MAX 32
+#define SETTINGS_URL_SIZE 1024
 
 typedef struct named_track named_track;
 
@@ -123,6 +125,14 @@ typedef struct {
     uint32_t rgb;
 } settings_team;
 
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    char url[SETTINGS_URL_SIZE]; /* A secret. */
+    bool is_discord;
+    unsigned types; /* A mask of feed_type. */
+} settings_webhook;
+
 /* A track file with its import options, which rooms refer to by name. */
 typedef struct {
     char name[NAME_SIZE];
@@ -168,6 +178,8 @@ typedef struct {
     size_t event_count;
     settings_track *tracks;
     size_t track_count;
+    settings_webhook *webhooks;
+    size_t webhook_count;
 
     unsigned holders;
 } settings;

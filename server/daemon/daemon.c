@@ -49,6 +49,8 @@ static void wake_for_store(void *context)
 static void on_store_woke(void *context)
 {
     race_daemon *self = context;
+    streams_wake(self->http.streams);
+    webhooks_wake(self->webhooks);
     writer_drain(self->writer, pass_answer, self);
     ticker_settle(&self->ticker);
 
@@ -79,6 +81,16 @@ static void log_for_gateway(void *context, const char *line)
     log_line(LOG_WARNING, "%s", line);
 }
 
+static void log_for_push(const char *line)
+{
+    log_line(LOG_WARNING, "%s", line);
+}
+
+push_setup daemon_push_setup(const race_daemon *self)
+{
+    return (push_setup){self->state_dir, log_for_push};
+}
+
 static store_limits limits_of(const settings *read)
 {
     return (store_limits){(uint64_t)read->keep_proofs_mb << 20,
@@ -92,6 +104,7 @@ void daemon_apply_settings(race_daemon *self, settings *fresh)
     admin_allow_group(&self->admin, fresh->admin_group);
     if (self->browsers)
         gateway_configure(self->browsers, fresh);
+    webhooks_configure(&self->webhooks, daemon_push_setup(self), fresh);
     settings_release(self->settings);
     self->settings = fresh;
     ticker_settle(&self->ticker);
@@ -214,6 +227,9 @@ static void stop(race_daemon *self)
         self->core = NULL;
         batches_flush(&self->datagrams);
     }
+    /* Before the store, whose last connection to close must be one that can tidy up. */
+    webhooks_stop(self->webhooks);
+    self->webhooks = NULL;
     char why[DAEMON_WHY_BYTES];
     if (self->writer && !writer_stop(self->writer, FLUSH_LIMIT_MS, NULL, NULL, why, sizeof why))
         log_line(LOG_ERR, "%s", why);
@@ -253,6 +269,7 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
                 ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams, self.browsers),
                 why, why_bytes);
         if (served) {
+            webhooks_configure(&self.webhooks, daemon_push_setup(&self), self.settings);
             announce(&self);
             uv_run(&self.loop, UV_RUN_DEFAULT);
             log_line(LOG_INFO, "stopping");

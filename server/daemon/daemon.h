@@ -9,6 +9,7 @@
 #include "server/daemon/http.h"
 #include "server/daemon/options.h"
 #include "server/daemon/ticker.h"
+#include "server/push/webhooks.h"
 #include "server/store/files/state.h"
 #include "server/store/write/writer.h"
 
@@ -34,6 +35,7 @@ struct race_daemon {
     ticker ticker;
     admin_socket admin;
     http_service http;
+    webhooks *webhooks; /* NULL until one is configured. */
     reloader reloader;
     chore_list chores;
 };
@@ -41,6 +43,8 @@ struct race_daemon {
 /* Serves until SIGTERM or SIGINT. Takes over `read`. */
 bool daemon_run(const daemon_options *options, settings *read, const char *state_dir, char *why,
                 size_t why_bytes);
+
+push_setup daemon_push_setup(const race_daemon *self);
 
 /* Takes over `fresh`, whose tracks are loaded. */
 void daemon_apply_settings(race_daemon *self, settings *fresh);

@@ -131,7 +131,11 @@ bool http_start(http_service *self, race_daemon *daemon, char *why, size_t why_b
     serve_limits limits = usual_limits;
     league_address own = address_without_port(&self->address.any);
     limits.per_address = address_is_loopback(&own) ? 0 : PER_ADDRESS;
-    self->server = serve_start(self->site, daemon->browsers, fd, limits);
+    self->streams = streams_start(daemon_push_setup(daemon), limits.per_address);
+    if (self->streams)
+        self->server = serve_start(self->site, daemon->browsers, self->streams, fd, limits);
+    else
+        close(fd);
     if (!self->server)
         snprintf(why, why_bytes, "cannot start the web server on %s", place);
     return self->server != NULL;
@@ -146,6 +150,8 @@ void http_stop(http_service *self)
         serve_stop(self->server);
         uv_sem_destroy(&self->copy_made);
     }
+    streams_stop(self->streams);
+    self->streams = NULL;
     wakeup_close(&self->copy_wanted);
     wakeup_close(&self->errand.wanted);
     site_destroy(self->site);

@@ -14,6 +14,7 @@
 typedef struct {
     race_daemon *daemon;
     web_site *site;
+    event_streams *streams;
     web_server *server; /* NULL while the pages are off. */
     socket_address address;
     char games_dir[PATH_MAX];

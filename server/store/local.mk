@@ -3,6 +3,7 @@ libserver_a_SOURCES += \
 	server/store/open.c \
 	server/store/sql.c server/store/sql.h \
 	server/store/store.h \
+	server/store/feed/feed.h server/store/feed/read.c server/store/feed/tell.c \
 	server/store/files/backup.c server/store/files/backup.h \
 	server/store/files/damage.c server/store/files/damage.h \
 	server/store/files/file_digest.c server/store/files/file_digest.h \

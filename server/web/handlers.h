@@ -10,6 +10,7 @@ web_handler page_standings, page_teams, page_team, page_entries, page_calendar, 
 web_handler page_live, page_timing, page_lap;
 web_handler page_play, play_file, page_download, download_installer;
 web_handler api_listing, api_live, api_compare, api_status, api_metrics;
+web_handler page_tower;
 web_handler file_download, file_map;
 
 #endif

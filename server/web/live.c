@@ -200,3 +200,24 @@ void page_live(web_visit *visit)
                     json_pack("{ss sb so so? so?}", "title", "Live timing", "in_live", true,
                               "rooms", rooms, "shown", room, "outline", outline));
 }
+
+/* For a stream's overlay. Its script fetches the whole page again and again. */
+void page_tower(web_visit *visit)
+{
+    json_t *room = shown_room(visit), *timing = json_object_get(room, "timing"), *row;
+    while ((int64_t)json_array_size(timing) > visit->filter.limit)
+        json_array_remove(timing, json_array_size(timing) - 1);
+    size_t index;
+    json_array_foreach(timing, index, row)
+    {
+        bool is_leader = index == 0, is_race = row_says(room, "session", "race");
+        const char *word = row_says(row, "status", "disqualified") ? "DSQ"
+                           : row_says(row, "status", "retired")    ? "Out"
+                           : is_leader && is_race                  ? "Leader"
+                                                                   : NULL;
+        json_object_set_new(row, "word", word ? json_string(word) : json_null());
+        json_object_set_new(row, "shows_best",
+                            json_boolean(!is_race && !row_number(row, "gap_ms")));
+    }
+    visit_send_page(visit, "tower", json_pack("{so?}", "shown", room));
+}

@@ -8,6 +8,7 @@ libserver_a_SOURCES += \
 	server/web/desk/form.c server/web/desk/form.h \
 	server/web/desk/logins.c server/web/desk/logins.h \
 	server/web/drivers.c \
+	server/web/events.c server/web/events.h \
 	server/web/files.c \
 	server/web/formats.c server/web/formats.h \
 	server/web/games.c server/web/games.h \
@@ -30,6 +31,7 @@ libserver_a_SOURCES += \
 	server/web/visit.c server/web/visit.h
 
 WEB_ASSETS = \
+	server/web/assets/tower.css server/web/assets/tower.js server/web/templates/tower.html \
 	server/web/assets/dates.js server/web/assets/icon.svg server/web/assets/lap.js \
 	server/web/assets/live.js server/web/assets/site.css server/web/assets/tables.css \
 	server/web/assets/drawings.css \

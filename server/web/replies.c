@@ -25,6 +25,24 @@ enum MHD_Result reply_refusal(struct MHD_Connection *connection, unsigned status
     return reply_queue(connection, status, reply);
 }
 
+static void allow_other_origins(struct MHD_Response *reply)
+{
+    MHD_add_response_header(reply, "Access-Control-Allow-Origin", "*");
+    MHD_add_response_header(reply, "Access-Control-Expose-Headers", "Link");
+}
+
+enum MHD_Result reply_preflight(struct MHD_Connection *connection)
+{
+    struct MHD_Response *reply = MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
+    if (!reply)
+        return MHD_NO;
+    allow_other_origins(reply);
+    MHD_add_response_header(reply, "Access-Control-Allow-Methods", "GET, HEAD");
+    MHD_add_response_header(reply, "Access-Control-Allow-Headers", "*, Last-Event-ID");
+    MHD_add_response_header(reply, "Access-Control-Max-Age", "7200");
+    return reply_queue(connection, MHD_HTTP_NO_CONTENT, reply);
+}
+
 static void add_wrapped(struct MHD_Response *reply, const char *header, const char *before,
                         const char *text, const char *after)
 {
@@ -74,6 +92,8 @@ enum MHD_Result reply_response(struct MHD_Connection *connection, site_response 
         MHD_add_response_header(reply, "Referrer-Policy", "same-origin");
     if (response->cookie[0])
         MHD_add_response_header(reply, "Set-Cookie", response->cookie);
+    if (response->allows_other_origins)
+        allow_other_origins(reply);
     if (response->file_name[0])
         add_wrapped(reply, "Content-Disposition", "attachment; filename=\"", response->file_name,
                     "\"");

@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "server/web/events.h"
 #include "server/web/replies.h"
 #include "server/web/socket.h"
 
@@ -37,6 +38,7 @@ typedef struct visitor {
 struct web_server {
     web_site *site;
     gateway *browsers;
+    event_streams *streams;
     serve_limits limits;
     struct MHD_Daemon *http;
     LIST_HEAD(, visitor) visitors;
@@ -169,6 +171,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 {
     web_server *self = context;
     visitor *guest = visitor_of(connection);
+    if (strcmp(method, "OPTIONS") == 0 && site_is_public_api(path))
+        return reply_preflight(connection);
     bool is_form = strcmp(method, "POST") == 0 && site_is_desk(path);
     if (!guest || self->stopping)
         return MHD_NO;
@@ -187,6 +191,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         expect(self, guest, self->limits.response_ms, 0);
         return socket_upgrade(self->browsers, connection, &guest->arrival);
     }
+    if (self->streams && strcmp(path, EVENTS_PATH) == 0)
+        return events_open(self->streams, connection, method);
     /* Unless told otherwise, nginx speaks HTTP/1.0 and puts the daemon's own address in Host. */
     bool has_true_host = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
     site_request request = {
@@ -253,17 +259,22 @@ static void release(web_server *self)
     free(self);
 }
 
-web_server *serve_start(web_site *site, gateway *browsers, int listening_fd, serve_limits limits)
+web_server *serve_start(web_site *site, gateway *browsers, event_streams *streams, int listening_fd,
+                        serve_limits limits)
 {
     web_server *self = malloc(sizeof *self);
     if (!self) {
         close(listening_fd);
         return NULL;
     }
-    *self = (web_server){
-        .site = site, .browsers = browsers, .limits = limits, .wake_fd = eventfd(0, EFD_CLOEXEC)};
+    *self = (web_server){.site = site,
+                         .browsers = browsers,
+                         .streams = streams,
+                         .limits = limits,
+                         .wake_fd = eventfd(0, EFD_CLOEXEC)};
     /* clang-format off */
-    self->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_UPGRADE, 0, NULL, NULL, on_request, self,
+    self->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_UPGRADE | MHD_USE_TURBO,
+        0, NULL, NULL, on_request, self,
         MHD_OPTION_LISTEN_SOCKET, listening_fd,
         MHD_OPTION_CONNECTION_LIMIT, limits.connections,
         MHD_OPTION_PER_IP_CONNECTION_LIMIT, limits.per_address,

@@ -3,6 +3,7 @@
 #define SERVER_WEB_SERVE_H
 
 #include "server/gateway/gateway.h"
+#include "server/push/streams.h"
 #include "server/web/site.h"
 
 typedef struct web_server web_server;
@@ -14,9 +15,10 @@ typedef struct {
     size_t unsent_bytes;               /* With this much still to be taken, large ones must wait. */
 } serve_limits;
 
-/* Takes over the listening socket, and borrows the site and the gateway, if there is one. NULL on
+/* Takes over the listening socket, and borrows the site, and any gateway and streams. NULL on
  * failure. */
-web_server *serve_start(web_site *site, gateway *browsers, int listening_fd, serve_limits limits);
+web_server *serve_start(web_site *site, gateway *browsers, event_streams *streams, int listening_fd,
+                        serve_limits limits);
 /* Waits for the request in hand, if any, and closes every connection. */
 void serve_stop(web_server *self);
 

@@ -55,6 +55,7 @@ static const route routes[] = {
     {"/ratings", page_ratings, "offset ", 0},
     {"/live", page_live, "room ", 0},
     {"/timing", page_timing, "room name ", 0},
+    {"/tower", page_tower, "room limit ", 0},
     {"/lap", page_lap, "id vs board ", 0},
     {"/play", page_play, "", 0},
     {"/play/*", play_file, "", 0},
@@ -117,6 +118,11 @@ static const route desk_forms[] = {
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool site_is_public_api(const char *path)
+{
+    return starts_with(path, "/api/") && strcmp(path, "/api/status") != 0;
 }
 
 bool site_is_desk(const char *path)
@@ -193,6 +199,7 @@ bool site_respond(web_site *site, const site_request *request, site_response *re
         send_complaint(&visit);
     json_decref(visit.form);
     response->is_secret = site_is_desk(request->path) && !response->file.is_open;
+    response->allows_other_origins = site_is_public_api(request->path);
 
     bool whole = !ferror(visit.out);
     if (fclose(visit.out) != 0 || !whole) {

@@ -67,6 +67,7 @@ typedef struct {
     bool never_changes;
     bool is_secret; /* No cache may keep it. */
     char cookie[128];
+    bool allows_other_origins;
     char file_name[48]; /* Of a download. */
     char *body, *next;  /* `next` is the following page's query, or NULL. */
     size_t body_bytes;
@@ -85,6 +86,8 @@ void site_destroy(web_site *site);
 
 /* Whether the path is the desk's, which alone takes a POST. */
 bool site_is_desk(const char *path);
+/* Whether other sites' scripts may read it. The status is for the admin, as /metrics is. */
+bool site_is_public_api(const char *path);
 
 /* False, with nothing to free, only when memory has run out. */
 bool site_respond(web_site *site, const site_request *request, site_response *response);

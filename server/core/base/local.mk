@@ -1,6 +1,7 @@
 libserver_a_SOURCES += \
 	server/core/base/addresses.c server/core/base/addresses.h \
 	server/core/base/amounts.c server/core/base/amounts.h \
+	server/core/base/feed_types.h \
 	server/core/base/looks.c server/core/base/looks.h \
 	server/core/base/memory.h \
 	server/core/base/named_track.c server/core/base/named_track.h \

@@ -847,3 +847,13 @@ LEFT JOIN teams m ON s.is_team AND m.team_id = s.holder_id
 LEFT JOIN drivers d ON d.driver_id = g.driver_id
 LEFT JOIN championships h ON h.championship_id = g.championship_id
 WHERE g.what IS NOT NULL;
+
+-- The latest events of public rooms, as they are pushed. `serial` counts those of one type.
+CREATE TABLE feed (
+    event_id INTEGER PRIMARY KEY,
+    type INTEGER NOT NULL,
+    serial INTEGER NOT NULL,
+    room_id INTEGER NOT NULL REFERENCES rooms,
+    data TEXT NOT NULL
+);
+CREATE INDEX feed_by_type ON feed (type, serial);

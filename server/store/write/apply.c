@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/store/feed/feed.h"
 #include "server/store/season/season.h"
 
 /* More than a batch adds, so a lowered limit is reached without one long transaction. */
@@ -118,6 +119,16 @@ static void apply(store *db, const record *item)
     }
 }
 
+static void apply_and_tell(store *db, const record *item)
+{
+    bool may_penalise =
+        item->kind == RECORD_LOG || item->kind == RECORD_INCIDENT || item->kind == RECORD_COMMAND;
+    int64_t last_log_id = may_penalise ? sql_int(db, "SELECT max(log_id) FROM log") : 0;
+    apply(db, item);
+    if (may_penalise)
+        feed_tell_penalties(db, last_log_id);
+}
+
 static void prune(store *db)
 {
     for (int i = 0; i < PRUNED_AT_ONCE; i++)
@@ -146,7 +157,7 @@ bool store_apply_all(store *db, const record *const *items, size_t count, answer
     *refused = count;
     sql_begin(db, writes ? SQL_WRITE : SQL_READ);
     for (size_t i = 0; i < count && !db->failure; i++) {
-        apply(db, items[i]);
+        apply_and_tell(db, items[i]);
         if (sql_was_refused(db))
             *refused = i;
     }

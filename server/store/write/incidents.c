@@ -1,6 +1,7 @@
 /* Incidents, what the server made of them, and drivers' protests. */
 #include <stdio.h>
 
+#include "server/store/feed/feed.h"
 #include "server/store/internal.h"
 
 static void decide(store *db, const record_incident *incident, decision_kind kind, const char *what)
@@ -32,6 +33,7 @@ void incident_save(store *db, const record_incident *incident)
                  INT(incident->impact_mm_s), INT(incident->lost_ms), INT(incident->other_lost_ms),
                  INT(incident->penalty_ms), INT(incident->black_flag)))
         return;
+    feed_tell_incident(db, incident);
     if (incident->penalty_ms) {
         char what[32];
         snprintf(what, sizeof what, "%+.10g s", incident->penalty_ms / 1000.0);

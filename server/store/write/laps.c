@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/race/lap.h"
+#include "server/store/feed/feed.h"
 #include "server/store/internal.h"
 
 /* Far beyond the car, even downhill: only a fault can average this. */
@@ -115,9 +116,12 @@ void lap_save(store *db, const record *item)
 
     record_answer answer = {.kind = ANSWER_LAP, .ticket = item->ticket, .ok = true};
     answer.lap = (answer_lap){.lap_id = lap_find(db, place.driver_id, lap)};
-    if (!answer.lap.lap_id)
+    bool is_new = !answer.lap.lap_id;
+    if (is_new)
         answer.lap.lap_id = add_lap(db, item, &place, answer.message);
     qualifying_save_lap(db, answer.lap.lap_id, lap);
     describe(db, lap, &place, &answer.lap);
+    if (is_new)
+        feed_tell_lap(db, &answer.lap);
     store_answer(db, &answer);
 }

@@ -1,4 +1,5 @@
 /* Races: the grid, each car's progress, and how they ended. */
+#include "server/store/feed/feed.h"
 #include "server/store/season/season.h"
 
 static void enter(store *db, int64_t race_id, const record_entrant *entrant)
@@ -109,6 +110,7 @@ static void close_race(store *db, int64_t race_id, record_ending ending, int64_t
             INT(ending), TEXT(abandoned ? "abandoned" : "provisional"), INT(end_unix_ms),
             INT(race_id));
     race_reclassify(db, race_id);
+    feed_tell_result(db, race_id);
 }
 
 void race_save_end(store *db, const record *item)

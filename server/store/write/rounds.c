@@ -1,4 +1,5 @@
 /* Rounds, their sessions, and the results of qualifying. */
+#include "server/store/feed/feed.h"
 #include "server/store/season/season.h"
 
 void round_save(store *db, const record_round *round)
@@ -56,6 +57,9 @@ void session_save(store *db, const record_session *session)
         "DELETE FROM qualifying_laps WHERE round_id = ? AND slot >= ?",
         "DELETE FROM qualifiers WHERE round_id = ? AND slot >= ?",
         "DELETE FROM sessions WHERE round_id = ? AND slot >= ?"};
+    bool is_new =
+        !sql_int(db, "SELECT 1 FROM sessions WHERE (round_id, slot, started_at) = (?, ?, ?)",
+                 INT(session->round_id), INT(session->slot), INT(session->at_unix_ms));
     for (size_t i = 0; i < sizeof forget / sizeof *forget; i++)
         sql_run(db, forget[i], INT(session->round_id), INT(session->slot));
     abandon_earlier_races(db, session);
@@ -65,6 +69,8 @@ void session_save(store *db, const record_session *session)
             "SELECT round_id, ?2, ?3, ?4, ?5 FROM rounds WHERE round_id = ?1",
             INT(session->round_id), INT(session->slot), INT(session->kind), INT(board_id),
             INT(session->at_unix_ms));
+    if (is_new)
+        feed_tell_session(db, session);
 }
 
 void qualifying_save_lap(store *db, int64_t lap_id, const record_lap *lap)

@@ -12,7 +12,8 @@
 
 enum {
     BATCH_RECORDS = 256,
-    COMMIT_EVERY_MS = 200, /* A commit costs as much as several laps, so a busy server shares it. */
+    /* A commit costs as much as several laps, so a busy server shares it. Events wait for it. */
+    COMMIT_EVERY_MS = 100,
     COMMITS_IN_A_BURST = 10, /* So that a quiet one does not wait. */
     RETRY_MS = 250,
     LOCK_WAIT_MS = 250,

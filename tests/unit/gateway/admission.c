@@ -150,7 +150,7 @@ START_TEST(an_upgraded_connection_is_the_gateways_alone)
     ck_assert(bind(listener, &place.any, sizeof place.v4) == 0 && listen(listener, 4) == 0);
     getsockname(listener, &place.any, &(socklen_t){sizeof place.v4});
     web_server *web =
-        serve_start(NULL, browsers, listener, (serve_limits){8, 0, NEVER_MS, NEVER_MS, 0});
+        serve_start(NULL, browsers, NULL, listener, (serve_limits){8, 0, NEVER_MS, NEVER_MS, 0});
     int client = socket(AF_INET, SOCK_STREAM, 0);
     ck_assert(connect(client, &place.any, sizeof place.v4) == 0);
 

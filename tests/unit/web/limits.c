@@ -20,7 +20,7 @@ static web_server *serve(serve_limits limits)
     setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &(int){SMALL_BUFFER_BYTES}, sizeof(int));
     ck_assert(bind(fd, (struct sockaddr *)&address, sizeof address) == 0 && listen(fd, 16) == 0);
     getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address});
-    web_server *web = serve_start(paddock_open()->site, NULL, fd, limits);
+    web_server *web = serve_start(paddock_open()->site, NULL, NULL, fd, limits);
     ck_assert_ptr_nonnull(web);
     return web;
 }
