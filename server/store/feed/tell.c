@@ -66,9 +66,10 @@ static const char result_query[] =
     "'interrupted', ending = 2, 'results', json((SELECT json_group_array(json_object("
     "'position', position, 'driver', driver, 'team', team, 'bot', bot, 'status', status, "
     "'laps', laps, 'total_ms', total_ms, 'gap_ms', gap_ms, 'laps_down', laps_down, "
-    "'best_lap_ms', best_lap_ms, 'penalty_ms', penalty_ms, 'points', points, "
+    "'best_lap_ms', best_lap_ms, 'penalty_ms', penalty_ms, 'points', "
+    "(SELECT points FROM scores s WHERE s.race_id = ?1 AND s.grid = v.grid), "
     "'car', car, 'class_position', class_position)) "
-    "FROM (SELECT * FROM race_results WHERE race_id = ?1 ORDER BY position)))) "
+    "FROM (SELECT * FROM race_results WHERE race_id = ?1 ORDER BY position) v))) "
     "FROM races a WHERE race_id = ?1 AND state = 'provisional'";
 /* clang-format on */
 
