@@ -38,14 +38,16 @@ static void draw_card(game *self)
                                     ACTION_CAMERA};
     chicane_canvas *canvas = &self->view.canvas;
     int left = (canvas->width - CARD_WIDTH) / 2, y = canvas->height * 2 / 5;
-    chicane_canvas_box(canvas, left, y, CARD_WIDTH, 11 * ((int)SDL_arraysize(listed) + 2) + 9,
-                       CHICANE_CLEAR(CHICANE_INK, 40));
-    chicane_canvas_box(canvas, left, y, 2, 11 * ((int)SDL_arraysize(listed) + 2) + 9,
-                       CHICANE_YELLOW);
+    bool has_pits = chicane_race_has_pits(self->playing.race);
+    int height = 11 * ((int)SDL_arraysize(listed) + 2 + has_pits) + 9;
+    chicane_canvas_box(canvas, left, y, CARD_WIDTH, height, CHICANE_CLEAR(CHICANE_INK, 40));
+    chicane_canvas_box(canvas, left, y, 2, height, CHICANE_YELLOW);
     y += 6;
     draw_card_row(canvas, &y, "Steer", steering_name(self).text);
     for (size_t i = 0; i < SDL_arraysize(listed); i++)
         draw_card_row(canvas, &y, input_action_label(listed[i]), name_of(self, listed[i]).text);
+    if (has_pits)
+        draw_card_row(canvas, &y, input_action_label(ACTION_PIT), name_of(self, ACTION_PIT).text);
     draw_card_row(canvas, &y, "Menu", self->controls.in_hand == INPUT_PAD ? "Start" : "Escape");
 }
 
@@ -108,12 +110,14 @@ static void draw_targets(game *self)
 
 void coach_draw(game *self, const chicane_dials *dials)
 {
-    if (self->course >= 0)
+    if (self->course >= 0 && garage_is_classic(self->playing.race))
         draw_targets(self);
     if (self->given.autopilot)
         return;
     watch_hands(self);
     /* A finger has its buttons on the screen. */
+    if (self->pit.open)
+        return;
     if (!self->lessons.card_read && self->controls.in_hand != INPUT_TOUCH)
         draw_card(self);
     else
@@ -125,7 +129,7 @@ void coach_event(game *self, const chicane_event *event)
     chicane_race *race = self->playing.race;
     if (event->type != CHICANE_EVENT_LAP || event->car != chicane_race_own_car(race) ||
         !event->valid || chicane_race_last_lap_fault(race) != CHICANE_LAP_CLEAN ||
-        self->course < 0 || self->given.autopilot)
+        self->course < 0 || self->given.autopilot || !garage_is_classic(race))
         return;
     uint32_t pilot_ms = chicane_pilot_lap_ms(race);
     int before = targets_met(self->courses.known[self->course].best_ms, pilot_ms);

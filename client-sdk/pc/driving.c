@@ -85,6 +85,7 @@ static void drive(game *self)
         chicane_race_restart_lap(self->playing.race);
     self->chosen.racing_line ^= self->controls.pressed[ACTION_LINE];
     coach_draw(self, &dials);
+    garage_pit_menu(self);
     chicane_canvas *canvas = &self->view.canvas;
     if (self->aids.slowing) {
         bool roomy = canvas->width >= 400;

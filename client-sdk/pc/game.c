@@ -16,6 +16,7 @@ static void (*const screens[SCREENS])(game *) = {
     [SCREEN_PAUSE] = screen_pause,     [SCREEN_BOARD] = screen_board,
     [SCREEN_DRIVER] = screen_driver,   [SCREEN_CAR] = screen_car,
     [SCREEN_OPTIONS] = screen_options, [SCREEN_CONTROLS] = screen_controls,
+    [SCREEN_RULES] = screen_rules,
 };
 
 void game_show(game *self, screen next)
@@ -56,6 +57,7 @@ void game_take_race(game *self)
 {
     chicane_race *race = self->playing.race;
     self->hud = (chicane_hud){0};
+    self->pit = (chicane_pit_menu){0};
     self->aids = (chicane_aids){0};
     self->followed = CHICANE_NO_CAR;
     self->tips_left_ms = 8000;
@@ -65,6 +67,7 @@ void game_take_race(game *self)
     chicane_race_set_wings(race, (unsigned)self->chosen.front_wing,
                            (unsigned)self->chosen.rear_wing);
     wear_livery(self, race);
+    garage_prepare(self, race);
     chicane_race_set_driver(race, chicane_aids_drive, &self->aids);
     if (self->given.autopilot)
         chicane_pilot_engage(race, CHICANE_MAX_SKILL, 1);
@@ -142,6 +145,8 @@ static void run_race(game *self)
     /* A server hears only the final choice, not each one that is scrolled past. */
     if (self->playing.race && (self->playing.practice || self->showing != SCREEN_CAR))
         wear_livery(self, self->playing.race);
+    if (self->playing.race && !self->playing.replay && self->showing != SCREEN_CAR)
+        garage_prepare(self, self->playing.race);
     source_update(&self->playing, self->now_us, self->showing != SCREEN_RACE);
     chicane_event event;
     while (self->playing.race && chicane_race_next_event(self->playing.race, &event)) {

@@ -10,6 +10,7 @@
 #include "client-sdk/pc/sound.h"
 #include "client-sdk/pc/source.h"
 #include <chicane/hud.h>
+#include <chicane/pit_menu.h>
 
 #define GAME_MAX_SERVERS 16
 #define GAME_WHY_BYTES 512
@@ -18,6 +19,7 @@
 typedef enum {
     SCREEN_MAIN,
     SCREEN_OFFLINE,
+    SCREEN_RULES,
     SCREEN_SERVERS,
     SCREEN_CONNECTING,
     SCREEN_ROOMS,
@@ -87,6 +89,7 @@ typedef struct {
     source playing, demo; /* The demonstration runs behind the first menus. */
     chicane_scene *scene;
     chicane_hud hud;
+    chicane_pit_menu pit;
     chicane_aids aids;
     int followed;
     int32_t tips_left_ms; /* Of a replay's keys. */
@@ -117,6 +120,14 @@ chicane_race *offline_demo(game *self);
 /* Chooses the course in a file that was dropped on the window. */
 void offline_open_file(game *self, const char *path);
 
+/* Rows for the model of car, and what it sets out with. */
+void garage_rows(game *self);
+void garage_prepare(const game *self, chicane_race *race);
+chicane_rules garage_rules(const game *self);
+/* Whether the own car's laps compare with targets and personal bests. */
+bool garage_is_classic(const chicane_race *race);
+void garage_pit_menu(game *self);
+
 void coach_draw(game *self, const chicane_dials *dials);
 /* Keeps and announces a personal best. */
 void coach_event(game *self, const chicane_event *event);
@@ -138,6 +149,7 @@ void lobby_event(game *self, const chicane_event *event);
 /* Each lays a screen out on the canvas, and acts on the menu's command. */
 void screen_main(game *self);
 void screen_offline(game *self);
+void screen_rules(game *self);
 void screen_servers(game *self);
 void screen_connecting(game *self);
 void screen_rooms(game *self);

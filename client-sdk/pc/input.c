@@ -32,6 +32,9 @@ static const struct {
     {"standings", "Standings", {{SDL_SCANCODE_TAB}, PAD_BUTTON(LEFTSTICK)}},
     {"chat", "Chat", {{SDL_SCANCODE_T}, {.kind = PART_NONE}}},
     {"line", "Racing line", {{SDL_SCANCODE_L}, PAD_BUTTON(DPAD_UP)}},
+    {"pit", "Pit menu", {{SDL_SCANCODE_P}, PAD_BUTTON(DPAD_LEFT)}},
+    {"pit_row", "Pit menu: next row", {{SDL_SCANCODE_N}, PAD_BUTTON(DPAD_DOWN)}},
+    {"pit_change", "Pit menu: change", {{SDL_SCANCODE_M}, PAD_BUTTON(DPAD_RIGHT)}},
 };
 
 const char *input_action_name(action which)

@@ -19,6 +19,9 @@ typedef enum {
     ACTION_STANDINGS,
     ACTION_CHAT,
     ACTION_LINE,
+    ACTION_PIT,
+    ACTION_PIT_ROW,
+    ACTION_PIT_CHANGE,
     ACTIONS
 } action;
 

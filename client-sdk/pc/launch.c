@@ -113,6 +113,7 @@ bool launch_start(game *self)
         return false;
     override(self, &chosen->track, track);
     override(self, &chosen->renderer, given->renderer);
+    override(self, &chosen->car, given->car - 1);
     override(self, &chosen->colour, given->colour ? given->colour : -1);
     override(self, &chosen->number, given->number ? given->number : -1);
     override(self, &chosen->camera, given->camera);

@@ -7,6 +7,7 @@ libgame_a_SOURCES = \
 	client-sdk/pc/courses.c client-sdk/pc/courses.h \
 	client-sdk/pc/driving.c \
 	client-sdk/pc/game.c client-sdk/pc/game.h \
+	client-sdk/pc/garage.c \
 	client-sdk/pc/input.c client-sdk/pc/input.h \
 	client-sdk/pc/launch.c client-sdk/pc/launch.h \
 	client-sdk/pc/link.c client-sdk/pc/link.h \

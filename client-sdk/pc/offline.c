@@ -6,6 +6,7 @@
 #include <chicane/pilot.h>
 
 #define DEMO_RIVALS 11
+#define TIMES (TARGETS + 2)
 #define TIMES_WIDTH 104
 #define LARGEST_MAP 140
 
@@ -37,6 +38,17 @@ void offline_start(game *self)
         game_fail(self);
         return;
     }
+    garage_prepare(self, self->playing.race);
+    chicane_rules rules = garage_rules(self);
+    if (chicane_practice_set_rules(self->playing.practice, &rules) != CHICANE_OK) {
+        source_close(&self->playing);
+        game_show(self, SCREEN_OFFLINE);
+        SDL_strlcpy(self->why,
+                    "This circuit has no room for a pit lane. Under Rules, turn off tyre wear, "
+                    "fuel use, damage and stops.",
+                    sizeof self->why);
+        return;
+    }
     chicane_race_set_scenery(self->playing.race, chosen_course(self)->scenery);
     self->course = self->chosen.track;
     game_take_race(self);
@@ -54,6 +66,9 @@ chicane_race *offline_demo(game *self)
     char why[GAME_WHY_BYTES];
     if (!source_practise(&self->demo, &config, why, sizeof why))
         return NULL;
+    chicane_race_set_car(self->demo.race, (chicane_car_kind)self->chosen.car);
+    chicane_practice_set_rules(self->demo.practice,
+                               &(chicane_rules){.cars = (uint8_t)(1 << self->chosen.car)});
     chicane_race_set_scenery(self->demo.race, chosen_course(self)->scenery);
     chicane_pilot_engage(self->demo.race, CHICANE_MAX_SKILL, 1);
     return self->demo.race;
@@ -73,36 +88,43 @@ void offline_open_file(game *self, const char *path)
     source_close(&self->demo);
 }
 
-static void draw_time(chicane_canvas *canvas, int y, uint32_t colour, const char *name,
-                      const char *time)
+/* In one column, or in two where there are too few `rows`. Returns its top left. */
+static SDL_Point draw_time(const menu *list, int index, int rows, uint32_t colour, const char *name,
+                           const char *time)
 {
-    int right = MENU_LEFT + MENU_WIDTH;
-    chicane_canvas_text(canvas, right - TIMES_WIDTH, y, 1, CHICANE_LEFT, colour, name);
-    chicane_canvas_text(canvas, right, y, 1, CHICANE_RIGHT, colour, time);
+    bool on_left = rows < TIMES && index < rows;
+    SDL_Point at = {MENU_LEFT + (on_left ? 0 : MENU_WIDTH - TIMES_WIDTH),
+                    list->y + 7 + index % rows * 11};
+    chicane_canvas_text(list->canvas, at.x, at.y, 1, CHICANE_LEFT, colour, name);
+    chicane_canvas_text(list->canvas, at.x + TIMES_WIDTH, at.y, 1, CHICANE_RIGHT, colour, time);
+    return at;
 }
 
-/* Its map, and beside that its length and times. Targets that have been met get a dot. */
+/* Its length and times, with its map if that fits. Targets that have been met get a dot. */
 static void draw_course(game *self, chicane_race *race)
 {
     menu *list = &self->list;
     const chicane_track *track = chicane_race_track(race);
     int y = list->y + 7, room = menu_foot(list) - y;
-    if (room < 11 * (TARGETS + 2) - 4)
+    int rows = room < 11 * TIMES - 4 ? TIMES / 2 : TIMES;
+    if (room < 11 * rows - 4)
         return;
-    chicane_map_draw(&self->hud.map, list->canvas, track, NULL, CHICANE_NO_CAR, MENU_LEFT, y,
-                     SDL_min(room, LARGEST_MAP));
+    if (rows == TIMES)
+        chicane_map_draw(&self->hud.map, list->canvas, track, NULL, CHICANE_NO_CAR, MENU_LEFT, y,
+                         SDL_min(room, LARGEST_MAP));
     char text[32];
     SDL_snprintf(text, sizeof text, "%.2f km", chicane_track_length_m_q16(track) / 65536e3);
-    draw_time(list->canvas, y, CHICANE_GREY, "Length", text);
+    draw_time(list, 0, rows, CHICANE_GREY, "Length", text);
+    if (!garage_is_classic(race))
+        return;
     uint32_t best_ms = chosen_course(self)->best_ms, pilot_ms = chicane_pilot_lap_ms(race);
     chicane_format_time(best_ms, text);
-    draw_time(list->canvas, y += 11, CHICANE_WHITE, "Your best", best_ms ? text : "none");
+    draw_time(list, 1, rows, CHICANE_WHITE, "Your best", best_ms ? text : "none");
     for (int i = 0; pilot_ms && i < TARGETS; i++) {
         target level = target_at(i, pilot_ms);
-        draw_time(list->canvas, y += 11, level.colour, level.name, level.time);
+        SDL_Point at = draw_time(list, 2 + i, rows, level.colour, level.name, level.time);
         if (i < targets_met(best_ms, pilot_ms))
-            chicane_canvas_dot(list->canvas, MENU_LEFT + MENU_WIDTH - TIMES_WIDTH - 7, y + 3, 6,
-                               level.colour);
+            chicane_canvas_dot(list->canvas, at.x - 7, at.y + 3, 6, level.colour);
     }
 }
 
@@ -123,6 +145,12 @@ void screen_offline(game *self)
                 chosen->laps ? NULL : "Practice");
     menu_number(list, "Rivals", &chosen->rivals, 0, CHICANE_MAX_CARS - 1, 1, NULL);
     menu_number(list, "Their skill", &chosen->skill, 0, CHICANE_MAX_SKILL, 10, NULL);
+    chicane_rules rules = garage_rules(self);
+    bool plain = !chosen->classes && !rules.slipstream && !rules.tyre_wear && !rules.fuel &&
+                 !rules.damage && !rules.pit_stops;
+    if (menu_button(list, "Rules", plain ? "Classic" : "Your own"))
+        game_show(self, SCREEN_RULES);
+    menu_hint(list, "Cars, slipstream, tyres, fuel, damage and pit stops.");
     if (self->why[0])
         menu_note(list, CHICANE_YELLOW, self->why);
     if (demo)

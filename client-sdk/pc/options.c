@@ -5,12 +5,14 @@
 #include <SDL.h>
 #include <chicane/pipe.h>
 #include <chicane/scene.h>
+#include <chicane/strategy.h>
 #include <getopt.h>
 
 static const char usage[] =
     "Usage: chicane [HOST[:PORT] | chicane://HOST[:PORT]/ROOM] [OPTION]...\n"
     "Race on a Chicane server, or offline. With no server or circuit, start at the menu.\n\n"
     "  --name NAME          drive under this name\n"
+    "  --car NAME           revs, touring or prototype\n"
     "  --colour NAME        of the car: red, blue, yellow, green, white, orange, cyan, purple,\n"
     "                       pink, black, lime, navy, silver, maroon, teal or forest\n"
     "  --number N           on the car, 1 to 99\n"
@@ -55,6 +57,14 @@ static int colour_named(const char *name)
             return (int)colour;
     }
     refuse("no such colour:", name);
+}
+
+static int car_named(const char *name)
+{
+    chicane_car_kind kind;
+    if (!chicane_car_kind_named(name, &kind))
+        refuse("--car takes revs, touring or prototype, not", name);
+    return (int)kind;
 }
 
 static int read_car_number(const char *text)
@@ -104,6 +114,8 @@ static void take(options *given, int option, const char *value)
         *fields[text - texts] = value;
     else if (option == 'c')
         given->camera = camera_named(value);
+    else if (option == 'K')
+        given->car = car_named(value) + 1;
     else if (option == 'C')
         given->colour = colour_named(value);
     else if (option == 'N')
@@ -146,6 +158,7 @@ options options_read(int argc, char **argv)
                                           {"import-key", required_argument, NULL, 'i'},
                                           {"track", required_argument, NULL, 't'},
                                           {"camera", required_argument, NULL, 'c'},
+                                          {"car", required_argument, NULL, 'K'},
                                           {"colour", required_argument, NULL, 'C'},
                                           {"color", required_argument, NULL, 'C'},
                                           {"number", required_argument, NULL, 'N'},

@@ -10,6 +10,7 @@ typedef struct {
     bool autopilot, spectate, fullscreen, accept_new_key, racing_line;
     int camera, renderer; /* -1 if not given. */
     int colour, number;
+    int car; /* 1 more than its chicane_car_kind, or 0 if not given. */
     int width, height;
     double seconds;
 } options;

@@ -15,7 +15,7 @@ void screen_main(game *self)
     link_to(self, "Race online", SCREEN_SERVERS, "Join a server, and get on its leaderboard.");
     link_to(self, "Race offline", SCREEN_OFFLINE, "Against the computer, with no server.");
     link_to(self, "Driver", SCREEN_DRIVER, "Your name, and the key that proves it.");
-    link_to(self, "Car", SCREEN_CAR, "Wings and driving aids.");
+    link_to(self, "Car", SCREEN_CAR, "Model, wings, tyres and driving aids.");
     link_to(self, "Options", SCREEN_OPTIONS, "Controls, picture and sound.");
     self->quitting |= menu_button(list, "Quit", NULL);
     menu_end(list);
@@ -96,6 +96,7 @@ void screen_car(game *self)
     if (changed && self->playing.race)
         chicane_race_set_wings(self->playing.race, (unsigned)chosen->front_wing,
                                (unsigned)chosen->rear_wing);
+    garage_rows(self);
     menu_gap(list);
     aid_switch(self, "Automatic gears", &chosen->automatic_gears, CHICANE_AID_GEARS);
     menu_hint(list, "To reverse, hold the brake at rest.");

@@ -5,6 +5,7 @@
 #include "host/files.h"
 #include <chicane/pilot.h>
 #include <chicane/scene.h>
+#include <chicane/strategy.h>
 #include <ini.h>
 
 #define FILE_BYTES 16384
@@ -25,6 +26,9 @@ static const struct {
     NUMBER(rear_wing, CHICANE_DEFAULT_WING, CHICANE_MAX_WING),
     NUMBER(colour, 0, CHICANE_COLOURS),
     NUMBER(number, 0, CHICANE_MAX_NUMBER),
+    NUMBER(car, CHICANE_REVS, CHICANE_CAR_KINDS - 1),
+    NUMBER(start_tyres, CHICANE_NO_TYRES, CHICANE_HARD),
+    NUMBER(start_fuel, 0, 100),
     NUMBER(automatic_gears, 1, 1),
     NUMBER(steering_aid, 1, 1),
     NUMBER(braking_aid, 1, 1),
@@ -43,6 +47,12 @@ static const struct {
     NUMBER(rivals, 11, CHICANE_MAX_CARS - 1),
     NUMBER(skill, 30, CHICANE_MAX_SKILL),
     NUMBER(laps, 3, SETTINGS_MAX_LAPS),
+    NUMBER(classes, 0, 1),
+    NUMBER(slipstream, 0, 1),
+    NUMBER(tyre_wear, 0, CHICANE_MAX_RATE),
+    NUMBER(fuel, 0, CHICANE_MAX_RATE),
+    NUMBER(damage, 0, 1),
+    NUMBER(pit_stops, 0, CHICANE_MAX_PIT_STOPS),
 };
 
 static const char *const part_names[] = {"none", "pad-button", "pad-axis", "button", "axis"};

@@ -13,9 +13,11 @@
 typedef struct {
     char name[CHICANE_NAME_BYTES];
     int front_wing, rear_wing, colour, number;
+    int car, start_tyres, start_fuel;
     int automatic_gears, steering_aid, braking_aid, traction_aid, rescue_aid;
     int camera, mirror, miles, volume, fullscreen, half_size, racing_line, renderer, ghost;
-    int track, rivals, skill, laps; /* Offline. */
+    int track, rivals, skill, laps;                              /* Offline. */
+    int classes, slipstream, tyre_wear, fuel, damage, pit_stops; /* Offline too. */
     char recent[SETTINGS_RECENT_SERVERS][CHICANE_ADDRESS_BYTES];
     binding bindings[ACTIONS];
 } settings;

@@ -5,9 +5,10 @@
 #define TURN 6.28318531F
 #define SOUND_M_S 340.0F
 #define EARSHOT_M 120.0F
-/* A six-cylinder four-stroke fires three times a turn. */
-#define FIRINGS_PER_RPM_HZ (3.0F / 60)
 #define CYLINDERS 6
+
+/* Four-strokes of six, four and ten cylinders. */
+static const float firings_per_turn[CHICANE_CAR_KINDS] = {3, 2, 5};
 
 static float advance(float *phase, float hz)
 {
@@ -128,9 +129,10 @@ static sound_engine hear_engine(chicane_race *race, int car, const chicane_pose 
         dials.engine_on = true;
         dials.controls.throttle = pose->flags & CHICANE_CAR_BRAKING ? 0 : CHICANE_FULL_PEDAL;
     }
+    float firing_hz = (float)dials.rpm / 60 * firings_per_turn[chicane_race_car_kind(race, car)];
     float yaw = (float)frame->yaw * TURN / 65536;
-    return (sound_engine){.pitch_hz = (float)dials.rpm * FIRINGS_PER_RPM_HZ * SOUND_M_S /
-                                      fmaxf(SOUND_M_S + leaving_m_s, SOUND_M_S / 2),
+    return (sound_engine){.pitch_hz =
+                              firing_hz * SOUND_M_S / fmaxf(SOUND_M_S + leaving_m_s, SOUND_M_S / 2),
                           .level = dials.engine_on && range_m < EARSHOT_M ? 12 / (12 + range_m) : 0,
                           .load = (float)dials.controls.throttle / CHICANE_FULL_PEDAL,
                           .pan = 0.7F * (x * cosf(yaw) - z * sinf(yaw)) / range_m};

@@ -4,6 +4,7 @@
 
 #include <SDL.h>
 #include <chicane/scene.h>
+#include <chicane/strategy.h>
 
 #define SOUND_RATE_HZ 44100
 #define SOUND_ENGINES 3 /* The followed car's, and the nearest rivals'. */

@@ -1,32 +1,14 @@
 #include "client-sdk/scene/car_model.h"
 
+#include "client-sdk/scene/car_shapes.h"
 #include "common/math/angle.h"
 #include "common/math/fixed.h"
 #include <string.h>
 
-#define BODY (MESH_LIT | CHICANE_FACE_PAINTED)
-#define TRIM (BODY + MESH_SHADES)
-#define HELMET (BODY + 2 * MESH_SHADES)
-#define LAMP (CHICANE_FACE_PAINTED + CAR_PAINT_LAMP)
-#define CARBON (MESH_LIT | CHICANE_RGB(46, 48, 58))
-#define HOLLOW CHICANE_RGB(14, 14, 20)
-#define TYRE (MESH_LIT | CHICANE_RGB(50, 50, 56))
-#define TYRE_WALL CHICANE_RGB(28, 28, 33)
-#define RIM CHICANE_RGB(196, 200, 210)
-#define PLATE CHICANE_RGB(255, 255, 255)
-#define SHADOW (MESH_SHADOW | CHICANE_RGB(4, 6, 16))
-#define NONE MESH_NO_FACE
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-/* A cross-section, and the styles of the faces that lead from it to the next, further back. */
-typedef struct {
-    int16_t z, x;
-    int16_t y[3], half_width[3]; /* Bottom, waist and top. */
-    uint32_t side, shoulder, top;
-} section;
-
 #define OPENING 4 /* The section of the tub where the driver's opening starts. */
-static const section tub[] = {
+static const car_section tub[] = {
     {2480, 0, {150, 185, 215}, {45, 75, 40}, TRIM, TRIM, TRIM},
     {2150, 0, {140, 255, 330}, {85, 130, 65}, BODY, BODY, TRIM},
     {1600, 0, {120, 360, 470}, {140, 195, 95}, BODY, BODY, TRIM},
@@ -36,112 +18,61 @@ static const section tub[] = {
     {-900, 0, {70, 420, 540}, {250, 290, 150}, CARBON, BODY, BODY},
     {-1600, 0, {170, 300, 380}, {90, 125, 70}, NONE, NONE, NONE},
 };
-static const section airbox[] = {
+static const car_section airbox[] = {
     {-200, 0, {600, 900, 1030}, {170, 105, 50}, BODY, TRIM, TRIM},
     {-560, 0, {570, 830, 990}, {200, 115, 35}, BODY, TRIM, TRIM},
     {-1450, 0, {390, 440, 490}, {80, 50, 15}, NONE, NONE, NONE},
 };
-static const section sidepod[] = {
+static const car_section sidepod[] = {
     {620, 450, {90, 350, 420}, {150, 175, 135}, TRIM, BODY, BODY},
     {-50, 480, {70, 400, 490}, {190, 215, 160}, TRIM, BODY, BODY},
     {-650, 400, {70, 320, 400}, {140, 160, 120}, CARBON, BODY, BODY},
     {-1150, 230, {90, 200, 250}, {50, 60, 40}, NONE, NONE, NONE},
 };
 
-static const section plain_tub[] = {
+static const car_section plain_tub[] = {
     {2450, 0, {130, 0, 220}, {80, 0, 50}, BODY, NONE, TRIM},
     {520, 0, {70, 0, 650}, {330, 0, 200}, BODY, NONE, HOLLOW},
     {-230, 0, {70, 0, 620}, {340, 0, 250}, BODY, NONE, BODY},
     {-1550, 0, {130, 0, 380}, {160, 0, 100}, NONE, NONE, NONE},
 };
-static const section plain_sidepod[] = {
+static const car_section plain_sidepod[] = {
     {600, 490, {70, 0, 450}, {190, 0, 180}, TRIM, NONE, BODY},
     {-720, 430, {70, 0, 400}, {140, 0, 130}, NONE, NONE, NONE},
 };
-static const section rough_tub[] = {
+static const car_section rough_tub[] = {
     {2400, 0, {100, 0, 220}, {90, 0, 60}, BODY, NONE, TRIM},
     {-200, 0, {70, 0, 820}, {660, 0, 170}, BODY, NONE, BODY},
     {-1500, 0, {100, 0, 420}, {300, 0, 160}, NONE, NONE, NONE},
 };
 
-/* Six points, or four without the waist, clockwise from behind. */
-static int section_ring(mesh_builder *mesh, const section *at, int mirror, bool waist)
-{
-    int first = mesh->vertex_count, step = waist ? 1 : 2;
-    for (int i = 0; i < 3; i += step)
-        mesh_point(mesh, mirror * at->x - at->half_width[i], at->y[i], at->z);
-    for (int i = 2; i >= 0; i -= step)
-        mesh_point(mesh, mirror * at->x + at->half_width[i], at->y[i], at->z);
-    return first;
-}
-
-static void loft(mesh_builder *mesh, const section *sections, int count, int mirror, uint32_t nose,
-                 uint32_t tail)
-{
-    bool waist = sections->half_width[1] != 0;
-    int sides = waist ? 6 : 4, ring = section_ring(mesh, sections, mirror, waist);
-    mesh_cap(mesh, ring, sides, false, nose);
-    for (const section *at = sections; at < sections + count - 1; at++) {
-        int next = section_ring(mesh, at + 1, mirror, waist);
-        for (int i = 0; i < sides - 1; i++) {
-            uint32_t style = i == 0 || i == sides - 2 ? at->side
-                             : i == sides / 2 - 1     ? at->top
-                                                      : at->shoulder;
-            mesh_quad(mesh, ring + i, ring + i + 1, next + i + 1, next + i, style);
-        }
-        ring = next;
-    }
-    mesh_cap(mesh, ring, sides, true, tail);
-}
-
-/* A sheet across the car, from its leading edge (y, z) to its trailing edge. */
-static void blade(mesh_builder *mesh, int32_t half_span, int32_t front_y, int32_t front_z,
-                  int32_t back_y, int32_t back_z, uint32_t top, uint32_t underside)
-{
-    int first = mesh_point(mesh, -half_span, front_y, front_z);
-    mesh_point(mesh, half_span, front_y, front_z);
-    mesh_point(mesh, half_span, back_y, back_z);
-    mesh_point(mesh, -half_span, back_y, back_z);
-    mesh_cap(mesh, first, 4, true, top);
-    mesh_cap(mesh, first, 4, false, underside);
-}
-
-/* An upright sheet along the car, from four (y, z) corners. */
-static void fin(mesh_builder *mesh, int32_t x, const int16_t corners[4][2], uint32_t style)
-{
-    int first = mesh->vertex_count;
-    for (int i = 0; i < 4; i++)
-        mesh_point(mesh, x, corners[i][0], corners[i][1]);
-    mesh_cap(mesh, first, 4, true, style | MESH_TWO_SIDED);
-}
-
 static void front_wing(mesh_builder *mesh, bool fine)
 {
     static const int16_t plate[4][2] = {{60, 2560}, {150, 2560}, {290, 2050}, {60, 2050}};
-    blade(mesh, 800, 90, 2540, 140, fine ? 2240 : 2080, BODY, NONE);
+    car_blade(mesh, 800, 90, 2540, 140, fine ? 2240 : 2080, BODY, NONE);
     if (!fine)
         return;
-    blade(mesh, 800, 140, 2250, 235, 2060, TRIM, CARBON);
-    fin(mesh, -800, plate, BODY);
-    fin(mesh, 800, plate, BODY);
+    car_blade(mesh, 800, 140, 2250, 235, 2060, TRIM, CARBON);
+    car_fin(mesh, -800, plate, BODY);
+    car_fin(mesh, 800, plate, BODY);
 }
 
 static void rear_wing(mesh_builder *mesh, bool fine)
 {
     static const int16_t plate[4][2] = {{640, -1380}, {990, -1330}, {1030, -1900}, {480, -1860}};
     static const int16_t pylon[4][2] = {{360, -1400}, {790, -1520}, {790, -1700}, {360, -1600}};
-    fin(mesh, -500, plate, BODY);
-    fin(mesh, 500, plate, BODY);
+    car_fin(mesh, -500, plate, BODY);
+    car_fin(mesh, 500, plate, BODY);
     if (!fine) {
-        blade(mesh, 500, 760, -1600, 1020, -1860, TRIM, (TRIM & ~MESH_LIT) + 5);
+        car_blade(mesh, 500, 760, -1600, 1020, -1860, TRIM, (TRIM & ~MESH_LIT) + 5);
         return;
     }
-    blade(mesh, 500, 800, -1380, 790, -1720, CARBON, CARBON);
-    blade(mesh, 500, 790, -1720, 900, -1810, BODY, (BODY & ~MESH_LIT) + 4);
-    blade(mesh, 500, 900, -1810, 1020, -1860, TRIM, (TRIM & ~MESH_LIT) + 6);
-    blade(mesh, 500, 560, -1600, 620, -1840, CARBON, CARBON);
-    fin(mesh, -50, pylon, CARBON);
-    fin(mesh, 50, pylon, CARBON);
+    car_blade(mesh, 500, 800, -1380, 790, -1720, CARBON, CARBON);
+    car_blade(mesh, 500, 790, -1720, 900, -1810, BODY, (BODY & ~MESH_LIT) + 4);
+    car_blade(mesh, 500, 900, -1810, 1020, -1860, TRIM, (TRIM & ~MESH_LIT) + 6);
+    car_blade(mesh, 500, 560, -1600, 620, -1840, CARBON, CARBON);
+    car_fin(mesh, -50, pylon, CARBON);
+    car_fin(mesh, 50, pylon, CARBON);
 }
 
 static int wheel_ring(mesh_builder *mesh, int sides, chicane_vec3 centre, int32_t radius)
@@ -271,11 +202,11 @@ static void shadow(mesh_builder *mesh, bool fine)
 /* The tub from the nose to the driver's shoulders, with the lid off its opening. */
 static void open_tub(mesh_builder *mesh)
 {
-    section parts[OPENING + 2];
+    car_section parts[OPENING + 2];
     memcpy(parts, tub, sizeof parts);
     parts[OPENING].top = NONE;
-    loft(mesh, parts, COUNT(parts), 1, NONE, NONE);
-    const section *front = &tub[OPENING], *back = front + 1;
+    car_loft(mesh, parts, COUNT(parts), 1, NONE, NONE);
+    const car_section *front = &tub[OPENING], *back = front + 1;
     int first = mesh->vertex_count;
     for (int out = -1; out <= 1; out += 2) {
         mesh_point(mesh, out * front->half_width[2], front->y[2], front->z);
@@ -291,29 +222,29 @@ static void fine_body(mesh_builder *mesh, bool from_inside)
     if (from_inside)
         open_tub(mesh);
     else
-        loft(mesh, tub, COUNT(tub), 1, TRIM, CARBON);
+        car_loft(mesh, tub, COUNT(tub), 1, TRIM, CARBON);
     for (int mirror = -1; mirror <= 1; mirror += 2)
-        loft(mesh, sidepod, COUNT(sidepod), mirror, HOLLOW, CARBON);
+        car_loft(mesh, sidepod, COUNT(sidepod), mirror, HOLLOW, CARBON);
     front_wing(mesh, true);
     wishbones(mesh, CAR_MODEL_FRONT_AXLE_MM, CAR_MODEL_FRONT_TRACK_MM - 100, true);
     mirrors(mesh);
     shadow(mesh, true);
     if (from_inside)
         return;
-    loft(mesh, airbox, COUNT(airbox), 1, HOLLOW, CARBON);
+    car_loft(mesh, airbox, COUNT(airbox), 1, HOLLOW, CARBON);
     rear_wing(mesh, true);
     wishbones(mesh, CAR_MODEL_REAR_AXLE_MM, CAR_MODEL_REAR_TRACK_MM - 150, true);
     helmet(mesh, true);
-    blade(mesh, 430, 70, -700, 210, -1620, CARBON, HOLLOW);
+    car_blade(mesh, 430, 70, -700, 210, -1620, CARBON, HOLLOW);
     mesh_panel(mesh, -55, 55, 235, 345, -1610, LAMP);
 }
 
 static void plain_body(mesh_builder *mesh)
 {
     shadow(mesh, false);
-    loft(mesh, plain_tub, COUNT(plain_tub), 1, NONE, LAMP);
+    car_loft(mesh, plain_tub, COUNT(plain_tub), 1, NONE, LAMP);
     for (int mirror = -1; mirror <= 1; mirror += 2)
-        loft(mesh, plain_sidepod, COUNT(plain_sidepod), mirror, HOLLOW, CARBON);
+        car_loft(mesh, plain_sidepod, COUNT(plain_sidepod), mirror, HOLLOW, CARBON);
     int cover = mesh_point(mesh, -200, 610, -230);
     mesh_point(mesh, 200, 610, -230);
     mesh_point(mesh, 0, 420, -1400);
@@ -365,12 +296,17 @@ static void speck(mesh_builder *mesh)
     mesh_panel(mesh, -920, 920, 0, 600, -900, MESH_TWO_SIDED | TYRE_WALL);
 }
 
-void car_model_build(mesh_builder *mesh, car_part part, bool fine)
+void car_model_begin(mesh_builder *mesh, car_part part, bool fine)
 {
     /* The GTE sees 2^15 units ahead, so the further a part may be, the coarser its units. */
     int unit_shift = fine ? 11 : part == CAR_PART_SPECK ? 6 : part == CAR_PART_ROUGH ? 8 : 9;
     mesh->overhead_light = true;
     mesh_begin(mesh, unit_shift, (chicane_vec3){0, 0, 0});
+}
+
+void car_model_build(mesh_builder *mesh, car_part part, bool fine)
+{
+    car_model_begin(mesh, part, fine);
     switch (part) {
     case CAR_PART_BODY:
         if (fine)
@@ -406,8 +342,8 @@ void car_model_build(mesh_builder *mesh, car_part part, bool fine)
         break;
     case CAR_PART_ROUGH:
         shadow(mesh, false);
-        loft(mesh, rough_tub, COUNT(rough_tub), 1, NONE, CARBON);
-        blade(mesh, 500, 760, -1600, 1020, -1860, TRIM | MESH_TWO_SIDED, NONE);
+        car_loft(mesh, rough_tub, COUNT(rough_tub), 1, NONE, CARBON);
+        car_blade(mesh, 500, 760, -1600, 1020, -1860, TRIM | MESH_TWO_SIDED, NONE);
         plain_axle(mesh, 4, false);
         plain_axle(mesh, 4, true);
         break;
@@ -425,22 +361,22 @@ static void number_plate(mesh_builder *mesh, const char *digits, int32_t pixel_m
     mesh_panel(mesh, -7 * pixel_mm, 7 * pixel_mm, -9 * pixel_mm / 2, 9 * pixel_mm / 2, 0, PLATE);
 }
 
-void car_model_number(mesh_builder *mesh, unsigned number, bool fine)
+void car_model_number(mesh_builder *mesh, chicane_car_kind kind, unsigned number, bool fine)
 {
-    static const struct {
-        chicane_vec3 at_mm;
-        uint16_t yaw;
-    } plates[] = {{{0, 905, -1905}, 0},
-                  {{-508, 810, -1630}, ANGLE_HALF_TURN / 2},
-                  {{508, 810, -1630}, ANGLE_HALF_TURN * 3 / 2}};
+    /* On the tail, and on each side. */
+    static const chicane_vec3 plates_mm[CHICANE_CAR_KINDS][3] = {
+        {{0, 905, -1905}, {-508, 810, -1630}, {508, 810, -1630}},
+        {{0, 560, -1905}, {-872, 420, 0}, {872, 420, 0}},
+        {{0, 370, -1905}, {-878, 340, 0}, {878, 340, 0}}};
+    static const uint16_t yaws[] = {0, ANGLE_HALF_TURN / 2, ANGLE_HALF_TURN * 3 / 2};
     const char digits[] = {(char)('0' + number / 10), (char)('0' + number % 10), '\0'};
     mesh_begin(mesh, fine ? 11 : 9, (chicane_vec3){0, 0, 0});
-    for (int i = 0; i < (fine ? COUNT(plates) : 1); i++) {
-        const chicane_vec3 *at = &plates[i].at_mm;
+    for (int i = 0; i < (fine ? COUNT(yaws) : 1); i++) {
+        const chicane_vec3 *at = &plates_mm[kind][i];
         mesh_place(mesh,
                    (chicane_vec3){at->x * CHICANE_METRE / 1000, at->y * CHICANE_METRE / 1000,
                                   at->z * CHICANE_METRE / 1000},
-                   plates[i].yaw, 256);
+                   yaws[i], 256);
         number_plate(mesh, digits + (number < 10), fine ? 28 : 36, fine);
     }
 }

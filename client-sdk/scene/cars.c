@@ -19,6 +19,7 @@ typedef struct {
     const chicane_pose *pose;
     const uint32_t *paints;
     uint8_t flags;
+    chicane_car_kind kind;
 } car_pass;
 
 static chicane_draw *add_mesh(const car_pass *pass, const chicane_mesh *mesh, chicane_vec3 at_m_q16)
@@ -29,7 +30,7 @@ static chicane_draw *add_mesh(const car_pass *pass, const chicane_mesh *mesh, ch
     draw->paints = pass->paints;
     draw->yaw = pass->pose->yaw;
     /* A speck is too small to be seen to lean, and level is quicker. */
-    if (mesh != &pass->scene->car_parts[CAR_PART_SPECK]) {
+    if (mesh != &pass->scene->car_parts[CHICANE_REVS][CAR_PART_SPECK]) {
         draw->pitch = pass->pose->pitch;
         draw->roll = pass->pose->roll;
     }
@@ -39,7 +40,7 @@ static chicane_draw *add_mesh(const car_pass *pass, const chicane_mesh *mesh, ch
 
 static chicane_draw *add_part(const car_pass *pass, car_part part, chicane_vec3 at_m_q16)
 {
-    return add_mesh(pass, &pass->scene->car_parts[part], at_m_q16);
+    return add_mesh(pass, &pass->scene->car_parts[pass->kind][part], at_m_q16);
 }
 
 /* At low detail only the nearest few cars have one, and they share the places. */
@@ -49,13 +50,13 @@ static void add_number(const car_pass *pass, int place, unsigned number)
     bool fine = scene->land.fine;
     int faces = CAR_NUMBER_FACES(fine);
     stage_number *plates = &scene->numbers[place];
-    if (plates->number != number) {
+    if (plates->number != number || plates->kind != pass->kind) {
         mesh_builder mesh = {.vertices = scene->number_room.vertices + place * 4 * faces,
                              .faces = scene->number_room.faces + place * faces,
                              .vertex_limit = 4 * faces,
                              .face_limit = faces};
-        car_model_number(&mesh, number, fine);
-        *plates = (stage_number){number, mesh_finish(&mesh)};
+        car_model_number(&mesh, pass->kind, number, fine);
+        *plates = (stage_number){number, pass->kind, mesh_finish(&mesh)};
     }
     add_mesh(pass, &plates->mesh, pass->pose->position_m_q16);
 }
@@ -80,7 +81,8 @@ static void add_jointed(const car_pass *pass, car_part body)
     int32_t steer = pose->steer * FULL_LOCK_ANGLE / CHICANE_FULL_LOCK;
     int16_t spin = (int16_t)-fixed_mul_q16(pose->along_m_q16, WHEEL_ANGLE_PER_M);
     add_part(pass, body, pose->position_m_q16);
-    for (int wheel = 0; wheel < (fine && body == CAR_PART_BODY ? 4 : 2); wheel++) {
+    int wheels = fine && body == CAR_PART_BODY ? 4 : pass->kind == CHICANE_REVS ? 2 : 0;
+    for (int wheel = 0; wheel < wheels; wheel++) {
         int32_t out = wheel & 1 ? 1 : -1;
         chicane_draw *draw =
             wheel < 2
@@ -180,11 +182,12 @@ void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chican
         scene->car_colours[car] = livery.colour;
         paints[CAR_PAINT_LAMP] =
             pose->flags & CHICANE_CAR_BRAKING ? CHICANE_RGB(255, 48, 32) : CHICANE_RGB(72, 20, 24);
-        car_pass pass = {scene, pose, paints,
-                         CHICANE_DRAW_TURNED | (faint ? CHICANE_DRAW_FAINT : 0)};
         car_part model = followed && view->camera == CHICANE_CAMERA_COCKPIT
                              ? CAR_PART_COCKPIT
                              : model_for(scene, seen[rank].range_m_q4, rank, followed);
+        car_pass pass = {scene, pose, paints,
+                         CHICANE_DRAW_TURNED | (faint ? CHICANE_DRAW_FAINT : 0),
+                         model == CAR_PART_SPECK ? CHICANE_REVS : chicane_race_car_kind(race, car)};
         bool fine = scene->land.fine;
         bool numbered = model == CAR_PART_BODY || (!fine && model == CAR_PART_PLAIN);
         if (livery.number && numbered && (fine || rank < STAGE_LOW_NUMBERS))

@@ -1,3 +1,4 @@
+#include "client-sdk/scene/gauges.h"
 #include "client-sdk/scene/messages.h"
 #include "client-sdk/scene/phrase.h"
 #include "client-sdk/scene/standings.h"
@@ -8,7 +9,6 @@
 #define LABEL_WIDTH 72
 /* The engine is past its best well before its limit, so the bar is red where a change is due. */
 #define FULL_BAR_RPM (CHICANE_MAX_RPM * 3 / 4)
-#define UNLIT CHICANE_RGB(52, 60, 80)
 
 typedef struct {
     chicane_canvas *canvas;
@@ -80,7 +80,7 @@ static void draw_sectors(const hud_pass *pass, int x, int y, int width)
     int each = (width + 2) / CHICANE_SECTORS;
     for (int sector = 0; sector < CHICANE_SECTORS; sector++, x += each) {
         uint32_t time_ms = dials->sector_ms[sector], best_ms = dials->best_sector_ms[sector];
-        uint32_t colour = dials->timing && sector == dials->sector ? CHICANE_WHITE : UNLIT;
+        uint32_t colour = dials->timing && sector == dials->sector ? CHICANE_WHITE : GAUGES_UNLIT;
         if (time_ms)
             colour = !best_ms || time_ms <= best_ms ? CHICANE_GREEN : CHICANE_YELLOW;
         chicane_canvas_box(pass->canvas, x, y, each - 2, 2, colour);
@@ -141,7 +141,7 @@ static void draw_revs(const hud_pass *pass, int x, int bottom, int width)
                           : bar * 3 >= bars * 2 ? CHICANE_YELLOW
                                                 : CHICANE_GREEN;
         chicane_canvas_box(pass->canvas, x + bar * pitch, bottom - height, pitch - 1, height,
-                           bar < lit ? colour : UNLIT);
+                           bar < lit ? colour : GAUGES_UNLIT);
     }
 }
 
@@ -160,6 +160,8 @@ static void draw_dashboard(const hud_pass *pass, const chicane_pose *pose, bool 
     chicane_canvas_text(canvas, speed_right, y, size, CHICANE_RIGHT, CHICANE_WHITE, text);
     chicane_canvas_text(canvas, speed_right + 4, bottom - 11, 1, CHICANE_LEFT, CHICANE_GREY,
                         miles ? "mph" : "km/h");
+    /* Over the link's bars. */
+    gauges_draw(canvas, pass->race, pass->car, left, bottom - (pass->roomy ? 61 : 54), width);
     if (!pass->has_dials)
         return;
     draw_revs(pass, left + 4, y - 4, width - 8);
@@ -175,7 +177,7 @@ static void draw_link(chicane_canvas *canvas, int quality, int x, int bottom)
     chicane_canvas_box(canvas, x, bottom - 12, 15, 12, CHICANE_PANEL);
     for (int bar = 0; bar < 4; bar++)
         chicane_canvas_box(canvas, x + 2 + 3 * bar, bottom - 4 - 2 * bar, 2, 2 + 2 * bar,
-                           bar < quality ? colour : UNLIT);
+                           bar < quality ? colour : GAUGES_UNLIT);
 }
 
 static void draw_lights(chicane_canvas *canvas, int lit, int y)
@@ -184,7 +186,7 @@ static void draw_lights(chicane_canvas *canvas, int lit, int y)
     chicane_canvas_box(canvas, x - 2, y, 94, 22, CHICANE_INK);
     for (int light = 0; light < CHICANE_START_LIGHTS; light++)
         chicane_canvas_dot(canvas, x + 9 + 18 * light, y + 11, 14,
-                           light < lit ? CHICANE_RGB(255, 32, 24) : UNLIT);
+                           light < lit ? CHICANE_RGB(255, 32, 24) : GAUGES_UNLIT);
 }
 
 static void draw_flag(chicane_canvas *canvas, chicane_flag flag, int x, int y)

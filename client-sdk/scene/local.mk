@@ -1,8 +1,12 @@
 pkginclude_HEADERS += client-sdk/include/chicane/aids.h client-sdk/include/chicane/canvas.h \
-	client-sdk/include/chicane/hud.h client-sdk/include/chicane/scene.h
+	client-sdk/include/chicane/hud.h client-sdk/include/chicane/pit_menu.h \
+	client-sdk/include/chicane/scene.h
 libsdk_la_SOURCES += client-sdk/scene/aids.c client-sdk/scene/backdrop.c \
 	client-sdk/scene/camera.c client-sdk/scene/camera.h client-sdk/scene/canvas.c \
 	client-sdk/scene/car_model.c client-sdk/scene/car_model.h client-sdk/scene/cars.c \
+	client-sdk/scene/car_shapes.c client-sdk/scene/car_shapes.h client-sdk/scene/closed_cars.c \
+	client-sdk/scene/gauges.c client-sdk/scene/gauges.h client-sdk/scene/pit_menu.c \
+	client-sdk/scene/pits.c \
 	client-sdk/scene/font.c client-sdk/scene/hud.c client-sdk/scene/landscape.c \
 	client-sdk/scene/letters.c client-sdk/scene/letters.h client-sdk/scene/liveries.c \
 	client-sdk/scene/map.c client-sdk/scene/mesh.c client-sdk/scene/mesh.h \

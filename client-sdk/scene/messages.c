@@ -102,10 +102,18 @@ void chicane_hud_event(chicane_hud *hud, const chicane_race *race, const chicane
         break;
     case CHICANE_EVENT_PENALTY:
         out = news(hud, own ? CHICANE_RED : CHICANE_GREY, event->name);
-        phrase_text(&out, " +");
-        phrase_seconds(&out, event->time_ms, 1);
-        phrase_text(&out, " s: ");
+        phrase_text(&out, event->time_ms ? " +" : ": ");
+        if (event->time_ms) {
+            phrase_seconds(&out, event->time_ms, 1);
+            phrase_text(&out, " s: ");
+        }
         phrase_text(&out, event->text);
+        break;
+    case CHICANE_EVENT_PIT_STOP:
+        if (own) {
+            out = banner(hud, CHICANE_WHITE, "PIT STOP ");
+            phrase_seconds(&out, event->time_ms, 1);
+        }
         break;
     case CHICANE_EVENT_CHAT:
         out = news(hud, CHICANE_WHITE, event->name);

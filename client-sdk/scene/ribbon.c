@@ -3,7 +3,6 @@
 #include "common/math/fixed.h"
 
 #define LINE_M_Q8 56
-#define WALL_HEIGHT_M_Q8 240
 #define WALL_THICKNESS_M_Q8 80
 #define CORNER_BEND 2200 /* 12 degrees in a chunk. */
 
@@ -80,11 +79,11 @@ static void add_bank(mesh_builder *mesh, const chunk_site *site, const road_samp
 }
 
 static rib_side add_rib_side(mesh_builder *mesh, const chunk_site *site, const road_sample *at,
-                             road_side side, bool kerbed)
+                             road_side side, bool kerbed, int32_t barrier)
 {
     bool fine = site->land->fine;
     int sign = side == ROAD_LEFT ? -1 : 1;
-    int32_t edge = at->edge_m_q8[side], barrier = at->barrier_m_q8[side];
+    int32_t edge = at->edge_m_q8[side];
     chicane_vec3 foot = survey_beside(at, sign * barrier, 0);
     rib_side rib;
     rib.line = rib.kerb = rib.edge = mesh_world_point(mesh, survey_beside(at, sign * edge, 0));
@@ -99,10 +98,10 @@ static rib_side add_rib_side(mesh_builder *mesh, const chunk_site *site, const r
             mesh, survey_beside(at, sign * fixed_min(edge + 3 * ROAD_KERB_M_Q8, barrier), 0));
     rib.foot = mesh_world_point(mesh, foot);
     rib.back = rib.top =
-        mesh_world_point(mesh, survey_beside(at, sign * barrier, WALL_HEIGHT_M_Q8));
+        mesh_world_point(mesh, survey_beside(at, sign * barrier, RIBBON_WALL_HEIGHT_M_Q8));
     if (fine)
-        rib.back = mesh_world_point(
-            mesh, survey_beside(at, sign * (barrier + WALL_THICKNESS_M_Q8), WALL_HEIGHT_M_Q8));
+        rib.back = mesh_world_point(mesh, survey_beside(at, sign * (barrier + WALL_THICKNESS_M_Q8),
+                                                        RIBBON_WALL_HEIGHT_M_Q8));
     rib.bank = rib.foot;
     rib.sheer = rib.open = false;
     if (fine || site->land->hilly)
@@ -169,15 +168,14 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, const stretch *
                             part->light_q8 - (part->band & 1 ? 6 : 0)));
 }
 
-/* Paint on the tarmac, between two distances and two offsets. */
-static void add_paint(mesh_builder *mesh, const chunk_site *site, int32_t from_m_q16,
-                      int32_t to_m_q16, int32_t left_m_q16, int32_t right_m_q16, uint32_t colour)
+void ribbon_paint(mesh_builder *mesh, const chunk_site *site, int32_t from_m_q16, int32_t to_m_q16,
+                  int32_t left_m_q16, int32_t right_m_q16, uint32_t colour)
 {
     int first = mesh->vertex_count;
     for (int corner = 0; corner < 4; corner++) {
         road_point at = road_point_at(site->land->road, (corner + 1) & 2 ? to_m_q16 : from_m_q16,
                                       corner & 2 ? right_m_q16 : left_m_q16);
-        mesh_world_point(mesh, (chicane_vec3){at.x_m_q16, at.y_m_q16 + 768, at.z_m_q16});
+        mesh_world_point(mesh, (chicane_vec3){at.x_m_q16, at.y_m_q16 + 1024, at.z_m_q16});
     }
     mesh_quad(mesh, first, first + 1, first + 2, first + 3, MESH_MARK | colour);
 }
@@ -190,9 +188,9 @@ static void add_start_line(mesh_builder *mesh, const chunk_site *site)
     int32_t side_m_q16 = (at->edge_m_q8[ROAD_RIGHT] * 256 - left_m_q16) / columns;
     for (int32_t row = 0; row < rows; row++) {
         for (int32_t column = row & 1; column < columns; column += 2)
-            add_paint(mesh, site, row * side_m_q16, (row + 1) * side_m_q16,
-                      left_m_q16 + column * side_m_q16, left_m_q16 + (column + 1) * side_m_q16,
-                      PALETTE_WHITE);
+            ribbon_paint(mesh, site, row * side_m_q16, (row + 1) * side_m_q16,
+                         left_m_q16 + column * side_m_q16, left_m_q16 + (column + 1) * side_m_q16,
+                         PALETTE_WHITE);
     }
 }
 
@@ -204,11 +202,11 @@ static void add_grid(mesh_builder *mesh, const chunk_site *site)
         if (place.sample / CHUNK_SAMPLES != site->index)
             continue;
         int32_t front = place.distance_m_q16 + 3 * metre, middle = place.offset_m_q16;
-        add_paint(mesh, site, front, front + line, middle - half, middle + half, PALETTE_WHITE);
-        add_paint(mesh, site, front - metre, front, middle - half, middle - half + line,
-                  PALETTE_WHITE);
-        add_paint(mesh, site, front - metre, front, middle + half - line, middle + half,
-                  PALETTE_WHITE);
+        ribbon_paint(mesh, site, front, front + line, middle - half, middle + half, PALETTE_WHITE);
+        ribbon_paint(mesh, site, front - metre, front, middle - half, middle - half + line,
+                     PALETTE_WHITE);
+        ribbon_paint(mesh, site, front - metre, front, middle + half - line, middle + half,
+                     PALETTE_WHITE);
     }
 }
 
@@ -223,10 +221,12 @@ void ribbon_build(mesh_builder *mesh, const chunk_site *site)
     for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++) {
         kerbed[side] = site->level != LEVEL_FAR && has_kerb(site, side);
         outside[side] = ribbon_is_outside(land, site->index, side);
-        ribs[side] = add_rib_side(mesh, site, &samples[i], side, kerbed[side]);
+        ribs[side] = add_rib_side(mesh, site, &samples[i], side, kerbed[side],
+                                  survey_barrier_m_q8(land, &samples[i], side));
     }
     for (; i < end; i += step) {
-        const road_sample *at = &samples[i], *next = &samples[i + step < end ? i + step : end];
+        const road_sample *at = &samples[i], *reached = &samples[i + step < end ? i + step : end];
+        const road_sample *next = reached;
         /* The GTE rounds each mesh's place on its own, so chunks overlap to hide the join. */
         road_sample beyond;
         if (!land->fine && i + step >= end) {
@@ -240,7 +240,8 @@ void ribbon_build(mesh_builder *mesh, const chunk_site *site)
                         256 + (at->slope_q14 * (at->forward_x_q14 + at->forward_z_q14) >> 21)};
         int lines[2] = {ribs[ROAD_LEFT].line, ribs[ROAD_RIGHT].line};
         for (road_side side = ROAD_LEFT; side <= ROAD_RIGHT; side++) {
-            rib_side ahead = add_rib_side(mesh, site, next, side, kerbed[side]);
+            rib_side ahead = add_rib_side(mesh, site, next, side, kerbed[side],
+                                          survey_barrier_m_q8(land, reached, side));
             add_side(mesh, site, &part, side, outside[side], &ribs[side], &ahead);
             ribs[side] = ahead;
         }
@@ -249,6 +250,8 @@ void ribbon_build(mesh_builder *mesh, const chunk_site *site)
                   (land->fine ? MESH_MARK | MESH_TWO_SIDED : MESH_GROUND) |
                       colour_scaled(tarmac[part.band & 1], part.light_q8));
     }
+    if (land->has_pits)
+        pits_build(mesh, site, step);
     if (site->index == 0 && site->level <= (land->fine ? LEVEL_MIDDLE : LEVEL_NEAR))
         add_start_line(mesh, site);
     if (land->fine && site->level == LEVEL_NEAR && site->index >= land->chunk_count - 6)

@@ -12,8 +12,9 @@ static const stage_budget budgets[] = {
                             .slot_count = 56,
                             .slot_vertices = 200,
                             .slot_faces = 144,
-                            .fixed_vertices = 640 + STAGE_LOW_NUMBERS * 4 * CAR_NUMBER_FACES(false),
-                            .fixed_faces = 384 + STAGE_LOW_NUMBERS * CAR_NUMBER_FACES(false),
+                            .fixed_vertices =
+                                1120 + STAGE_LOW_NUMBERS * 4 * CAR_NUMBER_FACES(false),
+                            .fixed_faces = 704 + STAGE_LOW_NUMBERS * CAR_NUMBER_FACES(false),
                             .draw_limit = 80},
     [CHICANE_DETAIL_HIGH] = {.far_m = 1900,
                              .level_ends_m = {170, 480},
@@ -21,8 +22,8 @@ static const stage_budget budgets[] = {
                              .slot_count = 768,
                              .slot_vertices = CHICANE_MESH_VERTICES,
                              .slot_faces = 3328,
-                             .fixed_vertices = 2048 + CHICANE_MAX_CARS * 4 * CAR_NUMBER_FACES(true),
-                             .fixed_faces = 1536 + CHICANE_MAX_CARS * CAR_NUMBER_FACES(true),
+                             .fixed_vertices = 2560 + CHICANE_MAX_CARS * 4 * CAR_NUMBER_FACES(true),
+                             .fixed_faces = 1920 + CHICANE_MAX_CARS * CAR_NUMBER_FACES(true),
                              .draw_limit = 1024},
 };
 
@@ -118,7 +119,10 @@ chicane_status chicane_scene_init(void *memory, size_t memory_bytes, chicane_det
     mesh_builder builder = fixed_area(made, 0);
     for (car_part part = 0; part < CAR_PARTS; part++) {
         car_model_build(&builder, part, fine);
-        made->car_parts[part] = keep_mesh(&builder);
+        chicane_mesh shared = made->car_parts[CHICANE_REVS][part] = keep_mesh(&builder);
+        for (chicane_car_kind kind = CHICANE_TOURING; kind < CHICANE_CAR_KINDS; kind++)
+            made->car_parts[kind][part] =
+                closed_car_build(&builder, kind, part, fine) ? keep_mesh(&builder) : shared;
     }
     racing_line_build_arrow(&builder);
     made->arrow = keep_mesh(&builder);
@@ -161,14 +165,17 @@ static void add_backdrop(chicane_scene *scene)
     }
 }
 
-static void take_track(chicane_scene *scene, const chicane_track *track, scenery_id scenery)
+static void take_track(chicane_scene *scene, const chicane_track *track, scenery_id scenery,
+                       bool has_pits)
 {
     survey *land = &scene->land;
-    if (land->road && land->seed == chicane_track_id(track) && land->scenery == scenery) {
+    if (land->road && land->seed == chicane_track_id(track) && land->scenery == scenery &&
+        land->has_pits == has_pits) {
         land->road = road_of_track(track);
         return;
     }
     land->scenery = scenery;
+    land->has_pits = has_pits;
     survey_road(land, road_of_track(track), chicane_track_id(track), land->fine);
     for (int slot = 0; slot < scene->budget->slot_count; slot++)
         scene->slots[slot].key = 0;
@@ -203,7 +210,8 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     scene->builds_left = scene->budget->builds_per_frame;
     frame->draw_count = frame->label_count = frame->car_count = 0;
     if (track)
-        take_track(scene, track, scenery_of(chicane_race_scenery(race)));
+        take_track(scene, track, scenery_of(chicane_race_scenery(race)),
+                   chicane_race_has_pits(race));
     else
         scene->land.road = NULL;
 

@@ -33,6 +33,7 @@ typedef struct {
 /* The plates of one car. */
 typedef struct {
     unsigned number; /* 0 until they are built. */
+    chicane_car_kind kind;
     chicane_mesh mesh;
 } stage_number;
 
@@ -53,7 +54,7 @@ struct chicane_scene {
     chicane_face *faces;
     uint16_t (*tile_slots)[LEVELS];
 
-    chicane_mesh car_parts[CAR_PARTS];
+    chicane_mesh car_parts[CHICANE_CAR_KINDS][CAR_PARTS];
     chicane_mesh arrow; /* Of the racing line. */
     bool line_shown;
     chicane_mesh backdrop[BACKDROP_SECTORS];

@@ -1,5 +1,6 @@
 #include "client-sdk/scene/standings.h"
 
+#include "client-sdk/scene/gauges.h"
 #include "client-sdk/scene/phrase.h"
 #include "common/math/fixed.h"
 
@@ -72,7 +73,8 @@ void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool raci
     unsigned count = chicane_race_standing_count(race), lines = count < max_rows ? count : max_rows;
     if (count < 2)
         return;
-    bool roomy = canvas->width >= 400;
+    bool roomy = canvas->width >= 400, classes = gauges_has_classes(race);
+    bool pits = chicane_race_has_pits(race);
     int patch = patch_width(race), width = (roomy ? 110 : 64) + patch;
     chicane_canvas_box(canvas, x, y, width, (int)lines * ROW_HEIGHT + 1, CHICANE_PANEL);
     for (unsigned line = 0; line < lines; line++, y += ROW_HEIGHT) {
@@ -83,11 +85,20 @@ void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool raci
         int name_x = draw_place(canvas, race, row, colour, x, y, patch);
         chicane_canvas_text_within(canvas, name_x, y + 2, 1, CHICANE_LEFT, colour, row->name,
                                    roomy ? 54 : 43);
+        chicane_stint stint = {0};
+        if (classes || pits)
+            chicane_race_stint(race, row->car, &stint);
+        if (classes)
+            chicane_canvas_box(canvas, x - 2, y + 1, 2, ROW_HEIGHT - 1,
+                               gauges_class_colour(stint.kind));
         if (!roomy)
             continue;
         char text[24];
         phrase out = phrase_in(text, sizeof text);
-        put_gap(&out, row, racing, racing || row->gap_ms >= 10000 ? 1 : 2);
+        if (stint.in_pit_lane)
+            phrase_text(&out, "PIT");
+        else
+            put_gap(&out, row, racing, racing || row->gap_ms >= 10000 ? 1 : 2);
         chicane_canvas_text(canvas, x + width - 3, y + 2, 1, CHICANE_RIGHT,
                             own ? CHICANE_YELLOW : CHICANE_GREY, text);
     }
@@ -97,7 +108,9 @@ void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool raci
 enum { LAPS_COLUMN = -162, BEST_COLUMN = -106, GAP_COLUMN = -44, PENALTY_COLUMN = -6 };
 /* A championship's follow those. A narrow screen makes way by leaving out laps and best times. */
 enum { SCORE_WIDTH = 92, POINTS_COLUMN = -70, TOTAL_COLUMN = -34, PLACE_COLUMN = -6 };
-enum { TABLE_WIDTH = 380, LEAST_FULL_WIDTH = 290 };
+/* Before them come the class, then tyres and stops, which are the next to be left out. */
+enum { CLASS_WIDTH = 32, STINT_WIDTH = 82, TYRES_COLUMN = -54, STOPS_COLUMN = -6 };
+enum { TABLE_WIDTH = 380, LEAST_FULL_WIDTH = 290, LEAST_WIDTH = 180 };
 
 static bool has_scores(const chicane_race *race)
 {
@@ -129,6 +142,35 @@ static void draw_score(chicane_canvas *canvas, const chicane_score *score, uint3
     out = phrase_in(text, sizeof text);
     phrase_number(&out, score->position);
     chicane_canvas_text(canvas, right + PLACE_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
+}
+
+static void draw_tag(chicane_canvas *canvas, int right, int y, uint32_t colour, const char *name,
+                     unsigned number)
+{
+    char text[12] = {(char)(name[0] - 'a' + 'A')};
+    phrase out = phrase_in(text + 1, sizeof text - 1);
+    phrase_number(&out, number);
+    chicane_canvas_text(canvas, right, y, 1, CHICANE_RIGHT, colour, text);
+}
+
+/* The tyres with their age in laps, and the stops with the time of the last. */
+static void draw_stint(chicane_canvas *canvas, const chicane_stint *stint, uint32_t colour,
+                       int right, int y)
+{
+    if (stint->tyres)
+        draw_tag(canvas, right + TYRES_COLUMN, y, gauges_tyre_colour(stint->tyres),
+                 chicane_tyres_name(stint->tyres), stint->stint_laps);
+    char text[24];
+    phrase out = phrase_in(text, sizeof text);
+    if (stint->in_pit_lane) {
+        phrase_text(&out, "PIT");
+    } else if (stint->stops) {
+        phrase_number(&out, stint->stops);
+        phrase_text(&out, ": ");
+        phrase_seconds(&out, stint->last_stopped_ms, 1);
+        phrase_text(&out, "s");
+    }
+    chicane_canvas_text(canvas, right + STOPS_COLUMN, y, 1, CHICANE_RIGHT, colour, text);
 }
 
 static void draw_laps(chicane_canvas *canvas, const chicane_standing *row, uint32_t colour,
@@ -168,7 +210,11 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     int pitch = count * ROW_HEIGHT > room ? TIGHT_ROW_HEIGHT : ROW_HEIGHT;
     int lines = fixed_min(count, room / pitch);
     int score_width = has_scores(race) ? SCORE_WIDTH : 0;
-    int width = fixed_min(canvas->width - 16, TABLE_WIDTH + score_width),
+    int class_width = gauges_has_classes(race) ? CLASS_WIDTH : 0;
+    bool stints_fit = canvas->width - 16 - score_width - class_width - STINT_WIDTH >= LEAST_WIDTH;
+    int stint_width = chicane_race_has_pits(race) && stints_fit ? STINT_WIDTH : 0;
+    int extra_width = score_width + class_width + stint_width;
+    int width = fixed_min(canvas->width - 16, TABLE_WIDTH + extra_width),
         height = lines * pitch + 40;
     int x = (canvas->width - width) / 2, y = (canvas->height - height) / 2, right = x + width;
 
@@ -183,8 +229,17 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
     y += 27;
     if (score_width)
         draw_score_headings(canvas, right, y);
-    right -= score_width;
-    bool is_full = !score_width || width - score_width >= LEAST_FULL_WIDTH;
+    right -= extra_width;
+    int class_right = right + class_width - 2, stint_right = right + class_width + stint_width;
+    if (class_width)
+        chicane_canvas_text(canvas, class_right, y, 1, CHICANE_RIGHT, CHICANE_GREY, "CLASS");
+    if (stint_width) {
+        chicane_canvas_text(canvas, stint_right + TYRES_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY,
+                            "TYRE");
+        chicane_canvas_text(canvas, stint_right + STOPS_COLUMN, y, 1, CHICANE_RIGHT, CHICANE_GREY,
+                            "STOPS");
+    }
+    bool is_full = !extra_width || width - extra_width >= LEAST_FULL_WIDTH;
     int names_end = right + (is_full ? LAPS_COLUMN - 23 : BEST_COLUMN + 10);
     int patch = patch_width(race);
     chicane_canvas_text(canvas, x + 23 + patch, y, 1, CHICANE_LEFT, CHICANE_GREY, "DRIVER");
@@ -205,8 +260,16 @@ void chicane_hud_standings(chicane_canvas *canvas, const chicane_race *race, int
         if (is_full)
             draw_laps(canvas, row, colour, right, y);
         draw_result(canvas, row, racing, colour, right, y);
+        chicane_stint stint = {0};
+        if (class_width || stint_width)
+            chicane_race_stint(race, row->car, &stint);
+        if (class_width)
+            draw_tag(canvas, class_right, y, gauges_class_colour(stint.kind),
+                     chicane_car_kind_name(stint.kind), stint.class_position);
+        if (stint_width)
+            draw_stint(canvas, &stint, colour, stint_right, y);
         const chicane_score *score = chicane_race_score(race, row->car);
         if (score)
-            draw_score(canvas, score, colour, right + score_width, y);
+            draw_score(canvas, score, colour, right + extra_width, y);
     }
 }

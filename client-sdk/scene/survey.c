@@ -2,6 +2,25 @@
 
 #include "common/math/fixed.h"
 
+#define BOXES_TAPER_M_Q16 (12 * 65536)
+
+pit_span survey_pit_span(const survey *land, const road_sample *at)
+{
+    const track_road *road = land->road;
+    const pit_lane *lane = &road->pit;
+    int32_t into_m_q16 = (int32_t)(at - road->samples) * road->spacing_m_q16 - lane->entry_m_q16;
+    if (into_m_q16 < 0)
+        into_m_q16 += road->length_m_q16;
+    if (into_m_q16 >= lane->length_m_q16)
+        return (pit_span){0, 0};
+    int32_t middle_m_q16 = fixed_abs(pit_lane_offset_m_q16(lane, into_m_q16));
+    int32_t outside_m_q16 =
+        fixed_max(lane->limit_m_q16 - into_m_q16, into_m_q16 - lane->merge_m_q16);
+    int32_t boxes_m_q16 = pit_lane_ease(PIT_STRIP_M_Q16, 0, outside_m_q16, BOXES_TAPER_M_Q16);
+    return (pit_span){(middle_m_q16 - PIT_STRIP_M_Q16 / 2) >> 8,
+                      (middle_m_q16 + PIT_STRIP_M_Q16 / 2 + boxes_m_q16) >> 8};
+}
+
 static void survey_one(survey *land, int index)
 {
     const track_road *road = land->road;
@@ -9,7 +28,8 @@ static void survey_one(survey *land, int index)
     const road_sample *middle = &road->samples[(first + end) / 2];
     int32_t widest_m_q8 = 0;
     for (const road_sample *at = &road->samples[first]; at <= &road->samples[end]; at++) {
-        widest_m_q8 = fixed_max(widest_m_q8, fixed_max(at->barrier_m_q8[0], at->barrier_m_q8[1]));
+        widest_m_q8 = fixed_max(widest_m_q8, fixed_max(survey_barrier_m_q8(land, at, ROAD_LEFT),
+                                                       survey_barrier_m_q8(land, at, ROAD_RIGHT)));
         land->hilly |= fixed_abs(at->y_m_q16 - road->samples->y_m_q16) > 65536;
     }
     chunk *piece = &land->chunks[index];
@@ -33,6 +53,7 @@ void survey_road(survey *out, const track_road *road, uint32_t seed, bool fine)
     out->seed = seed;
     out->fine = fine;
     out->hilly = false;
+    out->pit_side = road->pit.lane_offset_m_q16 > 0 ? ROAD_RIGHT : ROAD_LEFT;
     out->low_x_m = out->low_y_m = out->low_z_m = INT32_MAX;
     out->high_x_m = out->high_z_m = INT32_MIN;
     out->chunk_count = (int)((road->sample_count + CHUNK_SAMPLES - 1) / CHUNK_SAMPLES);
@@ -84,7 +105,7 @@ clearance survey_clearance(const survey *land, const neighbours *near, chicane_v
             int32_t x = x_m_q4 - (at->x_m_q16 >> 12), z = z_m_q4 - (at->z_m_q16 >> 12);
             int32_t along = (x * at->forward_x_q14 + z * at->forward_z_q14) >> 14;
             int32_t across = (x * at->forward_z_q14 - z * at->forward_x_q14) >> 14;
-            int32_t beyond = fixed_abs(across) - (at->barrier_m_q8[across > 0] >> 4);
+            int32_t beyond = fixed_abs(across) - (survey_barrier_m_q8(land, at, across > 0) >> 4);
             if (fixed_abs(along) > slack_m_q4)
                 beyond = fixed_max(beyond, fixed_abs(along) - slack_m_q4);
             if (beyond < best.beyond_m_q4)

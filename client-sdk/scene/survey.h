@@ -26,6 +26,8 @@ typedef struct {
     uint32_t seed;
     bool fine; /* High detail. */
     bool hilly;
+    bool has_pits; /* The lane is open, and so drawn. */
+    road_side pit_side;
     scenery_id scenery;
     int32_t low_x_m, high_x_m, low_z_m, high_z_m, low_y_m;
     int chunk_count;
@@ -53,6 +55,24 @@ void survey_strangers(const survey *land, const neighbours *near, int index, nei
 /* Exact to a metre or so near a barrier. It looks no further than `enough_m`. */
 clearance survey_clearance(const survey *land, const neighbours *near, chicane_vec3 at_m_q16,
                            int32_t enough_m);
+
+/* The pit lane's tarmac, from the centre line outwards. Zeros where there is none. */
+typedef struct {
+    int32_t inner_m_q8, outer_m_q8;
+} pit_span;
+
+/* In both of these, `at` is one of the road's own samples. */
+pit_span survey_pit_span(const survey *land, const road_sample *at);
+
+/* The barrier that is drawn, which goes round the outside of the pit lane. */
+static inline int32_t survey_barrier_m_q8(const survey *land, const road_sample *at, road_side side)
+{
+    int32_t barrier_m_q8 = at->barrier_m_q8[side];
+    if (!land->has_pits || side != land->pit_side)
+        return barrier_m_q8;
+    int32_t outer_m_q8 = survey_pit_span(land, at).outer_m_q8;
+    return outer_m_q8 > barrier_m_q8 ? outer_m_q8 : barrier_m_q8;
+}
 
 /* Any index will do: it wraps round the lap. */
 static inline const chunk *survey_chunk(const survey *land, int index)

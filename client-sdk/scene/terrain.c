@@ -67,7 +67,9 @@ static int32_t height_m_q8(const survey *land, const neighbours *near, int32_t x
             int32_t x = x_m - (at->x_m_q16 >> 16), z = z_m - (at->z_m_q16 >> 16);
             if (x * x + z * z > INFLUENCE_M * INFLUENCE_M)
                 continue;
-            int32_t barrier_m = fixed_max(at->barrier_m_q8[0], at->barrier_m_q8[1]) >> 8;
+            int32_t barrier_m = fixed_max(survey_barrier_m_q8(land, at, ROAD_LEFT),
+                                          survey_barrier_m_q8(land, at, ROAD_RIGHT)) >>
+                                8;
             int32_t spare_m = fixed_max(fixed_length(x, z) - barrier_m - CELL_DIAGONAL_M, 0);
             int32_t along_m = (x * at->forward_x_q14 + z * at->forward_z_q14) >> 14;
             int32_t plane_m_q8 = (at->y_m_q16 >> 8) + (along_m * at->slope_q14 >> 6);

@@ -1,5 +1,6 @@
 /* Decides what stands beside each chunk. The choices depend only on the course and its scenery, so
  * that every level of detail, and every player, sees the same. */
+#include "client-sdk/scene/palette.h"
 #include "client-sdk/scene/surroundings.h"
 #include "client-sdk/scene/world.h"
 #include "common/math/angle.h"
@@ -20,9 +21,11 @@ static int sign_of(road_side side)
     return side == ROAD_LEFT ? -1 : 1;
 }
 
-static chicane_vec3 behind_barrier(const road_sample *at, road_side side, int32_t out_m)
+static chicane_vec3 behind_barrier(const chunk_site *site, const road_sample *at, road_side side,
+                                   int32_t out_m)
 {
-    return survey_beside(at, sign_of(side) * (at->barrier_m_q8[side] + out_m * 256), 0);
+    return survey_beside(
+        at, sign_of(side) * (survey_barrier_m_q8(site->land, at, side) + out_m * 256), 0);
 }
 
 static bool is_clear(const chunk_site *site, chicane_vec3 spot, int32_t margin_m)
@@ -41,7 +44,7 @@ static bool is_clear(const chunk_site *site, chicane_vec3 spot, int32_t margin_m
 static bool place_sign(mesh_builder *mesh, const chunk_site *site, const road_sample *at,
                        road_side side, int32_t half_width_m, int32_t turn)
 {
-    chicane_vec3 spot = behind_barrier(at, side, half_width_m + 1);
+    chicane_vec3 spot = behind_barrier(site, at, side, half_width_m + 1);
     if (!is_clear(site, spot, half_width_m))
         return false;
     mesh_place(mesh, spot, (uint16_t)(at->heading + sign_of(side) * turn), 256);
@@ -51,7 +54,8 @@ static bool place_sign(mesh_builder *mesh, const chunk_site *site, const road_sa
 static bool place_building(mesh_builder *mesh, const chunk_site *site, const road_sample *at,
                            road_side side)
 {
-    chicane_vec3 front = behind_barrier(at, side, 4), back = behind_barrier(at, side, 16);
+    chicane_vec3 front = behind_barrier(site, at, side, 4),
+                 back = behind_barrier(site, at, side, 16);
     for (int corner = 0; corner < 4; corner++) {
         chicane_vec3 spot = corner & 1 ? back : front;
         int32_t along_m = (corner & 2 ? 1 : -1) * PROP_BUILDING_HALF_MM / 1000;
@@ -104,12 +108,12 @@ static void add_span(mesh_builder *mesh, const chunk_site *site, const road_samp
                      uint32_t variety)
 {
     mesh_place(mesh, survey_beside(at, 0, 0), at->heading, 256);
-    int32_t left_mm = -at->barrier_m_q8[ROAD_LEFT] * 1000 / 256 - 800;
-    int32_t right_mm = at->barrier_m_q8[ROAD_RIGHT] * 1000 / 256 + 800;
+    int32_t left_mm = -survey_barrier_m_q8(site->land, at, ROAD_LEFT) * 1000 / 256 - 800;
+    int32_t right_mm = survey_barrier_m_q8(site->land, at, ROAD_RIGHT) * 1000 / 256 + 800;
     if (site->index == 0)
         prop_gantry(mesh, style_of(site, variety), left_mm, right_mm);
-    else if (is_clear(site, behind_barrier(at, ROAD_LEFT, 2), 1) &&
-             is_clear(site, behind_barrier(at, ROAD_RIGHT, 2), 1))
+    else if (is_clear(site, behind_barrier(site, at, ROAD_LEFT, 2), 1) &&
+             is_clear(site, behind_barrier(site, at, ROAD_RIGHT, 2), 1))
         prop_bridge(mesh, style_of(site, variety), left_mm, right_mm);
 }
 
@@ -126,7 +130,7 @@ static void add_trees(mesh_builder *mesh, const chunk_site *site, const road_sam
         const road_sample *at = first + random_below(&seed, samples);
         int32_t out_m = random_between(&seed, 6, fine ? 20 : 12);
         uint32_t variety = random_next(&seed);
-        chicane_vec3 spot = behind_barrier(at, side, out_m);
+        chicane_vec3 spot = behind_barrier(site, at, side, out_m);
         if (!is_clear(site, spot, 5))
             continue;
         spot.y -= fine ? 65536
@@ -160,10 +164,12 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
     }
     /* With no terrain, a building beside a high road would stand on air. */
     bool grounded = land->fine || ribbon_bank_drop_m_q8(land, middle) < 8 * 256;
-    if (samples > 12 && (at_start || (outside && grounded && dice % 4 == 0)) &&
+    bool by_lane = land->has_pits && side == land->pit_side &&
+                   survey_pit_span(land, middle).inner_m_q8 >= middle->barrier_m_q8[side];
+    if (samples > 12 && (at_start || by_lane || (outside && grounded && dice % 4 == 0)) &&
         place_building(mesh, site, middle, side)) {
         prop_style style = style_of(site, at_start ? (uint32_t)site->index : dice >> 8);
-        if (at_start && side == ROAD_RIGHT) {
+        if (land->has_pits ? by_lane : at_start && side == ROAD_RIGHT) {
             prop_pits(mesh, style);
         } else {
             style.close = site->level <= (land->fine ? LEVEL_NEAR : LEVEL_MIDDLE);
@@ -181,6 +187,18 @@ static void add_side(mesh_builder *mesh, const chunk_site *site, uint32_t sample
     }
 }
 
+static void add_pit_sign(mesh_builder *mesh, const chunk_site *site)
+{
+    const track_road *road = site->land->road;
+    int32_t entry = road->pit.entry_m_q16 / road->spacing_m_q16;
+    if (entry / CHUNK_SAMPLES != site->index ||
+        !place_sign(mesh, site, &road->samples[entry], site->land->pit_side, 2, 0))
+        return;
+    if (site->land->fine)
+        mesh_text(mesh, "PIT", 0, 2200, -40, 200, PALETTE_DARK);
+    mesh_panel(mesh, -2200, 2200, 0, 3400, 0, MESH_TWO_SIDED | PALETTE_YELLOW);
+}
+
 void trackside_build(mesh_builder *mesh, const chunk_site *site)
 {
     const survey *land = site->land;
@@ -190,6 +208,8 @@ void trackside_build(mesh_builder *mesh, const chunk_site *site)
         add_span(mesh, site, &land->road->samples[first], (uint32_t)site->index / 23 + 1);
     if (site->level != LEVEL_FAR)
         add_braking_boards(mesh, site, samples);
+    if (land->has_pits)
+        add_pit_sign(mesh, site);
     add_side(mesh, site, samples, ROAD_LEFT);
     add_side(mesh, site, samples, ROAD_RIGHT);
 }

@@ -15,6 +15,12 @@ typedef struct {
 
 /* Tarmac, paint, kerbs, verges, barriers and banks. */
 void ribbon_build(mesh_builder *mesh, const chunk_site *site);
+#define RIBBON_WALL_HEIGHT_M_Q8 240
+/* Paint on the tarmac, between two distances and two offsets. */
+void ribbon_paint(mesh_builder *mesh, const chunk_site *site, int32_t from_m_q16, int32_t to_m_q16,
+                  int32_t left_m_q16, int32_t right_m_q16, uint32_t colour);
+/* The ribbon's share of the pit lane, on ribs that are `step` samples apart. */
+void pits_build(mesh_builder *mesh, const chunk_site *site, uint32_t step);
 /* What stands beside and over the road. Painted faces are the start lights, one paint each. */
 void trackside_build(mesh_builder *mesh, const chunk_site *site);
 

@@ -35,10 +35,10 @@ static json_t *describe_room(const league_view_room *room)
 static json_t *describe_driver(const league_view_driver *driver)
 {
     bool moving = driver->has_car;
-    return json_pack("{si ss ss sb sb sb si so so so si si si so so so so}", "position",
-                     driver->position, "driver", driver->name, "status", driver->status, "bot",
-                     driver->bot, "autopilot", driver->pilot, "fastest_lap", driver->fastest_lap,
-                     "laps", driver->laps, "last_lap_ms",
+    return json_pack("{si ss ss sb sb sb si so so so si si si so so so so ss? si ss? si sb}",
+                     "position", driver->position, "driver", driver->name, "status", driver->status,
+                     "bot", driver->bot, "autopilot", driver->pilot, "fastest_lap",
+                     driver->fastest_lap, "laps", driver->laps, "last_lap_ms",
                      number_if(driver->last_lap_ms, driver->last_lap_ms), "best_lap_ms",
                      number_if(driver->best_lap_ms, driver->best_lap_ms), "gap_ms",
                      number_if(driver->gap_ms, driver->gap_ms), "laps_down", driver->laps_down,
@@ -46,7 +46,9 @@ static json_t *describe_driver(const league_view_driver *driver)
                      tenths_if(moving, driver->x_m_q16 / 65536.0), "z_m",
                      tenths_if(moving, driver->z_m_q16 / 65536.0), "speed_m_s",
                      tenths_if(moving, driver->speed_m_s_q16 / 65536.0), "heading_deg",
-                     tenths_if(moving, driver->yaw * 360.0 / 65536));
+                     tenths_if(moving, driver->yaw * 360.0 / 65536), "car", driver->car,
+                     "class_position", driver->class_position, "tyres", driver->tyres, "stops",
+                     driver->stops, "in_pit", driver->in_pit);
 }
 
 json_t *live_rooms(web_visit *visit)

@@ -37,6 +37,26 @@ void driving_list_livery(game *self)
                 &settings->number, CHICANE_MAX_NUMBER + 1);
 }
 
+void driving_list_car(game *self)
+{
+    game_settings *settings = &self->settings;
+    menu_choice(&self->menu, "Car", chicane_car_kind_name(settings->car), &settings->car,
+                CHICANE_CAR_KINDS);
+    menu_choice(&self->menu, "Starting tyres",
+                settings->tyres ? chicane_tyres_name(settings->tyres) : "crew's choice",
+                &settings->tyres, CHICANE_HARD + 1);
+    menu_choice(&self->menu, "Starting fuel",
+                settings->fuel_tenths ? TEXT("%u%s", settings->fuel_tenths * 10, "%")
+                                      : "crew's choice",
+                &settings->fuel_tenths, 11);
+}
+
+void driving_choose_car(const game *self, chicane_race *race)
+{
+    chicane_race_set_car(race, self->settings.car);
+    chicane_race_set_start(race, self->settings.tyres, self->settings.fuel_tenths * 10);
+}
+
 static void screen_setup(game *self)
 {
     menu *list = &self->menu;
@@ -131,6 +151,22 @@ static void show_warning(chicane_canvas *canvas, const char *text)
     chicane_canvas_text(canvas, canvas->width / 2, 101, 2, CHICANE_CENTRE, CHICANE_YELLOW, text);
 }
 
+static void work_pit_menu(game *self)
+{
+    /* A neGcon has no R2. */
+    bool twists = self->pad.kind == PAD_NEGCON;
+    const char *const buttons[] = {"Down", "Up", twists ? "Start" : "R2"};
+    if (menu_take(&self->menu, !twists ? PAD_R2 : self->pit.open ? PAD_START : PAD_DOWN))
+        chicane_pit_menu_toggle(&self->pit, self->race);
+    if (!self->pit.open)
+        return;
+    if (menu_take(&self->menu, PAD_DOWN))
+        chicane_pit_menu_next_row(&self->pit, self->race);
+    if (menu_take(&self->menu, PAD_UP))
+        chicane_pit_menu_change(&self->pit, self->race);
+    chicane_pit_menu_draw(&self->pit, &self->canvas, self->race, buttons);
+}
+
 void screen_driving(game *self)
 {
     menu_enter(&self->menu, "Driving");
@@ -149,6 +185,7 @@ void screen_driving(game *self)
     chicane_race_session(self->race, &session);
     self->hud.table = session.phase == CHICANE_PHASE_RESULTS || (self->pad.held & PAD_SELECT);
     chicane_hud_draw(&self->hud, &self->canvas, self->race, &self->view, self->frame, quality);
+    work_pit_menu(self);
 
     if (self->client && chicane_cable_report(self->cable)->state == CHICANE_CABLE_SILENT)
         show_warning(&self->canvas, "No cable");

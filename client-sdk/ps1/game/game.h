@@ -5,6 +5,7 @@
 #include <chicane/aids.h>
 #include <chicane/cable.h>
 #include <chicane/hud.h>
+#include <chicane/pit_menu.h>
 #include <chicane/practice.h>
 
 #include "client-sdk/ps1/game/menu.h"
@@ -26,8 +27,9 @@ typedef struct {
 typedef struct {
     unsigned front_wing, rear_wing;
     unsigned colour, number;
+    unsigned car, tyres, fuel_tenths; /* The last two are for the start; 0 is the crew's choice. */
     unsigned camera;
-    unsigned course, rivals, skill, distance; /* For practice. */
+    unsigned course, rivals, skill, distance, rules; /* For practice. */
     bool autopilot, pal;
 } game_settings;
 
@@ -62,6 +64,7 @@ struct game {
     chicane_view view;
     const chicane_frame *frame;
     chicane_hud hud;
+    chicane_pit_menu pit;
     chicane_canvas canvas;
     sound sound;
 };
@@ -99,6 +102,9 @@ game_screen screen_driving;
 void driving_take_pad(game *self);
 void driving_list_wings(game *self);
 void driving_list_livery(game *self);
+void driving_list_car(game *self);
+/* Tells a race of the car and what it sets out with. */
+void driving_choose_car(const game *self, chicane_race *race);
 
 /* journal.c: a line on the BIOS terminal for each thing worth knowing when there is no picture. */
 void journal_event(const game *self, const chicane_event *event);

@@ -13,6 +13,29 @@ static const struct {
     uint8_t skill;
 } skills[] = {{"gentle", 20}, {"keen", 55}, {"fast", 80}, {"merciless", CHICANE_MAX_SKILL}};
 static const uint16_t distances_laps[] = {0, 3, 5, 10};
+static const struct {
+    const char *name;
+    chicane_rules rules;
+} rule_books[] = {
+    {"classic", {0}},
+    {"slipstream", {.slipstream = true}},
+    {"pit stops", {.slipstream = true, .tyre_wear = 6, .fuel = 6, .damage = true, .pit_stops = 1}},
+    {"stops and classes",
+     {.cars = (1 << CHICANE_CAR_KINDS) - 1,
+      .slipstream = true,
+      .tyre_wear = 6,
+      .fuel = 6,
+      .damage = true,
+      .pit_stops = 1}}};
+
+/* Every built-in circuit has a pit lane. */
+static void apply_rules(game *self)
+{
+    chicane_rules rules = rule_books[self->settings.rules].rules;
+    rules.cars |= (uint8_t)(1 << self->settings.car);
+    driving_choose_car(self, chicane_practice_race(self->practice));
+    chicane_practice_set_rules(self->practice, &rules);
+}
 
 static void start_offline(game *self, chicane_practice_config *config, bool playing)
 {
@@ -25,6 +48,8 @@ static void start_offline(game *self, chicane_practice_config *config, bool play
                           &self->practice);
     chicane_race_set_livery(chicane_practice_race(self->practice), self->settings.colour,
                             self->settings.number);
+    if (playing)
+        apply_rules(self);
     game_show(self, chicane_practice_race(self->practice), playing);
 }
 
@@ -68,6 +93,9 @@ void screen_practice(game *self)
                 COUNT(distances_laps));
     menu_choice(list, "Rivals", TEXT("%u", settings->rivals), &settings->rivals, MOST_RIVALS + 1);
     menu_choice(list, "Their pace", skills[settings->skill].name, &settings->skill, COUNT(skills));
+    menu_choice(list, "Rules", rule_books[settings->rules].name, &settings->rules,
+                COUNT(rule_books));
+    driving_list_car(self);
     driving_list_wings(self);
     driving_list_livery(self);
     menu_hint(list, PAD_CROSS, "Choose");

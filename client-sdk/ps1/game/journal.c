@@ -38,6 +38,12 @@ void journal_event(const game *self, const chicane_event *event)
     case CHICANE_EVENT_CONTACT:
         text_format(&line, "contact %u\n", event->code);
         break;
+    case CHICANE_EVENT_PIT_STOP:
+        if (event->car != chicane_race_own_car(self->race))
+            return;
+        text_format(&line, "stop ms %u tyres %s\n", event->time_ms,
+                    chicane_tyres_name(event->code));
+        break;
     case CHICANE_EVENT_LAP_SAVED:
         text_format(&line, "saved %u ms %u valid %u rank %u\n", (uint32_t)event->lap_id,
                     event->time_ms, event->valid, event->rank);

@@ -68,6 +68,7 @@ void game_show(game *self, chicane_race *race, bool playing)
     self->playing = playing;
     self->watched_car = CHICANE_NO_CAR;
     self->hud = (chicane_hud){.miles = self->hud.miles};
+    self->pit.open = false;
     if (playing) {
         chicane_race_set_driver(race, chicane_aids_drive, &self->aids);
         game_apply_settings(self);

@@ -104,6 +104,7 @@ void online_join(game *self)
     const game_request *request = &self->request;
     chicane_race_set_wings(chicane_client_race(self->client), self->settings.front_wing,
                            self->settings.rear_wing);
+    driving_choose_car(self, chicane_client_race(self->client));
     chicane_race_set_livery(chicane_client_race(self->client), self->settings.colour,
                             self->settings.number);
     chicane_client_join(self->client, &(chicane_join){.name = cable->driver,
@@ -127,9 +128,9 @@ static void screen_garage(game *self)
         self->request.typing = self->request.code;
         self->screen = screen_keyboard;
     }
+    driving_list_car(self);
     driving_list_livery(self);
-    menu_paragraph(list, CHICANE_GREY,
-                   "More wing gives more grip in fast bends, and less speed on the straights.");
+    menu_paragraph(list, CHICANE_GREY, "More wing: more grip, less speed.");
     menu_hint(list, PAD_CROSS, "Choose");
     self->request.spectate = watch;
     if (drive || watch)

@@ -1,5 +1,7 @@
 #include "client-sdk/ps1/game/sound.h"
 
+#include <chicane/strategy.h>
+
 #include "client-sdk/ps1/hardware/spu.h"
 
 enum { ENGINE, RIVAL, SQUEAL, RUMBLE, BEEP };
@@ -72,6 +74,13 @@ static int32_t pitch_at_speed(int32_t speed_m_s_q16)
     return rpm * PITCH_PER_1000_RPM / 1000;
 }
 
+/* The touring car has fewer cylinders than the wave, and the prototype more. */
+static int32_t pitch_of_car(const chicane_race *race, int car, int32_t pitch)
+{
+    static const uint8_t scales_q4[CHICANE_CAR_KINDS] = {16, 11, 24};
+    return pitch * scales_q4[chicane_race_car_kind(race, car)] >> 4;
+}
+
 static int32_t magnitude(int32_t value)
 {
     return value < 0 ? -value : value;
@@ -102,8 +111,8 @@ static void play_rival(sound *self, chicane_race *race, int car, const chicane_p
     int32_t volume = PERCENT(25) * ((EARSHOT_M << 8) - away) / (EARSHOT_M << 8) >> quieter;
     int32_t right = (heard.across_m_q16 - own->across_m_q16) >> 15;
     right = right < -6 ? -6 : right > 6 ? 6 : right;
-    spu_play(RIVAL, pitch_at_speed(heard.speed_m_s_q16), volume * (8 - right) / 8,
-             volume * (8 + right) / 8);
+    spu_play(RIVAL, pitch_of_car(race, self->rival, pitch_at_speed(heard.speed_m_s_q16)),
+             volume * (8 - right) / 8, volume * (8 + right) / 8);
 }
 
 static int32_t faded(int32_t volume, uint32_t elapsed_us)
@@ -120,12 +129,13 @@ void sound_update(sound *self, chicane_race *race, int car, bool loud, uint32_t 
          known = present && chicane_race_dials(race, car, &dials);
     int quieter = loud ? 0 : 2;
     if (known)
-        play(ENGINE, dials.rpm * PITCH_PER_1000_RPM / 1000,
+        play(ENGINE, pitch_of_car(race, car, dials.rpm * PITCH_PER_1000_RPM / 1000),
              dials.engine_on
                  ? (PERCENT(22) + dials.controls.throttle * PERCENT(18) / 255) >> quieter
                  : 0);
     else
-        play(ENGINE, pitch_at_speed(pose.speed_m_s_q16), present ? PERCENT(30) >> quieter : 0);
+        play(ENGINE, pitch_of_car(race, car, pitch_at_speed(pose.speed_m_s_q16)),
+             present ? PERCENT(30) >> quieter : 0);
     play_rival(self, race, car, &pose, quieter);
 
     int32_t speed_m_s = loud ? pose.speed_m_s_q16 >> 16 : 0;

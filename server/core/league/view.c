@@ -1,5 +1,6 @@
 #include "server/core/league/view.h"
 
+#include "common/race/condition.h"
 #include "server/core/league/inside.h"
 
 static bool is_shown(const league *all, const venue *place, league_view_scope scope)
@@ -41,6 +42,11 @@ static void describe_car(const room_entry *entry, league_view_driver *driver)
     driver->fastest_lap = place->fastest_lap;
     driver->seat = (uint8_t)entry->seat;
     driver->position = (uint8_t)place->position;
+    driver->class_position = (uint8_t)place->class_position;
+    driver->car = car_specs[entry->kind].name;
+    driver->tyres = entry->stint->tyres ? tyre_specs[entry->stint->tyres].name : NULL;
+    driver->stops = entry->stint->stops;
+    driver->in_pit = entry->stint->in_pit_lane;
     driver->laps = entry->laps;
     driver->last_lap_ms = entry->last_lap_ms;
     driver->best_lap_ms = place->best_lap_ms;

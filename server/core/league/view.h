@@ -10,7 +10,11 @@ typedef struct {
     const char
         *status; /* As classify_status_name, or "away", "loading", "waiting" or "spectating". */
     bool has_car, bot, pilot, fastest_lap;
-    uint8_t seat, position;
+    const char *car;   /* NULL without a seat. */
+    const char *tyres; /* Likewise, and without tyre wear. */
+    bool in_pit;
+    uint8_t seat, position, class_position;
+    uint32_t stops;
     uint32_t laps, last_lap_ms, best_lap_ms, gap_ms, laps_down, penalty_ms;
     int32_t x_m_q16, z_m_q16, speed_m_s_q16;
     uint16_t yaw;

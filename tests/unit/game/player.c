@@ -94,10 +94,22 @@ static void click_on(game *self, const chicane_shape *text)
     player_frame(self);
 }
 
+/* A hint may start with the same word, but the button is drawn after it. */
+static const chicane_shape *page_button(const game *self)
+{
+    const chicane_canvas *canvas = &self->view.canvas;
+    for (const chicane_shape *at = canvas->shapes + canvas->shape_count; at-- > canvas->shapes;) {
+        if (at->kind == CHICANE_SHAPE_TEXT &&
+            (strcmp(at->text, "More") == 0 || strcmp(at->text, "Top") == 0))
+            return at;
+    }
+    return NULL;
+}
+
 void player_click(game *self, const char *text)
 {
     for (int page = 0; page < 6 && !player_sees(self, text); page++) {
-        const chicane_shape *more = player_sees(self, player_sees(self, "Top") ? "Top" : "More");
+        const chicane_shape *more = page_button(self);
         ck_assert_msg(more, "no \"%s\" on screen %d", text, self->showing);
         click_on(self, more);
     }

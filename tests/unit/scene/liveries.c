@@ -55,7 +55,7 @@ START_TEST(every_number_fits_the_room_kept_for_it)
         bool fine = i & 1;
         mesh_builder mesh = {
             .vertices = vertices, .faces = faces, .vertex_limit = 1024, .face_limit = 1024};
-        car_model_number(&mesh, 1 + i / 2, fine);
+        car_model_number(&mesh, i % CHICANE_CAR_KINDS, 1 + i / 2, fine);
         ck_assert_int_le(mesh.face_count, CAR_NUMBER_FACES(fine));
         ck_assert_int_le(mesh.vertex_count, 4 * CAR_NUMBER_FACES(fine));
     }

@@ -47,9 +47,11 @@ static bool any_slot_is_full(const chicane_scene *scene)
 }
 
 static void check_a_lap(const test_course *track, chicane_detail detail, chicane_scenery scenery,
-                        const char *name)
+                        const chicane_rules *rules, const char *name)
 {
     outing race = outing_start(track, 19, 3);
+    chicane_race_set_car(race.race, CHICANE_PROTOTYPE);
+    ck_assert_int_eq(chicane_practice_set_rules(race.practice, rules), CHICANE_OK);
     chicane_race_set_scenery(race.race, scenery);
     chicane_scene *scene = outing_scene(detail);
     chicane_pilot_engage(race.race, CHICANE_MAX_SKILL, 1);
@@ -84,10 +86,31 @@ START_TEST(meshes_are_whole_and_in_range_from_every_camera)
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const chicane_scenery other = i % 2 ? CHICANE_SCENERY_CITY : CHICANE_SCENERY_DESERT;
         for (chicane_detail detail = CHICANE_DETAIL_LOW; detail <= CHICANE_DETAIL_HIGH; detail++) {
-            check_a_lap(tracks[i], detail, CHICANE_SCENERY_COUNTRY, names[i]);
-            check_a_lap(tracks[i], detail, other, names[i]);
+            check_a_lap(tracks[i], detail, CHICANE_SCENERY_COUNTRY, &(chicane_rules){0}, names[i]);
+            check_a_lap(tracks[i], detail, other, &(chicane_rules){0}, names[i]);
         }
         test_course_free(tracks[i]);
+    }
+}
+END_TEST
+
+START_TEST(the_pit_lane_and_every_kind_of_car_fit_their_meshes)
+{
+    static const char *const names[] = {"club", "highlands", "airfield"};
+    const chicane_rules rules = {.cars = (1 << CHICANE_CAR_KINDS) - 1, .pit_stops = 2};
+    for (chicane_detail detail = CHICANE_DETAIL_LOW; detail <= CHICANE_DETAIL_HIGH; detail++) {
+        for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+            test_course *track = test_course_load(names[i]);
+            check_a_lap(track, detail, CHICANE_SCENERY_COUNTRY, &rules, names[i]);
+            test_course_free(track);
+        }
+        /* Numbers take what the cars leave. */
+        chicane_scene *scene = outing_scene(detail);
+        bool fine = detail == CHICANE_DETAIL_HIGH;
+        int faces = (fine ? CHICANE_MAX_CARS : STAGE_LOW_NUMBERS) * CAR_NUMBER_FACES(fine);
+        ck_assert_int_ge(scene->number_room.face_limit, faces);
+        ck_assert_int_ge(scene->number_room.vertex_limit, 4 * faces);
+        free(scene);
     }
 }
 END_TEST
@@ -206,6 +229,7 @@ START_TEST(a_scene_needs_its_memory_but_no_race)
 }
 END_TEST
 
-SUITE(scene, other_sceneries_look_different_and_give_a_console_no_more_to_draw,
+SUITE(scene, the_pit_lane_and_every_kind_of_car_fit_their_meshes,
+      other_sceneries_look_different_and_give_a_console_no_more_to_draw,
       wild_driving_leaves_the_scene_sound, meshes_are_whole_and_in_range_from_every_camera,
       the_integer_transform_is_the_documented_one, a_scene_needs_its_memory_but_no_race)
