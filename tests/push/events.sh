@@ -37,6 +37,9 @@ tracks = ring.csv
 sessions = race 1laps
 wait = 1s
 bots = 2
+championship = Cup
+[championship Cup]
+points = 9, 6, 4
 [room hidden]
 tracks = ring.csv
 password = word
@@ -76,6 +79,8 @@ expect_equal "the race's events" \
     "session lap record result"
 expect_equal "the result" "$(events_in first '.results // empty | .[].driver')" \
     "$(sql 'SELECT driver FROM race_results WHERE race_id = 1')"
+expect_equal "its points" "$(events_in first '.results // empty | .[].points // empty')" \
+    "$(sql 'SELECT points FROM race_points WHERE race_id = 1')"
 
 wait_until 60 has_posted chat 429 2
 posted chat 429 .at | jq -se '.[1] - .[0] >= 2.5' >/dev/null || fail "a 429's wait was cut short"
