@@ -10,12 +10,16 @@ typedef struct {
     web_visit *visit;
     size_t count;
     int64_t last_lap_id;
+    bool looks_ahead, has_more; /* Whether one row too many was asked for, and came. */
 } row_writer;
 
 static bool write_row(void *context, const char *row)
 {
     row_writer *rows = context;
     FILE *out = rows->visit->out;
+    rows->has_more = rows->looks_ahead && (int64_t)rows->count == rows->visit->filter.limit;
+    if (rows->has_more)
+        return false;
     fputs(rows->count++ ? ",\n" : "\n", out);
     fputs(row, out);
     if (rows->visit->kind == LISTING_LAPS && (int64_t)rows->count == rows->visit->filter.limit) {
@@ -29,21 +33,29 @@ static bool write_row(void *context, const char *row)
     return false;
 }
 
+static bool limit_counts_rows(listing_kind kind)
+{
+    return kind != LISTING_LEADERBOARD && kind != LISTING_RESULTS && kind != LISTING_QUALIFYING;
+}
+
 void api_listing(web_visit *visit)
 {
     store *db = visit_store(visit);
     if (!db)
         return;
     const listing_filter *filter = &visit->filter;
-    row_writer rows = {.visit = visit};
+    row_writer rows = {.visit = visit, .looks_ahead = limit_counts_rows(visit->kind)};
+    listing_filter asked = *filter;
+    asked.limit += rows.looks_ahead;
     visit->response->type = TYPE_JSON;
     fputc('[', visit->out);
-    if (!listing_visit_text(db, visit->kind, filter, write_row, &rows))
+    if (!listing_visit_text(db, visit->kind, &asked, write_row, &rows))
         visit_fail_store(visit);
     fputs("]\n", visit->out);
     if (!rows.count)
         visit_check_names(visit);
-    if (!visit_has_more(visit, visit->kind, *filter, rows.count))
+    if (rows.looks_ahead ? !rows.has_more
+                         : !visit_has_more(visit, visit->kind, *filter, rows.count))
         return;
     /* Laps arrive all the time, and would push an offset back onto rows already seen. */
     visit->response->next = visit->kind == LISTING_LAPS

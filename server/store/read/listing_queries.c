@@ -164,18 +164,18 @@ const listing_query listing_queries[] = {
         "nullif(a.session, '') AS session "
         "FROM races a CROSS JOIN rooms r USING (room_id) CROSS JOIN boards o USING (board_id) "
         "CROSS JOIN courses c USING (course_id) LEFT JOIN championships h USING (championship_id) "
-        "WHERE 1",
+        "WHERE a.race_id IN (SELECT race_id FROM races a WHERE 1",
         RACE_CONDITIONS,
-        "ORDER BY a.race_id DESC" PAGED},
+        "ORDER BY a.race_id DESC" PAGED ") ORDER BY a.race_id DESC"},
 
     [LISTING_RESULTS] = {
         "SELECT v.*, (SELECT points FROM scores s WHERE s.race_id = v.race_id AND s.grid = v.grid) "
-        "AS points FROM (SELECT race_id FROM races a "
+        "AS points FROM race_results v WHERE race_id IN (SELECT race_id FROM races a "
         "WHERE a.state IN ('provisional', 'final')",
         RACE_CONDITIONS,
-        "ORDER BY a.race_id DESC" PAGED ") page CROSS JOIN race_results v USING (race_id) "
-        "WHERE NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot) "
-        "ORDER BY page.race_id DESC, v.position"},
+        "ORDER BY a.race_id DESC" PAGED ") "
+        "AND (NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot)) "
+        "ORDER BY v.race_id DESC, v.position"},
 
     [LISTING_PIT_STOPS] = {
         "SELECT v.* FROM races a CROSS JOIN pit_stops v USING (race_id) "
@@ -206,9 +206,9 @@ const listing_query listing_queries[] = {
          [BY_DRIVER] = "+driver = " DRIVER_NAME " AND +round_id IN (SELECT round_id FROM "
                        "championships CROSS JOIN round_scores USING (championship_id) "
                        "WHERE driver_id = :driver)",
-         [BY_TEAM] = IS_TEAM " AND +race_id IN (SELECT race_id FROM teams m CROSS JOIN scores "
-                     "USING (team_id) WHERE same_name(name, :team) AND coalesce("
-                     "m.championship_id = " CHAMPIONSHIP_ID ", 1))",
+         [BY_TEAM] = IS_TEAM " AND (:round OR +race_id IN (SELECT race_id FROM teams m "
+                     "CROSS JOIN scores USING (team_id) WHERE same_name(name, :team) AND coalesce("
+                     "m.championship_id = " CHAMPIONSHIP_ID ", 1)))",
          [BY_ROUND] = "round_id = :round",
          [BY_RACE] = "race_id = :race AND "
                      "round_id = (SELECT round_id FROM races WHERE race_id = :race)"}, PAGED},
@@ -242,13 +242,13 @@ const listing_query listing_queries[] = {
         "ORDER BY u.round_id DESC" PAGED},
 
     [LISTING_QUALIFYING] = {
-        "SELECT v.* FROM (SELECT round_id FROM rounds u "
+        "SELECT * FROM qualifying_results v WHERE round_id IN (SELECT round_id FROM rounds u "
         "WHERE EXISTS (SELECT 1 FROM qualifiers q WHERE q.round_id = u.round_id)",
         {ROUND_CONDITIONS,
          [BY_DRIVER] = "u.round_id IN (SELECT round_id FROM qualifiers WHERE driver_id = :driver)"},
-        "ORDER BY u.round_id DESC" PAGED ") page CROSS JOIN qualifying_results v USING (round_id) "
-        "WHERE NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot) "
-        "ORDER BY page.round_id DESC, v.slot, v.position"},
+        "ORDER BY u.round_id DESC" PAGED ") "
+        "AND (NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot)) "
+        "ORDER BY v.round_id DESC, v.slot, v.position"},
 
     [LISTING_DECISIONS] = {
         "SELECT v.* FROM log g CROSS JOIN stewards_decisions v USING (log_id) "
