@@ -25,7 +25,8 @@ url = $receiver/results/
 events = result
 END
 echo hang >mood-results
-start_daemon --config chicane.ini --http 127.0.0.1:0
+# The kernel shares the processor among sessions, and a service has one to itself.
+DAEMON_PREFIX=setsid start_daemon --config chicane.ini --http 127.0.0.1:0
 proxy_port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
 start_nginx "127.0.0.1:$proxy_port" "s/127.0.0.1:7450/${web#http://}/"
 alone_kb=$(daemon_resident_kb)
