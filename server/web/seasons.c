@@ -42,7 +42,7 @@ static json_t *latest_rounds(web_visit *visit)
 
 typedef struct {
     json_t *by_driver; /* Each shown driver's scores. */
-    size_t column;
+    int64_t first_round;
 } score_sheet;
 
 /* A driver has a line in each class that they have raced in. */
@@ -59,12 +59,13 @@ static bool enter_score(void *context, json_t *score)
     score_sheet *sheet = context;
     char key[LINE_KEY_SIZE];
     json_t *scores = json_object_get(sheet->by_driver, line_key(score, key));
-    const json_t *earlier = json_array_get(scores, sheet->column);
+    size_t column = (size_t)(row_number(score, "round") - sheet->first_round);
+    const json_t *earlier = json_array_get(scores, column);
     json_object_set_new(score, "points",
                         json_integer(row_number(score, "points") + row_number(earlier, "points")));
     if (row_number(earlier, "fastest_lap"))
         json_object_set_new(score, "fastest_lap", json_integer(1));
-    json_array_set(scores, sheet->column, score);
+    json_array_set(scores, column, score);
     return true;
 }
 
@@ -81,8 +82,8 @@ static void mark_dropped_absences(json_t *scores, int64_t drops)
 /* Gives each row its "scores" in the latest rounds, and returns those rounds. */
 static json_t *add_scores(web_visit *visit, const json_t *championship, json_t *rows)
 {
-    json_t *rounds = latest_rounds(visit), *row, *round;
-    score_sheet sheet = {.by_driver = json_object()};
+    json_t *rounds = latest_rounds(visit), *row;
+    score_sheet sheet = {json_object(), row_number(json_array_get(rounds, 0), "round")};
     size_t index;
     json_array_foreach(rows, index, row)
     {
@@ -91,11 +92,8 @@ static json_t *add_scores(web_visit *visit, const json_t *championship, json_t *
         json_object_set(sheet.by_driver, line_key(row, key), scores);
         json_object_set_new(row, "scores", scores);
     }
-    json_array_foreach(rounds, sheet.column, round)
-        visit_each(visit, LISTING_SCORES,
-                   (listing_filter){.championship = visit->filter.championship,
-                                    .round_id = row_number(round, "round_id")},
-                   enter_score, &sheet);
+    listing_filter latest = {.championship = visit->filter.championship, .limit = SHOWN_ROUNDS};
+    visit_each(visit, LISTING_LATEST_SCORES, latest, enter_score, &sheet);
     int64_t drops =
         MIN(row_number(championship, "dropped_scores"), row_number(championship, "rounds") - 1);
     json_array_foreach(rows, index, row)
@@ -130,6 +128,11 @@ static void send_season_list(web_visit *visit, const char *title, const char *pa
         visit->filter.championship ? table_add_page(visit, page, kind, visit->filter) : NULL;
     table_mark_where(rows, "state", "reserve");
     table_mark_classes(rows);
+    if (rows && kind == LISTING_ENTRIES)
+        json_object_set_new(
+            page, "host",
+            visit_row(visit, LISTING_HOSTS,
+                      (listing_filter){.championship = visit->filter.championship}));
     visit_send_page(visit, path, page);
 }
 
@@ -153,15 +156,14 @@ void page_team(web_visit *visit)
         return;
     }
     own.championship = visit->filter.championship = row_text(page, "championship");
+    own.limit = SHOWN_ROUNDS;
     json_t *rounds = table_reversed(latest_rounds(visit));
+    json_t *scores = visit_rows(visit, LISTING_LATEST_SCORES, own);
     size_t index;
     json_array_foreach(rounds, index, round)
-    {
-        own.round_id = row_number(round, "round_id");
-        table_set(round, "scores", visit_rows(visit, LISTING_SCORES, own));
-    }
+        table_set(round, "scores", table_with(scores, "round", row_number(round, "round")));
+    json_decref(scores);
     table_set(page, "rounds", rounds);
-    own.round_id = 0;
     own.limit = SHOWN_DECISIONS;
     table_set(page, "decisions", visit_rows(visit, LISTING_DECISIONS, own));
     json_object_set(page, "title", json_object_get(page, "team"));

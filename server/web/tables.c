@@ -149,6 +149,15 @@ json_t *table_where(json_t *rows, const char *key, const char *word)
     return found;
 }
 
+json_t *table_with(json_t *rows, const char *key, int64_t number)
+{
+    json_t *found = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (row_number(json_array_get(rows, i), key) == number)
+            json_array_append(found, json_array_get(rows, i));
+    return found;
+}
+
 json_t *table_find(json_t *rows, const char *key, int64_t number)
 {
     for (size_t i = 0; i < json_array_size(rows); i++)

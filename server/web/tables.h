@@ -25,7 +25,9 @@ void table_explain_laps(json_t *laps);
 
 /* A new list of the rows whose `key` is that word or, with NULL, is no word. */
 json_t *table_where(json_t *rows, const char *key, const char *word);
-/* Lends the first row whose `key` is that number, or NULL. */
+/* A new list of the rows whose `key` is that number. */
+json_t *table_with(json_t *rows, const char *key, int64_t number);
+/* Lends the first of those, or NULL. */
 json_t *table_find(json_t *rows, const char *key, int64_t number);
 /* Takes over `rows`. */
 json_t *table_reversed(json_t *rows);

@@ -28,9 +28,10 @@ measure() {
         '{ printf "%s %8.1f ms CPU\n", waited, ($1 + $2) * 1000 / repeats }' "$work/cpu"
 }
 
+# measure_path PATH [CURL_OPTION...]
 # On one connection: the daemon's CPU time for each request, and the median time that curl waits.
 measure_path() {
-    local requests=() before_ns i
+    local requests=("${@:2}") before_ns i
     for ((i = 0; i < repeats; i++)); do requests+=(-o /dev/null "$web$1"); done
     before_ns=$(daemon_cpu_ns)
     curl -fsS --fail-early --noproxy '*' -w '%{time_total} %{size_download}\n' "${requests[@]}" >waits

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Every listing of the API, the season's pages and its views, on a million laps and 30,000 races. An
-# argument names a folder to fill once and keep.
+# Every page, every listing of the API, and the season's views, on a million laps and 30,000 races.
+# An argument names a folder to fill once and keep.
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -27,11 +27,18 @@ for path in {leaderboard,boards,tracks,championships,pit_stops,incidents,ratings
     {races,results}\?offset=29900 'scores?championship=open&offset=299900'; do
     measure_path "/api/$path"
 done
-for path in '' drivers races ratings calendar calendar.ics 'race?id=20000' 'round?id=9000' \
-    {standings,teams,entries,races}{,\?championship={open,marathon,season7}} \
-    {driver\?name,races\?driver}=car%20{7,4321} 'team?name=team%203&championship='{open,marathon} \
-    'standings?championship=open&offset=4900' 'races?room=marathon' 'drivers?'{search=99,offset=49900}; do
+for path in '' {calendar,calendar.ics,races,standings,teams,entries,drivers,ratings,live,timing} \
+    {calendar,races,standings,teams,entries}\?championship={open,marathon,season7} \
+    'team?name=team%203&championship='{open,marathon,season7} race\?id=20000 round\?id=9000 \
+    {driver\?name,races\?driver,'board?track=club&driver'}=car%20{7,4321} board\?track=club \
+    {drivers\?search,'board?track=club&driver'}={car,r%204321,zed} races\?{room=marathon,track=club} \
+    drivers\?offset=49900 ratings\?offset=25000 races\?offset=29900 \
+    'standings?championship=open&offset=4900'; do
     measure_path "/$path"
+done
+curl -fsS --noproxy '*' -c jar -d "code=$(ctl login admin | sed 's/.*=//')" "$web/desk/login"
+for path in desk desk/{stewards,log,race\?id=20000,entries\?championship={open,season7}}; do
+    measure_path "/$path" -b jar
 done
 stop_daemon
 

@@ -10,6 +10,14 @@ check-browser-long: all browser
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/demo.sh
 LONG_CHECKS += check-browser-long
 
+EXTRA_PROGRAMS += test-rammer
+test_rammer_SOURCES = tests/browser/rammer.c
+test_rammer_LDADD = $(CLIENT_LINK) -lm
+check-desk: all browser test-rammer$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/night.sh 1280
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/night.sh 375 nginx
+LONG_CHECKS += check-desk
+
 bench-first-visit: all browser
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/play.sh first_visit
 .PHONY: bench-first-visit

@@ -31,6 +31,8 @@ typedef enum {
     LISTING_OTHER_BOARDS,   /* driver: their boards of events and of other cars, newest first. */
     LISTING_BEST_AUTOPILOT, /* board_id */
     LISTING_HELD_ROUNDS,    /* championship: the rounds that count, newest first. */
+    LISTING_LATEST_SCORES,  /* championship, team. The limit counts rounds. */
+    LISTING_HOSTS,          /* championship: the rooms that hold it. */
     LISTING_LATEST_RESULT,  /* room */
     LISTING_CROSSINGS,      /* race_id: each lap's end, by lap and then as the cars came. */
     /* These are empty if public_only. */

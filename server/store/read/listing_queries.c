@@ -50,7 +50,7 @@
 /* Of races `a`. */
 #define RACE_CONDITIONS { \
     [BY_TRACK] = "a.board_id IN " TRACKS_BOARDS, \
-    [BY_ROOM] = "a.room_id IN (SELECT room_id FROM rooms WHERE name = :room)", \
+    [BY_ROOM] = "+a.room_id IN (SELECT room_id FROM rooms WHERE name = :room)", \
     [BY_DRIVER] = "a.race_id IN (SELECT race_id FROM entries WHERE driver_id = :driver)", \
     [BY_CHAMPIONSHIP] = "a.championship_id = " CHAMPIONSHIP_ID, \
     [BY_ROUND] = "a.round_id = :round", \
@@ -318,6 +318,17 @@ const listing_query listing_queries[] = {
         "CROSS JOIN courses c USING (course_id) WHERE k.championship_id = " CHAMPIONSHIP_ID,
         {[BY_PUBLIC] = "NOT " IN_PRIVATE("a.room_id")},
         "ORDER BY k.round DESC" PAGED},
+
+    [LISTING_LATEST_SCORES] = {
+        "SELECT * FROM race_points WHERE round > (SELECT max(round) FROM held_rounds "
+        "WHERE championship_id = " CHAMPIONSHIP_ID ") - :limit",
+        {SEASON_CONDITIONS}, ""},
+
+    [LISTING_HOSTS] = {
+        "SELECT r.name AS room FROM hosts CROSS JOIN rooms r USING (room_id) "
+        "WHERE championship_id = " CHAMPIONSHIP_ID,
+        {[BY_PUBLIC] = "NOT r.private"},
+        "ORDER BY last_race_id DESC" PAGED},
 
     [LISTING_LATEST_RESULT] = {
         "SELECT race_id, c.name AS track FROM races CROSS JOIN boards USING (board_id) "

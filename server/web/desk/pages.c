@@ -130,11 +130,7 @@ static void add_incident(web_visit *visit, json_t *page)
     }
     json_t *all = visit_rows(visit, LISTING_PROTESTS,
                              (listing_filter){.race_id = row_number(page, "race_id")});
-    json_t *protests = json_array(), *protest;
-    size_t index;
-    json_array_foreach(all, index,
-                       protest) if (row_number(protest, "incident_id") == visit->incident)
-        json_array_append(protests, protest);
+    json_t *protests = table_with(all, "incident_id", visit->incident);
     json_decref(all);
     json_t *suspects = json_array();
     for (const char *const *key = (const char *const[]){"driver", "other", NULL}; *key; key++)

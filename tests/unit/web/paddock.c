@@ -81,19 +81,23 @@ void paddock_add_game_file(const char *name, const char *text)
         sim_fail(path, "cannot be written");
 }
 
-paddock *paddock_open(void)
+void paddock_close(void)
 {
-    if (self.world)
-        return &self;
+    if (!self.world)
+        return;
+    site_response_free(&self.response);
+    site_destroy(self.site);
+    logins_destroy(self.logins);
+    free(self.live.view);
+    sim_destroy(self.world);
+    self = (paddock){0};
+}
+
+sim *paddock_open_empty(const char *own_config)
+{
+    paddock_close();
     self.folder = test_scratch_folder();
-    sim *world = self.world = sim_create(&(sim_setup){.config = config, .state_dir = self.folder});
-    sim_add(world, &(sim_driver){.join = {.name = "red", .room = "open"}});
-    sim_add(world, &(sim_driver){.join = {.name = MARKUP_NAME, .room = "open"}, .skill = 50});
-    sim_add(world, &(sim_driver){.join = {.name = "blue", .room = "league"}});
-    sim_add(world,
-            &(sim_driver){.join = {.name = "hermit", .room = "hideout", .password = "sesame"}});
-    if (!sim_run_until(world, all_is_driven, NULL, 200000))
-        sim_fail("driving", "the races did not end");
+    self.world = sim_create(&(sim_setup){.config = own_config, .state_dir = self.folder});
     self.games_folder = test_scratch_folder();
     paddock_add_game_file("play/index.html", "<title>The game</title>");
     paddock_add_game_file("windows/chicane-setup.exe", "MZ");
@@ -103,6 +107,21 @@ paddock *paddock_open(void)
                         .log = keep_line, .logins = self.logins, .command = run_command};
     identity_lap_signer((uint8_t[IDENTITY_SEED_BYTES]){7}, &setup.signer);
     self.site = site_create(&setup);
+    return self.world;
+}
+
+paddock *paddock_open(void)
+{
+    if (self.world)
+        return &self;
+    sim *world = paddock_open_empty(config);
+    sim_add(world, &(sim_driver){.join = {.name = "red", .room = "open"}});
+    sim_add(world, &(sim_driver){.join = {.name = MARKUP_NAME, .room = "open"}, .skill = 50});
+    sim_add(world, &(sim_driver){.join = {.name = "blue", .room = "league"}});
+    sim_add(world,
+            &(sim_driver){.join = {.name = "hermit", .room = "hideout", .password = "sesame"}});
+    if (!sim_run_until(world, all_is_driven, NULL, 200000))
+        sim_fail("driving", "the races did not end");
     return &self;
 }
 

@@ -31,6 +31,9 @@ typedef struct {
 
 /* Made on the first call, and removed when the process ends. */
 paddock *paddock_open(void);
+/* In its place until paddock_close, a server on which nobody has driven. */
+sim *paddock_open_empty(const char *own_config);
+void paddock_close(void);
 
 /* It starts with play/index.html and the installer. */
 void paddock_add_game_file(const char *name, const char *text);

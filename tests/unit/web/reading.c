@@ -111,6 +111,16 @@ START_TEST(the_corners_losses_add_up_to_the_gap)
     }
     ck_assert_int_eq(corners, 2); /* An oval. */
     ck_assert_int_eq(gap_ms, 0);
+    assert_has(paddock_open()->response.body, "<polyline class=\"b ");
+
+    /* The same pilot's laps differ by a hair. */
+    const char *twins = "select %s(lap_id) from (select lap_id from lap_times where driver = 'red' "
+                        "order by lap_ms limit 2)";
+    char sql[2][160];
+    snprintf(sql[0], sizeof sql[0], twins, "min");
+    snprintf(sql[1], sizeof sql[1], twins, "max");
+    assert_has(ask(200, "/lap?id=%lld&vs=%lld", number_from(sql[0]), number_from(sql[1])),
+               "<polyline class=\"even\"");
 }
 END_TEST
 
