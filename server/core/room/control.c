@@ -85,7 +85,7 @@ static void tell_decision(const room_parts *room, const answer_decision *decisio
     if (decision->kind == DECISION_PENALTY)
         room_notice(&room->head, "Stewards: %s gets %+.10g s.", name,
                     decision->penalty_ms / 1000.0);
-    else
+    else if (decision->kind < sizeof outcomes / sizeof *outcomes)
         room_notice(&room->head, "Stewards: %s %s.", name, outcomes[decision->kind]);
 }
 

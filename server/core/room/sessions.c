@@ -98,7 +98,7 @@ static void begin(room_parts *room, const settings_session *session, grid_deal_k
 
     session_rules timed_by = rules_of(rules, session);
     cars_clear(&room->cars, room->track, rules);
-    room->head.stage.radio = rules_word(rules->strategy) ? &room->cars.radio : NULL;
+    room->head.stage.radio = rules_word(weekend->rules->strategy) ? &room->cars.radio : NULL;
     timing_begin(&room->timing, &timed_by, &room->roster,
                  is_racing(room) && room->roster.taken ? shared->next_race_id++ : 0,
                  is_of_a_round ? room->round.id : 0, weekend->slot);
