@@ -8,6 +8,7 @@
 #include "server/config/config.h"
 #include "server/daemon/report/log.h"
 #include "server/daemon/report/service.h"
+#include "server/store/spool/spool.h"
 
 enum { FLUSH_LIMIT_MS = 1200 };
 
@@ -136,10 +137,23 @@ static void log_waiting(const char *why)
     log_line(LOG_ERR, "waiting to start: %s", why);
 }
 
+static bool finish_spool(store *db, char *why, size_t why_bytes)
+{
+    size_t lost;
+    if (!spool_finish(db, &lost)) {
+        snprintf(why, why_bytes, "cannot save " SPOOL_FILE ": %s", store_why(db));
+        return false;
+    }
+    if (lost)
+        log_line(LOG_ERR, "%zu records of " SPOOL_FILE " are lost: their track may be gone", lost);
+    return true;
+}
+
 static bool start_store(race_daemon *self, store *db, char *why, size_t why_bytes)
 {
     store_set_limits(db, limits_of(self->settings));
-    if (!config_load_tracks(self->settings, db, why, why_bytes)) {
+    if (!config_load_tracks(self->settings, db, why, why_bytes) ||
+        !finish_spool(db, why, why_bytes)) {
         store_close(db);
         return false;
     }

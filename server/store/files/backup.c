@@ -99,7 +99,7 @@ static bool fill_draft(const backup_job *job, store *live)
     sql_run(copy, "INSERT INTO backup_key (seed, has_digest) VALUES (?, 1)", KEY(job->seed));
     if (!copy->failure && damage_check(copy) && spooled.first &&
         schema_migrate(copy, &schema_current))
-        spool_apply(copy, &spooled);
+        spool_apply(copy, &spooled, &(size_t){0});
     queue_clear(&spooled);
     summarise(copy, job->summary);
     if (damage_was_met(copy))

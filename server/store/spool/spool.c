@@ -91,30 +91,34 @@ bool spool_read(store *db, const char *folder, record_queue *records)
     return !fault || sql_refuse(db, SPOOL_FILE " %s: move it away to go on without it", fault);
 }
 
-bool spool_apply(store *db, const record_queue *records)
+bool spool_apply(store *db, const record_queue *records, size_t *refusals)
 {
     const record *items[RECORDS_AT_ONCE];
     size_t count = 0;
+    *refusals = 0;
     for (const queue_node *node = records->first; node || count;) {
         for (; node && count < RECORDS_AT_ONCE; node = node->next)
             items[count++] = &node->item;
         answer_list answers = {0};
         size_t refused;
-        if (store_apply_all(db, items, count, &answers, &refused))
+        if (store_apply_all(db, items, count, &answers, &refused)) {
             count = 0;
-        else if (refused == count)
+        } else if (refused == count) {
             return false;
-        else
+        } else {
+            ++*refusals;
             for (count--; refused < count; refused++)
                 items[refused] = items[refused + 1];
+        }
         answers_deliver(&answers, NULL, NULL);
     }
     db->failure = SQLITE_OK;
     return true;
 }
 
-bool spool_restore(store *db)
+static bool save_file(store *db, bool is_last_try, size_t *refusals)
 {
+    *refusals = 0;
     char path[PATH_MAX];
     state_path(db->folder, SPOOL_FILE, path);
     struct stat facts;
@@ -124,9 +128,19 @@ bool spool_restore(store *db)
     bool restored = spool_read(db, db->folder, &records) && damage_check(db);
     /* The disk may still be full: the database gets the reserved room that the spool left over. */
     (void)!truncate(path, facts.st_size);
-    restored = restored && spool_apply(db, &records);
+    restored = restored && spool_apply(db, &records, refusals);
     queue_clear(&records);
-    if (restored && unlink(path) == 0)
+    if (restored && (is_last_try || !*refusals) && unlink(path) == 0)
         state_sync(db->folder);
     return restored;
+}
+
+bool spool_restore(store *db)
+{
+    return save_file(db, false, &(size_t){0});
+}
+
+bool spool_finish(store *db, size_t *lost)
+{
+    return save_file(db, true, lost) && store_close_races(db);
 }

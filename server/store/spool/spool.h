@@ -17,9 +17,13 @@ bool spool_write(const char *folder, const record_queue *records, spool_detail *
 
 /* Reads the folder's spool, if it has one. A failure is `db`'s. Clear the queue in any case. */
 bool spool_read(store *db, const char *folder, record_queue *records);
-/* Stores the records, but for any that are refused. */
-bool spool_apply(store *db, const record_queue *records);
-/* Stores what the database's folder has spooled, and only then removes the file. */
+/* Stores the records, but for any that are refused, which it counts. */
+bool spool_apply(store *db, const record_queue *records, size_t *refusals);
+/* Stores what the database's folder has spooled, and only then removes the file. If a record is
+ * refused the file stays, because a restored database may lack a track until the daemon loads it.
+ */
 bool spool_restore(store *db);
+/* For when the tracks are loaded: tries such a file once more, and removes it. */
+bool spool_finish(store *db, size_t *lost);
 
 #endif

@@ -52,6 +52,9 @@ void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, s
 static int64_t add_lap(store *db, const record *item, const lap_place *place, char *note)
 {
     record_lap lap = item->lap;
+    /* A restored backup may lack the lap's race, and then gives its number to another. */
+    if (lap.race_id && !sql_int(db, "SELECT 1 FROM races WHERE race_id = ?", INT(lap.race_id)))
+        lap.race_id = lap.race_laps = 0;
     if (!lap_is_possible(db, place->board_id, lap.lap_ms)) {
         lap.valid = lap.on_board = false;
         snprintf(note, RECORD_TEXT_SIZE, "no car can lap this track so fast");

@@ -124,10 +124,9 @@ START_TEST(a_database_of_the_first_release_is_backed_up_before_its_upgrade)
 }
 END_TEST
 
-static void spool_a_lap(void)
+static void spool(record lap)
 {
     record_queue records = {.most_bytes = SIZE_MAX};
-    record lap = lap_by("green", 29000);
     queue_add(&records, &lap);
     spool_detail detail;
     ck_assert(spool_write(folder, &records, &detail));
@@ -137,7 +136,7 @@ static void spool_a_lap(void)
 START_TEST(a_backup_holds_the_spooled_laps_too)
 {
     back_up_laps(2);
-    spool_a_lap();
+    spool(lap_by("green", 29000));
     ck_assert_msg(backup_write(folder, file, &summary, why, sizeof why), "%s", why);
     ck_assert(summary.laps == 3 && restores(elsewhere));
     db = store_open(elsewhere, STORE_READ, why, sizeof why);
@@ -151,10 +150,44 @@ START_TEST(laps_spooled_beside_a_damaged_database_are_saved_into_the_restored_on
     open_on_disk();
     zero_first_page_of("imports_by_key");
     close_store();
-    spool_a_lap();
+    spool(lap_by("green", 29000));
     ck_assert_ptr_null(store_open(folder, STORE_OWN, why, sizeof why));
     assert_contains(why, "restore a backup");
     ck_assert_msg(restores(folder) && summary.laps == 3, "%s", why);
+}
+END_TEST
+
+START_TEST(a_spooled_lap_on_a_track_that_the_backup_lacks_waits_for_the_track)
+{
+    back_up_laps(2);
+    store_course added = {
+        .name = "added", .digest = {1}, .length_m = 1228, .bytes = key, .byte_count = sizeof key};
+    record lap = lap_by("green", 29000);
+    memcpy(lap.lap.course, added.digest, sizeof added.digest);
+    spool(lap);
+    ck_assert_msg(restores(folder) && summary.laps == 2, "%s", why);
+    open_on_disk();
+    size_t lost;
+    ck_assert(store_add_track(db, &added, NULL) && spool_finish(db, &lost) && lost == 0);
+    assert_rows("SELECT track, lap_ms FROM lap_times WHERE driver = 'green'", "added|29000");
+
+    lap.lap.course[0] = 2;
+    spool(lap);
+    ck_assert(spool_finish(db, &lost) && lost == 1);
+    ck_assert(spool_finish(db, &lost) && lost == 0);
+}
+END_TEST
+
+START_TEST(a_spooled_lap_of_a_race_that_the_backup_lacks_joins_no_later_race)
+{
+    back_up_laps(2);
+    record lap = lap_by("green", 29000);
+    lap.lap.session = SESSION_RACE;
+    lap.lap.race_id = lap.lap.race_laps = lap.lap.grid = 1;
+    spool(lap);
+    ck_assert_msg(restores(folder), "%s", why);
+    open_on_disk();
+    assert_rows("SELECT lap_ms, race_id IS NULL FROM lap_times WHERE driver = 'green'", "29000|1");
 }
 END_TEST
 
@@ -187,4 +220,6 @@ SUITE(backups, a_damaged_database_never_replaces_a_good_backup,
       a_database_of_the_first_release_is_backed_up_before_its_upgrade,
       a_backup_holds_the_spooled_laps_too,
       laps_spooled_beside_a_damaged_database_are_saved_into_the_restored_one,
+      a_spooled_lap_on_a_track_that_the_backup_lacks_waits_for_the_track,
+      a_spooled_lap_of_a_race_that_the_backup_lacks_joins_no_later_race,
       a_folder_that_has_lost_its_database_is_not_taken_for_a_new_one)
