@@ -163,6 +163,15 @@ void steward_reinstate(steward *self)
     set_disqualified(self, false);
 }
 
+/* The race that a qualifying session set the grid for, and that pays its pole. */
+static int64_t race_after(store *db, int64_t round_id, uint32_t slot)
+{
+    return sql_int(db,
+                   "SELECT race_id FROM races WHERE round_id = ? AND slot > ? AND "
+                   "state <> 'abandoned' ORDER BY slot",
+                   INT(round_id), INT(slot));
+}
+
 static void set_voided(steward *self, bool voided)
 {
     store *db = self->db;
@@ -192,7 +201,7 @@ static void set_voided(steward *self, bool voided)
     take_bytes(&row, decision.key, sizeof decision.key);
     decision.lap_set_unix_ms = take_int(&row);
     decision.lap_ms = take_u32(&row);
-    require_open(db, race_id);
+    require_open(db, race_id ? race_id : race_after(db, decision.round_id, decision.slot));
     if (!sql_run(db, "UPDATE laps SET voided = ?1 WHERE lap_id = ?2 AND voided <> ?1", INT(voided),
                  INT(lap_id)))
         sql_refuse(db, "lap %lld is %s void", (long long)lap_id, voided ? "already" : "not");

@@ -83,12 +83,24 @@ void qualifying_save_lap(store *db, int64_t lap_id, const record_lap *lap)
                 INT(lap->race_time_us));
 }
 
+/* By the car's laps first, because its key may have been revoked since they were set. */
+static int64_t qualifier_of(store *db, const record_session *session, const record_entrant *entrant)
+{
+    if (entrant->driver.is_bot)
+        return 0;
+    int64_t driver_id = sql_int(db,
+                                "SELECT driver_id FROM qualifying_laps q JOIN laps USING (lap_id) "
+                                "WHERE (round_id, slot, arrival) = (?, ?, ?)",
+                                INT(session->round_id), INT(session->slot), INT(entrant->grid));
+    return driver_id ? driver_id : driver_for(db, &entrant->driver);
+}
+
 void qualifying_save_end(store *db, const record *item)
 {
     const record_session *session = &item->session;
     const record_entrant *entrant = item->payload;
     for (size_t i = 0; i < record_entrant_count(item); i++, entrant++) {
-        int64_t driver_id = entrant->driver.is_bot ? 0 : driver_for(db, &entrant->driver);
+        int64_t driver_id = qualifier_of(db, session, entrant);
         sql_run(db,
                 "INSERT OR IGNORE INTO qualifiers (round_id, slot, arrival, driver_id, bot_name, "
                 "autopilot, raced_best_ms, raced_best_us, car) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

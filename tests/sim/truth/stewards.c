@@ -78,6 +78,38 @@ START_TEST(a_void_qualifying_lap_loses_pole_during_the_session)
 }
 END_TEST
 
+START_TEST(a_final_race_closes_its_qualifying_too)
+{
+    sim *world = field_gather("[championship cup]\npole = 2\n" FIELD_ROOM
+                              "championship = cup\nsessions = qualifying 1min, race 1lap");
+    ck_assert(sim_run_until(world, has_red_lapped, NULL, 40000));
+    sim_run(world, 3000);
+    truth_command(world, "next");
+    field_await(world, CHICANE_RACE, CHICANE_PHASE_RESULTS);
+    truth_command(world, "final 1");
+    ck_assert_str_eq(sim_command(world, "void 1").message,
+                     "the results of race 1 are final: reopen it first");
+    truth_command(world, "reopen 1");
+    truth_command(world, "void 1");
+    ck_assert_str_eq(sim_sql_text(world, "select driver from race_points where pole"), "blue\n");
+    field_leave(world);
+}
+END_TEST
+
+START_TEST(a_driver_whose_key_is_revoked_in_qualifying_is_still_one_driver)
+{
+    sim *world = field_gather(CUP "sessions = qualifying 1min, race 1lap");
+    ck_assert(sim_run_until(world, has_red_lapped, NULL, 40000));
+    sim_run(world, 3000);
+    truth_command(world, "rekey red");
+    truth_command(world, "next");
+    ck_assert_str_eq(sim_sql_text(world, "select driver from qualifying_results"),
+                     "red\nblue\ngreen\n");
+    ck_assert_int_eq(sim_sql_number(world, "select count(*) from drivers"), 3);
+    sim_destroy(world);
+}
+END_TEST
+
 START_TEST(a_penalty_or_a_disqualification_changes_the_running_order_at_once)
 {
     sim *world = field_gather(CUP "sessions = race 2laps");
@@ -263,7 +295,8 @@ END_TEST
 
 SUITE(stewards, a_restart_from_the_results_leaves_the_round_one_result,
       the_races_of_a_weekend_share_a_round_and_are_dropped_together,
-      a_void_qualifying_lap_loses_pole_during_the_session,
+      a_void_qualifying_lap_loses_pole_during_the_session, a_final_race_closes_its_qualifying_too,
+      a_driver_whose_key_is_revoked_in_qualifying_is_still_one_driver,
       a_penalty_or_a_disqualification_changes_the_running_order_at_once,
       a_disqualified_leader_does_not_cut_the_race_short,
       a_decision_about_one_race_sets_the_grid_of_the_next,
