@@ -24,8 +24,8 @@ typedef struct {
     config_reader reader;
     const char *next, *end;
     bool after_heading, awaits_handler;
-    const config_key *list; /* The last key, if it is a list. */
-    bool list_is_open;      /* Its last line ended in a comma. */
+    const config_key *last_key;
+    bool value_is_open; /* Its last line had no value, or ended in a comma. */
     int section_count;
 } feeder;
 
@@ -52,6 +52,27 @@ static char *trim(char *text)
     for (size_t end = strlen(text); end > 0 && strchr(BLANKS, text[end - 1]); end--)
         text[end - 1] = '\0';
     return text;
+}
+
+/* Such as "password: x", which is no item even after a comma. */
+static bool starts_with_key(const config_section *section, const char *text)
+{
+    size_t length = strcspn(text, BLANKS ":");
+    bool has_colon = text[length + strspn(text + length, BLANKS)] == ':';
+    for (const config_key *key = section->keys; has_colon && key->name; key++)
+        if (strlen(key->name) == length && strncasecmp(key->name, text, length) == 0)
+            return true;
+    return false;
+}
+
+static bool carries_list_on(const feeder *in, const char *text, bool indented)
+{
+    if (!in->last_key || !in->last_key->is_list || strchr(text, '=') ||
+        starts_with_key(in->reader.section, text))
+        return false;
+    if (*text == '[')
+        return strstr(text, "]:") != NULL; /* An IPv6 address, and not a heading. */
+    return in->value_is_open || (indented && !strchr(text, ':'));
 }
 
 static char *feed_line(char *out, int out_size, void *context)
@@ -84,11 +105,9 @@ static char *feed_line(char *out, int out_size, void *context)
     bool indented = isblank((unsigned char)line[0]);
     const char *text = trim(line);
     in->awaits_handler = *text && *text != ';' && *text != '#';
-    if (in->list && in->list_is_open && indented && *text && !in->awaits_handler)
-        reader->comment_lines[in->list - reader->section->keys] = reader->line;
-    bool carries_on = in->list && in->awaits_handler && !strchr(text, '=') &&
-                      (*text == '[' ? strstr(text, "]:") != NULL
-                                    : in->list_is_open || (indented && !strchr(text, ':')));
+    if (in->last_key && in->value_is_open && indented && *text && !in->awaits_handler)
+        reader->comment_lines[in->last_key - reader->section->keys] = reader->line;
+    bool carries_on = in->awaits_handler && carries_list_on(in, text, indented);
     in->after_heading = *text == '[' && !carries_on;
     const char *close = in->after_heading ? strchr(text, ']') : NULL;
     if (in->after_heading && (!close || !strchr(";#", close[1 + strspn(close + 1, BLANKS)]))) {
@@ -152,7 +171,7 @@ static bool open_section(feeder *in, const char *heading)
     reader->target = section->open(reader, name);
     memset(reader->key_lines, 0, sizeof reader->key_lines);
     memset(reader->comment_lines, 0, sizeof reader->comment_lines);
-    in->list = NULL;
+    in->last_key = NULL;
     return reader->target || config_fail(reader, reader->line, "[%s] is given twice", heading);
 }
 
@@ -239,8 +258,8 @@ static bool set_key(feeder *in, const config_key *key, const char *typed)
     if (!text_is_utf8(value))
         return config_fail(reader, reader->line, "%s is not UTF-8: save the file as UTF-8",
                            key->name);
-    in->list = key->is_list ? key : NULL;
-    in->list_is_open = !*value || value[strlen(value) - 1] == ',';
+    in->last_key = key;
+    in->value_is_open = !*value || value[strlen(value) - 1] == ',';
 
     int *first_line = &reader->key_lines[key - reader->section->keys];
     if (*first_line && !key->is_list)
@@ -272,8 +291,8 @@ static int handle_pair(void *context, const char *heading, const char *name, con
     if (!reader->section)
         return config_fail(reader, reader->line,
                            "\"%.60s\" comes before any section: put [server] above it", name);
-    bool carries_on = in->list && strcmp(name, CONTINUATION_KEY) == 0;
-    const config_key *key = carries_on ? in->list : find_key(reader, name);
+    bool carries_on = in->last_key && in->last_key->is_list && strcmp(name, CONTINUATION_KEY) == 0;
+    const config_key *key = carries_on ? in->last_key : find_key(reader, name);
     return key && set_key(in, key, value);
 }
 

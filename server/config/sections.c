@@ -22,8 +22,8 @@ int config_line_of(const config_reader *reader, const char *key)
 
 bool config_key_guards(const config_key *key)
 {
-    static const char *const guards[] = {"listen", "http",   "admins", "password",
-                                         "entry",  "public", "opens",  "closes"};
+    static const char *const guards[] = {"listen", "http",  "admins", "password", "entry",
+                                         "public", "opens", "closes", "sign_ups", "least_safety"};
     for (size_t i = 0; i < sizeof guards / sizeof *guards; i++)
         if (strcmp(key->name, guards[i]) == 0)
             return true;
