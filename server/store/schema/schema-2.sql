@@ -479,9 +479,9 @@ END;
 CREATE TRIGGER podium_changed AFTER UPDATE OF position, classified ON entries
 WHEN (new.classified AND new.position <= 3) OR (old.classified AND old.position <= 3) BEGIN
     UPDATE careers
-    SET wins = wins + (new.classified AND new.position = 1) - (old.classified AND old.position = 1),
-        podiums = podiums + (new.classified AND new.position <= 3) -
-            (old.classified AND old.position <= 3)
+    SET wins = wins + (new.classified AND new.position IS 1) - (old.classified AND old.position IS 1),
+        podiums = podiums + ((new.classified AND new.position <= 3) IS 1) -
+            ((old.classified AND old.position <= 3) IS 1)
     WHERE driver_id = new.driver_id AND room_id = (
         SELECT room_id FROM races WHERE race_id = new.race_id AND state IN ('provisional', 'final'));
 END;
