@@ -2,14 +2,6 @@
 
 #include "common/math/fixed.h"
 
-#define WHEEL_RAD_Q32_PER_STEER_SQUARED 9316U
-
-int32_t controls_wheel_angle_rad_q16(int32_t steer)
-{
-    int32_t angle = (int32_t)((uint32_t)(steer * steer) * WHEEL_RAD_Q32_PER_STEER_SQUARED >> 16);
-    return steer < 0 ? -angle : angle;
-}
-
 int16_t controls_steer_for(int32_t wheel_angle_rad_q16)
 {
     uint32_t angle = fixed_magnitude(wheel_angle_rad_q16);

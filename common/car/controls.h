@@ -9,6 +9,7 @@
 #define CONTROL_MAX_STEER 511
 #define CONTROL_MAX_PEDAL 255
 #define CONTROL_BRAKE_DEAD_ZONE 4 /* A brake pressed further than this overrides the throttle. */
+#define WHEEL_RAD_Q32_PER_STEER_SQUARED 9316U
 #define CONTROL_REVERSE (-1)
 #define CONTROL_NEUTRAL 0
 #define CONTROL_TOP_GEAR 5
@@ -53,7 +54,12 @@ static inline car_controls controls_clamped(car_controls controls)
 
 /* The front wheels' angle, 0.566 rad at full lock, and the nearest `steer` to an angle. Below the
  * limit of grip, the car follows a curvature of angle / wheelbase. */
-int32_t controls_wheel_angle_rad_q16(int32_t steer);
+static inline int32_t controls_wheel_angle_rad_q16(int32_t steer)
+{
+    int32_t angle = (int32_t)((uint32_t)(steer * steer) * WHEEL_RAD_Q32_PER_STEER_SQUARED >> 16);
+    return steer < 0 ? -angle : angle;
+}
+
 int16_t controls_steer_for(int32_t wheel_angle_rad_q16);
 
 #endif

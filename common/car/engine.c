@@ -2,41 +2,14 @@
 
 #include "common/math/random.h"
 
-#define REVS(whole) ((whole) << 8)
-#define STALL_REVS_Q8 REVS(3)
+#define STALL_REVS_Q8 ENGINE_REVS(3)
 #define FREE_LIMIT_REVS 140
 #define FREE_RISE_Q8 319 /* A tick: Revs' 7 a step. */
 #define FREE_FALL_Q8 387
 #define SLIP_FALL_Q8 91
-#define SLIP_FLOOR_REVS_Q8 REVS(107)
+#define SLIP_FLOOR_REVS_Q8 ENGINE_REVS(107)
 #define SLIP_MAX_SPEED (22 * FIXED_ONE_Q16)
 #define STARTER_MEAN_TICKS 43
-
-static const car_gear *gear_of(const car_setup *setup, int32_t gear)
-{
-    return &car_specs[setup->kind].gears[gear - CONTROL_REVERSE];
-}
-
-int32_t engine_revs_q8(const car_setup *setup, int32_t gear, int32_t speed)
-{
-    return fixed_min((speed >> 8) * gear_of(setup, gear)->ratio >> 5, ENGINE_MAX_REVS_Q8);
-}
-
-/* Its fall is the only limiter in gear. */
-static int32_t torque_q8(int32_t revs_q8)
-{
-    if (revs_q8 >= REVS(92))
-        return REVS(346) - 2 * fixed_min(revs_q8, REVS(CAR_RED_LINE_REVS));
-    if (revs_q8 >= REVS(87))
-        return REVS(530) - 4 * revs_q8;
-    return revs_q8 >= REVS(CAR_PEAK_TORQUE_REVS) ? REVS(269) - revs_q8 : REVS(20) + 2 * revs_q8;
-}
-
-int32_t engine_force(const car_setup *setup, int32_t gear, int32_t revs_q8, int32_t throttle)
-{
-    int32_t force = (torque_q8(revs_q8) * gear_of(setup, gear)->power >> 8) * throttle >> 1;
-    return force - (force >> 12) * setup->power_loss_q12;
-}
 
 static bool is_in_gear(const car_state *car, const car_controls *controls)
 {
@@ -68,13 +41,13 @@ static void try_to_start(car_state *car, const car_controls *controls, int32_t w
     } else if ((controls->flags & CONTROL_STARTER) &&
                random_below(&car->random, STARTER_MEAN_TICKS) == 0) {
         car->engine = CAR_CLUTCH_SLIPPING;
-        car->revs_q8 = REVS(CAR_IDLE_REVS);
+        car->revs_q8 = ENGINE_REVS(CAR_IDLE_REVS);
     }
 }
 
 static void run_free(car_state *car, int32_t throttle)
 {
-    int32_t target_q8 = REVS(fixed_clamp(throttle, CAR_IDLE_REVS, FREE_LIMIT_REVS));
+    int32_t target_q8 = ENGINE_REVS(fixed_clamp(throttle, CAR_IDLE_REVS, FREE_LIMIT_REVS));
     car->revs_q8 += fixed_clamp(target_q8 - car->revs_q8, -FREE_FALL_Q8, FREE_RISE_Q8);
     if (car->height_m_q16 == 0)
         car->engine = CAR_CLUTCH_SLIPPING;

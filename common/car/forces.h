@@ -99,7 +99,8 @@ static inline car_vector force_of_drag(car_setup setup, int32_t side_speed, int3
     int32_t airspeed = fixed_max(fixed_abs(side_speed), speed) * (on_grass ? 2 : 1);
     int32_t resistance_q8 = fixed_mul(force_wing_balance(setup), speed, 8) + (2048 << 8);
     int32_t along = fixed_mul(airspeed, resistance_q8, 24);
-    along -= (along >> 8) * setup.drag_loss_q8;
+    if (setup.drag_loss_q8)
+        along -= (along >> 8) * setup.drag_loss_q8;
     return (car_vector){-fixed_mul(airspeed, side_speed, 24), direction < 0 ? along : -along};
 }
 

@@ -137,9 +137,8 @@ static bool required_stop_is_due(const racer *car, const track_road *road, int32
     int32_t after_exit_m = after_entry_m - (road->pit.length_m_q16 >> 16);
     if (owed == 0 || after_exit_m < 0)
         return false;
-    int32_t stint_m =
-        ((int32_t)(racer_distance_m_q16(car, road) >> 16) - car->pit.stint_from_lap * lap_m(road)) +
-        to_entry_m(car, road);
+    int64_t stint_m = (racer_distance_m_q16(car, road) >> 16) -
+                      (int64_t)car->pit.stint_from_lap * lap_m(road) + to_entry_m(car, road);
     return after_exit_m / lap_m(road) < owed || stint_m + lap_m(road) / 2 >= after_entry_m / owed;
 }
 

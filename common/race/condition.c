@@ -9,7 +9,7 @@
 #define SLIDING_EFFORT_Q8 384 /* For each axle. */
 #define FULL_TANK_WEIGHT_Q12 330
 #define TOW_DRAG_Q8 9 /* For each step of the tow. */
-#define TOW_DOWNFORCE_Q8 3
+#define TOW_DOWNFORCE_Q8 2
 #define BROKEN_DOWNFORCE_Q8 128
 #define BROKEN_POWER_Q12 160 /* Bent bodywork drags. */
 #define HARMLESS_M_S_Q16 FIXED_Q16(3, 1)

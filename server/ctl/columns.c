@@ -23,6 +23,8 @@ static const struct {
     {"voided", COLUMN_FLAG},
     {"best_lap_ms", COLUMN_TIME},
     {"lap_ms", COLUMN_TIME},
+    {"stopped_ms", COLUMN_TIME},
+    {"lane_ms", COLUMN_TIME},
     {"last_lap_ms", COLUMN_TIME},
     {"record_ms", COLUMN_TIME},
     {"sector1_ms", COLUMN_TIME},

@@ -215,7 +215,7 @@ LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver team round",
 LISTING_COMMAND(ctl_stored_incidents, LISTING_INCIDENTS, "race room track driver championship",
     "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",
     "No incidents.", TABLE_ROWS, NULL)
-LISTING_COMMAND(ctl_stops, LISTING_PIT_STOPS, "race room track driver championship",
+LISTING_COMMAND(ctl_stops, LISTING_PIT_STOPS, "race room track driver championship round",
     "race_id race_lap driver stop stopped_ms lane_ms tyres", "No pit stops.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_protests, LISTING_PROTESTS, "race", NULL, "No protests.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_ratings, LISTING_RATINGS, "driver", NULL, "Nobody has raced yet.", TABLE_ROWS,

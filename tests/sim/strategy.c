@@ -142,6 +142,23 @@ START_TEST(a_stop_that_is_not_made_costs_a_minute_which_verify_derives)
 }
 END_TEST
 
-SUITE(strategy, each_class_has_its_own_grid_positions_and_points, each_car_has_its_own_board,
+START_TEST(a_reload_that_changes_the_rules_restarts_practice_under_them)
+{
+    sim *world = sim_create(&(sim_setup){.config = "[room r]\n"});
+    sim_client *red = add_in(world, "red", CHICANE_TOURING);
+    sim_run(world, 3000);
+    ck_assert_int_eq(own_stint(red).kind, CHICANE_REVS);
+    sim_reload(world, "[room r]\ncar = touring\ntyre_wear = on\n");
+    sim_run(world, 3000);
+    chicane_condition now;
+    ck_assert(chicane_race_condition(red->race, chicane_race_own_car(red->race), &now));
+    ck_assert_int_eq(now.tyres, CHICANE_MEDIUM);
+    ck_assert_int_eq(own_stint(red).kind, CHICANE_TOURING);
+    sim_destroy(world);
+}
+END_TEST
+
+SUITE(strategy, a_reload_that_changes_the_rules_restarts_practice_under_them,
+      each_class_has_its_own_grid_positions_and_points, each_car_has_its_own_board,
       a_stop_that_is_not_made_costs_a_minute_which_verify_derives,
       a_tow_and_a_stop_need_no_correction_at_150_ms)

@@ -173,7 +173,7 @@ void room_adopt_settings(league_room *head)
     sessions_take_latest_rules(room);
     keep_track(room);
     const settings_room *rules = weekend->rules;
-    if (!sessions_consult_calendar(room) || room->cars.field.contact != rules->contact ||
+    if (!sessions_consult_calendar(room) || !cars_run_under(&room->cars, rules) ||
         was_endless != settings_room_is_endless(rules)) {
         sessions_begin_weekend(room);
     } else {

@@ -88,7 +88,7 @@ START_TEST(the_other_cars_and_the_rules_are_those_of_their_version)
         test_course_free(made);
     }
     ck_assert(events & RACER_PIT_STOP_DONE);
-    ck_assert_msg(hash == 1173248166U, "a car, a rule or a pit lane has changed: the hash is %u",
+    ck_assert_msg(hash == 1260619236U, "a car, a rule or a pit lane has changed: the hash is %u",
                   hash);
     rig_free(self);
 }

@@ -13,4 +13,3 @@ test_strategy_LDADD = $(TEST_LINK)
 check-strategy: test-strategy$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) CHICANE_SEEDS=25 CK_TIMEOUT_MULTIPLIER=100 ./test-strategy$(EXEEXT)
 LONG_CHECKS += check-strategy
-.PHONY: check-strategy

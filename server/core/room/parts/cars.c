@@ -12,6 +12,12 @@ void cars_clear(room_cars *cars, const named_track *track, const settings_room *
     cars->radio = (race_radio){0};
 }
 
+bool cars_run_under(const room_cars *cars, const settings_room *rules)
+{
+    return cars->field.contact == rules->contact && cars->kinds == rules->kinds &&
+           rules_word(cars->rules) == rules_word(rules->strategy);
+}
+
 void cars_remove(room_cars *cars, uint32_t seat)
 {
     field_remove(&cars->field, seat);

@@ -27,6 +27,8 @@ typedef struct {
 
 /* Takes every car off the road. */
 void cars_clear(room_cars *cars, const named_track *track, const settings_room *rules);
+/* Whether they were put on the road under these rules. */
+bool cars_run_under(const room_cars *cars, const settings_room *rules);
 void cars_remove(room_cars *cars, uint32_t seat);
 void cars_put_on_run_up(room_cars *cars, uint32_t seat, const roster_seat *held, bool into_traffic);
 /* It is held until cars_release, or the start. */
