@@ -54,6 +54,10 @@ static void follow_next(game *self, int step)
 bool game_chip(game *self, int line, const char *label)
 {
     SDL_Rect above = game_under_times(self);
+    /* Those that would reach the dashboard make a second column. */
+    int lines = SDL_max((self->view.canvas.height - CORNERS_HEIGHT - above.y - above.h) / 26, 3);
+    above.x -= line / lines * 72;
+    line %= lines;
     return (self->controls.in_hand == INPUT_MOUSE || self->controls.in_hand == INPUT_TOUCH) &&
            menu_chip(&self->list, above.x + above.w, above.y + above.h + 6 + line * 26, label);
 }

@@ -13,6 +13,8 @@ enum {
     FASTEST_PERCENT = 1600,
     FRAMES_PER_S = 60,
     PANEL_WIDTH = 250,
+    PANEL_TOP = 52, /* Under the mirror, where it hides no car. */
+    BAR = 38,
     ROW_HEIGHT = 11,
     TURN_PER_PIXEL = 150,
     METRE = 65536
@@ -94,7 +96,6 @@ static void draw_bar(chicane_canvas *canvas, SDL_Rect box, int from, int to, uin
 
 static void draw_pedals(game *self, int car, int left, int y)
 {
-    enum { BAR = 38 };
     chicane_canvas *canvas = &self->view.canvas;
     const chicane_standing *standing = chicane_race_car_standing(self->playing.race, car);
     chicane_dials dials;
@@ -114,21 +115,25 @@ static void draw_pedals(game *self, int car, int left, int y)
              CHICANE_WHITE);
 }
 
-static void draw_incident(game *self, const chicane_incident *incident, int foot)
+static void draw_incident(game *self, const chicane_incident *incident, int y)
 {
+    static const char *const headings[] = {"Power", "Brake", "Steer"};
     chicane_canvas *canvas = &self->view.canvas;
-    int height = (incident->other == CHICANE_NO_CAR ? 2 : 3) * ROW_HEIGHT + 4;
-    int left = (canvas->width - PANEL_WIDTH) / 2, y = foot - height;
+    int height = (incident->other == CHICANE_NO_CAR ? 3 : 4) * ROW_HEIGHT + 4;
+    int left = (canvas->width - PANEL_WIDTH) / 2;
     const chicane_standing *first = chicane_race_car_standing(self->playing.race, incident->car);
     bool is_named = first && (incident->is_blamed || incident->other == CHICANE_NO_CAR);
     char verdict[CHICANE_TEXT_BYTES];
     SDL_snprintf(verdict, sizeof verdict, "%s%s%s", is_named ? first->name : "",
                  is_named ? " " : "", incident->reason);
     chicane_canvas_box(canvas, left, y, PANEL_WIDTH, height, CHICANE_PANEL);
-    chicane_canvas_text_within(canvas, left + 5, y + 4, 1, CHICANE_LEFT, CHICANE_YELLOW, verdict,
+    chicane_canvas_text_within(canvas, left + 5, y += 4, 1, CHICANE_LEFT, CHICANE_YELLOW, verdict,
                                PANEL_WIDTH - 10);
-    draw_pedals(self, incident->car, left, y + 4 + ROW_HEIGHT);
-    draw_pedals(self, incident->other, left, y + 4 + 2 * ROW_HEIGHT);
+    for (int i = 0; i < 3; i++)
+        chicane_canvas_text(canvas, left + PANEL_WIDTH - (3 - i) * (BAR + 5), y + ROW_HEIGHT, 1,
+                            CHICANE_LEFT, CHICANE_GREY, headings[i]);
+    draw_pedals(self, incident->car, left, y + 2 * ROW_HEIGHT);
+    draw_pedals(self, incident->other, left, y + 3 * ROW_HEIGHT);
 }
 
 /* A click on it goes to that moment. Red marks are incidents with a culprit. */
@@ -239,8 +244,9 @@ static const char *tips(const game *self)
 {
     if (self->review.is_camera_free)
         return "WASD turn  Q/E zoom  F back";
-    return chicane_replay_speed(self->playing.replay) ? "Space pause  +/- speed  Arrows seek, car"
-                                                      : ", . frame  N/P incident  F free view";
+    return chicane_replay_speed(self->playing.replay)
+               ? "Space pause  +/- speed  Arrows seek, car"
+               : "Comma/stop frame  N/P incident  F free view";
 }
 
 void review_replay(game *self, SDL_Rect bar)
@@ -258,6 +264,8 @@ void review_replay(game *self, SDL_Rect bar)
                      self->review.is_camera_free);
     if (has_tips)
         game_caption(self, 1, tips(self));
+    bool fits_above = self->view.canvas.width >= 2 * PANEL_WIDTH;
     if (showing && !self->hud.table)
-        draw_incident(self, showing, bar.y - (has_tips ? 20 : 3));
+        draw_incident(self, showing,
+                      fits_above ? PANEL_TOP : bar.y - 4 * ROW_HEIGHT - (has_tips ? 24 : 7));
 }

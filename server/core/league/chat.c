@@ -57,13 +57,16 @@ static void run_command(league *all, league_member *member, char *line)
     if (count == 1 && run_sign_up_command(all, member, words[0]))
         return;
     if (!access_is_admin(&all->access, member->key)) {
-        member_notice(&all->shared, member, "Only an admin can give commands.");
+        member_notice(&all->shared, member,
+                      "Only an admin can give commands, apart from /protest.");
     } else if (count > 0 && record_is_command(words[0])) {
         pass_to_stewards(all, member, words, count);
     } else if (count == 0 || !league_has_command(words[0])) {
-        member_notice(&all->shared, member,
-                      "Commands: say mute unmute kick ban ban-address unban next restart extend "
-                      "grid readmit status penalty disqualify void final points warn accept enrol");
+        member_notice(
+            &all->shared, member,
+            "Commands: say mute unmute kick ban ban-address unban next restart extend "
+            "grid readmit status penalty disqualify void final points warn accept confirm "
+            "overturn enrol");
     } else {
         /* An admin can kick or ban anyone, the admin included. */
         uint64_t ticket = member->ticket;

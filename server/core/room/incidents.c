@@ -157,10 +157,10 @@ static void disqualify_stray(const room_parts *room, const league_member *member
 
 void incidents_keep_order(room_parts *room)
 {
-    if (!is_racing(room))
+    if (!room->judge)
         return;
-    guard_orders orders =
-        guard_keep_order(&room->guard, &room->cars.field, in_play(room), room->cars.controls);
+    guard_orders orders = guard_keep_order(&room->guard, &room->cars.field, in_play(room),
+                                           is_racing(room), room->cars.controls);
     room->head.stage.overridden |= orders.braked;
     FOR_EACH_SEAT (seat, orders.moved)
         proof_abandon(&room->recorder.proofs[seat]);

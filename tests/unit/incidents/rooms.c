@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/math/random.h"
 #include "server/proofs/incidents.h"
 #include "tests/support/scratch.h"
 #include "tests/unit/incidents/meddling.h"
@@ -42,6 +43,20 @@ static void assert_one_truth(rig *self)
     }
 }
 
+/* A rammer soon wrecks itself and falls behind, so this one is put back among the field. */
+static void ambush(rig *self, rig_driver *rammer, uint32_t random)
+{
+    for (rig_run(self, 12);
+         rammer->member && !rammer->member->is_black_flagged && !self->drivers->flag;
+         rig_run(self, 12)) {
+        const racer *target = rig_car(&self->drivers[random_below(&random, PILOTS)]);
+        double at_m = target->place.distance_m_q16 / 65536.0;
+        if (at_m > 30)
+            put(rammer, at_m - random_between(&random, 10, 25),
+                (car_speed_m_s_q16(&target->car) >> 16) + random_between(&random, 3, 15));
+    }
+}
+
 /* Five pilots, the fastest first so that they leave each other alone, and perhaps two vandals. */
 static void race_among(const char *track, unsigned seed, bool vandals, long total_ms[PILOTS])
 {
@@ -50,16 +65,18 @@ static void race_among(const char *track, unsigned seed, bool vandals, long tota
     rig *self = rig_open(ini);
     for (unsigned i = 0; i < PILOTS; i++) {
         snprintf(name, sizeof name, "p%u", i);
-        rig_join(self, name, "")->skill = 70 - seed - 10 * i;
+        rig_join(self, name, "")->skill = 70 - seed % 23 - 10 * i;
     }
     rig_driver *rammer = rig_join(self, "rammer", ""), *stray = rig_join(self, "stray", "");
     rammer->skill = 100;
     rammer->meddle = vandals ? ram : NULL;
     start(self, self->drivers);
     if (vandals) {
-        put(stray, 400 + 10 * seed, -1);
+        put(stray, 400 + 3 * seed, -1);
         stray->meddle = keep_to_the_middle;
         stray->top_speed_m_s = 12;
+        if (seed % 2 == 0)
+            ambush(self, rammer, seed);
     } else {
         rig_drop(rammer, true);
         rig_drop(stray, true);
@@ -93,8 +110,8 @@ START_TEST(five_pilots_lose_little_to_a_rammer_and_a_wrong_way_driver)
     static const char *const files[] = {"tracks-csv/Norisring.csv", "tracks-csv/BrandsHatch.csv",
                                         "tracks-csv/Suzuka.csv"};
     long worst_ms = 0;
-    for (unsigned seed = 0; seed < (is_long ? 16U : 1U); seed++) {
-        const char *track = seed % 4 ? test_data_path(files[seed % 4 - 1]) : "club";
+    for (unsigned seed = 0; seed < (is_long ? 48U : 1U); seed++) {
+        const char *track = seed / 2 % 4 ? test_data_path(files[seed / 2 % 4 - 1]) : "club";
         long alone_ms[PILOTS], beset_ms[PILOTS];
         race_among(track, seed, false, alone_ms);
         race_among(track, seed, true, beset_ms);

@@ -116,7 +116,7 @@ static void stay_behind(race_field *field, uint32_t seat, uint32_t solid, guard_
     }
 }
 
-guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats,
+guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats, bool is_race,
                               car_controls controls[FIELD_SEATS])
 {
     guard_orders orders = {0};
@@ -126,7 +126,7 @@ guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t sea
     FOR_EACH_SEAT (seat, seats & ~solid) {
         if (land_anyway(guard, field, seat))
             orders.moved |= SEAT_BIT(seat);
-        else if (!racer_is_in_pit_lane(&field->racers[seat]))
+        else if (is_race && !racer_is_in_pit_lane(&field->racers[seat]))
             stay_behind(field, seat, solid, &orders);
     }
     FOR_EACH_SEAT (seat, orders.braked)

@@ -28,8 +28,8 @@ typedef struct {
     uint32_t braked;
     uint32_t moved; /* Their laps can have no proof. */
 } guard_orders;
-/* Just before each step of a race, with its controls. */
-guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats,
+/* Just before each step, with its controls. Only a race has places to gain. */
+guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats, bool is_race,
                               car_controls controls[FIELD_SEATS]);
 
 #endif
