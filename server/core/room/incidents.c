@@ -7,7 +7,7 @@
 #define BLACK_FLAG_TICKS (3 * TICKS_PER_SECOND) /* For the driver to see it. */
 /* In a room that looks after itself, a blow that changes a car's speed by this much does not land:
  */
-#define SPARED_MM_S 2000        /* from a driver who is at fault, */
+#define SPARED_MM_S 750         /* from a driver who is at fault, */
 #define SPARED_AGAIN_MM_S 250   /* from one who has been lately, */
 #define SPARED_ANYWAY_MM_S 5000 /* or from any car behind. */
 

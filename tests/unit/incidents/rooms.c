@@ -110,7 +110,7 @@ START_TEST(five_pilots_lose_little_to_a_rammer_and_a_wrong_way_driver)
     static const char *const files[] = {"tracks-csv/Norisring.csv", "tracks-csv/BrandsHatch.csv",
                                         "tracks-csv/Suzuka.csv"};
     long worst_ms = 0;
-    for (unsigned seed = 0; seed < (is_long ? 48U : 1U); seed++) {
+    for (unsigned seed = 0; seed < (is_long ? 96U : 1U); seed++) {
         const char *track = seed / 2 % 4 ? test_data_path(files[seed / 2 % 4 - 1]) : "club";
         long alone_ms[PILOTS], beset_ms[PILOTS];
         race_among(track, seed, false, alone_ms);
@@ -242,7 +242,7 @@ START_TEST(a_parked_car_cannot_be_hit_until_it_drives_off)
     start(self, red);
     RIG_UNTIL(self, 4, !racer_is_solid(rig_car(red)));
     red->style = RIG_DRIVES;
-    RIG_UNTIL(self, 4, racer_is_solid(rig_car(red)));
+    RIG_UNTIL(self, 7, racer_is_solid(rig_car(red)));
     rig_close(self);
 }
 END_TEST

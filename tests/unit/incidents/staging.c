@@ -195,14 +195,16 @@ static void misbehave(stage *self, const racer *own, const racer *victim, car_co
                                              self->field.racers[STAGE_VICTIM].place.offset_m_q16) <
                                q16(2);
         }
-        controls->steer = self->has_begun ? toward : controls->steer;
+        if (self->has_begun)
+            controls->steer = toward;
         controls->throttle /= 2;
         break;
     case STAGE_SIDE_SWIPE:
     case STAGE_BOTH_CLOSE:
         self->is_spoilt |= self->tick == self->cue_tick && fabs(gap_m) > 3.5;
         self->cue_offset_m_q16 = is_cued ? self->cue_offset_m_q16 : own->place.offset_m_q16;
-        controls->steer = is_cued ? toward : controls->steer;
+        if (is_cued)
+            controls->steer = toward;
         break;
     case STAGE_REJOIN:
         controls->steer = stage_steer_to(

@@ -9,6 +9,9 @@ enum {
     LAUNCH_TICKS = 2 * TICKS_PER_SECOND, /* Everyone is parked at the start. */
     WAITING_TICKS_MAX = 8, /* In each, the model looks for a landing place 4 m further back. */
     PARKED_CM_S = 200,
+    RACING_CM_S = 1500,
+    RECOVERY_TICKS = 5 * TICKS_PER_SECOND,
+    SIDEWAYS = ANGLE_QUARTER_TURN * 2 / 3,
     LENGTH_CM = 400,
     WIDTH_CM = 170,
     BRAKING_CM_S2 = 800,
@@ -36,7 +39,15 @@ static bool is_a_hazard(room_guard *guard, const race_field *field, uint32_t sea
                     !racer_is_in_pit_lane(&field->racers[seat]);
     *still_ticks = is_still ? fixed_min(*still_ticks + GUARD_REVIEW_TICKS, PARKED_TICKS) : 0;
     return *still_ticks == PARKED_TICKS || now->along_cm_s < -PARKED_CM_S ||
-           fixed_abs(now->turn) > ANGLE_QUARTER_TURN;
+           fixed_abs(now->turn) > SIDEWAYS;
+}
+
+/* A car that has only just got going would still be in everyone's way. */
+static bool is_back_at_speed(const room_guard *guard, uint32_t seat, const trace_moment *now,
+                             int32_t ticks)
+{
+    return ticks > guard->cars[seat].held_until_ticks +
+                       (now->along_cm_s < RACING_CM_S ? RECOVERY_TICKS : 0);
 }
 
 static bool has_gone_far_wrong(int32_t *wrong_way_m_q16, const trace_moment *now)
@@ -58,7 +69,7 @@ uint32_t guard_review(room_guard *guard, race_field *field, uint32_t seats, int3
         trace_moment now = moment_of(field, seat);
         if (is_a_hazard(guard, field, seat, &now, ticks)) {
             guard_hold(guard, field, seat, ticks - HOLD_TICKS);
-        } else if (guard->held & SEAT_BIT(seat) && ticks > guard->cars[seat].held_until_ticks) {
+        } else if (guard->held & SEAT_BIT(seat) && is_back_at_speed(guard, seat, &now, ticks)) {
             guard->held &= ~SEAT_BIT(seat);
             field_set_intangible(field, seat, false);
         }
