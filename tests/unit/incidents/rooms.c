@@ -106,11 +106,12 @@ static void race_among(const char *track, unsigned seed, bool vandals, long tota
 
 START_TEST(five_pilots_lose_little_to_a_rammer_and_a_wrong_way_driver)
 {
-    bool is_long = getenv("CHICANE_SEEDS");
+    const char *asked = getenv("CHICANE_SEEDS");
+    unsigned long races = asked ? strtoul(asked, NULL, 10) / 6 : 1; /* Each takes a while. */
     static const char *const files[] = {"tracks-csv/Norisring.csv", "tracks-csv/BrandsHatch.csv",
                                         "tracks-csv/Suzuka.csv"};
     long worst_ms = 0;
-    for (unsigned seed = 0; seed < (is_long ? 96U : 1U); seed++) {
+    for (unsigned seed = 0; seed < races; seed++) {
         const char *track = seed / 2 % 4 ? test_data_path(files[seed / 2 % 4 - 1]) : "club";
         long alone_ms[PILOTS], beset_ms[PILOTS];
         race_among(track, seed, false, alone_ms);
