@@ -39,7 +39,8 @@ static bool is_a_hazard(room_guard *guard, const race_field *field, uint32_t sea
                     !racer_is_in_pit_lane(&field->racers[seat]);
     *still_ticks = is_still ? fixed_min(*still_ticks + GUARD_REVIEW_TICKS, PARKED_TICKS) : 0;
     return *still_ticks == PARKED_TICKS || now->along_cm_s < -PARKED_CM_S ||
-           fixed_abs(now->turn) > SIDEWAYS;
+           fixed_abs(now->turn) > ANGLE_QUARTER_TURN ||
+           (fixed_abs(now->turn) > SIDEWAYS && trace_slip(now) > SIDEWAYS / 2);
 }
 
 /* A car that has only just got going would still be in everyone's way. */
