@@ -366,8 +366,8 @@ void join_room(league *all, league_member *member, const Chicane__Join *join)
         welcome(&who, true);
     } else if (!who.place || !who.place->rules) {
         refuse(&who, REFUSAL(NO_SUCH_ROOM), "there is no room called %.40s", join->room);
-    } else if (pass_the_door(&who) && is_fit_to_drive(&who) && is_up_to_date(&who) && choose_copy(&who) &&
-               keeps_the_rules(&who)) {
+    } else if (pass_the_door(&who) && is_fit_to_drive(&who) && is_up_to_date(&who) &&
+               choose_copy(&who) && keeps_the_rules(&who)) {
         admit(&who);
     }
 }
