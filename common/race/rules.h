@@ -62,7 +62,7 @@ static inline pit_order pit_order_of_word(uint32_t word)
     return (pit_order){.call = (uint8_t)((word & 3) % 3),
                        .tyres = word >> 2 & 3,
                        .repair = word >> 4 & 1,
-                       .fuel_percent = (uint8_t)fixed_min(word >> 5 & 127, 100)};
+                       .fuel_percent = (uint8_t)fixed_min((int32_t)(word >> 5 & 127), 100)};
 }
 
 /* car_controls.radio is the tow, with a pit order's word above it. */

@@ -11,9 +11,7 @@ enum { PACK = 12, PACK_LAPS = 8, PACK_RACES = 4, FOLLOWING_TICKS = 36, RATE = 4 
 static const char *const circuits[] = {"tracks-csv/Monza.csv", "tracks-csv/Shanghai.csv",
                                        "tracks-csv/Silverstone.csv", "tracks-csv/Spa.csv",
                                        "tracks-csv/Suzuka.csv"};
-#define FOR_EACH_CIRCUIT(name)                                                                     \
-    for (const char *const *name = circuits; name < circuits + sizeof circuits / sizeof *circuits; \
-         name++)
+enum { CIRCUITS = sizeof circuits / sizeof *circuits };
 
 static contest race;
 
@@ -75,9 +73,8 @@ static void run_down(outing *on, const straight *run, bool has_leader,
 
 START_TEST(a_tow_gains_8_to_15_km_h_on_a_long_straight)
 {
-    FOR_EACH_CIRCUIT(name)
-    {
-        outing *on = open_circuit(*name);
+    for (size_t i = 0; i < CIRCUITS; i++) {
+        outing *on = open_circuit(circuits[i]);
         straight run = find_longest_straight(on);
         double alone_km_h[ROAD_MAX_SAMPLES] = {0}, towed_km_h[ROAD_MAX_SAMPLES] = {0},
                gain_km_h = 0;
@@ -120,9 +117,8 @@ static void count_overtakes(outing *on, race_rules rules, uint32_t seed, uint32_
 
 START_TEST(slipstream_at_least_doubles_the_overtakes)
 {
-    FOR_EACH_CIRCUIT(name)
-    {
-        outing *on = open_circuit(*name);
+    for (size_t i = 0; i < CIRCUITS; i++) {
+        outing *on = open_circuit(circuits[i]);
         uint32_t counts[2][2] = {0};
         for (uint8_t tows = 0; tows < 2; tows++)
             for (uint32_t seed = 1; seed <= PACK_RACES; seed++)
@@ -146,9 +142,8 @@ static uint32_t lap_ms_on(outing *on, tyre_compound tyres, uint32_t lap)
 
 START_TEST(softs_are_quicker_at_first_and_slower_later)
 {
-    FOR_EACH_CIRCUIT(name)
-    {
-        outing *on = open_circuit(*name);
+    for (size_t i = 0; i < CIRCUITS; i++) {
+        outing *on = open_circuit(circuits[i]);
         int32_t early_ms = (int32_t)(lap_ms_on(on, TYRES_SOFT, 2) - lap_ms_on(on, TYRES_HARD, 2));
         int32_t late_ms = (int32_t)(lap_ms_on(on, TYRES_SOFT, 12) - lap_ms_on(on, TYRES_HARD, 12));
         printf("softs less hards: %+d ms on lap 2, %+d ms on lap 12\n", early_ms, late_ms);
@@ -193,9 +188,8 @@ static double best_race_s(outing *on, uint32_t laps, uint32_t stops)
 
 START_TEST(one_stop_wins_a_short_race_and_two_a_long_one_with_a_tie_between)
 {
-    FOR_EACH_CIRCUIT(name)
-    {
-        outing *on = open_circuit(*name);
+    for (size_t i = 0; i < CIRCUITS; i++) {
+        outing *on = open_circuit(circuits[i]);
         uint32_t laps = 6;
         double one_s, two_s;
         ck_assert_double_lt(best_race_s(on, laps, 1), best_race_s(on, laps, 2));
