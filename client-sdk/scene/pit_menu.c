@@ -94,7 +94,7 @@ bool chicane_pit_menu_click(chicane_pit_menu *menu, chicane_race *race,
     int line = (y - top_of(canvas)) / row_height(menu);
     for (pit_row row = 0; row < ROWS; row++) {
         if (has_row(race, row) && line-- == 0) {
-            menu->row = row;
+            menu->row = (uint8_t)row;
             chicane_pit_menu_change(menu, race);
             return true;
         }
