@@ -79,7 +79,7 @@ json_t *lap_chart_of(web_visit *visit, const json_t *race)
     }
     json_t *drawn = json_pack("{so so sI sI sI}", "lines", lines, "places", places, "laps",
                               (json_int_t)self.lap, "cars", (json_int_t)self.car_count, "height",
-                              (json_int_t)(self.car_count * ROW_PX));
+                              (json_int_t)self.car_count * ROW_PX);
     if (self.lap == 0) {
         json_decref(drawn);
         return NULL;
