@@ -52,10 +52,13 @@ export class Loop {
     canvas.focus();
     try {
       while (this.running) {
-        this.steppedMs = performance.now();
-        const mode = MODES[this.game._page_frame()];
-        if (!mode) break;
-        show(mode);
+        // In a frame that has no size just now, there is nothing to draw on.
+        if (canvas.width && canvas.height) {
+          this.steppedMs = performance.now();
+          const mode = MODES[this.game._page_frame()];
+          if (!mode) break;
+          show(mode);
+        }
         await new Promise(requestAnimationFrame);
       }
     } finally {

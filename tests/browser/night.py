@@ -94,12 +94,17 @@ def settle_the_protest(admin, paddock, site):
     admin.look("desk-stewards")
     assert "<script>They braked" in admin.text("#protests")
     admin.follow("#protests .go")
-    admin.wait_for("document.querySelector('#replay').contentDocument.body?.dataset.showing"
-                   " == 'watching'")
+    replay = "document.querySelector('#replay')"
+    is_playing = f"{replay}.contentDocument.body?.dataset.showing == 'watching'"
+    admin.wait_for(is_playing)
+    for width, is_drawn in ("0", "false"), ("", "true"):
+        admin.value(f"{replay}.style.width = '{width}'")
+        admin.wait_for(f"{replay}.contentDocument.querySelector('canvas').width > 9 == {is_drawn}")
     admin.click("#overturn summary")
     admin.fill("#overturn label [name=text]", "A racing incident")
     admin.fill("#overturn [name=note]", "confidential")
     admin.look("desk-incident")
+    assert admin.value(is_playing)
     admin.send("#overturn")
     assert paddock.rows("SELECT review FROM incidents WHERE protested") == [("overturned",)]
     admin.open(f"{site}/desk/race?id=1")
