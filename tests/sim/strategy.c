@@ -90,7 +90,8 @@ START_TEST(each_class_has_its_own_grid_positions_and_points)
     sim_run(world, 500);
     ck_assert_str_eq(
         sim_sql_text(world,
-                     "select driver, car, grid, class_position, points, stops from race_results"),
+                     "select driver, car, grid, class_position, points, stops from race_results "
+                     "join race_points using (driver) order by race_results.position"),
         "fast|prototype|1|1|10|1\nslow|touring|2|1|10|1\nlate|touring|3|2|6|1\n");
     ck_assert_str_eq(sim_sql_text(world, "select class, position, driver from standings"),
                      "prototype|1|fast\ntouring|1|slow\ntouring|2|late\n");
