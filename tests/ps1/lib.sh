@@ -91,6 +91,7 @@ reported() {
 # Connects the cable of the next pcsxr, which then runs in real time.
 plug_cable() {
     export CHICANE_CABLE=$work/cable
+    rm -f "$CHICANE_CABLE" # An earlier link may lead to a terminal that is now another's.
 }
 
 # start_bridge [OPTION...]    Joins the cable (or DEVICE) to $server as "red". Sets bridge_pid.
