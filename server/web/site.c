@@ -98,7 +98,7 @@ static void send_to_desk(web_visit *visit)
 
 /* All but those of logging in need a login. */
 static const route desk_pages[] = {
-    {"/desk", desk_night, "room ", 0},
+    {"/desk", desk_night, "room refresh ", 0},
     {"/desk/", send_to_desk, "", 0},
     {"/desk/login", desk_login_page, "code ", 0},
     {"/desk/entries", desk_entries, "championship ", 0},

@@ -195,6 +195,7 @@ bool visit_read_arguments(web_visit *visit, const char *accepted, bool strict)
         {"name", .text = &visit->name},
         {"search", .text = &filter->search},
         {"code", .text = &visit->code},
+        {"refresh", .number = &visit->refresh},
         {"incident", .number = &visit->incident, .least = 1},
         {"board", .number = &filter->board_id, .least = 1},
         {"race", .number = &filter->race_id, .least = 1},

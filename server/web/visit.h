@@ -41,7 +41,7 @@ typedef struct {
     listing_kind kind;     /* Of a listing's route. */
     listing_filter filter; /* From the arguments; always public_only. */
     const char *name, *code;
-    int64_t id, versus, incident;
+    int64_t id, versus, incident, refresh;
     char trimmed[SITE_MAX_ARGUMENTS][SITE_MAX_TEXT_BYTES + 1]; /* The texts point in here. */
     bool sees_all; /* Private rooms too. Only at the desk, with a login. */
     desk_login admin;

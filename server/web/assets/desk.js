@@ -12,7 +12,7 @@ document.addEventListener('submit', (event) => {
  * @param {string} room
  */
 async function refresh(room) {
-  const reply = await fetch(`desk?room=${encodeURIComponent(room)}`);
+  const reply = await fetch(`desk?refresh=1&room=${encodeURIComponent(room)}`);
   if (!reply.ok) throw new Error(`status ${reply.status}`);
   const page = new DOMParser().parseFromString(await reply.text(), 'text/html');
   document.dispatchEvent(new CustomEvent('fetched', { detail: page }));

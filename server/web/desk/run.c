@@ -57,7 +57,8 @@ void desk_run(web_visit *visit)
 void desk_send_page(web_visit *visit, const char *template_name, json_t *page)
 {
     json_t *last = last_errand(visit);
-    if (json_object_del(last, "is_news") == 0)
+    /* A script's refresh may come between a form and the page that follows it. */
+    if (!visit->refresh && json_object_del(last, "is_news") == 0)
         json_object_set(page, "outcome", json_object_get(last, "reply"));
     json_object_update_new(page, json_pack("{sb ss ss sI}", "in_desk", true, "admin",
                                            visit->admin.name, "token", visit->admin.form_token,

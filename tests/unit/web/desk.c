@@ -160,6 +160,7 @@ START_TEST(a_form_spells_a_command_once)
     ck_assert_str_eq(place->commands,
                      "ann [\"penalty\",\"7\",\"José R\",\"5\",\"late\",\"//\",\"again\"]\n"
                      "ann [\"grid\",\"a b\",\"c\"]\n");
+    assert_lacks(ask(200, "/desk?refresh=1"), "did it");
     assert_has(ask(200, "/desk"), "&#60;script&#62; did it");
     assert_lacks(ask(200, "/desk"), "did it");
 }
