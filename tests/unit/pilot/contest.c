@@ -76,7 +76,7 @@ bool contest_all_stop_together(test_course *made)
     while (contest_step(&race))
         FOR_EACH_SEAT (seat, on->field.present) {
             const racer *car = &on->field.racers[seat];
-            if (car->pit.stops == 0 && !racer_is_in_pit_lane(car) && car->lap.laps_behind == 0)
+            if (car->pit.stops == 0 && !racer_is_in_pit_lane(car))
                 race.radio.orders[seat] = pit_order_word(order);
             is_well &= car->pit.phase < PIT_STOPPED || !on->field.touching[seat];
         }

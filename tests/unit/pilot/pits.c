@@ -45,10 +45,13 @@ static uint32_t race_ms(outing *on, uint32_t seed, pit_call call, int32_t call_l
                                    .skill = seed * 37 % 101});
     const racer *car = &on->field.racers[0];
     race.crews_call = false;
+    const track_road *road = on->field.road;
+    int64_t call_m_q16 =
+        (int64_t)call_lap * road->length_m_q16 + road->pit.entry_m_q16 - FIXED_Q16(100, 1);
     bool came_in = false;
     while (contest_step(&race)) {
         came_in |= racer_is_in_pit_lane(car);
-        if (!came_in && car->lap.completed == call_lap)
+        if (!came_in && racer_distance_m_q16(car, road) > call_m_q16)
             race.radio.orders[0] = pit_order_word((pit_order){.call = (uint8_t)call});
     }
     ck_assert(came_in == (call != PIT_STAY_OUT));
