@@ -1,5 +1,6 @@
 #include "client-sdk/scene/standings.h"
 
+#include "client-sdk/core/view/inside.h"
 #include "client-sdk/scene/gauges.h"
 #include "client-sdk/scene/phrase.h"
 #include "common/math/fixed.h"
@@ -34,11 +35,7 @@ static unsigned row_on_line(const chicane_race *race, int car, unsigned line, un
 /* The patch of a car's colour is wide enough for a number once anyone in the race has one. */
 static int patch_width(const chicane_race *race)
 {
-    for (unsigned i = 0; i < chicane_race_standing_count(race); i++) {
-        if (chicane_race_livery(race, chicane_race_standing(race, i)->car).number)
-            return NUMBERED_PATCH_WIDTH;
-    }
-    return PLAIN_PATCH_WIDTH;
+    return race_has_numbers(race) ? NUMBERED_PATCH_WIDTH : PLAIN_PATCH_WIDTH;
 }
 
 static bool is_light(uint32_t colour)
@@ -74,7 +71,6 @@ void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool raci
     if (count < 2)
         return;
     bool roomy = canvas->width >= 400, classes = gauges_has_classes(race);
-    bool pits = chicane_race_has_pits(race);
     int patch = patch_width(race), width = (roomy ? 110 : 64) + patch;
     chicane_canvas_box(canvas, x, y, width, (int)lines * ROW_HEIGHT + 1, CHICANE_PANEL);
     for (unsigned line = 0; line < lines; line++, y += ROW_HEIGHT) {
@@ -85,17 +81,16 @@ void standings_tower(chicane_canvas *canvas, const chicane_race *race, bool raci
         int name_x = draw_place(canvas, race, row, colour, x, y, patch);
         chicane_canvas_text_within(canvas, name_x, y + 2, 1, CHICANE_LEFT, colour, row->name,
                                    roomy ? 54 : 43);
-        chicane_stint stint = {0};
-        if (classes || pits)
-            chicane_race_stint(race, row->car, &stint);
-        if (classes)
+        chicane_stint stint;
+        bool known = (classes || roomy) && chicane_race_stint(race, row->car, &stint);
+        if (classes && known)
             chicane_canvas_box(canvas, x - 2, y + 1, 2, ROW_HEIGHT - 1,
                                gauges_class_colour(stint.kind));
         if (!roomy)
             continue;
         char text[24];
         phrase out = phrase_in(text, sizeof text);
-        if (stint.in_pit_lane)
+        if (known && stint.in_pit_lane)
             phrase_text(&out, "PIT");
         else
             put_gap(&out, row, racing, racing || row->gap_ms >= 10000 ? 1 : 2);

@@ -16,6 +16,8 @@ const pilot_line *race_line(chicane_race *race);
 bool race_is_stuck(const chicane_race *race);
 /* Returns those of the SDK's aids that the room allows, and declares them. */
 unsigned race_use_aids(chicane_race *race, unsigned wanted);
+/* Whether any car bears a number. */
+bool race_has_numbers(const chicane_race *race);
 /* Offline there is no board for a lap to be kept off. */
 bool race_is_offline(const chicane_race *race);
 

@@ -101,6 +101,14 @@ chicane_status chicane_race_set_livery(chicane_race *race, unsigned colour, unsi
     return CHICANE_OK;
 }
 
+bool race_has_numbers(const chicane_race *race)
+{
+    for (unsigned at = 0; at < race->order_count; at++)
+        if (race->liveries[race->order[at]].number)
+            return true;
+    return race->offline && race->own_car != CHICANE_NO_CAR && race->own_livery.number;
+}
+
 chicane_livery chicane_race_livery(const chicane_race *race, int car)
 {
     if (!race_has_seat(race, (uint32_t)car))
