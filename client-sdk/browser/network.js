@@ -2,8 +2,6 @@
 import { openLink } from './transport.js';
 
 const MAX_WAITING = 256;
-// The server gives a silent client up after 15 s.
-const LONG_STALL_MS = 12000;
 
 export class Network {
   /** @param {() => void} onArrival */
@@ -13,7 +11,6 @@ export class Network {
     this.waiting = [];
     /** @type {ReturnType<typeof openLink> | null} */
     this.link = null;
-    this.readMs = Date.now();
   }
 
   /** Drops any link that there is: the next datagram opens another. */
@@ -26,7 +23,6 @@ export class Network {
   /** @param {Uint8Array} datagram */
   send(datagram) {
     if (!this.link) {
-      this.readMs = Date.now();
       this.link = openLink('play/socket', arrived => {
         if (this.waiting.length < MAX_WAITING) this.waiting.push(arrived);
         this.onArrival();
@@ -40,9 +36,6 @@ export class Network {
    * @returns {number} The size of the datagram put there, or -1 if none waits.
    */
   receive(buffer) {
-    // What waited out such a stall would make a dead connection seem alive for 15 s more.
-    if (Date.now() - this.readMs > LONG_STALL_MS) this.close();
-    this.readMs = Date.now();
     const datagram = this.waiting.shift();
     if (!datagram) return -1;
     buffer.set(datagram.subarray(0, buffer.length));

@@ -129,21 +129,26 @@ static bool read_datagram(chicane_pipe *pipe, uint32_t now_us, uint8_t *message,
     return true;
 }
 
-static void watch_silence(chicane_pipe *pipe, uint32_t now_us)
+static uint32_t silence_ms(const chicane_pipe *pipe, uint32_t now_us)
+{
+    return (now_us - pipe->heard_us) / 1000;
+}
+
+static void watch_opening(chicane_pipe *pipe, uint32_t now_us)
 {
     if (pipe->state == CHICANE_LINK_OPENING)
         follow_handshake(pipe, now_us);
-    uint32_t silence_ms = (now_us - pipe->heard_us) / 1000;
-    if (pipe->state == CHICANE_LINK_OPENING && silence_ms >= pipe->timeout_ms)
+    if (pipe->state == CHICANE_LINK_OPENING && silence_ms(pipe, now_us) >= pipe->timeout_ms)
         close_with(pipe, CHICANE_REASON_NO_ANSWER);
-    else if (pipe->state == CHICANE_LINK_OPEN && silence_ms >= WIRE_TIMEOUT_MS)
-        close_with(pipe, CHICANE_REASON_TIMED_OUT);
 }
 
 size_t chicane_pipe_receive(chicane_pipe *pipe, uint8_t message[CHICANE_MESSAGE_BYTES])
 {
     uint32_t now_us = chicane_now_us();
     size_t bytes;
+    /* Before reading, or what waited out a long stall would make a dead link seem alive. */
+    if (pipe->state == CHICANE_LINK_OPEN && silence_ms(pipe, now_us) >= WIRE_TIMEOUT_MS)
+        close_with(pipe, CHICANE_REASON_TIMED_OUT);
     for (unsigned i = 0; i < DATAGRAMS_PER_CALL && read_datagram(pipe, now_us, message, &bytes);
          i++) {
         if (bytes > 0) {
@@ -152,7 +157,7 @@ size_t chicane_pipe_receive(chicane_pipe *pipe, uint8_t message[CHICANE_MESSAGE_
         }
     }
     send_handshake(pipe, now_us);
-    watch_silence(pipe, now_us);
+    watch_opening(pipe, now_us);
     return 0;
 }
 

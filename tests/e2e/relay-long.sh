@@ -80,3 +80,17 @@ pause "$relay_pid" 5
 for pid in "$pack" "$fast" "$slow" "$restarted"; do wait "$pid" || fail "a bot failed"; done
 for name in "$long_name" fast slow restarted; do report "$name" "$name, with upsets"; done
 expect_all_finish
+
+# A client sleeps through its server's crash. What waits in its socket must not pass for a live link.
+state=$work/state-sleeper
+start_daemon --track club
+chicane-bot "$server" --name sleeper --seconds 120 --quiet &
+sleeper=$!
+wait_until 30 grep -q "sleeper joined" daemon.log
+sleep 1
+pause "$sleeper" 18 &
+sleep 2
+{ kill -KILL "$daemon_pid" && wait "$daemon_pid"; } 2>/dev/null || true
+start_daemon --track club --listen "$server"
+wait_until 25 grep -q "sleeper joined" daemon.log # Not 15 s after it wakes.
+stop_daemon
