@@ -183,7 +183,8 @@ void browser_send(browser *guest, const server_peer *to, const uint8_t *datagram
         guest->is_known = true;
         guest->until_ms = gateway_now_ms(guest->gateway) + IDLE_MS;
     }
-    if (to->socket == ROUTE_CHANNEL) {
+    /* A browser drops what it has not yet read from a channel that closes, such as a goodbye. */
+    if (to->socket == ROUTE_CHANNEL && !guest->gateway->stopping) {
         channel_send(guest, to, datagram, bytes);
         return;
     }
