@@ -6,6 +6,8 @@
 #define DASHBOARD_WIDTH 136
 #define CORNERS_HEIGHT 76
 #define CAPTION_LEAST_WIDTH 200
+/* The table of results leaves only a strip free, at the foot of the picture. */
+#define UNDER_TABLE_HEIGHT 22
 
 /* The lowest place for something: between the corners if it fits there, or else above them. */
 static SDL_Rect at_foot(const chicane_canvas *canvas, int width, int height)
@@ -21,6 +23,8 @@ static SDL_Rect at_foot(const chicane_canvas *canvas, int width, int height)
 void game_caption(game *self, int line, const char *text)
 {
     chicane_canvas *canvas = &self->view.canvas;
+    if (self->hud.table)
+        return;
     int width = SDL_min(chicane_text_width(text), canvas->width - 24);
     SDL_Rect box = at_foot(canvas, SDL_max(width + 14, CAPTION_LEAST_WIDTH), 15);
     int middle = box.x + box.w / 2, y = box.y - line * 26;
@@ -58,18 +62,31 @@ bool game_chip(game *self, int line, const char *label)
     int lines = SDL_max((self->view.canvas.height - CORNERS_HEIGHT - above.y - above.h) / 26, 3);
     above.x -= line / lines * 72;
     line %= lines;
-    return (self->controls.in_hand == INPUT_MOUSE || self->controls.in_hand == INPUT_TOUCH) &&
+    return !self->hud.table &&
+           (self->controls.in_hand == INPUT_MOUSE || self->controls.in_hand == INPUT_TOUCH) &&
            menu_chip(&self->list, above.x + above.w, above.y + above.h + 6 + line * 26, label);
+}
+
+static SDL_Rect replay_bar(const game *self)
+{
+    const chicane_canvas *canvas = &self->view.canvas;
+    if (self->hud.table)
+        return (SDL_Rect){10, canvas->height - UNDER_TABLE_HEIGHT + 4, canvas->width / 2 + 20, 12};
+    int width = canvas->width - MAP_WIDTH - DASHBOARD_WIDTH - 10;
+    return at_foot(canvas, SDL_max(width, CAPTION_LEAST_WIDTH), 24);
 }
 
 static void watch(game *self)
 {
+    if (self->playing.udp &&
+        chicane_client_state(source_client(&self->playing)) != CHICANE_IN_ROOM) {
+        game_caption(self, 0, "Joining the room again...");
+        return;
+    }
     menu_verb verb = self->list.command.verb;
     follow_next(self, (game_chip(self, 1, "Next car") || verb == MENU_DOWN) - (verb == MENU_UP));
     if (self->playing.replay) {
-        const chicane_canvas *canvas = &self->view.canvas;
-        int width = canvas->width - MAP_WIDTH - DASHBOARD_WIDTH - 10;
-        review_replay(self, at_foot(canvas, SDL_max(width, CAPTION_LEAST_WIDTH), 24));
+        review_replay(self, replay_bar(self));
         return;
     }
     const chicane_standing *followed =
@@ -115,13 +132,13 @@ void screen_race(game *self)
         self->chosen.camera = (self->chosen.camera + 1) % CHICANE_CAMERAS;
 
     menu *list = &self->list;
-    int middle = list->canvas->width / 2, foot = list->canvas->height - 22;
-    bool again = over && self->playing.practice &&
-                 (menu_chip(list, middle + 20, foot, "Race again (Enter)") ||
-                  list->command.verb == MENU_ACCEPT);
-    /* For a watcher, the foot of the picture is taken. */
-    bool pause = over && chicane_race_own_car(race) != CHICANE_NO_CAR
-                     ? menu_chip(list, middle + 110, foot, "Menu (Esc)")
+    int middle = list->canvas->width / 2, foot = list->canvas->height - UNDER_TABLE_HEIGHT;
+    bool again =
+        over && self->playing.practice &&
+        (menu_chip(list, middle + 20, foot, list->by_touch ? "Race again" : "Race again (Enter)") ||
+         list->command.verb == MENU_ACCEPT);
+    bool pause = self->hud.table
+                     ? menu_chip(list, middle + 110, foot, list->by_touch ? "Menu" : "Menu (Esc)")
                      : game_chip(self, 0, "Menu");
     if (again) {
         offline_start(self);

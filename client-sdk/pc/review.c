@@ -136,6 +136,28 @@ static void draw_incident(game *self, const chicane_incident *incident, int y)
     draw_pedals(self, incident->other, left, y + 3 * ROW_HEIGHT);
 }
 
+/* The time, whose car is followed, and the speed. */
+static void draw_progress_text(game *self, int left, int y, int width)
+{
+    chicane_canvas *canvas = &self->view.canvas;
+    chicane_replay *replay = self->playing.replay;
+    char position[CHICANE_TIME_BYTES], length[CHICANE_TIME_BYTES], text[96];
+    chicane_format_time(chicane_replay_position_ms(replay), position);
+    chicane_format_time(chicane_replay_length_ms(replay), length);
+    SDL_snprintf(text, sizeof text, "%s / %s", position, length);
+    int used = chicane_canvas_text(canvas, left, y, 1, CHICANE_LEFT, CHICANE_WHITE, text) + 8;
+    SDL_snprintf(text, sizeof text, "x%g", chicane_replay_speed(replay) / 100.0);
+    int right = left + width -
+                chicane_canvas_text(canvas, left + width, y, 1, CHICANE_RIGHT, CHICANE_YELLOW,
+                                    chicane_replay_speed(replay) ? text : "PAUSED") -
+                8;
+    const chicane_standing *followed =
+        chicane_race_car_standing(self->playing.race, self->followed);
+    if (followed)
+        chicane_canvas_text_within(canvas, right, y, 1, CHICANE_RIGHT, CHICANE_WHITE,
+                                   followed->name, right - left - used);
+}
+
 /* A click on it goes to that moment. Red marks are incidents with a culprit. */
 static void draw_progress(game *self, SDL_Rect box)
 {
@@ -143,15 +165,15 @@ static void draw_progress(game *self, SDL_Rect box)
     chicane_replay *replay = self->playing.replay;
     uint32_t position_ms = chicane_replay_position_ms(replay),
              length_ms = chicane_replay_length_ms(replay);
-    int left = box.x + 4, width = box.w - 8, y = box.y;
+    int left = box.x + 4, width = box.w - 8, y = box.y + box.h - 8;
     double pixels_per_ms = (double)width / SDL_max(length_ms, 1);
     if (menu_clicked(&self->list, box))
         chicane_replay_seek(
             replay,
             (uint32_t)(SDL_clamp(self->list.command.pointer.x - left, 0, width) / pixels_per_ms));
-    chicane_canvas_box(canvas, box.x, y, box.w, box.h, CHICANE_PANEL);
-    chicane_canvas_box(canvas, left, y + 16, width, 4, CHICANE_CLEAR(CHICANE_GREY, 128));
-    chicane_canvas_box(canvas, left, y + 16, (int)(position_ms * pixels_per_ms), 4, CHICANE_YELLOW);
+    chicane_canvas_box(canvas, box.x, box.y, box.w, box.h, CHICANE_PANEL);
+    chicane_canvas_box(canvas, left, y, width, 4, CHICANE_CLEAR(CHICANE_GREY, 128));
+    chicane_canvas_box(canvas, left, y, (int)(position_ms * pixels_per_ms), 4, CHICANE_YELLOW);
     int last_x[2] = {-2, -2};
     for (unsigned i = 0; i < chicane_replay_incident_count(replay); i++) {
         const chicane_incident *incident = chicane_replay_incident(replay, i);
@@ -159,17 +181,11 @@ static void draw_progress(game *self, SDL_Rect box)
         if (x < last_x[incident->is_blamed] + 2)
             continue;
         last_x[incident->is_blamed] = x;
-        chicane_canvas_box(canvas, left + x, y + 14, 1, 8,
+        chicane_canvas_box(canvas, left + x, y - 2, 1, 8,
                            incident->is_blamed ? CHICANE_RED : CHICANE_WHITE);
     }
-    char position[CHICANE_TIME_BYTES], length[CHICANE_TIME_BYTES], text[96];
-    chicane_format_time(position_ms, position);
-    chicane_format_time(length_ms, length);
-    SDL_snprintf(text, sizeof text, "%s / %s", position, length);
-    chicane_canvas_text(canvas, left, y + 5, 1, CHICANE_LEFT, CHICANE_WHITE, text);
-    SDL_snprintf(text, sizeof text, "x%g", chicane_replay_speed(replay) / 100.0);
-    chicane_canvas_text(canvas, left + width, y + 5, 1, CHICANE_RIGHT, CHICANE_YELLOW,
-                        chicane_replay_speed(replay) ? text : "PAUSED");
+    if (!self->hud.table)
+        draw_progress_text(self, left, box.y + 5, width);
 }
 
 static int key_axis(const game *self, SDL_Scancode less, SDL_Scancode more)

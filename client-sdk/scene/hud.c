@@ -303,7 +303,7 @@ static void draw_signals(const hud_pass *pass, int link_quality)
     int y = pass->roomy ? 58 : MARGIN + 4;
     if (pass->session.phase == CHICANE_PHASE_GRID)
         draw_lights(canvas, pass->session.lights, y);
-    else if (pass->session.phase == CHICANE_PHASE_WAITING)
+    else if (pass->session.phase == CHICANE_PHASE_WAITING && link_quality != 0)
         messages_plate(canvas, y, 1, CHICANE_WHITE, "Waiting for the start");
     else if (pass->session.flag != CHICANE_FLAG_NONE)
         draw_flag(canvas, pass->session.flag, canvas->width / 2 - 12, y);

@@ -38,4 +38,29 @@ START_TEST(a_link_leads_to_an_incident_that_can_be_stepped_through)
 }
 END_TEST
 
-SUITE(review, a_link_leads_to_an_incident_that_can_be_stepped_through)
+START_TEST(a_replay_names_its_driver_and_keeps_clear_of_the_standings)
+{
+    static const SDL_Point sizes[] = {{480, 360}, {667, 375}, {375, 667}};
+    player_move_in();
+    char path[] = "race.chicane";
+    record_a_shunt(path);
+    for (size_t i = 0; i < SDL_arraysize(sizes); i++) {
+        game *self =
+            player_launch((options){.replay = path, .width = sizes[i].x, .height = sizes[i].y});
+        const chicane_shape *speed = player_sees(self, "x1");
+        ck_assert(speed && player_sees(self, "Space pause"));
+        ck_assert_str_eq(speed[1].text,
+                         chicane_race_car_standing(self->playing.race, self->followed)->name);
+        player_key(SDL_SCANCODE_TAB, true);
+        player_frame(self);
+        player_frame(self);
+        ck_assert(player_sees(self, "STANDINGS") && player_sees(self, "Menu"));
+        ck_assert(!player_sees(self, "Space pause") && !player_sees(self, "x1"));
+        player_check_layout(self);
+        player_quit(self);
+    }
+}
+END_TEST
+
+SUITE(review, a_replay_names_its_driver_and_keeps_clear_of_the_standings,
+      a_link_leads_to_an_incident_that_can_be_stepped_through)
