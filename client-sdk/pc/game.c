@@ -45,6 +45,7 @@ void game_fail(game *self)
     fprintf(stderr, "chicane: %s%s\n", self->why,
             new_key ? " (if you expected that, use --accept-new-key)" : "");
     self->showing = SCREEN_FAILURE;
+    self->selections[SCREEN_FAILURE] = 0; /* Where a name or password is typed. */
     self->failed = self->quitting = self->given.seconds > 0 || self->given.autopilot;
 }
 

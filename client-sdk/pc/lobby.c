@@ -204,7 +204,7 @@ void screen_connecting(game *self)
         SDL_snprintf(text, sizeof text, "Waiting for %s...", self->online.address);
     menu_begin(&self->list, "CONNECTING");
     menu_note(&self->list, CHICANE_WHITE, text);
-    self->list.hint = "Escape gives up.";
+    self->list.hint = self->list.by_touch ? "" : "Escape gives up.";
     menu_end(&self->list);
     if (self->list.command.verb == MENU_BACK)
         game_leave(self);
@@ -269,6 +269,22 @@ static void offer_sign_up(game *self)
     menu_hint(&self->list, "Asks the admins for a place in this championship, under your name.");
 }
 
+/* A league's link often leads here, so a question is not headed as a refusal. */
+static const char *failure_title(chicane_reason reason, bool connected)
+{
+    switch (reason) {
+    case CHICANE_REASON_WRONG_PASSWORD:
+        return "PASSWORD";
+    case CHICANE_REASON_NAME_TAKEN:
+    case CHICANE_REASON_BAD_NAME:
+        return "YOUR NAME";
+    case CHICANE_REASON_NOT_ENTERED:
+        return "ENTRY LIST";
+    default:
+        return connected ? "REFUSED" : "NO RACE";
+    }
+}
+
 void screen_failure(game *self)
 {
     menu *list = &self->list;
@@ -276,9 +292,7 @@ void screen_failure(game *self)
     chicane_reason reason = client ? chicane_client_reason(client) : CHICANE_REASON_NONE;
     bool connected = client && chicane_client_state(client) != CHICANE_DISCONNECTED;
     bool again = false, trust = false, rooms = false, watch = false;
-    menu_begin(list, !connected                             ? "NO RACE"
-                     : reason == CHICANE_REASON_NOT_ENTERED ? "ENTRY LIST"
-                                                            : "REFUSED");
+    menu_begin(list, failure_title(reason, connected));
     menu_note(list, CHICANE_YELLOW, self->why);
     menu_gap(list);
     if (reason == CHICANE_REASON_NAME_TAKEN || reason == CHICANE_REASON_BAD_NAME) {
@@ -291,8 +305,12 @@ void screen_failure(game *self)
         offer_sign_up(self);
         watch = menu_button(list, "Watch", NULL);
     }
-    if (reason != CHICANE_REASON_SERVER_KEY_CHANGED && self->online.address[0])
-        again |= menu_button(list, "Try again", NULL) && self->name[0];
+    bool is_hopeless = reason == CHICANE_REASON_SERVER_KEY_CHANGED ||
+                       (connected && reason == CHICANE_REASON_NO_SUCH_ROOM);
+    if (!is_hopeless && self->online.address[0])
+        again |= menu_button(list, reason == CHICANE_REASON_WRONG_PASSWORD ? "Join" : "Try again",
+                             NULL) &&
+                 self->name[0];
     if (connected)
         rooms = menu_button(list, "Choose a room", NULL);
     bool leave = menu_button(list, "Main menu", NULL) || list->command.verb == MENU_BACK;
@@ -330,7 +348,9 @@ static void board_row(game *self, const chicane_board_row *row)
         chicane_client_request_ghost(source_client(&self->playing), row->lap_id);
         game_show(self, SCREEN_RACE);
     }
-    menu_hint(&self->list, "Enter races this lap's ghost. Left and right turn the page.");
+    menu_hint(&self->list, self->list.by_touch
+                               ? "Tap a lap to race its ghost."
+                               : "Enter races this lap's ghost. Left and right turn the page.");
 }
 
 void screen_board(game *self)

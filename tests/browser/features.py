@@ -159,7 +159,7 @@ def settings(player, paddock):
     player.wait_for("localStorage['/chicane/game.ini'].includes('camera = 1')")
     player.open(f"{paddock.site}/")
     before = stored(player)
-    assert any("courses" in path for path in before), list(before)
+    assert any(path.endswith(".best") for path in before), list(before)
     player.value("localStorage['/chicane/game.ini'] = "
                  "localStorage['/chicane/game.ini'].replace('renderer = 0', 'renderer = 1')")
     player.open(f"{paddock.site}/play?room=hotlap")
@@ -221,6 +221,17 @@ def mistakes(player, paddock):
     player.wait_to_show("driving")
     player.wait_for("!document.querySelector('#unsaved').hidden")
     photograph(player, "unsaved")
+
+
+def wrong_room(player, paddock):
+    """From a link to no room, by the list, to a room whose password can be typed at once."""
+    player.open(f"{paddock.site}/play?room=nowhere&name=astray")
+    for keys in ["Enter"], ["ArrowDown", "ArrowDown", "Enter"]:
+        player.wait_to_show("menu")
+        time.sleep(3)  # For the server's answer, which only the picture shows.
+        player.tap(*keys)
+    player.wait_to_show("typing")
+    photograph(player, "password")
 
 
 def graphics(player, paddock):

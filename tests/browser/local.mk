@@ -6,7 +6,7 @@ check-browser: all browser
 
 check-browser-long: all browser
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/play.sh firefox nginx phone graphics \
-		pad_and_sound hidden_tab carried_key settings watching mistakes menus
+		pad_and_sound hidden_tab carried_key settings watching mistakes wrong_room menus
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/demo.sh
 LONG_CHECKS += check-browser-long
 
