@@ -226,12 +226,17 @@ def mistakes(player, paddock):
 def wrong_room(player, paddock):
     """From a link to no room, by the list, to a room whose password can be typed at once."""
     player.open(f"{paddock.site}/play?room=nowhere&name=astray")
-    for keys in ["Enter"], ["ArrowDown", "ArrowDown", "Enter"]:
+    third_row = "ArrowDown", "ArrowDown", "Enter"
+    for keys in ["Enter"], third_row:
         player.wait_to_show("menu")
         time.sleep(3)  # For the server's answer, which only the picture shows.
         player.tap(*keys)
     player.wait_to_show("typing")
     photograph(player, "password")
+    player.tap(*third_row)  # Back to the list, where the cursor is still on that room.
+    player.wait_to_show("menu")
+    player.tap("Enter")
+    player.wait_to_show("typing")
 
 
 def graphics(player, paddock):
