@@ -129,8 +129,9 @@ void qualifying_reclassify(store *db, int64_t round_id, uint32_t slot);
 void incident_save(store *db, const record_incident *incident);
 void protest_save(store *db, const record_protest *protest);
 
-/* ratings.c: brings them up to date with whatever has changed. */
+/* ratings.c: a refresh takes them some way towards whatever has changed. */
 void ratings_refresh(store *db);
+bool ratings_are_stale(store *db);
 
 /* steward/races.c: stores a decision about a car, which goes with the line that has just been
  * logged, and passes it on to the running rooms. */
@@ -152,7 +153,8 @@ void command_run(store *db, const record *item);
 /* Whole transactions. */
 
 /* Stores records as one, and moves their answers to `answers`. If one of them is refused, none is
- * stored and `*refused` is its index; otherwise it is `count`. */
+ * stored and `*refused` is its index; otherwise it is `count`. While `db->is_rating`,
+ * it has work to do even with no records. */
 bool store_apply_all(store *db, const record *const *items, size_t count, answer_list *answers,
                      size_t *refused);
 bool record_is_query(const record *item);

@@ -81,13 +81,13 @@ static bool connect_to(store *db, const char *path, store_mode mode, bool any_ve
 bool store_close_races(store *db)
 {
     sql_begin(db, SQL_READ);
-    bool needed = sql_int(db, "SELECT 1 FROM races WHERE ending = 0") ||
-                  sql_int(db, "SELECT from_race_id FROM stale_ratings");
+    bool needed = sql_int(db, "SELECT 1 FROM races WHERE ending = 0") || ratings_are_stale(db);
     if (!sql_end(db) || !needed)
         return !db->failure;
     sql_begin(db, SQL_WRITE);
     races_interrupt(db);
-    ratings_refresh(db);
+    while (ratings_are_stale(db))
+        ratings_refresh(db);
     seasons_settle(db);
     answers_deliver(&db->uncommitted, NULL, NULL); /* The core has yet to load. */
     return sql_end(db);

@@ -16,6 +16,7 @@ struct store {
     store_limits limits;
     int failure; /* An SQLite result code. */
     char why[RECORD_TEXT_SIZE];
+    bool is_rating; /* The last write left ratings to be worked out. */
     answer_list uncommitted, deferred;
     void *cache; /* A tsearch tree of sql_cached, by the address of the text. */
 };

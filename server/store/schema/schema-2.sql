@@ -415,7 +415,8 @@ CREATE INDEX ratings_by_skill ON latest_ratings (audience, skill DESC, race_id);
 CREATE TRIGGER step_added AFTER INSERT ON rating_steps BEGIN
     INSERT INTO latest_ratings (audience, driver_id, race_id, skill)
     VALUES (new.audience, new.driver_id, new.race_id, (new.skill_millionths + 500000) / 1000000)
-    ON CONFLICT DO UPDATE SET race_id = excluded.race_id, skill = excluded.skill;
+    ON CONFLICT DO UPDATE SET race_id = excluded.race_id, skill = excluded.skill
+    WHERE excluded.race_id >= race_id;
 END;
 CREATE TRIGGER step_removed AFTER DELETE ON rating_steps WHEN old.race_id = (
     SELECT race_id FROM latest_ratings WHERE audience = old.audience AND driver_id = old.driver_id)

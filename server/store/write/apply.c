@@ -153,7 +153,7 @@ static void prune(store *db)
 bool store_apply_all(store *db, const record *const *items, size_t count, answer_list *answers,
                      size_t *refused)
 {
-    bool writes = !record_is_query(items[0]);
+    bool writes = count == 0 || !record_is_query(items[0]);
     *refused = count;
     sql_begin(db, writes ? SQL_WRITE : SQL_READ);
     for (size_t i = 0; i < count && !db->failure; i++) {
@@ -166,8 +166,10 @@ bool store_apply_all(store *db, const record *const *items, size_t count, answer
         seasons_settle(db);
         prune(db);
     }
+    bool is_rating = writes ? ratings_are_stale(db) : db->is_rating;
     if (!sql_end(db))
         return false;
+    db->is_rating = is_rating;
     answers_move(answers, &db->uncommitted);
     return true;
 }
@@ -175,10 +177,13 @@ bool store_apply_all(store *db, const record *const *items, size_t count, answer
 static bool apply_one(store *db, const record *item, answer_list *answers)
 {
     size_t refused;
-    if (store_apply_all(db, &item, 1, answers, &refused))
-        return true;
-    answers_add_failure(answers, item, db->why);
-    return false;
+    if (!store_apply_all(db, &item, 1, answers, &refused)) {
+        answers_add_failure(answers, item, db->why);
+        return false;
+    }
+    while (db->is_rating && store_apply_all(db, NULL, 0, answers, &refused))
+        continue;
+    return true;
 }
 
 bool store_apply(store *db, const record *item, answer_hook *hook, void *context)

@@ -1,6 +1,6 @@
 /* Ratings. Skill is Glicko (Glickman, 1999), with a race as a rating period in which each driver
  * plays every other. Triggers note the earliest race whose result or blame has changed, and all
- * from there on is rated again. */
+ * from there on is rated again, a stretch at a time, so that saving never waits long for it. */
 #include <math.h>
 
 #include "server/store/internal.h"
@@ -12,6 +12,8 @@
 
 /* One blame in this distance rates 50. Everyone starts as if they had driven just that. */
 #define EVEN_DISTANCE_M 50000
+
+#define RACES_AT_ONCE 128
 
 typedef struct {
     int64_t driver_id, races, distance_m, blames;
@@ -100,14 +102,14 @@ static void rate_race(store *db, int64_t audience, int64_t race_id)
 }
 
 /* The core keeps each driver's safety, so that a join need not wait for it. */
-static void pass_on_safety(store *db, int64_t from_race_id)
+static void pass_on_safety(store *db, int64_t from_race_id, int64_t last_race_id)
 {
     sqlite3_stmt *drivers = sql_query(
         db,
         "SELECT DISTINCT driver_id, (SELECT safety FROM rating_steps s WHERE audience = 0 "
         "AND s.driver_id = e.driver_id ORDER BY race_id DESC) "
-        "FROM entries e NOT INDEXED WHERE race_id >= ? AND driver_id",
-        INT(from_race_id));
+        "FROM entries e NOT INDEXED WHERE race_id BETWEEN ? AND ? AND driver_id",
+        INT(from_race_id), INT(last_race_id));
     while (sql_next(db, drivers)) {
         sql_row row = {drivers, 0};
         int64_t driver_id = take_int(&row), safety = take_int(&row);
@@ -125,13 +127,19 @@ void ratings_refresh(store *db)
     int64_t from_race_id = sql_int(db, "SELECT from_race_id FROM stale_ratings");
     if (!from_race_id)
         return;
-    sql_run(db, "UPDATE stale_ratings SET from_race_id = NULL");
-    sql_run(db, "DELETE FROM rating_steps WHERE race_id >= ?", INT(from_race_id));
+    int64_t next_race_id = sql_int(
+        db, "SELECT race_id FROM races WHERE race_id >= ? ORDER BY race_id LIMIT 1 OFFSET ?",
+        INT(from_race_id), INT(RACES_AT_ONCE));
+    int64_t last_race_id = next_race_id ? next_race_id - 1 : INT64_MAX;
+    sql_run(db, "UPDATE stale_ratings SET from_race_id = ?", INT_OR_NULL(next_race_id));
+    sql_run(db, "DELETE FROM rating_steps WHERE race_id BETWEEN ? AND ?", INT(from_race_id),
+            INT(last_race_id));
     sqlite3_stmt *races =
         sql_query(db,
                   "SELECT race_id, private FROM races JOIN rooms USING (room_id) "
-                  "WHERE race_id >= ? AND state IN ('provisional', 'final') ORDER BY race_id",
-                  INT(from_race_id));
+                  "WHERE race_id BETWEEN ? AND ? AND state IN ('provisional', 'final') "
+                  "ORDER BY race_id",
+                  INT(from_race_id), INT(last_race_id));
     while (sql_next(db, races)) {
         sql_row row = {races, 0};
         int64_t race_id = take_int(&row);
@@ -139,5 +147,10 @@ void ratings_refresh(store *db)
         if (!take_int(&row))
             rate_race(db, AUDIENCE_PUBLIC, race_id);
     }
-    pass_on_safety(db, from_race_id);
+    pass_on_safety(db, from_race_id, last_race_id);
+}
+
+bool ratings_are_stale(store *db)
+{
+    return sql_int(db, "SELECT from_race_id FROM stale_ratings") != 0;
 }

@@ -129,7 +129,7 @@ void *writer_write_loop(void *context)
     while (!self->health.damaged &&
            (!self->stopping || (queue->first && writer_now_ms() < self->stop_by_ms))) {
         bool hurry = self->stopping || self->awaited || queue->count >= BATCH_RECORDS;
-        if (!queue->first) {
+        if (!queue->first && !self->writes.db->is_rating) {
             failures = 0;
             pthread_cond_wait(&self->writes.work, &self->mutex);
         } else if (writer_now_ms() < due_ms && (failures || !hurry)) {

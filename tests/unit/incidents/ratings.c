@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/math/random.h"
+#include "server/store/internal.h"
 #include "tests/unit/league/rig.h"
 
 enum { PILOTS = 24, FIELD = 8, RACES = 60, FORM = 10 };
@@ -66,4 +67,45 @@ START_TEST(ratings_follow_the_stewards)
 }
 END_TEST
 
-SUITE(ratings, a_season_ranks_pilots_by_their_skill, ratings_follow_the_stewards)
+START_TEST(a_long_history_is_rated_again_in_stretches)
+{
+    rig *self = rig_open("[room a]\ntracks = club\nsessions = race 1laps\n");
+    rig_driver *red = rig_join(self, "red", "");
+    rig_join(self, "blue", "")->skill = 10;
+    RIG_UNTIL(self, 200, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
+    ck_assert_int_eq(sqlite3_exec(self->db->sqlite,
+                                  "create temp table race as select * from races; "
+                                  "create temp table cars as select * from entries; "
+                                  "update race set round_id = null",
+                                  NULL, NULL, NULL),
+                     SQLITE_OK);
+    for (int race_id = 2; race_id <= 300; race_id++)
+        ck_assert_int_eq(sqlite3_exec(self->db->sqlite,
+                                      "update race set race_id = race_id + 1; "
+                                      "update cars set race_id = race_id + 1; "
+                                      "insert into races select * from race; "
+                                      "insert into entries select * from cars",
+                                      NULL, NULL, NULL),
+                         SQLITE_OK);
+    rig_admin(self, "penalty 1 red 100");
+    const char *table = "select driver, races, (select count(*) from rating_steps) from ratings";
+    ck_assert_str_eq(rig_sql(self, "%s", table), "red|300|1200;blue|300|1200");
+
+    /* One write takes one stretch, and the latest ratings stand until they are reached. */
+    ck_assert_int_eq(sqlite3_exec(self->db->sqlite,
+                                  "update races set state = 'abandoned' where race_id = 1", NULL,
+                                  NULL, NULL),
+                     SQLITE_OK);
+    answer_list answers = {0};
+    ck_assert(store_apply_all(self->db, NULL, 0, &answers, &(size_t){0}) && self->db->is_rating);
+    ck_assert_str_eq(rig_sql(self, "%s", table), "red|300|1196;blue|300|1196");
+    while (self->db->is_rating)
+        ck_assert(store_apply_all(self->db, NULL, 0, &answers, &(size_t){0}));
+    ck_assert_str_eq(rig_sql(self, "%s", table), "red|299|1196;blue|299|1196");
+    answers_deliver(&answers, NULL, NULL);
+    rig_close(self);
+}
+END_TEST
+
+SUITE(ratings, a_season_ranks_pilots_by_their_skill, ratings_follow_the_stewards,
+      a_long_history_is_rated_again_in_stretches)
