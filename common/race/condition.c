@@ -12,8 +12,7 @@
 #define TOW_DOWNFORCE_Q8 2
 #define BROKEN_DOWNFORCE_Q8 128
 #define BROKEN_POWER_Q12 160 /* Bent bodywork drags. */
-#define HARMLESS_M_S_Q16 FIXED_Q16(3, 1)
-#define WRECKING_M_S 16 /* More than the harmless. */
+#define WRECKING_M_S 16      /* More than the harmless. */
 
 #define JACK_TICKS (2 * TICKS_PER_SECOND)
 #define TYRE_TICKS (2 * TICKS_PER_SECOND)
@@ -82,10 +81,11 @@ void condition_take_hit(car_condition *self, const car_state *car, const contact
 {
     if (!rules_of_word(self->rules).damage)
         return;
-    const int32_t most_m_s_q16 = HARMLESS_M_S_Q16 + WRECKING_M_S * FIXED_ONE_Q16;
+    const int32_t most_m_s_q16 = CONDITION_HARMLESS_M_S_Q16 + WRECKING_M_S * FIXED_ONE_Q16;
     car_vector blow = {fixed_clamp(push->velocity_x_m_s_q16, -most_m_s_q16, most_m_s_q16),
                        fixed_clamp(push->velocity_z_m_s_q16, -most_m_s_q16, most_m_s_q16)};
-    int32_t excess_m_s_q16 = fixed_max(fixed_length(blow.x, blow.z) - HARMLESS_M_S_Q16, 0);
+    int32_t excess_m_s_q16 =
+        fixed_max(fixed_length(blow.x, blow.z) - CONDITION_HARMLESS_M_S_Q16, 0);
     bool from_behind = rotation_to_car(rotation_of(car_yaw(car)), blow).z > 0;
     int32_t *damage = &self->damage[from_behind ? CAR_REAR : CAR_FRONT];
     *damage = fixed_min(*damage + excess_m_s_q16 * (256 / WRECKING_M_S), CONDITION_WHOLE);

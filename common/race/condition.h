@@ -9,8 +9,9 @@
 #define CONDITION_WHOLE (1 << 24) /* A full tank, a worn-out tyre, or a lost wing. */
 #define CONDITION_CLIFF (CONDITION_WHOLE / 10 * 7)
 #define CONDITION_MAX_M_Q8 (1 << 30)
-#define CONDITION_CRAWL_M_S_Q16 FIXED_Q16(12, 1) /* With an empty tank. */
-#define TYRE_FADE_Q12 330                        /* Grip lost evenly over a set's life. */
+#define CONDITION_CRAWL_M_S_Q16 FIXED_Q16(12, 1)   /* With an empty tank. */
+#define CONDITION_HARMLESS_M_S_Q16 FIXED_Q16(3, 1) /* The hardest blow that does no damage. */
+#define TYRE_FADE_Q12 330                          /* Grip lost evenly over a set's life. */
 
 typedef struct {
     uint32_t rules; /* rules_word */

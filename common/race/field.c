@@ -41,6 +41,17 @@ void field_set_intangible(race_field *field, uint32_t seat, bool intangible)
         field->changed |= 1U << seat;
 }
 
+void field_nudge(race_field *field, uint32_t seat, contact_push push)
+{
+    field->inputs[seat].push = push;
+    field->nudged |= 1U << seat;
+}
+
+void field_let_land(race_field *field, uint32_t seat)
+{
+    field->landing |= 1U << seat;
+}
+
 static bool pushes_between(const race_field *field, uint32_t a, uint32_t b, contact_push pushes[2])
 {
     contact_body first = racer_body(&field->racers[a]);
@@ -179,7 +190,8 @@ static void hold_back_intangible(race_field *field, uint32_t solid)
         racer *self = &field->racers[seat];
         bool crowded = false;
         if (self->reset_ticks == 1) {
-            crowded = field->contact && landing_is_taken(field, seat);
+            crowded =
+                field->contact && !(field->landing >> seat & 1) && landing_is_taken(field, seat);
         } else if (wants_to_be_solid(field, seat)) {
             crowded = field->contact && must_stay_intangible(field, seat, solid);
             if (!crowded && (self->flags & RACER_TURNING_SOLID)) {
@@ -196,12 +208,14 @@ static void hold_back_intangible(race_field *field, uint32_t solid)
 
 void field_step(race_field *field, const car_controls controls[FIELD_SEATS])
 {
-    field->disturbed = field->changed & field->present;
+    field->disturbed = (field->changed | field->nudged | field->landing) & field->present;
     field->changed = field->eventful = 0;
     uint32_t solid = 0;
     for (uint32_t left = field->present; left;) {
         uint32_t seat = field_next_seat(&left);
-        field->inputs[seat] = (racer_input){.controls = field_controls_taken(controls[seat])};
+        field->inputs[seat].controls = field_controls_taken(controls[seat]);
+        if (!(field->nudged >> seat & 1))
+            field->inputs[seat].push = (contact_push){0};
         field->touching[seat] = 0;
         solid |= (uint32_t)racer_is_solid(&field->racers[seat]) << seat;
     }
@@ -211,6 +225,7 @@ void field_step(race_field *field, const car_controls controls[FIELD_SEATS])
         field->disturbed |= touched;
     }
     hold_back_intangible(field, solid);
+    field->nudged = field->landing = 0;
     for (uint32_t left = field->present; left;) {
         uint32_t seat = field_next_seat(&left);
         if (racer_step(&field->racers[seat], field->road, &field->inputs[seat],

@@ -12,7 +12,8 @@ typedef struct {
     const track_road *road;
     bool contact;
     uint32_t present;
-    uint32_t changed; /* Joined, left, placed or made intangible since the last step. */
+    uint32_t changed;         /* Joined, left, placed or made intangible since the last step. */
+    uint32_t nudged, landing; /* For the next step: see field_nudge and field_let_land. */
 
     /* Of the last step: */
     uint32_t eventful;  /* Whose report has events. */
@@ -33,6 +34,10 @@ void field_remove(race_field *field, uint32_t seat);
 /* An intangible car drives as usual but cannot be hit; its proof stays good. It turns solid once
  * clear. */
 void field_set_intangible(race_field *field, uint32_t seat, bool intangible);
+/* These two act through the next step's input, so the lap's proof stays good. The first is a push
+ * that comes from no other car. The second ends a reset that is due, clear place or not. */
+void field_nudge(race_field *field, uint32_t seat, contact_push push);
+void field_let_land(race_field *field, uint32_t seat);
 
 /* One tick. Contact is worked out from where the cars are, and then each takes racer_step. Only the
  * controls of present seats are read. */

@@ -87,7 +87,7 @@ road_place racer_reset_place(const racer *self, const track_road *road)
     return on_tarmac(road, road_place_at(road, distance_m_q16, self->place.offset_m_q16));
 }
 
-void racer_put_back(racer *self, const track_road *road)
+static void put_back(racer *self, const track_road *road)
 {
     marshal_move_back(self, reset_back_m_q16(self, road));
     stand_at(self, road, racer_reset_place(self, road), self->car.setup, self->car.random);
@@ -112,7 +112,7 @@ static uint32_t run_reset(racer *self, const track_road *road, uint32_t flags, r
     } else if (flags & CONTROL_CROWDED) {
         self->excursion.progress_m_q16 = reset_back_m_q16(self, road); /* Try further back. */
     } else {
-        racer_put_back(self, road);
+        put_back(self, road);
         report->events |= RACER_WAS_RESET;
     }
     return LAP_RESET;

@@ -132,7 +132,5 @@ static inline uint32_t racer_lap_ms(const racer *self)
 contact_body racer_body(const racer *self);
 /* Where a reset would put the car if it fell due in the next step. */
 road_place racer_reset_place(const racer *self, const track_road *road);
-/* Ends a reset by putting the car there, as a step does. */
-void racer_put_back(racer *self, const track_road *road);
 
 #endif

@@ -9,7 +9,9 @@
 #define SEAT_BITS 5
 #define MAX_SEATS_BYTES (FIELD_SEATS * (RACER_MAX_WIRE_BYTES + 6) + 1)
 /* One more tick, and the chunk's end. */
-#define SPARE_BYTES (2 * MAX_SEATS_BYTES + FIELD_SEATS * TAPE_MAX_CONTROL_BYTES + 1)
+#define SPARE_BYTES (2 * MAX_SEATS_BYTES + FIELD_SEATS * TAPE_MAX_TICK_BYTES + 1)
+/* Crowding is worked out again, so its flag is free to stand for field_let_land. */
+#define LANDING_FLAG CONTROL_CROWDED
 
 typedef struct {
     uint32_t version, check, size_bytes, ticks, first_tick, contact;
@@ -82,7 +84,10 @@ void replay_record(replay_recorder *recorder, const race_field *field,
     for (uint32_t left = field->present; left;) {
         uint32_t seat = field_next_seat(&left);
         car_controls taken = field_controls_taken(controls[seat]);
-        tape_put(&recorder->coders[seat], writer, &taken, NULL);
+        if (field->landing >> seat & 1)
+            taken.flags |= LANDING_FLAG;
+        tape_put(&recorder->coders[seat], writer, &taken,
+                 field->nudged >> seat & 1 ? &field->inputs[seat].push : NULL);
     }
 }
 
@@ -251,6 +256,10 @@ bool replay_step(replay_player *player)
         racer_input input;
         tape_get(&player->coders[seat], &player->reader, &input);
         controls[seat] = input.controls;
+        if (contact_is_push(&input.push))
+            field_nudge(&player->field, seat, input.push);
+        if (input.controls.flags & LANDING_FLAG)
+            field_let_land(&player->field, seat);
     }
     if (!is_well(player))
         return false;

@@ -5,8 +5,7 @@
 #include "server/core/room/inside.h"
 
 #define BLACK_FLAG_TICKS (3 * TICKS_PER_SECOND) /* For the driver to see it. */
-/* In a room that looks after itself, a blow that changes a car's speed by this much does not land:
- */
+/* In a room that looks after itself, a blow that changes a speed by this much does not land: */
 #define SPARED_MM_S 750         /* from a driver who is at fault, */
 #define SPARED_AGAIN_MM_S 250   /* from one who has been lately, */
 #define SPARED_ANYWAY_MM_S 5000 /* or from any car behind. */
@@ -157,13 +156,9 @@ static void disqualify_stray(const room_parts *room, const league_member *member
 
 void incidents_keep_order(room_parts *room)
 {
-    if (!room->judge)
-        return;
-    guard_orders orders = guard_keep_order(&room->guard, &room->cars.field, in_play(room),
-                                           is_racing(room), room->cars.controls);
-    room->head.stage.overridden |= orders.braked;
-    FOR_EACH_SEAT (seat, orders.moved)
-        proof_abandon(&room->recorder.proofs[seat]);
+    if (room->judge)
+        room->head.stage.overridden |= guard_keep_order(
+            &room->guard, &room->cars.field, in_play(room), is_racing(room), room->cars.controls);
 }
 
 void incidents_watch(room_parts *room, int32_t ticks)

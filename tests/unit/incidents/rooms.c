@@ -43,6 +43,22 @@ static void assert_one_truth(rig *self)
     }
 }
 
+static bool check_lap(void *context, const store_lap *lap)
+{
+    auditor audit = {0};
+    ck_assert_msg(audit_lap(&audit, lap) == AUDIT_VERIFIED, "%s", audit.why);
+    audit_close(&audit);
+    ++*(int *)context;
+    return true;
+}
+
+static int count_verified_laps(rig *self)
+{
+    int count = 0;
+    store_visit_laps(self->db, 0, false, check_lap, &count);
+    return count;
+}
+
 /* A rammer soon wrecks itself and falls behind, so this one is put back among the field. */
 static void ambush(rig *self, rig_driver *rammer, uint32_t random)
 {
@@ -271,6 +287,35 @@ START_TEST(falling_silent_takes_a_car_through_no_other)
 }
 END_TEST
 
+START_TEST(a_car_that_is_pushed_back_keeps_its_wings_and_its_proof)
+{
+    rig *self = rig_open("[room a]\ntracks = club\nsessions = race 1laps\ndamage = on\n");
+    rig_driver *blue = rig_connect(self, "blue"), *red = rig_connect(self, "red");
+    rig_ask(blue, (Chicane__Join){.name = "blue", .room = "", .knows_rules = true});
+    rig_ask(red, (Chicane__Join){.name = "red", .room = "", .knows_rules = true});
+    start(self, red);
+    red->meddle = blue->meddle = keep_to_the_middle;
+    red->top_speed_m_s = 3;
+    blue->top_speed_m_s = 8;
+    RIG_UNTIL(self, 30, gap_m(red, blue) > 50);
+    red->top_speed_m_s = 40;
+    RIG_UNTIL(self, 20, gap_m(red, blue) < 6);
+    red->style = RIG_IS_SILENT;
+    rig_run(self, 1);
+    ck_assert_double_gt(gap_m(red, blue), 0);
+    ck_assert_uint_eq(rig_car(red)->lap.faults, LAP_CONTACT);
+    ck_assert_uint_eq(rig_car(blue)->lap.faults, 0);
+    ck_assert_int_eq(rig_car(red)->condition.damage[CAR_FRONT], 0);
+    red->style = RIG_DRIVES;
+    red->meddle = blue->meddle = NULL;
+    red->top_speed_m_s = blue->top_speed_m_s = 0;
+    RIG_UNTIL(self, 200, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
+    assert_one_truth(self);
+    ck_assert_int_eq(count_verified_laps(self), 2);
+    rig_close(self);
+}
+END_TEST
+
 START_TEST(a_crawling_race_ends_once_somebody_is_waiting)
 {
     rig *self = rig_open(RACE("copies = 4\n"));
@@ -311,6 +356,7 @@ START_TEST(a_reset_on_a_crowded_course_takes_seconds)
     }
     RIG_UNTIL(self, 200, rig_is_in(red, SESSION_RACE, ROOM_RESULTS));
     assert_one_truth(self);
+    ck_assert_int_eq(count_verified_laps(self), red->laps);
     rig_close(self);
 }
 END_TEST
@@ -321,4 +367,5 @@ SUITE(rooms, five_pilots_lose_little_to_a_rammer_and_a_wrong_way_driver,
       in_a_league_a_verdict_is_advice_that_stewards_review,
       a_car_that_is_knocked_backward_gets_no_penalty_but_one_that_drives_back_does,
       a_parked_car_cannot_be_hit_until_it_drives_off, falling_silent_takes_a_car_through_no_other,
+      a_car_that_is_pushed_back_keeps_its_wings_and_its_proof,
       a_crawling_race_ends_once_somebody_is_waiting, a_reset_on_a_crowded_course_takes_seconds)

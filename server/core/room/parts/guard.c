@@ -15,6 +15,7 @@ enum {
     LENGTH_CM = 400,
     WIDTH_CM = 170,
     BRAKING_CM_S2 = 800,
+    NUDGE_CM_S = 100 * CONDITION_HARMLESS_M_S_Q16 / FIXED_ONE_Q16,
     DROPPING_BACK_CM_S = 100,
     BRAKE = 200
 };
@@ -82,31 +83,37 @@ uint32_t guard_review(room_guard *guard, race_field *field, uint32_t seats, int3
 
 /* On a crowded road the model may never find a clear place for a reset. The car is intangible when
  * it lands, so it needs none. */
-static bool land_anyway(room_guard *guard, race_field *field, uint32_t seat)
+static void land_anyway(room_guard *guard, race_field *field, uint32_t seat)
 {
-    racer landed = field->racers[seat];
     int32_t *waiting_ticks = &guard->cars[seat].waiting_ticks;
-    *waiting_ticks = landed.reset_ticks == 1 ? *waiting_ticks + 1 : 0;
+    *waiting_ticks = field->racers[seat].reset_ticks == 1 ? *waiting_ticks + 1 : 0;
     if (*waiting_ticks <= WAITING_TICKS_MAX)
-        return false;
-    racer_put_back(&landed, field->road);
-    field_place(field, seat, field->entrants[seat], &landed);
-    return true;
+        return;
+    field_let_land(field, seat);
+    *waiting_ticks = 0;
 }
 
-static void slow_to(race_field *field, uint32_t seat, int32_t from_cm_s, int32_t to_cm_s)
+static void slow_by(race_field *field, uint32_t seat, int32_t by_cm_s)
 {
-    racer slowed = field->racers[seat];
-    car_state *car = &slowed.car;
-    car->velocity_x_m_s_q16 = fixed_mul_div(car->velocity_x_m_s_q16, to_cm_s, from_cm_s);
-    car->velocity_z_m_s_q16 = fixed_mul_div(car->velocity_z_m_s_q16, to_cm_s, from_cm_s);
-    field_place(field, seat, field->entrants[seat], &slowed);
+    const car_state *car = &field->racers[seat].car;
+    int32_t speed_cm_s = fixed_max(trace_cm(car_speed_m_s_q16(car)) + 1, by_cm_s);
+    field_nudge(field, seat,
+                (contact_push){.velocity_x_m_s_q16 =
+                                   -fixed_mul_div(car->velocity_x_m_s_q16, by_cm_s, speed_cm_s),
+                               .velocity_z_m_s_q16 =
+                                   -fixed_mul_div(car->velocity_z_m_s_q16, by_cm_s, speed_cm_s)});
 }
 
-/* It brakes for a solid car in its path. If that is too late, it loses its speed as if it had hit,
- * and the other feels nothing. */
-static void stay_behind(race_field *field, uint32_t seat, uint32_t solid, guard_orders *orders)
+static int32_t stopping_cm(int32_t speed_cm_s, int32_t slowing_cm_s2)
 {
+    return speed_cm_s * speed_cm_s / (2 * slowing_cm_s2);
+}
+
+/* Returns whether it must brake for a solid car in its path. If that is too late, it is pushed back
+ * as if it had hit, though too gently for damage, and the other feels nothing. */
+static bool stay_behind(race_field *field, uint32_t seat, uint32_t solid)
+{
+    bool must_brake = false;
     trace_moment own = moment_of(field, seat);
     FOR_EACH_SEAT (other, own.along_cm_s > 0 ? solid : 0) {
         trace_moment ahead = moment_of(field, other);
@@ -116,32 +123,31 @@ static void stay_behind(race_field *field, uint32_t seat, uint32_t solid, guard_
         if (gap_cm <= 0 || fixed_abs(own.offset_cm - ahead.offset_cm) > WIDTH_CM ||
             closing_cm_s < -DROPPING_BACK_CM_S)
             continue;
-        int32_t needed_cm = closing_cm_s * closing_cm_s / (2 * BRAKING_CM_S2);
+        int32_t braking_cm = stopping_cm(closing_cm_s, BRAKING_CM_S2);
         /* Far off, it may yet go round. */
-        if (gap_cm < LENGTH_CM + fixed_min(needed_cm, 2 * LENGTH_CM))
-            orders->braked |= SEAT_BIT(seat);
-        if (gap_cm < LENGTH_CM / 2 && needed_cm > gap_cm / 2) {
-            slow_to(field, seat, own.along_cm_s, own.along_cm_s - closing_cm_s);
-            orders->moved |= SEAT_BIT(seat);
-            return;
+        must_brake |= gap_cm < LENGTH_CM + fixed_min(braking_cm, 2 * LENGTH_CM);
+        if (closing_cm_s > 0 && braking_cm > gap_cm / 2 &&
+            gap_cm < LENGTH_CM / 2 + stopping_cm(closing_cm_s, NUDGE_CM_S * TICKS_PER_SECOND)) {
+            slow_by(field, seat, fixed_min(closing_cm_s, NUDGE_CM_S));
+            return true;
         }
     }
+    return must_brake;
 }
 
-guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats, bool is_race,
-                              car_controls controls[FIELD_SEATS])
+uint32_t guard_keep_order(room_guard *guard, race_field *field, uint32_t seats, bool is_race,
+                          car_controls controls[FIELD_SEATS])
 {
-    guard_orders orders = {0};
-    uint32_t solid = 0;
+    uint32_t solid = 0, braked = 0;
     FOR_EACH_SEAT (seat, seats)
         solid |= (uint32_t)racer_is_solid(&field->racers[seat]) << seat;
     FOR_EACH_SEAT (seat, seats & ~solid) {
-        if (land_anyway(guard, field, seat))
-            orders.moved |= SEAT_BIT(seat);
-        else if (is_race && !racer_is_in_pit_lane(&field->racers[seat]))
-            stay_behind(field, seat, solid, &orders);
+        land_anyway(guard, field, seat);
+        if (is_race && !racer_is_in_pit_lane(&field->racers[seat]) &&
+            stay_behind(field, seat, solid)) {
+            braked |= SEAT_BIT(seat);
+            controls[seat].brake = (uint8_t)fixed_max(controls[seat].brake, BRAKE);
+        }
     }
-    FOR_EACH_SEAT (seat, orders.braked)
-        controls[seat].brake = controls[seat].brake > BRAKE ? controls[seat].brake : BRAKE;
-    return orders;
+    return braked;
 }

@@ -1,6 +1,6 @@
 /* Keeps one car from spoiling it for the rest. A car that is parked, going the wrong way or ramming
  * cannot be hit, and one that cannot be hit gains no place by that. It works only through what a
- * step is fed, so replays play as they always have. */
+ * step is fed, so proofs and replays hold. */
 #ifndef SERVER_CORE_ROOM_PARTS_GUARD_H
 #define SERVER_CORE_ROOM_PARTS_GUARD_H
 
@@ -23,13 +23,9 @@ void guard_hold(room_guard *guard, race_field *field, uint32_t seat, int32_t tic
  * Returns those that have just gone another GUARD_WRONG_WAY_M the wrong way. */
 uint32_t guard_review(room_guard *guard, race_field *field, uint32_t seats, int32_t ticks);
 
-/* Masks of seats. */
-typedef struct {
-    uint32_t braked;
-    uint32_t moved; /* Their laps can have no proof. */
-} guard_orders;
-/* Just before each step, with its controls. Only a race has places to gain. */
-guard_orders guard_keep_order(room_guard *guard, race_field *field, uint32_t seats, bool is_race,
-                              car_controls controls[FIELD_SEATS]);
+/* Just before each step, with its controls. Only a race has places to gain. Returns the seats
+ * that it has braked. */
+uint32_t guard_keep_order(room_guard *guard, race_field *field, uint32_t seats, bool is_race,
+                          car_controls controls[FIELD_SEATS]);
 
 #endif
