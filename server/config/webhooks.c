@@ -72,7 +72,8 @@ bool config_close_webhook(config_reader *reader)
 {
     settings_webhook *hook = reader->target;
     if (!config_line_of(reader, "format"))
-        hook->is_discord = strstr(hook->url, "discord.com/api/") != NULL;
+        hook->is_discord =
+            strstr(hook->url, "discord.com/api/") || strstr(hook->url, "discordapp.com/api/");
     if (!hook->types)
         hook->types = hook->is_discord ? DISCORD_TYPES : FEED_EVERY_TYPE;
     return hook->url[0] || config_fail(reader, hook->line, "[webhook %s] needs a url", hook->name);
