@@ -127,6 +127,10 @@ void qualifying_reclassify(store *db, int64_t round_id, uint32_t slot);
 
 /* incidents.c */
 void incident_save(store *db, const record_incident *incident);
+/* Logs and stores a decision of the server's own about the incident's first car, with its reason.
+ */
+void incident_decide(store *db, const record_incident *incident, decision_kind kind,
+                     int32_t penalty_ms);
 void protest_save(store *db, const record_protest *protest);
 
 /* ratings.c: a refresh takes them some way towards whatever has changed. */

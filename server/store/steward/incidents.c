@@ -49,25 +49,36 @@ static void save_review(steward *self, const review *made, uint32_t fault_grid,
     snprintf(what + used, sizeof what - (size_t)used, "%s at fault", *blamed ? blamed : "nobody");
     steward_log(self, blamed, what, first_reason_word, made->race_id, 0);
     steward_publish(self, what, first_reason_word, 0);
+    /* Confirming with no words keeps the reason that was given before. */
     sql_run(self->db,
-            "UPDATE race_incidents SET fault_grid = ?, reviewed = 1, public_reason = "
-            "(SELECT nullif(reason, '') FROM log ORDER BY log_id DESC) WHERE incident_id = ?",
+            "UPDATE race_incidents SET fault_grid = ?1, reviewed = 1, public_reason = "
+            "coalesce((SELECT nullif(reason, '') FROM log ORDER BY log_id DESC), "
+            "iif(fault_grid IS ?1, public_reason, NULL)) "
+            "WHERE incident_id = ?2",
             INT_OR_NULL(fault_grid), INT(made->incident_id));
     steward_say(self, "%s", what);
 }
 
 /* What the server gave for a verdict goes with it, unless the stewards have lifted it already. */
-static void lift_sanctions(store *db, const review *made)
+static void lift_sanctions(steward *self, const review *made)
 {
+    store *db = self->db;
+    record_incident lifted = {
+        .race_id = made->race_id,
+        .at_unix_ms = self->by->at_unix_ms,
+        .number = (uint32_t)(made->incident_id - record_incident_id(made->race_id, 0)),
+        .grid = made->grids[0],
+        .reason = "overturned by the stewards"};
+    memcpy(lifted.driver, made->names[0], sizeof lifted.driver);
     classify_sheet sheet;
     race_read_sheet(db, made->race_id, &sheet);
     classify(&sheet);
     const classify_place *place = &sheet.places[(made->grids[0] - 1) % FIELD_SEATS];
     uint32_t lifted_ms = MIN(made->penalty_ms, place->penalty_ms);
     if (lifted_ms)
-        race_decide(db, made->race_id, made->grids[0], DECISION_PENALTY, -(int32_t)lifted_ms);
+        incident_decide(db, &lifted, DECISION_PENALTY, -(int32_t)lifted_ms);
     if (made->black_flag && place->status == CLASSIFY_DISQUALIFIED)
-        race_decide(db, made->race_id, made->grids[0], DECISION_REINSTATE, 0);
+        incident_decide(db, &lifted, DECISION_REINSTATE, 0);
     sql_run(db, "UPDATE race_incidents SET penalty_ms = 0, black_flag = 0 WHERE incident_id = ?",
             INT(made->incident_id));
 }
@@ -95,5 +106,5 @@ void steward_overturn(steward *self)
     else if (fault_grid == made.fault_grid)
         sql_refuse(self->db, "%s is at fault already: `confirm` lets that stand", blamed);
     save_review(self, &made, fault_grid, 2);
-    lift_sanctions(self->db, &made);
+    lift_sanctions(self, &made);
 }

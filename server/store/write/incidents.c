@@ -4,17 +4,23 @@
 #include "server/store/feed/feed.h"
 #include "server/store/internal.h"
 
-static void decide(store *db, const record_incident *incident, decision_kind kind, const char *what)
+void incident_decide(store *db, const record_incident *incident, decision_kind kind,
+                     int32_t penalty_ms)
 {
     record_log line = {
         .at_unix_ms = incident->at_unix_ms, .race_id = incident->race_id, .actor = "server"};
-    snprintf(line.action, sizeof line.action, kind == DECISION_PENALTY ? "penalty" : "disqualify");
+    char what[32] = "black flag";
+    if (kind == DECISION_PENALTY)
+        snprintf(what, sizeof what, "%+.10g s", penalty_ms / 1000.0);
+    snprintf(line.action, sizeof line.action, "%s",
+             kind == DECISION_PENALTY      ? "penalty"
+             : kind == DECISION_DISQUALIFY ? "disqualify"
+                                           : "reinstate");
     snprintf(line.subject, sizeof line.subject, "%s", incident->driver);
     snprintf(line.detail, sizeof line.detail, "%s: %s (incident %lld)", what, incident->reason,
              (long long)record_incident_id(incident->race_id, incident->number));
     log_save(db, &line);
-    race_decide(db, incident->race_id, incident->grid, kind,
-                kind == DECISION_PENALTY ? (int32_t)incident->penalty_ms : 0);
+    race_decide(db, incident->race_id, incident->grid, kind, penalty_ms);
 }
 
 void incident_save(store *db, const record_incident *incident)
@@ -34,13 +40,10 @@ void incident_save(store *db, const record_incident *incident)
                  INT(incident->penalty_ms), INT(incident->black_flag)))
         return;
     feed_tell_incident(db, incident);
-    if (incident->penalty_ms) {
-        char what[32];
-        snprintf(what, sizeof what, "%+.10g s", incident->penalty_ms / 1000.0);
-        decide(db, incident, DECISION_PENALTY, what);
-    }
+    if (incident->penalty_ms)
+        incident_decide(db, incident, DECISION_PENALTY, (int32_t)incident->penalty_ms);
     if (incident->black_flag)
-        decide(db, incident, DECISION_DISQUALIFY, "black flag");
+        incident_decide(db, incident, DECISION_DISQUALIFY, 0);
 }
 
 void protest_save(store *db, const record_protest *protest)

@@ -59,6 +59,12 @@ static int count_verified_laps(rig *self)
     return count;
 }
 
+static const char *told_penalties(rig *self)
+{
+    return rig_sql(self, "select data ->> 'action', data ->> 'driver', data ->> 'penalty_ms' "
+                         "from feed where data ->> 'type' = 'penalty' order by event_id");
+}
+
 /* A rammer soon wrecks itself and falls behind, so this one is put back among the field. */
 static void ambush(rig *self, rig_driver *rammer, uint32_t random)
 {
@@ -188,6 +194,10 @@ START_TEST(repeated_blame_brings_a_warning_then_the_black_flag)
     RIG_UNTIL(self, 4, !red->member);
     rig_admin(self, "next");
     ck_assert_str_eq(rig_sql(self, "select sum(disqualified) from decisions"), "1");
+    rig_admin(
+        self, "overturn %ld nobody",
+        strtol(rig_sql(self, "select incident_id from incidents where black_flag"), NULL, 10));
+    ck_assert_str_eq(told_penalties(self), "disqualify|red|0;reinstate|red|0");
     rig_close(self);
 }
 END_TEST
@@ -219,6 +229,9 @@ START_TEST(in_a_league_a_verdict_is_advice_that_stewards_review)
     rig_admin(self, "overturn 10001 blue far too slow // as ever");
     ck_assert_str_eq(rig_sql(self, "%s", row), "contact|red|blue|blue|far too slow|1|overturned");
     ck_assert_str_eq(rig_sql(self, "%s", sums), "blue|0|1;red|0|0");
+    ck_assert_str_eq(told_penalties(self), "penalty|red|5000;penalty|red|-5000");
+    rig_admin(self, "confirm 10001");
+    ck_assert_str_eq(rig_sql(self, "%s", row), "contact|red|blue|blue|far too slow|1|overturned");
     ck_assert_str_eq(rig_join(self, "red", "b")->name, "red");
     rig_admin(self, "final 1");
     ck_assert_ptr_nonnull(strstr(rig_admin(self, "confirm 10001"), "final"));
