@@ -190,6 +190,7 @@ static void drop_the_overdue(league *all, league_room *room)
 {
     all->pinned = room;
     expel_the_helped(all, room);
+    sign_ups_expel_unentered(all, room);
     for (league_member *member; (member = room_overdue_member(room));)
         member_expel(all, member, REFUSAL(KICKED), "you were shown the black flag");
     join_expel_outdated(all, room);

@@ -171,6 +171,7 @@ void member_take_over(league *all, league_member *member, league_member *earlier
 
     member->pilot = earlier->pilot;
     member->had_pilot = earlier->had_pilot;
+    member->is_place_in_doubt = earlier->is_place_in_doubt;
     member->pilot_off_tick = earlier->pilot_off_tick;
     room_hand_over(earlier, member);
     member_set_name(all, member, name);

@@ -152,6 +152,7 @@ void seasons_take_news(league *all, const record_answer *answer)
     const season_fact *facts = answer->payload;
     for (size_t i = 0; i < answer->payload_bytes / sizeof *facts; i++)
         sign_ups_tell_answer(all, championship, &facts[i]);
+    sign_ups_doubt_places(all, championship);
     seasons_update(&all->access.seasons, answer);
     const league_room *room;
     TAILQ_FOREACH (room, &all->rooms, in_league)

@@ -88,3 +88,42 @@ void sign_ups_tell_answer(const league *all, const char *championship, const sea
         member_notice(&all->shared, member, "%s %s %s.", fact->name, standing_of(fact->kind),
                       championship);
 }
+
+void sign_ups_doubt_places(const league *all, const char *championship)
+{
+    const league_room *room;
+    TAILQ_FOREACH (room, &all->rooms, in_league) {
+        if (!name_equal(room_facts_of(room).rules->championship, championship))
+            continue;
+        for (league_member *member = room_first_member(room); member;
+             member = TAILQ_NEXT(member, in_room))
+            member->is_place_in_doubt |=
+                seasons_have(&all->access.seasons, championship, SEASON_ENTERED, member->name);
+    }
+}
+
+static bool is_in_mid_race(const league_room *room)
+{
+    room_facts facts = room_facts_of(room);
+    return facts.kind == SESSION_RACE && !facts.is_on_grid && facts.phase != ROOM_RESULTS;
+}
+
+void sign_ups_expel_unentered(league *all, league_room *room)
+{
+    const settings_room *rules = room->place->rules;
+    if (!rules || !rules->takes_sign_ups || is_in_mid_race(room))
+        return;
+    for (league_member *member = room_first_member(room), *next; member; member = next) {
+        next = TAILQ_NEXT(member, in_room);
+        if (!member->is_place_in_doubt)
+            continue;
+        member->is_place_in_doubt = false;
+        if (!member->drives ||
+            access_door_for(&all->access, member->key, rules, false) != ACCESS_NOT_ENTERED)
+            continue;
+        char text[SIGN_UP_TEXT_SIZE];
+        snprintf(text, sizeof text, "%s is no longer on the entry list of %s", member->name,
+                 rules->championship);
+        member_expel(all, member, REFUSAL(NOT_ENTERED), text);
+    }
+}

@@ -53,6 +53,7 @@ struct league_member {
     car_livery livery;
     member_incident incident; /* Its latest in a race, or zeros. */
     bool is_black_flagged;
+    bool is_place_in_doubt; /* The entry list may have changed since it was let in. */
     uint32_t removal_tick;
     int64_t limits[LIMITS];
 };
