@@ -26,10 +26,9 @@ static void format_time(char cell[CELL_SIZE], column_kind kind, long long time_m
     snprintf(cell, CELL_SIZE, "%s%s", time_ms < 0 ? "-" : has_plus ? "+" : "", text);
 }
 
-static void format_cell(char cell[CELL_SIZE], const char *key, const json_t *value)
+static void format_cell(char cell[CELL_SIZE], column_kind kind, const json_t *value)
 {
     json_int_t number = json_integer_value(value);
-    column_kind kind = column_kind_of(key);
     if (json_is_string(value))
         text_copy_printable(cell, CELL_SIZE, json_string_value(value));
     else if (json_is_boolean(value) || (json_is_integer(value) && kind == COLUMN_FLAG))
@@ -67,6 +66,7 @@ static int width_of(const char *text)
 
 typedef struct {
     const char *key;
+    column_kind kind;
     int width;
     bool is_number;
 } column;
@@ -78,7 +78,7 @@ static void print_line(FILE *out, const column *columns, size_t count, const jso
     for (const column *one = columns; one < columns + count; one++) {
         char cell[CELL_SIZE];
         if (row)
-            format_cell(cell, one->key, json_object_get(row, one->key));
+            format_cell(cell, one->kind, json_object_get(row, one->key));
         else
             format_label(cell, one->key, true);
         int padding = one->width - width_of(cell);
@@ -96,13 +96,13 @@ static column measure(const char *key, const json_t *rows)
 {
     char cell[CELL_SIZE];
     format_label(cell, key, true);
-    column measured = {key, width_of(cell), false};
+    column measured = {key, column_kind_of(key), width_of(cell), false};
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *value = json_object_get(json_array_get(rows, i), key);
-        format_cell(cell, key, value);
+        format_cell(cell, measured.kind, value);
         int width = width_of(cell);
         measured.width = width > measured.width ? width : measured.width;
-        measured.is_number |= json_is_number(value) && column_kind_of(key) != COLUMN_FLAG;
+        measured.is_number |= json_is_number(value) && measured.kind != COLUMN_FLAG;
     }
     return measured;
 }
@@ -132,7 +132,7 @@ void table_print_object(FILE *out, json_t *object)
     json_object_foreach(object, key, value)
     {
         format_label(label, key, false);
-        format_cell(cell, key, value);
+        format_cell(cell, column_kind_of(key), value);
         fprintf(out, "%-*s%s\n", widest + GAP, label, cell);
     }
 }

@@ -169,8 +169,8 @@ const listing_query listing_queries[] = {
         "ORDER BY a.race_id DESC" PAGED ") ORDER BY a.race_id DESC"},
 
     [LISTING_RESULTS] = {
-        "SELECT v.*, (SELECT points FROM scores s WHERE s.race_id = v.race_id AND s.grid = v.grid) "
-        "AS points FROM race_results v WHERE race_id IN (SELECT race_id FROM races a "
+        "SELECT v.*, (SELECT points FROM entries e CROSS JOIN scores USING (race_id, driver_id, grid) "
+        "WHERE e.race_id = v.race_id AND e.grid = v.grid) AS points FROM race_results v WHERE race_id IN (SELECT race_id FROM races a "
         "WHERE a.state IN ('provisional', 'final')",
         RACE_CONDITIONS,
         "ORDER BY a.race_id DESC" PAGED ") "
@@ -378,6 +378,12 @@ const char *listing_count_head(listing_kind kind)
         [LISTING_DRIVERS] = "SELECT count(*) AS total FROM drivers d WHERE 1",
         [LISTING_LAPS] = "SELECT count(*) AS total FROM laps l WHERE 1",
         [LISTING_RACES] = "SELECT count(*) AS total FROM races a WHERE 1",
+        [LISTING_STANDINGS] =
+            "SELECT count(*) AS total FROM (SELECT h.name AS championship, "
+            "(SELECT name FROM drivers WHERE driver_id = holder_id) AS driver, "
+            "(SELECT m.name FROM drivers d CROSS JOIN lineups l USING (folded) JOIN teams m USING (team_id) "
+            " WHERE driver_id = holder_id AND l.championship_id = h.championship_id) AS team "
+            "FROM championships h CROSS JOIN ranks USING (championship_id) WHERE is_team = 0) WHERE 1",
         [LISTING_RATINGS] = "SELECT count(*) AS total FROM latest_ratings WHERE audience = -:public",
     };
     return heads[kind];
