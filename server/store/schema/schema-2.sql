@@ -579,7 +579,8 @@ CREATE INDEX log_by_race ON log (race_id) WHERE race_id IS NOT NULL;
 CREATE INDEX log_by_championship ON log (championship_id) WHERE championship_id IS NOT NULL;
 CREATE INDEX decisions_by_driver ON log (driver_id) WHERE what IS NOT NULL;
 CREATE INDEX decisions_by_lap ON log (lap_id) WHERE lap_id IS NOT NULL;
--- Points, grid drops and warnings, for a driver or else a team.
+-- Points, grid drops and warnings, for a driver or else a team. Points count in `class` or, while
+-- their holder has no standing in that, in the first class where they have one.
 CREATE TABLE sanctions (
     log_id INTEGER PRIMARY KEY REFERENCES log,
     championship_id INTEGER NOT NULL REFERENCES championships,
@@ -587,7 +588,8 @@ CREATE TABLE sanctions (
     holder_id INTEGER NOT NULL,
     points INTEGER NOT NULL,
     grid_drop INTEGER NOT NULL,
-    warnings INTEGER NOT NULL
+    warnings INTEGER NOT NULL,
+    class TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX sanctions_by_holder ON sanctions (championship_id, is_team, holder_id);
 

@@ -1,10 +1,11 @@
 /* Turns the running totals into standings: stewards' points, dropped rounds and positions. */
 #include "server/store/season/season.h"
 
-#define OF_HOLDER(table)                                                                           \
-    " FROM " table " t WHERE (t.championship_id, t.is_team, t.holder_id) = "                       \
-    "(?1, ranks.is_team, ranks.holder_id)"
-#define TALLIES OF_HOLDER("tallies") " AND t.class = ranks.class AND t.races > 0"
+#define IS_OF_HOLDER "(championship_id, is_team, holder_id) = (?1, ranks.is_team, ranks.holder_id)"
+#define TALLIES " FROM tallies WHERE " IS_OF_HOLDER " AND races > 0"
+#define CLASS_TALLIES TALLIES " AND class = ranks.class"
+#define SANCTIONS " FROM sanctions s WHERE " IS_OF_HOLDER
+#define HOLDERS_RANKS " FROM ranks r WHERE " IS_OF_HOLDER
 
 void season_unsettle(store *db, int64_t championship_id)
 {
@@ -28,28 +29,45 @@ void season_review(store *db, int64_t championship_id, bool is_team, int64_t hol
 
 /* A row with no race stays only for stewards' points or a team that is configured, and only until
  * its holder has raced in some class. */
-static void add_up(store *db, int64_t championship_id)
+static void remove_empty_rows(store *db, int64_t championship_id)
 {
     sql_run(db,
             "DELETE FROM ranks WHERE championship_id = ?1 AND (is_stale OR races = 0) "
-            "AND NOT EXISTS (SELECT 1" TALLIES ") AND (class <> '' "
-            " OR EXISTS (SELECT 1" OF_HOLDER(
-                "tallies") " AND t.races > 0) "
-                           " OR NOT ((SELECT total(points)" OF_HOLDER(
-                               "sanctions") ") OR (is_team AND "
-                                            "  (SELECT is_configured FROM teams WHERE team_id = "
-                                            "holder_id))))",
+            "AND NOT EXISTS (SELECT 1" CLASS_TALLIES ") "
+            "AND (class <> '' OR EXISTS (SELECT 1" TALLIES ") "
+            " OR NOT ((SELECT total(points)" SANCTIONS ") "
+            "  OR (is_team AND (SELECT is_configured FROM teams WHERE team_id = holder_id))))",
             INT(championship_id));
+}
+
+static void add_up(store *db, int64_t championship_id)
+{
     sql_run(db,
             "UPDATE ranks SET is_stale = 0, "
             "(races, wins, podiums, autopilot, scored_points, countback) = ("
             " SELECT total(races * (place < 100)), total(races * (place = 1)), "
             " total(races * (place <= 3)), total(autopilot_races) > 0, total(points), "
             " coalesce(group_concat(iif(place < 99, printf('%02d%07d', place, 9999999 - races), "
-            " NULL), ''), '') || '99' FROM (SELECT *" TALLIES " ORDER BY place)), "
-            "stewards_points = (SELECT total(points)" OF_HOLDER(
-                "sanctions") ") "
-                             "WHERE championship_id = ?1 AND is_stale",
+            " NULL), ''), '') || '99' FROM (SELECT *" CLASS_TALLIES " ORDER BY place)) "
+            "WHERE championship_id = ?1 AND is_stale",
+            INT(championship_id));
+}
+
+/* Each award counts in one class, and keeps its holder listed though all their races are gone. */
+static void add_stewards_points(store *db, int64_t championship_id)
+{
+    sql_run(db,
+            "INSERT INTO ranks (championship_id, is_team, holder_id, class) "
+            "SELECT ?1, is_team, holder_id, '' FROM sanctions s WHERE championship_id = ?1 "
+            "AND NOT EXISTS (SELECT 1 FROM ranks WHERE (championship_id, is_team, holder_id) = "
+            " (?1, s.is_team, s.holder_id)) GROUP BY is_team, holder_id HAVING sum(points)",
+            INT(championship_id));
+    sql_run(db,
+            "UPDATE ranks SET stewards_points = (SELECT total(points)" SANCTIONS
+            " AND ranks.class = coalesce((SELECT class" HOLDERS_RANKS " AND class = s.class), "
+            " (SELECT min(class)" HOLDERS_RANKS "))) "
+            "WHERE championship_id = ?1 AND (is_team, holder_id) IN ("
+            " SELECT is_team, holder_id FROM sanctions WHERE championship_id = ?1)",
             INT(championship_id));
 }
 
@@ -106,6 +124,8 @@ void seasons_settle(store *db)
     int64_t id;
     while ((id = sql_int(db, "SELECT championship_id FROM championships WHERE unsettled"))) {
         sql_run(db, "UPDATE championships SET unsettled = 0 WHERE championship_id = ?", INT(id));
+        remove_empty_rows(db, id);
+        add_stewards_points(db, id);
         add_up(db, id);
         drop_rounds(db, id);
         rank(db, id);

@@ -1,6 +1,7 @@
 /* Decisions about a championship: points, grid drops, warnings, teams and sign-ups. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "server/store/season/season.h"
 #include "server/store/steward/steward.h"
@@ -12,9 +13,13 @@ typedef struct {
     int64_t championship_id, holder_id;
     bool is_team;
     char championship[RECORD_LABEL_SIZE], name[RECORD_NAME_SIZE];
+    char class[RECORD_NAME_SIZE]; /* In which points count. */
 } competitor;
 
-static competitor named_competitor(steward *self, bool may_be_team)
+#define IS_HOLDER "(championship_id, is_team, holder_id) = (?1, ?2, ?3)"
+#define HOLDER_IDS(who) INT((who)->championship_id), INT((who)->is_team), INT((who)->holder_id)
+
+static competitor named_competitor(steward *self, const char *name, bool may_be_team)
 {
     store *db = self->db;
     competitor who = {0};
@@ -23,8 +28,8 @@ static competitor named_competitor(steward *self, bool may_be_team)
                 TEXT(stored_name(db, STORED_CHAMPIONSHIP, self->words[0], who.championship)));
     if (!who.championship_id)
         sql_refuse(db, "there is no championship named %s", self->words[0]);
-    who.holder_id = driver_named(db, self->words[1]);
-    int64_t team_id = may_be_team ? team_named(db, who.championship_id, self->words[1]) : 0;
+    who.holder_id = driver_named(db, name);
+    int64_t team_id = may_be_team ? team_named(db, who.championship_id, name) : 0;
     /* Anyone may take a team's name for a lap, and must not then be given its points. */
     who.is_team = team_id && !sql_int(db,
                                       "SELECT 1 FROM ranks WHERE (championship_id, is_team, "
@@ -40,8 +45,7 @@ static competitor named_competitor(steward *self, bool may_be_team)
     if (sql_next(db, row.statement))
         take_text(&row, who.name, sizeof who.name);
     else
-        sql_refuse(db, "there is no driver %snamed %s", may_be_team ? "or team " : "",
-                   self->words[1]);
+        sql_refuse(db, "there is no driver %snamed %s", may_be_team ? "or team " : "", name);
     return who;
 }
 
@@ -68,34 +72,83 @@ static void impose(steward *self, const competitor *who, sanction given, const c
     sql_run(
         db,
         "INSERT INTO sanctions (log_id, championship_id, is_team, holder_id, points, grid_drop, "
-        "warnings) VALUES ((SELECT max(log_id) FROM log), ?, ?, ?, ?, ?, ?)",
-        INT(who->championship_id), INT(who->is_team), INT(who->holder_id), INT(given.points),
-        INT(given.grid_drop), INT(given.warnings));
+        "warnings, class) VALUES ((SELECT max(log_id) FROM log), ?, ?, ?, ?, ?, ?, ?)",
+        HOLDER_IDS(who), INT(given.points), INT(given.grid_drop), INT(given.warnings),
+        TEXT(who->class));
     char notice[RECORD_TEXT_SIZE];
     snprintf(notice, sizeof notice, "Stewards: %s gets %s%s%s", who->name, what,
              self->public_reason[0] ? ": " : ".", self->public_reason);
     season_announce(db, who->championship_id, notice);
 }
 
+/* A driver races in one class at a time, but a team may have cars in several. */
+static void take_present_class(steward *self, competitor *who)
+{
+    store *db = self->db;
+    int64_t classes = sql_int(db, "SELECT count(*) FROM ranks WHERE " IS_HOLDER " AND class <> ''",
+                              HOLDER_IDS(who));
+    sql_row row = {
+        sql_query(db,
+                  who->is_team
+                      ? "SELECT class FROM ranks WHERE " IS_HOLDER " ORDER BY class DESC"
+                      : "SELECT class FROM round_scores WHERE championship_id = ?1 AND NOT ?2 "
+                        "AND driver_id = ?3 ORDER BY round_id DESC LIMIT 1",
+                  HOLDER_IDS(who)),
+        0};
+    if (sql_next(db, row.statement))
+        take_text(&row, who->class, sizeof who->class);
+    if (who->is_team && classes > 1)
+        sql_refuse(db, "%s races in more than one class: name one, as in %s/%s", who->name,
+                   who->name, who->class);
+}
+
+static bool is_in_any_standings(store *db, const char *name)
+{
+    return sql_int(db,
+                   "SELECT 1 FROM teams WHERE same_name(name, ?) UNION ALL "
+                   "SELECT 1 FROM ranks WHERE is_team = 0 AND holder_id = ?",
+                   TEXT(name), INT(driver_named(db, name)));
+}
+
+/* Takes NAME or NAME/CLASS. */
+static competitor named_with_class(steward *self)
+{
+    const char *word = self->words[1], *slash = strrchr(word, '/');
+    car_kind car;
+    if (!slash || !car_kind_named(slash + 1, &car) || is_in_any_standings(self->db, word)) {
+        competitor who = named_competitor(self, word, true);
+        take_present_class(self, &who);
+        return who;
+    }
+    char name[RECORD_LABEL_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)(slash - word), word);
+    competitor who = named_competitor(self, name, true);
+    snprintf(who.class, sizeof who.class, "%s", car_specs[car].name);
+    if (!sql_int(self->db, "SELECT 1 FROM ranks WHERE " IS_HOLDER " AND class = ?4",
+                 HOLDER_IDS(&who), TEXT(who.class)))
+        sql_refuse(self->db, "%s has not raced in the class %s", who.name, who.class);
+    return who;
+}
+
 void steward_points(steward *self)
 {
-    competitor who = named_competitor(self, true);
+    competitor who = named_with_class(self);
     long points = signed_amount(self, "points", MAX_POINTS);
-    char what[32];
-    snprintf(what, sizeof what, "%+ld point%s", points, labs(points) == 1 ? "" : "s");
+    char what[64];
+    snprintf(what, sizeof what, "%+ld %s%spoint%s", points, who.class, who.class[0] ? " " : "",
+             labs(points) == 1 ? "" : "s");
     impose(self, &who, (sanction){.points = points}, what);
     season_review(self->db, who.championship_id, who.is_team, who.holder_id);
     seasons_settle(self->db);
     steward_say(self, "%s: %s in %s, now on %lld", who.name, what, who.championship,
                 (long long)sql_int(self->db,
-                                   "SELECT points FROM ranks WHERE (championship_id, is_team, "
-                                   "holder_id) = (?, ?, ?)",
-                                   INT(who.championship_id), INT(who.is_team), INT(who.holder_id)));
+                                   "SELECT points FROM ranks WHERE " IS_HOLDER " AND class = ?4",
+                                   HOLDER_IDS(&who), TEXT(who.class)));
 }
 
 void steward_grid_drop(steward *self)
 {
-    competitor who = named_competitor(self, false);
+    competitor who = named_competitor(self, self->words[1], false);
     long places = signed_amount(self, "places", RECORD_MAX_ENTRANTS);
     long owed = (long)sql_int(
         self->db, "SELECT places FROM grid_drops WHERE championship_id = ? AND driver_id = ?",
@@ -116,7 +169,7 @@ void steward_grid_drop(steward *self)
 
 void steward_warn(steward *self)
 {
-    competitor who = named_competitor(self, false);
+    competitor who = named_competitor(self, self->words[1], false);
     impose(self, &who, (sanction){.warnings = 1}, "a warning");
     steward_say(self, "%s: warning number %lld in %s", who.name,
                 (long long)sql_int(self->db,
@@ -149,7 +202,7 @@ static int64_t answer_sign_up(steward *self, const competitor *who, const char *
 
 void steward_accept(steward *self)
 {
-    competitor who = named_competitor(self, false);
+    competitor who = named_competitor(self, self->words[1], false);
     if (sign_up_is(self->db, &who, "entered") || sign_up_is(self->db, &who, "reserve"))
         sql_refuse(self->db, "%s has already been accepted", who.name);
     answer_sign_up(self, &who, "reserve");
@@ -161,7 +214,13 @@ void steward_accept(steward *self)
 
 void steward_decline(steward *self)
 {
-    competitor who = named_competitor(self, false);
+    competitor who = named_competitor(self, self->words[1], false);
+    if (sql_int(self->db,
+                "SELECT is_entered FROM lineups JOIN drivers USING (folded) "
+                "WHERE championship_id = ? AND driver_id = ?",
+                INT(who.championship_id), INT(who.holder_id)))
+        sql_refuse(self->db, "%s is entered by the configuration: take them out of `entry` first",
+                   who.name);
     if (sign_up_is(self->db, &who, "declined"))
         sql_refuse(self->db, "%s has already been declined", who.name);
     answer_driver moved;

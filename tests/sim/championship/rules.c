@@ -1,5 +1,6 @@
 /* A championship's rules, one at a time. */
 #include <chicane/aids.h>
+#include <chicane/strategy.h>
 
 #include "server/store/read/listing.h"
 #include "tests/sim/championship/circuits.h"
@@ -354,6 +355,71 @@ START_TEST(an_accepted_key_is_entered_and_a_full_list_keeps_reserves)
 }
 END_TEST
 
+static bool is_in_room(const sim_client *client)
+{
+    sim_run(world, 2500);
+    return chicane_client_state(client->sdk) == CHICANE_IN_ROOM;
+}
+
+START_TEST(a_lost_place_frees_its_car_once_the_race_is_over)
+{
+    world = circuits_create(ROOM("race 2laps") ON_CALL "cars = 2\n" CUP "sign_ups = on\n");
+    red = sign_up("red");
+    green = sign_up("green");
+    blue = sign_up("blue");
+    must(world, "accept Cup red");
+    must(world, "accept Cup green");
+    must(world, "accept Cup blue");
+    ck_assert(gets_in(red) && gets_in(green));
+    must(world, "decline Cup red");
+    ck_assert(!is_in_room(red) && was_told(red, "red is no longer on the entry list of Cup"));
+    ck_assert(gets_in(blue));
+
+    must(world, "next league");
+    run_until(CHICANE_RACE, CHICANE_PHASE_RUNNING);
+    chicane_client_chat(blue->sdk, "/withdraw");
+    ck_assert(is_in_room(blue));
+    run_until(CHICANE_RACE, CHICANE_PHASE_RESULTS);
+    ck_assert(!is_in_room(blue) && is_in_room(green));
+    assert_sql(world, "select status from race_results where driver = 'blue'", "finished\n");
+
+    sim_reload(world, ROOM("race 2laps") ON_CALL "entry = green\n" CUP "sign_ups = on\n");
+    must_refuse(world, "decline Cup green", "entered by the configuration");
+    sim_destroy(world);
+}
+END_TEST
+
+START_TEST(stewards_points_count_in_one_class)
+{
+#define CLASSES(cars)                                                                              \
+    ROOM("race 1lap")                                                                              \
+    ON_CALL "car = " cars "\n" CUP "points = 10 6 4\n"                                             \
+            "[team Ants]\ndrivers = red, blue\n"
+    begin(CLASSES("touring, prototype"));
+    must(world, "points Cup Ants 100");
+    chicane_race_set_car(red->race, CHICANE_PROTOTYPE);
+    sim_run(world, 500);
+    run_weekend();
+    must(world, "points Cup red -1");
+    chicane_race_set_car(red->race, CHICANE_TOURING);
+    sim_run(world, 500);
+    run_weekend();
+    ck_assert_str_eq(must(world, "points Cup red -2"), "red: -2 touring points in Cup, now on 8");
+    must(world, "points Cup red/prototype -4");
+    must_refuse(world, "points Cup Ants 3", "as in Ants/touring");
+    must_refuse(world, "points Cup blue/prototype 3", "has not raced in the class");
+    must(world, "points Cup Ants/Touring 3");
+    assert_sql(world, "select class, stewards_points from standings where driver = 'red'",
+               "prototype|-5\ntouring|-2\n");
+    assert_sql(world, "select class, stewards_points from team_standings",
+               "prototype|100\ntouring|3\n");
+    must(world, "abandon 1");
+    must(world, "abandon 2");
+    assert_sql(world, TABLE, "red|-7\n");
+    sim_destroy(world);
+}
+END_TEST
+
 START_TEST(a_sign_up_needs_a_room_that_takes_them_and_its_password)
 {
     world = circuits_create(ROOM("race 1lap") ON_CALL "entry = boss\n" CUP);
@@ -442,6 +508,7 @@ SUITE(championship_rules, a_page_of_scores_is_that_part_of_the_whole_list,
       the_first_teams_take_past_points_and_later_changes_leave_them,
       a_round_keeps_its_track_and_is_raced_once_however_dates_move,
       an_accepted_key_is_entered_and_a_full_list_keeps_reserves,
+      a_lost_place_frees_its_car_once_the_race_is_over, stewards_points_count_in_one_class,
       a_sign_up_needs_a_room_that_takes_them_and_its_password, a_room_can_ban_the_autopilot,
       banned_aids_are_left_out_and_a_game_that_uses_one_is_disconnected,
       a_provisional_races_replay_outlasts_a_later_final_one)
