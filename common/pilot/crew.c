@@ -130,16 +130,27 @@ bool crew_is_deciding(const racer *car, const track_road *road, uint32_t tick)
            to_entry_m(car, road) < DECIDING_M;
 }
 
-/* Required stops are spread evenly, and none is left until it is too late. */
-static bool required_stop_is_due(const racer *car, const track_road *road, int32_t owed,
-                                 int32_t after_entry_m)
+/* The flag may fall sooner than the outlook says: a faster class gains a quarter on this car, the
+ * leader goes on while it stops, and it may be all but lapped already. A race by time is also
+ * reckoned a lap long, for the fuel's sake. */
+static int32_t surely_left_m(const track_road *road, const crew_outlook *outlook, int32_t left_m,
+                             int32_t stops_first)
 {
+    return left_m / 4 * 3 - stops_first * STOP_COSTS_M - (outlook->laps ? 1 : 2) * lap_m(road);
+}
+
+/* Required stops are spread evenly, and none is left until it is too late. */
+static bool required_stop_is_due(const racer *car, const track_road *road,
+                                 const crew_outlook *outlook, int32_t after_entry_m)
+{
+    int32_t owed = stops_owed(car, outlook);
     int32_t after_exit_m = after_entry_m - (road->pit.length_m_q16 >> 16);
     if (owed == 0 || after_exit_m < 0)
         return false;
     int64_t stint_m = (racer_distance_m_q16(car, road) >> 16) -
                       (int64_t)car->pit.stint_from_lap * lap_m(road) + to_entry_m(car, road);
-    return after_exit_m / lap_m(road) < owed || stint_m + lap_m(road) / 2 >= after_entry_m / owed;
+    return surely_left_m(road, outlook, after_exit_m, owed - 1) < owed * lap_m(road) ||
+           stint_m + lap_m(road) / 2 >= after_entry_m / owed;
 }
 
 pit_order crew_call(const racer *car, const track_road *road, const crew_outlook *outlook)
@@ -160,7 +171,7 @@ pit_order crew_call(const racer *car, const track_road *road, const crew_outlook
     bool is_broken = now->damage[CAR_FRONT] + now->damage[CAR_REAR] > BAD_DAMAGE &&
                      after_entry_m > 10 * STOP_COSTS_M;
     if (runs_dry || wears_out || is_broken ||
-        required_stop_is_due(car, road, stops_owed(car, outlook), after_entry_m))
+        required_stop_is_due(car, road, outlook, after_entry_m))
         return crew_advice(car, road, outlook);
     return (pit_order){0};
 }

@@ -11,6 +11,7 @@ void contest_begin(contest *self, outing *on, const contest_entry *entry)
     timekeeper_init(&self->keeper, &(session_rules){.kind = SESSION_RACE,
                                                     .edition = CLASSIFY_EDITION,
                                                     .laps = entry->laps,
+                                                    .duration_s = entry->duration_s,
                                                     .penalty_ms = {[OFFENCE_JUMP_START] = 5000}});
     for (uint32_t seat = 0; seat < entry->cars; seat++) {
         racer car;
@@ -52,7 +53,8 @@ bool contest_step(contest *self)
     contest_advance(self);
     uint32_t race_m =
         self->keeper.sheet.rules.laps * (uint32_t)(self->on->course->road.length_m_q16 >> 16);
-    return self->keeper.running && self->tick < race_m / SLOWEST_M_S * TICKS_PER_SECOND;
+    uint32_t longest_s = race_m / SLOWEST_M_S + self->keeper.sheet.rules.duration_s * 3;
+    return self->keeper.running && self->tick < longest_s * TICKS_PER_SECOND;
 }
 
 uint32_t contest_total_ms(const contest *self, uint32_t seat)

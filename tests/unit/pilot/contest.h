@@ -21,6 +21,7 @@ typedef struct {
     uint32_t kinds; /* A mask, dealt out in turn. */
     unsigned skill;
     pit_order start;
+    uint32_t duration_s; /* In place of `laps`. */
 } contest_entry;
 
 void contest_begin(contest *self, outing *on, const contest_entry *entry);

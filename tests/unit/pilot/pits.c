@@ -4,6 +4,7 @@
 
 #include "common/race/proof.h"
 #include "common/race/replay.h"
+#include "common/timing/pit_rules.h"
 #include "tests/cross/rowdy.h"
 #include "tests/support/suite.h"
 #include "tests/unit/pilot/contest.h"
@@ -129,7 +130,7 @@ START_TEST(no_controls_or_orders_beat_the_limit_or_spoil_a_proof)
         rowdy drivers[CARS];
         proof_recorder proof;
         uint32_t random = seed;
-        contest_begin(&race, on, &(contest_entry){every_rule, CARS, 99, seed, 7, 0, {0}});
+        contest_begin(&race, on, &(contest_entry){every_rule, CARS, 99, seed, 7, 0, {0}, 0});
         for (uint32_t seat = 0; seat < CARS; seat++)
             drivers[seat] = rowdy_driver(random_next(&random), 900);
         replay_recorder_init(&recorder, chunk);
@@ -203,6 +204,46 @@ START_TEST(a_crew_never_lets_the_tank_run_dry_and_an_empty_one_only_crawls)
 }
 END_TEST
 
+static void check_stops_are_made(uint32_t seed, uint32_t laps, uint32_t duration_s, uint8_t stops)
+{
+    outing *on = on_any_course(seed);
+    contest_begin(&race, on,
+                  &(contest_entry){.rules.pit_stops = stops,
+                                   .cars = CAR_KINDS,
+                                   .laps = laps,
+                                   .duration_s = duration_s,
+                                   .kinds = (1U << CAR_KINDS) - 1,
+                                   .skill = 90});
+    run_out();
+    for (uint32_t seat = 0; seat < CAR_KINDS; seat++)
+        ck_assert_uint_eq(race.keeper.cars[seat].stint.stops, stops);
+    outing_free(on);
+}
+
+START_TEST(a_slow_class_makes_its_required_stops_before_a_fast_one_brings_out_the_flag)
+{
+    check_stops_are_made(12, 5, 0, 2);
+    check_stops_are_made(29, 0, 553, 3);
+}
+END_TEST
+
+START_TEST(every_third_cut_costs_a_drive_through_which_a_stop_does_not_serve)
+{
+    outing *on = outing_on(test_course_oval(400, 60));
+    contest_begin(&race, on,
+                  &(contest_entry){.rules.damage = 1, .cars = 1, .laps = 9, .skill = 90});
+    timed_car *timed = &race.keeper.cars[0];
+    for (uint32_t cut = 1; cut <= 5; cut++)
+        ck_assert(pit_rules_punish(timed, &on->field.racers[0], 0, OFFENCE_CUT) == (cut == 3));
+    race.crews_call = false;
+    race.radio.orders[0] = pit_order_word((pit_order){.call = PIT_STOP});
+    run_out();
+    ck_assert_uint_eq(timed->stint.stops, 1);
+    ck_assert_uint_eq(race.keeper.sheet.raced[0].penalty_ms, 40000);
+    outing_free(on);
+}
+END_TEST
+
 START_TEST(a_hard_hit_breaks_the_wing_at_that_end_and_a_stop_mends_it)
 {
     car_state car;
@@ -237,5 +278,7 @@ SUITE(pits, a_full_field_of_mixed_classes_stops_on_one_lap_and_finishes,
       no_controls_or_orders_beat_the_limit_or_spoil_a_proof,
       a_jump_start_costs_a_drive_through_or_else_40_s,
       a_crew_never_lets_the_tank_run_dry_and_an_empty_one_only_crawls,
+      a_slow_class_makes_its_required_stops_before_a_fast_one_brings_out_the_flag,
+      every_third_cut_costs_a_drive_through_which_a_stop_does_not_serve,
       a_hard_hit_breaks_the_wing_at_that_end_and_a_stop_mends_it,
       a_car_under_no_rule_cannot_be_given_fresh_softs)
