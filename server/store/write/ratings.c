@@ -1,6 +1,7 @@
 /* Ratings. Skill is Glicko (Glickman, 1999), with a race as a rating period in which each driver
- * plays every other. Triggers note the earliest race whose result or blame has changed, and all
- * from there on is rated again, a stretch at a time, so that saving never waits long for it. */
+ * plays every other of their class. Triggers note the earliest race whose result or blame has
+ * changed, and all from there on is rated again, a stretch at a time, so that saving never waits
+ * long for it. */
 #include <math.h>
 
 #include "server/store/internal.h"
@@ -18,6 +19,7 @@
 typedef struct {
     int64_t driver_id, races, distance_m, blames;
     double skill, variance;
+    int64_t car; /* Equal within a class. */
 } rated;
 
 static void read_before(store *db, int64_t audience, int64_t race_id, rated *driver)
@@ -44,7 +46,8 @@ static size_t read_field(store *db, int64_t audience, int64_t race_id, rated fie
     sqlite3_stmt *rows = sql_query(
         db,
         "SELECT driver_id, laps * length_m * (SELECT count(*) > 1 FROM entries WHERE race_id = ?1),"
-        " (SELECT count(*) FROM race_incidents WHERE race_id = ?1 AND fault_grid = e.grid) "
+        " (SELECT count(*) FROM race_incidents WHERE race_id = ?1 AND fault_grid = e.grid),"
+        " dense_rank() OVER (ORDER BY e.car) "
         "FROM entries e JOIN races USING (race_id) JOIN boards USING (board_id) "
         "JOIN courses USING (course_id) WHERE race_id = ?1 AND driver_id ORDER BY position",
         INT(race_id));
@@ -55,6 +58,7 @@ static size_t read_field(store *db, int64_t audience, int64_t race_id, rated fie
         field[count].driver_id = take_int(&row);
         field[count].distance_m = take_int(&row);
         field[count].blames = take_int(&row);
+        field[count].car = take_int(&row);
         read_before(db, audience, race_id, &field[count]);
     }
     return count;
@@ -65,7 +69,7 @@ static rated after_race(const rated *field, size_t count, size_t place)
     rated driver = field[place];
     double precision = 1 / driver.variance, surprise = 0;
     for (size_t other = 0; other < count; other++) {
-        if (other == place)
+        if (other == place || field[other].car != driver.car)
             continue;
         double doubt = 3 * field[other].variance * pow(LOGIT_PER_POINT / M_PI, 2);
         double slope = LOGIT_PER_POINT / sqrt(1 + doubt);
