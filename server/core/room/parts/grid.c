@@ -18,9 +18,9 @@ static uint64_t rank_by_result(const room_roster *roster, const timing_result *b
         if (before->book.is_abandoned)
             return rank_in(ON_LAST_GRID, before->sheet.raced[seat].grid);
         if (place->classified)
-            return rank_in(CLASSIFIED, place->position <= order.reversed
-                                           ? order.reversed + 1 - place->position
-                                           : place->position);
+            return rank_in(CLASSIFIED, place->class_position <= order.reversed
+                                           ? order.reversed + 1 - place->class_position
+                                           : place->class_position);
         if (place->total_ms)
             return rank_in(UNCLASSIFIED, place->position);
     }
