@@ -11,8 +11,10 @@ bool pit_rules_watch(timekeeper *keeper, const race_field *field, uint32_t seat)
     stint->in_pit_lane = racer_is_in_pit_lane(driven);
     if (!stint->in_pit_lane)
         stint->tyres = (uint32_t)driven->condition.tyres;
-    if (events & RACER_PIT_ENTERED)
+    if (events & RACER_PIT_ENTERED) {
         keeper->cars[seat].pitted_on_lap = keeper->sheet.raced[seat].laps + 1;
+        keeper->cars[seat].pitted_on_tyres = (uint32_t)driven->condition.tyres;
+    }
     if (events & RACER_DROVE_THROUGH && stint->drive_throughs_owed > 0)
         stint->drive_throughs_owed--;
     if (events & RACER_PIT_STOP_DONE) {

@@ -16,7 +16,8 @@ typedef struct {
     uint32_t distance_m_q8; /* From the start, as last measured. It stays where a car retired. */
     uint32_t marked_m_q8;   /* At the trail's newest mark. */
     car_stint stint;
-    uint32_t cuts, serve_by_lap, pitted_on_lap;    /* See pit_rules.h. */
+    uint32_t cuts, serve_by_lap, pitted_on_lap; /* See pit_rules.h. */
+    uint32_t pitted_on_tyres;
     int32_t shaken_until_ticks, driven_back_m_q16; /* See wrong_way.h. */
     /* What a replay knows in advance. */
     uint32_t final_lap; /* Under the first edition, which kept no record of extensions; or 0. */

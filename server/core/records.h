@@ -131,7 +131,7 @@ typedef struct {
     uint32_t grid, number; /* Its entry, and which of that entry's stops it is, from 1. */
     uint32_t race_lap;     /* On which the car came in. */
     uint32_t stopped_ms, lane_ms;
-    uint32_t tyres; /* tyre_compound, as it left. */
+    uint32_t tyres, old_tyres; /* tyre_compound, as it left and as it came in. */
 } record_pit_stop;
 
 typedef struct {

@@ -202,7 +202,8 @@ LISTING_COMMAND(ctl_races, LISTING_RACES, " room track driver championship round
     "race_id started_at room track championship cars laps winner state",
     "No races.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championship round",
-    "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status car autopilot",
+    "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status car "
+    "class_position stops autopilot",
     "No results: a race has them once it ends, unless it was abandoned.", 5, head_race)
 LISTING_COMMAND(ctl_championships, LISTING_CHAMPIONSHIPS, "championship", NULL,
     "No championships.", TABLE_ROWS, NULL)
@@ -216,7 +217,8 @@ LISTING_COMMAND(ctl_stored_incidents, LISTING_INCIDENTS, "race room track driver
     "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",
     "No incidents.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_stops, LISTING_PIT_STOPS, "race room track driver championship round",
-    "race_id race_lap driver stop stopped_ms lane_ms tyres", "No pit stops.", TABLE_ROWS, NULL)
+    "race_id race_lap driver stop stopped_ms lane_ms old_tyres tyres",
+    "No pit stops.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_protests, LISTING_PROTESTS, "race", NULL, "No protests.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_ratings, LISTING_RATINGS, "driver", NULL, "Nobody has raced yet.", TABLE_ROWS,
     NULL)

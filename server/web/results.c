@@ -51,25 +51,32 @@ void results_add_incidents(web_visit *visit, json_t *race)
     table_set(race, "incidents", incidents);
 }
 
+static void add_stint(json_t *stints, json_int_t first_lap, json_int_t last_lap, const char *tyres,
+                      json_t *stop)
+{
+    json_array_append_new(stints, json_pack("{sI sI sb ss? sO*}", "first_lap", first_lap,
+                                            "last_lap", last_lap, "is_one_lap",
+                                            last_lap <= first_lap, "fitted", tyres, "stop", stop));
+}
+
 static json_t *stints_of(const json_t *result, json_t *stops)
 {
     json_t *stints = json_array(), *stop;
     const char *tyres = NULL;
     json_int_t first_lap = 1;
     size_t index;
-    json_array_foreach(stops, index,
-                       stop) if (row_number(stop, "grid") == row_number(result, "grid"))
+    json_array_foreach(stops, index, stop)
     {
+        if (row_number(stop, "grid") != row_number(result, "grid"))
+            continue;
         json_int_t lap = row_number(stop, "race_lap");
-        json_array_append_new(stints, json_pack("{sI sI ss? sO}", "first_lap", first_lap,
-                                                "last_lap", lap, "fitted", tyres, "stop", stop));
+        add_stint(stints, first_lap, lap, row_text(stop, "old_tyres"), stop);
         first_lap = lap + 1;
-        tyres = row_text(stop, "tyres") ? row_text(stop, "tyres") : tyres;
+        tyres = row_text(stop, "tyres");
     }
     json_int_t laps = row_number(result, "laps");
     if (first_lap > 1 && first_lap <= laps)
-        json_array_append_new(stints, json_pack("{sI sI ss?}", "first_lap", first_lap, "last_lap",
-                                                laps, "fitted", tyres));
+        add_stint(stints, first_lap, laps, tyres, NULL);
     return stints;
 }
 

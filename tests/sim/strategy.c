@@ -103,6 +103,71 @@ START_TEST(each_class_has_its_own_grid_positions_and_points)
 }
 END_TEST
 
+static sim *two_in_each_class(const char *config)
+{
+    sim *world = sim_create(&(sim_setup){.config = config});
+    add_in(world, "p1", CHICANE_PROTOTYPE);
+    chicane_pilot_engage(add_in(world, "p2", CHICANE_PROTOTYPE)->race, 10, 1);
+    add_in(world, "t1", CHICANE_TOURING);
+    chicane_pilot_engage(add_in(world, "t2", CHICANE_TOURING)->race, 10, 1);
+    run_race_to(world, CHICANE_PHASE_RESULTS);
+    sim_run(world, 500);
+    return world;
+}
+
+START_TEST(a_reversed_grid_turns_round_the_top_of_each_class)
+{
+    sim *world = two_in_each_class("[room r]\nsessions = qualifying 1min, race 1laps\n"
+                                   "car = touring, prototype\ngrid = reversed 2\ncontact = off\n");
+    ck_assert_str_eq(sim_sql_text(world, "select driver from race_results order by grid"),
+                     "p2\np1\nt2\nt1\n");
+    sim_destroy(world);
+}
+END_TEST
+
+START_TEST(skill_is_won_and_lost_within_a_class)
+{
+    sim *world = two_in_each_class(
+        "[room r]\nsessions = race 3laps\ncar = touring, prototype\ncontact = off\n");
+    /* Between two newcomers, Glicko moves each by 162. */
+    ck_assert_str_eq(sim_sql_text(world, "select driver, skill from ratings order by driver"),
+                     "p1|1662\np2|1338\nt1|1662\nt2|1338\n");
+    sim_destroy(world);
+}
+END_TEST
+
+static bool is_in_its_box(sim *world, void *context)
+{
+    (void)world;
+    const sim_client *client = context;
+    chicane_condition now;
+    return chicane_race_condition(client->race, chicane_race_own_car(client->race), &now) &&
+           now.pit == CHICANE_PIT_STOPPED;
+}
+
+START_TEST(a_driver_who_drops_out_in_the_box_comes_back_to_the_same_race)
+{
+    sim *world = sim_create(&(sim_setup){
+        .config = "[room r]\nsessions = race 3laps\ncar = revs, touring\n" EVERY_RULE});
+    sim_client *red = add_in(world, "red", CHICANE_TOURING);
+    run_race_to(world, CHICANE_PHASE_RUNNING);
+    chicane_race_order_pit(
+        red->race,
+        &(chicane_pit_order){.call = CHICANE_PIT_STOP, .tyres = CHICANE_HARD, .fuel_percent = 100});
+    ck_assert(sim_run_until(world, is_in_its_box, red, 120000));
+    sim_kill(red);
+    sim_run(world, 25000);
+    sim_restart(red);
+    run_race_to(world, CHICANE_PHASE_RESULTS);
+    sim_run(world, 500);
+    ck_assert_str_eq(sim_sql_text(world, "select car, laps, stops, penalty_ms from race_results"),
+                     "touring|3|1|0\n");
+    ck_assert_str_eq(sim_sql_text(world, "select old_tyres, tyres from pit_stops"), "soft|hard\n");
+    ck_assert_uint_eq(sim_verify(world), 3);
+    sim_destroy(world);
+}
+END_TEST
+
 START_TEST(each_car_has_its_own_board)
 {
     sim *world =
@@ -161,5 +226,7 @@ END_TEST
 
 SUITE(strategy, a_reload_that_changes_the_rules_restarts_practice_under_them,
       each_class_has_its_own_grid_positions_and_points, each_car_has_its_own_board,
+      a_reversed_grid_turns_round_the_top_of_each_class, skill_is_won_and_lost_within_a_class,
+      a_driver_who_drops_out_in_the_box_comes_back_to_the_same_race,
       a_stop_that_is_not_made_costs_a_minute_which_verify_derives,
       a_tow_and_a_stop_need_no_correction_at_150_ms)

@@ -279,13 +279,14 @@ CREATE TABLE stops (
     stopped_ms INTEGER NOT NULL,
     lane_ms INTEGER NOT NULL,
     tyres TEXT,
+    old_tyres TEXT,
     PRIMARY KEY (race_id, grid, number),
     FOREIGN KEY (race_id, grid) REFERENCES entries
 ) WITHOUT ROWID;
 
 CREATE VIEW pit_stops AS
 SELECT s.race_id, coalesce(d.name, e.bot_name) AS driver, s.race_lap, s.stopped_ms, s.lane_ms,
-    s.tyres, s.number AS stop, e.car, e.grid, e.driver_id IS NULL AS bot
+    s.tyres, s.old_tyres, s.number AS stop, e.car, e.grid, e.driver_id IS NULL AS bot
 FROM stops s
 CROSS JOIN entries e USING (race_id, grid)
 LEFT JOIN drivers d ON d.driver_id = e.driver_id

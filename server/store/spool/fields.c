@@ -100,10 +100,15 @@ static const spool_field race_entry_fields[] = {
     {0},
 };
 static const spool_field pit_stop_fields[] = {
-    SPOOL_FIELD(record_pit_stop, race_id),    SPOOL_FIELD(record_pit_stop, grid),
-    SPOOL_FIELD(record_pit_stop, number),     SPOOL_FIELD(record_pit_stop, race_lap),
-    SPOOL_FIELD(record_pit_stop, stopped_ms), SPOOL_FIELD(record_pit_stop, lane_ms),
-    SPOOL_FIELD(record_pit_stop, tyres),      {0},
+    SPOOL_FIELD(record_pit_stop, race_id),
+    SPOOL_FIELD(record_pit_stop, grid),
+    SPOOL_FIELD(record_pit_stop, number),
+    SPOOL_FIELD(record_pit_stop, race_lap),
+    SPOOL_FIELD(record_pit_stop, stopped_ms),
+    SPOOL_FIELD(record_pit_stop, lane_ms),
+    SPOOL_FIELD(record_pit_stop, tyres),
+    SPOOL_FIELD(record_pit_stop, old_tyres),
+    {0},
 };
 static const spool_field race_end_fields[] = {
     SPOOL_FIELD(record_race_end, race_id),

@@ -87,16 +87,21 @@ void race_save_lap(store *db, const record_lap *lap)
             INT_OR_NULL(lap->valid ? lap->lap_ms : 0), INT(lap->autopilot && !lap->driver.is_bot));
 }
 
+static const char *tyres_name(uint32_t compound)
+{
+    return compound != TYRES_NONE && compound <= TYRES_HARD ? tyre_specs[compound].name : NULL;
+}
+
 void race_save_pit_stop(store *db, const record_pit_stop *stop)
 {
-    bool has_tyres = stop->tyres != TYRES_NONE && stop->tyres <= TYRES_HARD;
-    sql_run(
-        db,
-        "INSERT OR IGNORE INTO stops (race_id, grid, number, race_lap, stopped_ms, lane_ms, tyres) "
-        "SELECT race_id, grid, ?3, ?4, ?5, ?6, ?7 FROM entries WHERE race_id = ?1 AND grid = ?2",
-        INT(stop->race_id), INT(stop->grid), INT(stop->number), INT(stop->race_lap),
-        INT(stop->stopped_ms), INT(stop->lane_ms),
-        TEXT(has_tyres ? tyre_specs[stop->tyres].name : NULL));
+    sql_run(db,
+            "INSERT OR IGNORE INTO stops "
+            "(race_id, grid, number, race_lap, stopped_ms, lane_ms, tyres, old_tyres) "
+            "SELECT race_id, grid, ?3, ?4, ?5, ?6, ?7, ?8 FROM entries "
+            "WHERE race_id = ?1 AND grid = ?2",
+            INT(stop->race_id), INT(stop->grid), INT(stop->number), INT(stop->race_lap),
+            INT(stop->stopped_ms), INT(stop->lane_ms), TEXT(tyres_name(stop->tyres)),
+            TEXT(tyres_name(stop->old_tyres)));
 }
 
 /* A race that was cut short before anyone finished a lap has nothing to be classified by. */

@@ -84,8 +84,8 @@ START_TEST(a_result_has_classes_stints_and_stop_times)
     long long lap = number_from("select race_lap from pit_stops where driver = 'red'");
     long long stopped_ms = number_from("select stopped_ms from pit_stops where driver = 'red'");
     char stint[96];
-    snprintf(stint, sizeof stint, "Laps 1–%lld</span><span>stopped %lld.%03lld s", lap,
-             stopped_ms / 1000, stopped_ms % 1000);
+    snprintf(stint, sizeof stint, "%s%lld · soft</span><span>stopped %lld.%03lld s",
+             lap == 1 ? "Lap " : "Laps 1–", lap, stopped_ms / 1000, stopped_ms % 1000);
     const char *body = ask(200, "/race?id=1");
     assert_has(body, stint);
     assert_has(body, ">touring P1<");

@@ -130,7 +130,8 @@ void recorder_save_pit_stop(room_recorder *recorder, uint32_t seat)
                                              .race_lap = keeper->cars[seat].pitted_on_lap,
                                              .stopped_ms = stint->stopped_ms,
                                              .lane_ms = stint->lane_ms,
-                                             .tyres = stint->tyres}});
+                                             .tyres = stint->tyres,
+                                             .old_tyres = keeper->cars[seat].pitted_on_tyres}});
 }
 
 void recorder_end_qualifying(room_recorder *recorder)
