@@ -86,8 +86,8 @@ bool store_close_races(store *db)
         return !db->failure;
     sql_begin(db, SQL_WRITE);
     races_interrupt(db);
-    while (ratings_are_stale(db))
-        ratings_refresh(db);
+    ratings_refresh(db);
+    db->is_rating = ratings_are_stale(db); /* Neither a start nor a stop waits for the rest. */
     seasons_settle(db);
     answers_deliver(&db->uncommitted, NULL, NULL); /* The core has yet to load. */
     return sql_end(db);
