@@ -797,10 +797,12 @@ WHERE round_id IN (SELECT round_id FROM rounds WHERE name <> '' UNION ALL SELECT
         ORDER BY scheduled_at DESC LIMIT 500))
     AND EXISTS (SELECT 1 FROM races a WHERE a.round_id = u.round_id AND a.state <> 'abandoned');
 
--- A round keeps the number that it was raced under, and those to come follow by date.
+-- A round keeps the number that it was raced under, and those to come follow by date. Practice and
+-- qualifying may outlast `late_start`, so a round that has begun is given six hours to reach a race.
 CREATE VIEW calendar_rows AS
 WITH listed AS (
-    SELECT room_id, championship_id, name, scheduled_at, coalesce(due_at, scheduled_at) AS due_at,
+    SELECT room_id, championship_id, name, scheduled_at, min(coalesce(due_at, scheduled_at),
+            (SELECT min(started_at) FROM sessions s WHERE s.round_id = u.round_id)) AS due_at,
         round_id, (SELECT board_id FROM races a WHERE a.round_id = u.round_id) AS board_id,
         iif(EXISTS (SELECT 1 FROM races a WHERE a.round_id = u.round_id AND +a.state = 'running'),
             'running', 'raced') AS state
@@ -810,6 +812,8 @@ WITH listed AS (
         u.round_id, f.board_id,
         CASE WHEN f.starts_at IS NULL THEN 'postponed'
             WHEN coalesce(u.due_at - f.starts_at, 0) + f.lapses_at < unixepoch() * 1000
+                AND NOT EXISTS (SELECT 1 FROM sessions s WHERE s.round_id = u.round_id
+                    AND s.started_at > unixepoch('now', '-6 hours') * 1000)
             THEN 'missed' ELSE 'upcoming' END
     FROM fixtures f LEFT JOIN rounds u ON u.round_id = (SELECT max(round_id)
         FROM rounds WHERE scheduled_at = f.starts_at AND +room_id = f.room_id AND name = f.name)

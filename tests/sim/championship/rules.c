@@ -292,13 +292,28 @@ START_TEST(a_round_keeps_its_track_and_is_raced_once_however_dates_move)
     circuits_go_to(world, 5, 20);
     run_race();
     assert_sql(world, "select round, name, track, state from calendar",
-               "2|C|oval3|raced\n1|A|oval1|raced\n|B|oval2|postponed\n");
+               "1|A|oval1|raced\n2|C|oval3|raced\n|B|oval2|postponed\n");
     run_until(CHICANE_PRACTICE, CHICANE_PHASE_WAITING);
     ck_assert_uint_eq(sim_session(red).scheduled_unix_s, 0);
     sim_reload(world, ROOM("race 1lap") CUP ROUND("A", "1", DAY("11"))
                           ROUND("B", "2", "2127-01-01 20:00 UTC") ROUND("C", "3", DAY("05")));
     NEXT_TRACK("oval2");
     assert_sql(world, "select round, state from calendar where name = 'B'", "3|upcoming\n");
+    sim_destroy(world);
+}
+END_TEST
+
+START_TEST(a_round_in_a_long_qualifying_is_not_called_missed)
+{
+    begin(ROOM("qualifying 1h, race 1lap") CUP ROUND("A", "1", DAY("10")));
+    must(world, "next league");
+    run_until(CHICANE_QUALIFYING, CHICANE_PHASE_RUNNING);
+    /* The view reads the real clock. */
+    sim_sql_text(world, "update fixtures set lapses_at = (unixepoch() - 600) * 1000; "
+                        "update sessions set started_at = (unixepoch() - 2400) * 1000");
+    assert_sql(world, "select state from calendar", "upcoming\n");
+    sim_sql_text(world, "update sessions set started_at = (unixepoch() - 86400) * 1000");
+    assert_sql(world, "select state from calendar", "missed\n");
     sim_destroy(world);
 }
 END_TEST
@@ -507,6 +522,7 @@ SUITE(championship_rules, a_page_of_scores_is_that_part_of_the_whole_list,
       a_private_rooms_season_is_in_no_public_listing,
       the_first_teams_take_past_points_and_later_changes_leave_them,
       a_round_keeps_its_track_and_is_raced_once_however_dates_move,
+      a_round_in_a_long_qualifying_is_not_called_missed,
       an_accepted_key_is_entered_and_a_full_list_keeps_reserves,
       a_lost_place_frees_its_car_once_the_race_is_over, stewards_points_count_in_one_class,
       a_sign_up_needs_a_room_that_takes_them_and_its_password, a_room_can_ban_the_autopilot,
