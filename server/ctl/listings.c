@@ -37,8 +37,10 @@ static void head_board(const json_t *row, char heading[HEADING_SIZE])
 
 static void head_race(const json_t *row, char heading[HEADING_SIZE])
 {
-    snprintf(heading, HEADING_SIZE, "Race %lld: %s, room %s, %s (%s%s)", number_of(row, "race_id"),
-             text_of(row, "track"), text_of(row, "room"), text_of(row, "started_at"),
+    const char *session = text_of(row, "session");
+    snprintf(heading, HEADING_SIZE, "Race %lld: %s%s%s, room %s, %s (%s%s)",
+             number_of(row, "race_id"), text_of(row, "track"), session[0] ? ", " : "", session,
+             text_of(row, "room"), text_of(row, "started_at"),
              number_of(row, "interrupted") ? "cut short, " : "",
              number_of(row, "final") ? "final" : "provisional");
 }
@@ -203,7 +205,7 @@ LISTING_COMMAND(ctl_races, LISTING_RACES, " room track driver championship round
     "No races.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_results, LISTING_RESULTS, "race room track driver championship round",
     "position driver laps total_ms gap_ms best_lap_ms penalty_ms grid status car "
-    "class_position stops autopilot",
+    "class_position stops autopilot points",
     "No results: a race has them once it ends, unless it was abandoned.", 5, head_race)
 LISTING_COMMAND(ctl_championships, LISTING_CHAMPIONSHIPS, "championship", NULL,
     "No championships.", TABLE_ROWS, NULL)
