@@ -70,7 +70,8 @@ static void write_event(web_visit *visit, const site_live *live, const json_t *r
     write_made(out, "SUMMARY", json_sprintf("%s: %s", series ? series : room, name ? name : track));
     icalendar_text(out, "LOCATION", track);
     write_made(out, "DESCRIPTION",
-               json_sprintf("In the room %s on %s\n%s", room, live->view->server, live->site_url));
+               json_sprintf("In the room %s on %s%s%s", room, live->view->server,
+                            live->site_url[0] ? "\n" : "", live->site_url));
     icalendar_text(out, "STATUS", row_says(round, "state", "missed") ? "CANCELLED" : "CONFIRMED");
     icalendar_text(out, "END", "VEVENT");
 }

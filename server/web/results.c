@@ -16,6 +16,22 @@ static void describe_finish(json_t *row)
     json_object_set_new(row, "won", json_boolean(row_number(row, "position") == 1));
 }
 
+/* Its points are part of this race's. */
+static void mark_pole(web_visit *visit, listing_filter race, json_t *rows)
+{
+    json_t *scores = visit_rows(visit, LISTING_SCORES, race), *score, *row;
+    size_t score_index, index;
+    json_array_foreach(scores, score_index, score)
+    {
+        json_array_foreach(rows, index, row)
+        {
+            if (row_number(score, "pole") && row_says(row, "driver", row_text(score, "driver")))
+                json_object_set_new(row, "pole", json_true());
+        }
+    }
+    json_decref(scores);
+}
+
 void results_add(web_visit *visit, json_t *race)
 {
     listing_filter one = {.race_id = row_number(race, "race_id")};
@@ -23,6 +39,8 @@ void results_add(web_visit *visit, json_t *race)
     size_t index;
     json_array_foreach(rows, index, row) describe_finish(row);
     table_mark_cars(rows);
+    if (row_text(race, "championship"))
+        mark_pole(visit, one, rows);
     table_set(race, "rows", rows);
     one.limit = SITE_MAX_ROWS;
     table_set(race, "decisions", table_reversed(visit_rows(visit, LISTING_DECISIONS, one)));

@@ -102,6 +102,12 @@ static json_t *add_scores(web_visit *visit, const json_t *championship, json_t *
     return rounds;
 }
 
+static void mark_provisional(json_t *page, const json_t *standings)
+{
+    const json_t *first = json_array_get(standings, 0);
+    json_object_set_new(page, "provisional", json_boolean(first && !row_number(first, "final")));
+}
+
 void page_standings(web_visit *visit)
 {
     json_t *page = open_season(visit, "Standings", "standings");
@@ -110,9 +116,7 @@ void page_standings(web_visit *visit)
         json_t *rows = table_add_page(visit, shown, LISTING_STANDINGS, visit->filter);
         table_mark_classes(rows);
         json_object_set_new(shown, "columns", add_scores(visit, shown, rows));
-        json_object_set_new(
-            shown, "provisional",
-            json_boolean(json_array_size(rows) && !row_number(json_array_get(rows, 0), "final")));
+        mark_provisional(shown, rows);
         listing_filter latest = {.championship = visit->filter.championship,
                                  .limit = SHOWN_DECISIONS};
         table_set(shown, "decisions", visit_rows(visit, LISTING_DECISIONS, latest));
@@ -128,6 +132,8 @@ static void send_season_list(web_visit *visit, const char *title, const char *pa
         visit->filter.championship ? table_add_page(visit, page, kind, visit->filter) : NULL;
     table_mark_where(rows, "state", "reserve");
     table_mark_classes(rows);
+    if (kind == LISTING_TEAMS)
+        mark_provisional(page, rows);
     if (rows && kind == LISTING_ENTRIES)
         json_object_set_new(
             page, "host",
@@ -156,9 +162,11 @@ void page_team(web_visit *visit)
         return;
     }
     own.championship = visit->filter.championship = row_text(page, "championship");
+    table_set(page, "classes", visit_rows(visit, LISTING_TEAMS, own));
     own.limit = SHOWN_ROUNDS;
     json_t *rounds = table_reversed(latest_rounds(visit));
     json_t *scores = visit_rows(visit, LISTING_LATEST_SCORES, own);
+    table_mark_where(scores, "status", "finished");
     size_t index;
     json_array_foreach(rounds, index, round)
         table_set(round, "scores", table_with(scores, "round", row_number(round, "round")));

@@ -37,6 +37,20 @@ START_TEST(a_result_has_points_public_reasons_and_a_lap_chart)
 }
 END_TEST
 
+START_TEST(a_result_marks_the_one_driver_whose_points_include_pole)
+{
+    sim *world = paddock_open()->world;
+    sim_sql_text(world, "update scores set pole = driver_id = "
+                        "(select driver_id from drivers where name = 'blue')");
+    const char *row = strstr(ask(200, "/race?id=%lld", league_race()), "driver?name=blue\"");
+    const char *tag = strstr(row, ">pole<");
+    ck_assert(tag && tag < strstr(row, "</tr>"));
+    assert_lacks(tag + 1, ">pole<");
+    sim_sql_text(world, "update scores set pole = 0");
+    assert_lacks(ask(200, "/race?id=%lld", league_race()), ">pole<");
+}
+END_TEST
+
 START_TEST(a_private_championship_has_no_page)
 {
     static const char *const paths[] = {"teams", "entries", "calendar", "calendar.ics"};
@@ -56,7 +70,10 @@ START_TEST(a_team_has_its_colour_and_its_drivers_points)
 {
     assert_has(ask(200, "/teams?championship=cup"),
                "fill=\"#1e90ff\"/></svg>&#60;script&#62;&#34;t</a>");
+    assert_has(ask(200, "/teams?championship=cup"), "Teams · provisional");
     const char *body = ask(200, "/team?name=%s", MARKUP_TEAM);
+    assert_has(body, "<dt>Position</dt><dd>1</dd>");
+    assert_lacks(body, "tag finished");
     assert_has(body, "driver?name=blue");
     assert_lacks(body, "<script>");
 }
@@ -73,6 +90,7 @@ START_TEST(the_calendar_has_dated_rounds_and_its_feed_keeps_names_as_text)
     ck_assert_str_eq(paddock_open()->response.type, "text/calendar; charset=utf-8");
     assert_has(body, "\r\nDTSTART:20990124T200000Z\r\n");
     assert_has(body, "\r\nSUMMARY:<script>s: <script>a\\,b\\;c\\\\ 日本語日本\r\n");
+    assert_lacks(body, "\\n\r\n");
     assert_lacks(strstr(body, "END:VEVENT"), "BEGIN:VEVENT");
     for (const char *end; (end = strchr(body, '\n')); body = end + 1)
         ck_assert(end[-1] == '\r' && end - body <= 76);
@@ -95,6 +113,7 @@ START_TEST(a_feeds_line_folds_between_characters_and_cannot_be_broken_out_of)
 END_TEST
 
 SUITE(season, a_result_has_points_public_reasons_and_a_lap_chart,
-      a_private_championship_has_no_page, a_team_has_its_colour_and_its_drivers_points,
+      a_result_marks_the_one_driver_whose_points_include_pole, a_private_championship_has_no_page,
+      a_team_has_its_colour_and_its_drivers_points,
       the_calendar_has_dated_rounds_and_its_feed_keeps_names_as_text,
       a_feeds_line_folds_between_characters_and_cannot_be_broken_out_of)
