@@ -11,7 +11,9 @@ PS1_LIBRARY_FILES = common/math/gte_ps1.c client-sdk/ps1/runtime/float_zero.c \
 	$(filter-out common/secure/% client-sdk/udp/% common/math/gte_portable.c, $(filter %.c, \
 	$(libcommon_la_SOURCES) $(nodist_libcommon_la_SOURCES) $(nodist_libproto_la_SOURCES) \
 	$(libsdk_la_SOURCES) $(nodist_libsdk_la_SOURCES)))
-EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime hardware draw game example.c chicane-ps1.pc.in) \
+# A folder would bring its objects along, so the one that the host's tests compile from is listed by file.
+EXTRA_DIST += $(addprefix client-sdk/ps1/, runtime draw game example.c chicane-ps1.pc.in) \
+	$(addprefix client-sdk/ps1/hardware/, gpu.c gpu.h pad.c pad.h pad_reply.c spu.c spu.h) \
 	client-sdk/include/chicane/ps1.h common/math/gte_ps1.c common/math/gte_ps1.h \
 	deploy/show-ps1
 

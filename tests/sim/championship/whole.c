@@ -20,7 +20,7 @@ typedef struct {
 static struct {
     sim *world;
     sim_client *clients[DRIVERS];
-    char names[DRIVERS][8];
+    char names[DRIVERS][16];
     int teams[DRIVERS], poles[ROUNDS], stewards_points[DRIVERS], grid_drops[DRIVERS];
     outcome races[ROUNDS][2][DRIVERS];
     bool is_postponed;

@@ -116,7 +116,7 @@ END_TEST
 
 START_TEST(any_number_of_statements_is_cached)
 {
-    static char texts[1000][16];
+    static char texts[1000][24];
     open_in_memory();
     sql_begin(db, SQL_READ);
     for (int i = 0; i < 1000; i++)
