@@ -148,7 +148,8 @@ bool config_finish_seasons(config_reader *reader)
 {
     settings *all = reader->all;
     size_t team_drivers = 0;
-    for (settings_team *team = all->teams; team < all->teams + all->team_count; team++) {
+    for (size_t i = 0; i < all->team_count; i++) {
+        settings_team *team = &all->teams[i];
         if ((team_drivers += team->drivers.count) > 1000)
             return config_fail(reader, team->line, "the teams have more than 1000 drivers");
         if (!check_team(reader, team))

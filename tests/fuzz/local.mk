@@ -5,7 +5,7 @@ FUZZ_SECONDS = 3
 FUZZ_CC = clang
 FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
-fuzz-%: tests/fuzz/%.c libtestsupport.a libsdk.la libserver.a libcommon.la libproto.la
+fuzz-%: tests/fuzz/%.c $(filter %.a %.la,$(TEST_LINK))
 	$(AM_V_CCLD)$(LIBTOOL) --silent --tag=CC --mode=link $(COMPILE) -fsanitize=fuzzer -o $@ \
 		$(filter %.c,$^) $(TEST_LINK)
 

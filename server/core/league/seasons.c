@@ -46,9 +46,9 @@ static void list_team(lineup_list *list, const settings *all, const settings_cha
 static lineup_list lineups_of(const settings *all, const settings_championship *series)
 {
     lineup_list list = {0};
-    for (const settings_team *team = all->teams; team < all->teams + all->team_count; team++)
-        if (strcmp(team->championship, series->name) == 0)
-            list_team(&list, all, series, team);
+    for (size_t i = 0; i < all->team_count; i++)
+        if (strcmp(all->teams[i].championship, series->name) == 0)
+            list_team(&list, all, series, &all->teams[i]);
     for (const settings_room *room = all->rooms; room < all->rooms + all->room_count; room++)
         for (size_t i = 0; is_host(room, series) && i < room->entry.count; i++) {
             record_lineup *line = MEMORY_APPEND(list.lines, list.count);
