@@ -24,7 +24,7 @@ DISPLAY=:$(<display)
 export DISPLAY SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy SDL_RENDER_DRIVER=software \
     SDL_FRAMEBUFFER_ACCELERATION=0 DBUS_SESSION_BUS_ADDRESS=disabled: XMODIFIERS=@im=none
 # So does leaving the game no OpenGL to find. test-game tries that renderer.
-export SDL_VIDEO_GL_DRIVER=/nonexistent SDL_VIDEO_EGL_DRIVER=/nonexistent
+export SDL_OPENGL_LIBRARY=/nonexistent
 
 awk 'BEGIN { for (i = 0; i < 40; i++) print 36 * sin(i * 0.15708) "," 36 * cos(i * 0.15708) }' >ring.csv
 start_daemon --track ring.csv --http 127.0.0.1:0
