@@ -72,10 +72,12 @@ def start_the_race(admin, paddock, site):
     admin.fill("#grid textarea", "\n".join(DRIVERS))
     admin.look("desk-rooms")
     admin.send("#grid .stack")
+    # The live view lags a command, so the command's own answer says when to stop.
     for _ in range(3):
-        if paddock.room("league")["session"] != "race":
-            admin.send("#next")
-    assert paddock.room("league")["session"] == "race"
+        admin.send("#next")
+        if "race on" in admin.text("#outcome"):
+            break
+    wait_until("the race", lambda: paddock.room("league")["session"] == "race")
 
 
 def watch_the_race(admin, site):
