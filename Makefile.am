@@ -76,6 +76,7 @@ include server/proofs/local.mk
 include server/sockets/local.mk
 include server/gateway/local.mk
 include server/push/local.mk
+include server/fleet/local.mk
 include server/web/local.mk
 include server/daemon/local.mk
 include server/ctl/local.mk

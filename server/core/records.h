@@ -26,6 +26,18 @@ enum {
     RECORD_FIRST_SAFETY = 50,    /* The rating of a driver who has not raced. */
 };
 
+/* The members of a fleet give out numbers for laps, races and rounds without asking each other.
+ * Each has a number of its own, from 1 to 999, and all the numbers that it gives end in that. A
+ * single server is member 0, and counts up in ones. */
+enum { RECORD_NUMBER_STEP = 1000 };
+static inline int64_t record_number_after(int64_t highest, uint32_t member)
+{
+    if (!member)
+        return highest + 1;
+    int64_t number = highest - highest % RECORD_NUMBER_STEP + member;
+    return number > highest ? number : number + RECORD_NUMBER_STEP;
+}
+
 /* The values are stored. */
 typedef enum {
     RECORD_RACE_COMPLETED = 1,

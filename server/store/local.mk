@@ -8,6 +8,7 @@ libserver_a_SOURCES += \
 	server/store/files/damage.c server/store/files/damage.h \
 	server/store/files/file_digest.c server/store/files/file_digest.h \
 	server/store/files/state.c server/store/files/state.h \
+	server/store/fleet/merge.h \
 	server/store/read/listing.c server/store/read/listing.h \
 	server/store/read/listing_queries.c server/store/read/listing_queries.h \
 	server/store/read/names.c \

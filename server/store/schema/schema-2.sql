@@ -2,18 +2,19 @@
 
 -- An audience is those who may see something: 0 the admins, -1 the public, and otherwise those in a
 -- private room, by the first room_id of its name. A name has a second row if its past is private
--- and its present is not.
+-- and its present is not. In a fleet each `server` has rows of its own; otherwise that is ''.
 CREATE TABLE old_rooms AS SELECT * FROM rooms;
 DROP TABLE rooms;
 CREATE TABLE rooms (
     room_id INTEGER PRIMARY KEY,
     name TEXT NOT NULL COLLATE NOCASE,
     audience INTEGER NOT NULL,
-    private INTEGER AS (audience > 0)
+    private INTEGER NOT NULL CHECK (private = (audience > 0)),
+    server TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX rooms_by_name ON rooms (name);
-INSERT INTO rooms (room_id, name, audience)
-SELECT room_id, name, iif(private, room_id, -1) FROM old_rooms;
+INSERT INTO rooms (room_id, name, audience, private)
+SELECT room_id, name, iif(private, room_id, -1), private FROM old_rooms;
 DROP TABLE old_rooms;
 
 -- The boards' rows, in rank order. Every board has the admins' rows. One with private laps also has
@@ -386,8 +387,8 @@ CREATE TABLE rating_steps (
 ) WITHOUT ROWID;
 CREATE INDEX rating_steps_by_race ON rating_steps (race_id);
 ALTER TABLE drivers ADD COLUMN safety INTEGER NOT NULL DEFAULT 0;
-CREATE TABLE stale_ratings (from_race_id INTEGER);
-INSERT INTO stale_ratings SELECT min(race_id) FROM races;
+CREATE TABLE stale_ratings (only_row INTEGER PRIMARY KEY, from_race_id INTEGER);
+INSERT INTO stale_ratings (from_race_id) SELECT min(race_id) FROM races;
 CREATE TRIGGER place_changed AFTER UPDATE OF position ON entries
 WHEN new.position IS NOT old.position BEGIN
     UPDATE stale_ratings SET from_race_id = min(coalesce(from_race_id, new.race_id), new.race_id);
@@ -535,6 +536,7 @@ GROUP BY championship_id, room_id;
 
 -- The configured calendar. A round that is postponed has no times.
 CREATE TABLE fixtures (
+    fixture_id INTEGER PRIMARY KEY,
     room_id INTEGER NOT NULL REFERENCES rooms,
     championship_id INTEGER REFERENCES championships,
     name TEXT NOT NULL COLLATE NOCASE,
@@ -661,7 +663,7 @@ CREATE TABLE ranks (
     scored_points INTEGER NOT NULL DEFAULT 0,
     dropped_points INTEGER NOT NULL DEFAULT 0,
     stewards_points INTEGER NOT NULL DEFAULT 0,
-    points INTEGER AS (scored_points - dropped_points + stewards_points),
+    points INTEGER NOT NULL DEFAULT 0,
     position INTEGER,
     PRIMARY KEY (championship_id, is_team, holder_id, class)
 ) WITHOUT ROWID;
@@ -857,11 +859,86 @@ LEFT JOIN championships h ON h.championship_id = g.championship_id
 WHERE g.what IS NOT NULL;
 
 -- The latest events of public rooms, as they are pushed. `serial` counts those of one type.
+-- `is_local` is 0 for what happened on another server of a fleet.
 CREATE TABLE feed (
     event_id INTEGER PRIMARY KEY,
     type INTEGER NOT NULL,
     serial INTEGER NOT NULL,
     room_id INTEGER NOT NULL REFERENCES rooms,
-    data TEXT NOT NULL
+    data TEXT NOT NULL,
+    is_local INTEGER NOT NULL DEFAULT 1
 );
 CREATE INDEX feed_by_type ON feed (type, serial);
+
+-- Fleets: see server/store/fleet/member.h. SQLite can take back changes only to a table that has a
+-- primary key and no generated column, so every table must be like that.
+DROP TRIGGER replay_added;
+DROP TRIGGER replay_removed;
+ALTER TABLE replays RENAME TO old_replays;
+CREATE TABLE replays (
+    replay_id INTEGER PRIMARY KEY,
+    race_id INTEGER NOT NULL REFERENCES races,
+    part INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    UNIQUE (race_id, part)
+);
+INSERT INTO replays (race_id, part, bytes) SELECT race_id, part, bytes FROM old_replays;
+DROP TABLE old_replays;
+CREATE TABLE old_usage AS SELECT * FROM usage;
+DROP TABLE usage;
+CREATE TABLE usage (
+    only_row INTEGER PRIMARY KEY,
+    proof_bytes INTEGER NOT NULL,
+    replay_bytes INTEGER NOT NULL
+);
+INSERT INTO usage (proof_bytes, replay_bytes) SELECT proof_bytes, replay_bytes FROM old_usage;
+DROP TABLE old_usage;
+CREATE TRIGGER replay_added AFTER INSERT ON replays BEGIN
+    UPDATE usage SET replay_bytes = replay_bytes + length(new.bytes);
+END;
+CREATE TRIGGER replay_removed AFTER DELETE ON replays BEGIN
+    UPDATE usage SET replay_bytes = replay_bytes - length(old.bytes);
+END;
+
+-- The last batch of each origin that the log has brought.
+CREATE TABLE applied (origin INTEGER PRIMARY KEY, serial INTEGER NOT NULL);
+-- Races and rounds whose number turned out to be taken.
+CREATE TABLE renumbered (
+    origin INTEGER NOT NULL,
+    is_round INTEGER NOT NULL,
+    given INTEGER NOT NULL,
+    taken INTEGER NOT NULL,
+    PRIMARY KEY (origin, is_round, given)
+) WITHOUT ROWID;
+
+-- The rest, like the feed, is each member's own. `member` has a row only while it is in a fleet.
+CREATE TABLE member (
+    name TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    fleet_id INTEGER NOT NULL,
+    generation INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    stamp INTEGER NOT NULL
+);
+CREATE TABLE member_outbox (
+    outbox_id INTEGER PRIMARY KEY,
+    origin INTEGER NOT NULL,
+    serial INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    UNIQUE (origin, serial)
+);
+CREATE TABLE member_undo (
+    undo_id INTEGER PRIMARY KEY,
+    outbox_id INTEGER NOT NULL,
+    changes BLOB NOT NULL
+);
+CREATE INDEX undo_by_batch ON member_undo (outbox_id);
+-- `end_bytes` is the size of this batch and of all before it.
+CREATE TABLE member_tail (
+    end_bytes INTEGER PRIMARY KEY,
+    origin INTEGER NOT NULL,
+    serial INTEGER NOT NULL,
+    server TEXT NOT NULL,
+    bytes BLOB NOT NULL,
+    UNIQUE (origin, serial)
+);

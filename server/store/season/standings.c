@@ -5,6 +5,7 @@
 #define TALLIES " FROM tallies WHERE " IS_OF_HOLDER " AND races > 0"
 #define CLASS_TALLIES TALLIES " AND class = ranks.class"
 #define SANCTIONS " FROM sanctions s WHERE " IS_OF_HOLDER
+#define TOTAL "scored_points - dropped_points + stewards_points"
 #define HOLDERS_RANKS " FROM ranks r WHERE " IS_OF_HOLDER
 
 void season_unsettle(store *db, int64_t championship_id)
@@ -109,6 +110,9 @@ static void drop_rounds(store *db, int64_t championship_id)
 
 static void rank(store *db, int64_t championship_id)
 {
+    sql_run(db,
+            "UPDATE ranks SET points = " TOTAL " WHERE championship_id = ? AND points <> " TOTAL,
+            INT(championship_id));
     sql_run(db,
             "UPDATE ranks SET position = n.place FROM (SELECT * FROM ("
             " SELECT is_team, holder_id, class, position, rank() OVER (PARTITION BY is_team, class "

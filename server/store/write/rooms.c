@@ -21,11 +21,12 @@ static int64_t find_row(store *db, const char *name, bool is_private)
 
 static int64_t add_row(store *db, const char *name, bool is_private)
 {
-    int64_t room_id = sql_insert(db, "INSERT INTO rooms (name, audience) VALUES (?, ?)", TEXT(name),
-                                 INT(AUDIENCE_PUBLIC));
+    int64_t room_id = sql_insert(db, "INSERT INTO rooms (name, audience, private) VALUES (?, ?, 0)",
+                                 TEXT(name), INT(AUDIENCE_PUBLIC));
     if (is_private)
         sql_run(db,
-                "UPDATE rooms SET audience = (SELECT min(room_id) " NAMED ") WHERE room_id = ?2",
+                "UPDATE rooms SET private = 1, audience = (SELECT min(room_id) " NAMED ") "
+                "WHERE room_id = ?2",
                 TEXT(name), INT(room_id));
     return room_id;
 }
@@ -43,7 +44,8 @@ int64_t room_for(store *db, const record_room *room)
 
 static void change_audience(store *db, int64_t room_id, int64_t audience)
 {
-    sql_run(db, "UPDATE rooms SET audience = ? WHERE room_id = ?", INT(audience), INT(room_id));
+    sql_run(db, "UPDATE rooms SET audience = ?1, private = ?1 > 0 WHERE room_id = ?2",
+            INT(audience), INT(room_id));
     sqlite3_stmt *rows = sql_query(db,
                                    "SELECT DISTINCT driver_id, board_id, event_board_id "
                                    "FROM laps WHERE room_id = ? AND eligible",
