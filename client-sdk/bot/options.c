@@ -28,7 +28,7 @@ static const char usage[] =
     "  --skill N|LOW-HIGH  0 to 100; a range is spread over the cars (80-100)\n"
     "  --car NAME          revs, touring or prototype, if the room has it (revs)\n"
     "  --wings N|F/R       front and rear wings, 0 to 40 (20)\n"
-    "  --rate N            snapshots a second, 1 to 20 (20)\n"
+    "  --rate N            snapshots a second, 1 to 20 (20; 10 to spectate)\n"
     "  --sign-up           if it is not on the room's entry list, ask for a place\n"
     "  --spectate          watch without a car; --laps and --races count what is seen\n"
     "  --accept-new-key    trust the server even if its key has changed\n"

@@ -7,7 +7,6 @@
 #define FIRST_PATIENCE_MS 400
 #define LEAST_SLACK_MS 70 /* An acknowledgement waits for a message that is going anyway. */
 #define MOST_PATIENCE_MS 1500
-#define ACK_REPEATS 2
 
 static uint32_t least(uint32_t a, uint32_t b)
 {
@@ -214,7 +213,7 @@ void channel_receive(channel_receiver *receiver, channel_slice slice)
 {
     if (slice.bytes == 0)
         return;
-    receiver->acks_owed = ACK_REPEATS;
+    receiver->acks_owed = CHANNEL_ACK_REPEATS;
     drop_what_was_read(receiver);
 
     uint32_t known_bytes = receiver->whole_offset - slice.offset;

@@ -10,6 +10,7 @@
 #define CHANNEL_PIECES 32
 #define CHANNEL_WINDOW_BYTES 16384
 #define CHANNEL_RUNS 8
+#define CHANNEL_ACK_REPEATS 2
 #define CHANNEL_ACK_VALUES (1 + 2 * CHANNEL_RUNS)
 
 typedef struct {

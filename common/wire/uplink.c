@@ -10,6 +10,8 @@
 /* How long an acknowledgement may wait for controls to travel with. */
 #define ACK_DELAY_MS 45
 #define SIGN_OF_LIFE_MS 500
+/* Short enough that the server still has a baseline when one acknowledgement is lost. */
+#define WATCHING_ACK_TICKS 18
 
 void uplink_init(uplink *self, uint8_t *event_buffer, uint32_t event_buffer_bytes)
 {
@@ -101,7 +103,6 @@ static uplink_news read_snapshot(uplink *self, const Chicane__ServerMessage *mes
         self->state_wanted = false;
     self->has_snapshot = true;
     self->snapshot_tick = tick;
-    self->snapshot_ack_owed = true;
     return UPLINK_SNAPSHOT;
 }
 
@@ -141,13 +142,20 @@ void uplink_add_controls(uplink *self, uint32_t tick, car_controls controls)
     self->control_tick = tick;
 }
 
+static bool owes_ack(const uplink *self)
+{
+    if (self->is_watching)
+        return self->events.acks_owed == CHANNEL_ACK_REPEATS ||
+               self->snapshot_tick - self->acked_tick >= WATCHING_ACK_TICKS;
+    return self->snapshot_tick != self->acked_tick || self->events.acks_owed > 0;
+}
+
 static bool is_due(const uplink *self, uint32_t now_ms)
 {
     uint32_t waited_ms = now_ms - self->written_ms;
     if (self->fresh_count >= CONTROLS_A_MESSAGE || waited_ms >= SIGN_OF_LIFE_MS)
         return true;
-    if (waited_ms >= ACK_DELAY_MS &&
-        (self->fresh_count > 0 || self->snapshot_ack_owed || self->events.acks_owed > 0))
+    if (waited_ms >= ACK_DELAY_MS && (self->fresh_count > 0 || owes_ack(self)))
         return true;
     return channel_due_bytes(&self->requests, PIECE_BYTES, now_ms) > 0;
 }
@@ -181,7 +189,7 @@ size_t uplink_write(uplink *self, uint32_t now_ms, uint8_t message[WIRE_MESSAGE_
     written.has_state_wanted = written.state_wanted = self->state_wanted;
 
     self->fresh_count = 0;
-    self->snapshot_ack_owed = false;
+    self->acked_tick = self->snapshot_tick;
     self->written_ms = now_ms;
     return chicane__client_message__pack(&written, message);
 }

@@ -17,10 +17,11 @@ typedef struct {
     channel_receiver events;
     /* Set this when the car's checksum differs or its state is unknown. A state clears it. */
     bool state_wanted;
+    bool is_watching;         /* Set this while in a room with no car, to acknowledge less often. */
     Chicane__Closing closing; /* After UPLINK_CLOSED. */
 
-    bool has_snapshot, snapshot_ack_owed;
-    uint32_t snapshot_tick;
+    bool has_snapshot;
+    uint32_t snapshot_tick, acked_tick;
     uint32_t written_ms;
     uint32_t control_tick, control_count, fresh_count;
     car_controls controls[INPUTS_MAX]; /* Newest first. */

@@ -313,7 +313,7 @@ static const config_key room_keys[] = {
     {"cars", config_set_number, AT(cars), 1, 32, false},
     {"copies", config_set_number, AT(copies), 1, 4096, false},
     {"bots", config_set_number, AT(bots), 0, 32, false},
-    {"spectators", config_set_number, AT(spectators), 0, 1000, false},
+    {"spectators", config_set_number, AT(spectators), 0, 10000, false},
     {"contact", config_set_switch, AT(contact), 0, 0, false},
     {"car", config_add_car, AT(kinds), 0, 0, true},
     {"slipstream", config_set_rule, AT(strategy.slipstream), 0, 0, false},

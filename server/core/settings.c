@@ -29,7 +29,7 @@ settings_room *settings_add_room(settings *all, const char *name)
     *room = (settings_room){.session_count = 1,
                             .cars = 20,
                             .copies = 1,
-                            .spectators = 32,
+                            .spectators = 250,
                             .contact = true,
                             .is_public = true,
                             .jump_start_penalty_s = 5,

@@ -96,3 +96,15 @@ bench-practice: time-practice$(EXEEXT)
 	./time-practice
 BENCHMARKS += bench-practice
 endif
+
+if HAVE_CHECK
+EXTRA_PROGRAMS += time-view
+time_view_SOURCES = tests/bench/view.c tests/sim/scenario.c
+time_view_LDADD = $(TEST_LINK)
+bench-spectators: all time-view$(EXEEXT)
+	./time-view
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/spectators.sh
+bench-browsers: all test-browsers$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/browsers.sh
+BENCHMARKS += bench-spectators bench-browsers
+endif

@@ -89,6 +89,28 @@ START_TEST(a_rival_moves_evenly_for_a_driver_and_for_a_spectator)
 }
 END_TEST
 
+START_TEST(a_spectator_takes_half_the_snapshots_and_seldom_answers)
+{
+    sim *world = sim_create(NULL);
+    scenario_start_lap(world, (sim_driver){0});
+    sim_client *blue = sim_add(world, &(sim_driver){.join.name = "blue", .network.delay_ms = 30});
+    for (int turn = 0; turn < 3; turn++) {
+        bool spectate = turn != 1;
+        sim_run(world, 2000);
+        ck_assert_int_eq(chicane_client_spectate(blue->sdk, spectate), CHICANE_OK);
+        sim_run(world, 2000);
+        uint32_t snapshots = sim_stats(blue).snapshots;
+        blue->bytes_up = 0;
+        sim_run(world, 10000);
+        ck_assert_double_eq_tol(sim_stats(blue).snapshots - snapshots, spectate ? 100 : 200, 2);
+        ck_assert_uint_eq(sim_stats(blue).loss_permille, 0);
+        /* A bare acknowledgement is 25 bytes, so this is under five a second. */
+        ck_assert(!spectate || blue->bytes_up < 1250);
+    }
+    sim_destroy(world);
+}
+END_TEST
+
 static void creep_forward(void *context, chicane_race *race, chicane_controls *controls)
 {
     const chicane_pose *target = context;
@@ -140,4 +162,5 @@ END_TEST
 SUITE(smoothness, the_own_car_moves_evenly_at_any_frame_rate,
       a_correction_is_spread_over_many_frames,
       a_rival_moves_evenly_for_a_driver_and_for_a_spectator,
+      a_spectator_takes_half_the_snapshots_and_seldom_answers,
       contact_is_felt_before_the_server_has_run_it)

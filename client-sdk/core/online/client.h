@@ -19,6 +19,9 @@
 
 #define CLIENT_SECRET_BYTES 129
 
+/* Having no car to keep ahead of the server, a spectator can wait for the news. */
+#define SPECTATOR_SNAPSHOTS_PER_S 10
+
 typedef struct {
     uint8_t *at;
     size_t bytes;

@@ -5,6 +5,7 @@
 /* The server takes no controls that are over a second early. */
 #define MOST_LEAD_TICKS 72
 #define MOST_SPECTATOR_ERROR_TICKS 20
+#define SPECTATOR_GAP_TICKS (TICKS_PER_SECOND / SPECTATOR_SNAPSHOTS_PER_S)
 #define AHEAD_PATIENCE_US 500000
 #define MOST_CATCH_UP_TICKS 100
 #define SETTLING_TICKS (2 * WIRE_SNAPSHOT_TICKS)
@@ -30,7 +31,7 @@ void client_forget_cars(chicane_client *client)
 {
     drop_own_car(client);
     rivals_clear(&client->others);
-    client->seated = client->link.state_wanted = false;
+    client->seated = client->link.state_wanted = client->link.is_watching = false;
     client->meter.snapshot_gap_ticks = 0;
 }
 
@@ -39,7 +40,10 @@ void client_take_seat(chicane_client *client, chicane_role role, unsigned seat)
     bool was_driver = is_driver(client), was_seated = client->seated;
     client->seated = true;
     client->race.pit_order = (pit_order){0};
+    if (role != client->role)
+        client->meter.snapshot_gap_ticks = 0; /* The rate may change with it. */
     client->role = role;
+    client->link.is_watching = !is_driver(client);
     if (!was_seated || was_driver != is_driver(client)) {
         drop_own_car(client);
         client->clock.running = false;
@@ -118,7 +122,9 @@ static void keep_time(chicane_client *client, const uplink_snapshot *snapshot)
                      lead_ticks > (driver ? MOST_LEAD_TICKS : MOST_SPECTATOR_ERROR_TICKS))) {
         restart_clock(client, snapshot->tick);
     } else if (!driver) {
-        pacer_note_arrival(&client->clock, snapshot->tick);
+        uint32_t gap_ticks = client->meter.snapshot_gap_ticks;
+        pacer_note_arrival(&client->clock, snapshot->tick,
+                           gap_ticks < SPECTATOR_GAP_TICKS ? gap_ticks : SPECTATOR_GAP_TICKS);
     } else if (snapshot->has_margin && client->own.has_car) {
         pacer_note_margin(&client->clock, snapshot->tick, snapshot->margin_ticks);
         measure_trip(client, snapshot->newest_control_tick);

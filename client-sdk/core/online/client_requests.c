@@ -54,6 +54,8 @@ static chicane_status send_join(chicane_client *client, client_join *kept)
     Chicane__Wings wings = wings_of(&client->race);
     Chicane__Pace pace = CHICANE__PACE__INIT;
     pace.snapshots_per_s = kept->snapshots_per_s;
+    if (kept->spectate && pace.snapshots_per_s == 0)
+        pace.snapshots_per_s = SPECTATOR_SNAPSHOTS_PER_S;
     pace.bytes_per_s = kept->bytes_per_s;
     Chicane__Join join = CHICANE__JOIN__INIT;
     join.name = kept->name;

@@ -27,7 +27,6 @@
 #define BRAKING_SLEW 4 /* When far ahead, since time cannot jump back. */
 /* So far behind that every control is late: one jump is kinder than seconds of corrections. */
 #define JUMP_Q16 TICKS_Q16(800)
-#define SPECTATOR_DELAY_TICKS 2
 
 uint32_t pacer_first_lead_ticks(uint32_t round_trip_ms)
 {
@@ -138,11 +137,14 @@ void pacer_note_margin(pacer *self, uint32_t tick, int32_t margin_ticks)
     follow_peaks(self, follow_need(self, shift_q16 - (uint32_t)(margin_ticks * PACER_TICK_Q16)));
 }
 
-void pacer_note_arrival(pacer *self, uint32_t tick)
+void pacer_note_arrival(pacer *self, uint32_t tick, uint32_t gap_ticks)
 {
     int32_t ahead_ticks =
         fixed_clamp((int32_t)(self->tick - tick), -PACER_MEMORY_TICKS, PACER_MEMORY_TICKS);
-    int32_t ahead_q16 = (ahead_ticks + SPECTATOR_DELAY_TICKS) * PACER_TICK_Q16 + self->phase_q16;
+    /* With the headroom, and the tick by which the picture lags, each snapshot is shown for as long
+     * before its time as after. */
+    int32_t delay_q16 = (int32_t)(gap_ticks + 1) * PACER_TICK_Q16 / 2;
+    int32_t ahead_q16 = ahead_ticks * PACER_TICK_Q16 + delay_q16 + self->phase_q16;
     if ((int32_t)(tick - self->trusted_tick) <= 0 && self->samples > 0)
         return;
     self->headroom_q16 = LEAST_HEADROOM_Q16;

@@ -38,7 +38,7 @@ void pacer_advance(pacer *self, uint32_t elapsed_us);
 /* A driver's snapshot of `tick` gave this margin. */
 void pacer_note_margin(pacer *self, uint32_t tick, int32_t margin_ticks);
 /* A spectator sends no controls, and keeps about level with the snapshots instead. */
-void pacer_note_arrival(pacer *self, uint32_t tick);
+void pacer_note_arrival(pacer *self, uint32_t tick, uint32_t gap_ticks);
 /* Until `ticks` more have begun. */
 uint32_t pacer_wait_us(const pacer *self, uint32_t ticks);
 

@@ -97,7 +97,7 @@ typedef struct {
     const char *password;   /* The room's, or NULL. */
     const char *enrol_code; /* The one-time code from a league's admin, or NULL. */
     bool spectate;
-    uint8_t snapshots_per_s; /* 0 for the default, 20. */
+    uint8_t snapshots_per_s; /* 0 for the default: 20, or 10 for a spectator. */
     uint32_t bytes_per_s;    /* The most that the server may send; 0 for its default. */
 } chicane_join;
 

@@ -7,7 +7,7 @@
 
 /* The connections that watch one room, and the frames that they may hold as baselines. */
 struct audience {
-    struct connection_list clients;
+    struct connection_list drivers, spectators; /* Drivers are served first. */
     uint32_t phase;
     uint32_t overridden; /* Seats, since the last frame. */
     uint32_t frame_count;
@@ -41,8 +41,10 @@ void broadcast_close(server *self, league_stage *stage)
     audience *room = stage->link_data;
     if (!room)
         return;
-    while (!LIST_EMPTY(&room->clients))
-        broadcast_place(self, LIST_FIRST(&room->clients), NULL, LEAGUE_NO_SEAT);
+    while (!LIST_EMPTY(&room->drivers))
+        broadcast_place(self, LIST_FIRST(&room->drivers), NULL, LEAGUE_NO_SEAT);
+    while (!LIST_EMPTY(&room->spectators))
+        broadcast_place(self, LIST_FIRST(&room->spectators), NULL, LEAGUE_NO_SEAT);
     self->rooms_in_phase[room->phase]--;
     free(room);
     stage->link_data = NULL;
@@ -55,11 +57,13 @@ void broadcast_place(server *self, connection *client, league_stage *stage, int 
     audience *room = stage ? stage->link_data : NULL;
     if (room != client->room || client->seat == LEAGUE_NO_SEAT)
         intake_start(&client->controls);
+    if (client->room)
+        LIST_REMOVE(client, in_room);
+    if (room) {
+        struct connection_list *list = seat == LEAGUE_NO_SEAT ? &room->spectators : &room->drivers;
+        LIST_INSERT_HEAD(list, client, in_room);
+    }
     if (room != client->room) {
-        if (client->room)
-            LIST_REMOVE(client, in_room);
-        if (room)
-            LIST_INSERT_HEAD(&room->clients, client, in_room);
         client->room = room;
         client->has_baseline = client->shown_room = false;
         client->frames_to_wait = 0;
@@ -160,22 +164,29 @@ static void show(server *self, connection *client, const league_stage *stage, co
     self->counted.snapshots++;
 }
 
+static void show_all(server *self, const struct connection_list *clients, const league_stage *stage,
+                     codings *coded)
+{
+    for (connection *client = LIST_FIRST(clients), *next; client; client = next) {
+        if ((next = LIST_NEXT(client, in_room)))
+            link_prefetch(next, self->tick);
+        show(self, client, stage, coded);
+    }
+}
+
 void broadcast_step(server *self, league_stage *stage)
 {
     audience *room = stage->link_data;
     if (!room)
         return;
     room->overridden |= stage->overridden;
-    if (room->phase != self->phase || LIST_EMPTY(&room->clients))
+    if (room->phase != self->phase || (LIST_EMPTY(&room->drivers) && LIST_EMPTY(&room->spectators)))
         return;
     capture_frame(stage->field, self->tick, &room->frames[room->frame_count++ % CARS_HISTORY]);
     codings coded;
     for (uint32_t age = 0; age < CARS_HISTORY; age++)
         coded.bytes[age] = 0;
-    for (connection *client = LIST_FIRST(&room->clients), *next; client; client = next) {
-        if ((next = LIST_NEXT(client, in_room)))
-            link_prefetch(next, self->tick);
-        show(self, client, stage, &coded);
-    }
+    show_all(self, &room->drivers, stage, &coded);
+    show_all(self, &room->spectators, stage, &coded);
     room->overridden = 0;
 }
