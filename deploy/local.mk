@@ -6,7 +6,7 @@ sampledir = $(pkgdatadir)
 dist_sample_DATA = deploy/chicane.ini
 CLEANFILES += $(systemdunit_DATA) $(sysusers_DATA)
 EXTRA_DIST += deploy/chicaned.service.in deploy/chicane.sysusers deploy/quickstart deploy/demo \
-	deploy/build-packages deploy/debian
+	deploy/scratch-postgres deploy/build-packages deploy/debian
 
 deploy/chicaned.service: deploy/chicaned.service.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) deploy && \
