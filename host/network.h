@@ -11,7 +11,7 @@
 
 #define HOST_NAME_BYTES 256
 
-/* Only the host reads this. Two that are equal have equal bytes. */
+/* An address and port, in a form that only the host reads. Compare two with memcmp. */
 typedef struct {
     uint32_t words[7];
 } host_address;
@@ -21,11 +21,11 @@ typedef struct {
     int family; /* The host's own. */
 } host_socket;
 
-/* Steady, and it wraps. */
+/* A clock that is never set back. It wraps every 71 minutes. */
 uint32_t host_now_us(void);
 
-/* It never blocks and is never connected, so it outlives a change of this machine's address.
- * On failure `fd` is -1. */
+/* Opens a UDP socket that does not block. It is not connected, so it keeps working when this
+ * machine's address changes. On failure `fd` is -1. */
 bool host_socket_open(host_socket *out, char *why, size_t why_bytes);
 void host_socket_close(host_socket *sock);
 int host_send(const host_socket *from, const host_address *to, const void *data, size_t bytes);

@@ -31,7 +31,7 @@ typedef struct {
 
 /* A UDP socket that does not block, or -1. */
 int system_socket_open(int family);
-/* Of the last call on a socket. */
+/* The error of the last call on a socket. */
 int system_socket_error(void);
 const char *system_lookup_error_text(int error);
 unsigned system_interfaces(socket_interface *found, unsigned most);

@@ -58,7 +58,7 @@ int system_socket_open(int family)
     }
     u_long never_block = 1;
     ioctlsocket(made, (long)FIONBIO, &never_block);
-    /* Or one address that refuses a datagram would fail the next receive, from any address. */
+    /* By default, when one address refuses a datagram, Windows fails the socket's next receive. */
     BOOL report_refusals = FALSE;
     DWORD returned;
     WSAIoctl(made, SIO_UDP_CONNRESET, &report_refusals, sizeof report_refusals, NULL, 0, &returned,

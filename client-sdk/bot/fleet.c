@@ -69,7 +69,8 @@ static void fail(fleet *self, fleet_car *car, chicane_reason reason, const char 
                  reason == CHICANE_REASON_SERVER_KEY_CHANGED
                      ? " (if you expected that, use --accept-new-key)"
                      : "");
-    /* What stops the first car would stop them all, unless each is to ask for its own place. */
+    /* If the first car is refused, the others would be too, so they are not launched. With
+     * --sign-up a refusal is expected, and every car must ask for its own place. */
     if (car == self->cars && !car->joined &&
         !(self->options->sign_up && reason == CHICANE_REASON_NOT_ENTERED))
         self->count = self->launched;
@@ -227,7 +228,7 @@ static uint64_t update_car(fleet *self, fleet_car *car, uint64_t now_us)
         leave(self, car);
     if (!car->udp)
         return NEVER;
-    /* Earlier cars of this round have taken time since `now_us`. */
+    /* The idle time counts from now, and the cars before this one have used time since `now_us`. */
     uint32_t round_us = chicane_now_us() - (uint32_t)now_us;
     return now_us + round_us + chicane_client_idle_us(chicane_udp_client(car->udp));
 }

@@ -27,7 +27,7 @@ typedef struct {
     bool valid;
 } fleet_lap;
 
-/* Cars add their link's counts as they leave. */
+/* The figures for the summary. Each car adds its link's counts when it leaves. */
 typedef struct {
     unsigned joined, disconnects, failures;
     uint64_t ticks, snapshots, late_inputs, corrections, bytes_in, bytes_out;

@@ -17,7 +17,7 @@ static void stop(int signal_number)
     stopping = 1;
 }
 
-/* The SDK's clock, carried on past its wrap. */
+/* The SDK's clock wraps every 71 minutes. This extends it to 64 bits from an earlier reading. */
 static uint64_t clock_after(uint64_t earlier_us)
 {
     return earlier_us + (chicane_now_us() - (uint32_t)earlier_us);

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Cars keep pointers to tracks, so none is ever dropped; this bounds what a server can pile up. */
+/* Cars keep pointers to tracks, so none is ever freed. The limit stops a server that keeps sending
+ * new courses from using all our memory. */
 #define MAX_TRACKS 1024
 
 struct shared_track {

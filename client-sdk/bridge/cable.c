@@ -4,7 +4,7 @@
 #include "client-sdk/bridge/dialogue.h"
 
 #define SILENCE_US 2000000
-/* Two calls at each speed. */
+/* While the bridge is silent, each speed is tried for long enough to call it twice. */
 #define TRY_SPEED_US (2 * DIALOGUE_CALL_EVERY_US)
 /* Ten bits a byte, less a tenth for framing and the bridge's own frames. */
 #define BITS_PER_USEFUL_BYTE 11
@@ -145,7 +145,8 @@ static void send_frame(chicane_cable *cable, uint8_t kind, size_t payload_bytes)
     cable->port.write(cable->line, serial_encode(kind, cable->message, payload_bytes, cable->line));
 }
 
-/* The client may be first to know that the server has gone. */
+/* The client may notice that the server has gone before the bridge does. Then we ask the bridge for
+ * a new connection. */
 static void follow_client(chicane_cable *cable, chicane_client *client)
 {
     chicane_state state = chicane_client_state(client);

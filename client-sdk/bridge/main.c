@@ -113,7 +113,8 @@ static void connect_again(void *context)
     self->pipe_state = CHICANE_LINK_OPENING;
 }
 
-/* Attempts repeat for as long as a console calls, so only a change is news. */
+/* The bridge keeps trying the server while a console calls, so a repeated message is not
+ * printed. */
 static void report_server(bridge *self, const char *first, const char *second)
 {
     char news[NEWS_BYTES];
@@ -173,7 +174,8 @@ static void serve_line(bridge *self)
             self->line_fd = -1;
         }
     }
-    /* A frame that the line cannot take whole is one more damaged frame, which both ends bear. */
+    /* A short write is not retried. The console sees one damaged frame, and the protocol recovers
+     * from that as from any lost message. */
     for (size_t count; (count = relay_to_console(&self->relay, now_us(), bytes)) > 0;)
         if (self->line_fd >= 0 && write(self->line_fd, bytes, count) < 0)
             break;

@@ -5,7 +5,7 @@
 #define BITS_PER_BYTE 10
 /* The next frame is handed over this early, so that the line never idles between two. */
 #define HEAD_START_US 2000
-/* A hundredth slower than stated, since an adapter's clock may be. */
+/* Bytes are paced 1% below the line's speed, in case the adapter's clock runs slow. */
 #define SLOW_SECOND_US 1010000
 
 void outbox_drop(outbox *box, uint8_t kind, bool only_perishable)

@@ -4,7 +4,8 @@
 
 #include "proto/wire.pb-c.h"
 
-/* A console that has missed a call is not reading either: snapshots would pile up on the way. */
+/* A console that has missed a call is probably not reading either. Snapshots are then dropped, or
+ * they would pile up on the way to it. */
 #define STALLED_US (DIALOGUE_CALL_EVERY_US * 3 / 2)
 #define ABSENT_US 3000000
 #define STATUS_EVERY_US 500000
@@ -55,14 +56,15 @@ void relay_connected(relay *self, uint64_t now_us)
 
 void relay_closed(relay *self, chicane_reason reason, uint64_t now_us)
 {
-    /* An offer that nobody took has only lapsed. */
+    /* It is no failure if the server closes a connection that no console had started to use. */
     bool failed = self->connecting || self->status.taken;
     change_connection(self, DIALOGUE_NO_CONNECTION, now_us);
     self->status.reason = failed ? reason : CHICANE_REASON_NONE;
     tell_status(self, now_us);
 }
 
-/* The console is not using the connection, if there is one. */
+/* Called while the console is not using our connection. One that is stale or already used is
+ * dropped, and a new one is made if the console wants it. */
 static void offer_connection(relay *self, bool wanted, uint64_t now_us)
 {
     uint64_t age_us = now_us - self->changed_us;

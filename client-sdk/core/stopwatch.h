@@ -5,10 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A clock that goes back further than this has been set, or has been left for half its range. */
+/* A reading that is less than this behind the last one is ignored, as out of order. A bigger step
+ * back means that the clock was set, or was not read for 35 minutes, so counting starts again
+ * there. */
 #define STOPWATCH_DISORDER_US 1000000
 
-/* All zero is one that has not started. */
+/* Starts as all zeros. */
 typedef struct {
     bool started;
     uint32_t last_us, spare_us;

@@ -47,11 +47,12 @@ typedef struct {
     char found[FILE_NAME_BYTES];
 } spelling_search;
 
-/* Undoes file_name_of. Of several spellings, the same one wins whatever the order of the folder. */
+/* Decodes a file's name, and keeps it if it is another spelling of the wanted name. If there are
+ * several, the first in byte order wins, so that the order of the folder does not matter. */
 static void consider_file(void *context, const char *file)
 {
     spelling_search *search = context;
-    /* A bot has thousands of keys, and among plain names each has only one file name. */
+    /* A bot has thousands of keys, so this is a short cut: an ASCII name has only one file name. */
     if (!strchr(file, '%') && name_is_ascii(search->wanted))
         return;
     const char *ending = strrchr(file, '.');

@@ -95,7 +95,8 @@ static void follow_handshake(chicane_pipe *pipe, uint32_t now_us)
         close_with(pipe, chicane_secure_reason(pipe->secure));
 }
 
-/* A host may answer from an address that its name does not list, so only a rival's is refused. */
+/* The first listed address to answer is chosen, and datagrams from the other listed ones are then
+ * refused. Unlisted sources pass, because a host may answer from another of its addresses. */
 static bool accept_source(chicane_pipe *pipe, const host_address *source)
 {
     for (unsigned i = 0; i < pipe->server.count; i++) {
@@ -146,7 +147,8 @@ size_t chicane_pipe_receive(chicane_pipe *pipe, uint8_t message[CHICANE_MESSAGE_
 {
     uint32_t now_us = chicane_now_us();
     size_t bytes;
-    /* Before reading, or what waited out a long stall would make a dead link seem alive. */
+    /* This is checked before reading. After a long stall, old datagrams are still waiting, and they
+     * would make a dead link seem alive. */
     if (pipe->state == CHICANE_LINK_OPEN && silence_ms(pipe, now_us) >= WIRE_TIMEOUT_MS)
         close_with(pipe, CHICANE_REASON_TIMED_OUT);
     for (unsigned i = 0; i < DATAGRAMS_PER_CALL && read_datagram(pipe, now_us, message, &bytes);

@@ -15,8 +15,9 @@
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define BLANKS " \t"
 
-/* inih reports neither headings nor line numbers, so the line feeder counts, follows each heading
- * with a key of its own, and puts another before a line that carries on a list. */
+/* inih tells its handler of neither headings nor line numbers, so feed_line() hands it the lines
+ * and counts them. It adds HEADING_KEY after each heading, so that the handler hears of it, and
+ * puts CONTINUATION_KEY before a line that carries on a list. */
 #define HEADING_KEY "\x01"
 #define CONTINUATION_KEY "\x02"
 
@@ -54,7 +55,7 @@ static char *trim(char *text)
     return text;
 }
 
-/* Such as "password: x", which is no item even after a comma. */
+/* True for a line such as "password: x", which starts a new key even after a comma. */
 static bool starts_with_key(const config_section *section, const char *text)
 {
     size_t length = strcspn(text, BLANKS ":");
@@ -218,7 +219,7 @@ static const config_key *find_key(config_reader *reader, const char *typed)
     return NULL;
 }
 
-/* The first stop in the text, passing over items that are in quotes. */
+/* Finds the first character for which `is_stop` holds, passing over items that are in quotes. */
 static char *find_unquoted(char *text, bool (*is_stop)(const char *start, const char *at))
 {
     bool item_starts = true;
@@ -232,7 +233,7 @@ static char *find_unquoted(char *text, bool (*is_stop)(const char *start, const 
     return at;
 }
 
-/* "League #1" and "a;b" are values. */
+/* A comment must follow a space, so that "League #1" and "a;b" can be values. */
 static bool starts_comment(const char *start, const char *at)
 {
     return (at == start || isblank((unsigned char)at[-1])) &&

@@ -67,7 +67,8 @@ struct config_reader {
 
 extern const config_section config_sections[]; /* Ended by one with no name. */
 
-/* Whether the key keeps something shut that its default leaves open. */
+/* Whether the key restricts access. If such a value is mistaken for a comment, the default would
+ * let everyone in, so that is an error. */
 bool config_key_guards(const config_key *key);
 
 /* Keeps the first failure only, and returns false. */
@@ -94,7 +95,7 @@ void *config_open_team(config_reader *reader, const char *name);
 void *config_open_round(config_reader *reader, const char *name);
 bool config_close_round(config_reader *reader);
 config_setter config_add_points;
-/* Before the rooms are checked, and after. */
+/* The first runs before the rooms are checked, and the second after. */
 bool config_place_rounds(config_reader *reader);
 bool config_finish_seasons(config_reader *reader);
 

@@ -81,7 +81,7 @@ bool config_finish(config_reader *reader)
     return config_finish_seasons(reader);
 }
 
-/* A track loaded before: for the same word, or else under the same name. */
+/* Finds a track that is already loaded: by the word in `tracks` or, if that is NULL, by name. */
 static named_track *find_loaded(const settings *all, const char *word, const char *name)
 {
     for (const settings_room *room = all->rooms; room < all->rooms + all->room_count; room++)

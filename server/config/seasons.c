@@ -61,7 +61,8 @@ const config_key config_championship_keys[] = {
 };
 #undef AT
 
-/* Unless it says otherwise, it has a place for each car of its smallest room. */
+/* Marks the championship's rooms as taking sign-ups. Without `places`, it has as many places as its
+ * smallest room has cars. */
 static bool open_sign_ups(config_reader *reader, settings_championship *series)
 {
     settings *all = reader->all;

@@ -54,7 +54,8 @@ bool config_add_session(config_reader *reader, const config_key *key, void *fiel
     return true;
 }
 
-/* A room remembers one result, so qualifying's must not have been put aside for an earlier grid. */
+/* Whether qualifying's result is still at hand when this slot's race begins. A room keeps only one
+ * earlier result, so no race in between may have needed another race's. */
 static bool follows_qualifying(const settings_room *room, size_t slot)
 {
     const settings_session *sessions = room->sessions;

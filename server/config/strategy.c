@@ -54,7 +54,8 @@ bool config_set_stops(config_reader *reader, const config_key *key, void *field,
     return is_read;
 }
 
-/* A stop counts once the car has left the lane, and the grid may lie past its entry. */
+/* A stop counts only once the car has left the pit lane, and the grid may lie past the lane's
+ * entry. So a race needs one more lap than it has stops. */
 static bool check_stops(config_reader *reader, const settings_room *room)
 {
     uint32_t stops = room->strategy.pit_stops;

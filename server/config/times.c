@@ -10,8 +10,9 @@
 #define DAY_S 86400
 #define EXAMPLE "write it like 2027-01-08 20:00 Europe/London"
 
-/* The C library converts only in the zone that TZ names. The variable is replaced and never
- * removed, which leaves the environment safe for other threads to read. */
+/* The C library converts times only in the zone that TZ names, so this sets TZ and returns the old
+ * zone. The variable is replaced but never removed, so other threads can still read the
+ * environment. */
 static const char *enter_zone(const char *zone)
 {
     const char *before = getenv("TZ");
@@ -20,8 +21,8 @@ static const char *enter_zone(const char *zone)
     return before ? before : ":/etc/localtime";
 }
 
-/* How many instants show this local time: 0 or 2 where the clocks change. Gives the first, or for
- * a skipped time the instant it would have been. */
+/* Returns how many instants show this local time: usually 1, but 0 or 2 where the clocks change.
+ * `*unix_s` is the first of them or, for a skipped time, the instant that it would have been. */
 static int find_instants(struct tm local, int64_t *unix_s)
 {
     time_t as_utc = timegm(&local), previous = 0;

@@ -193,7 +193,7 @@ void settings_release(settings *held);
 settings_room *settings_add_room(settings *all, const char *name);
 void settings_words_add(settings_words *words, const char *word);
 void settings_words_free(settings_words *words);
-/* Whether the list holds this name, after folding. */
+/* Whether the list holds this name, in any letter case. */
 bool settings_words_have(const settings_words *words, const char *name);
 
 const settings_room *settings_find_room(const settings *all, const char *name);

@@ -134,7 +134,7 @@ static audit_verdict compare_status(auditor *self, const char *name, classify_st
                     classify_status_name(claimed), classify_status_name(derived));
 }
 
-/* The official result against what is claimed of the cars and the stewards. */
+/* Checks that the official result follows from what is claimed of the cars and the stewards. */
 static audit_verdict compare_result(auditor *self, const Chicane__Recording__Entrant *entrant,
                                     const classify_place *derived)
 {
@@ -154,7 +154,7 @@ static audit_verdict compare_result(auditor *self, const Chicane__Recording__Ent
                : compare_status(self, name, (classify_status)result->status, derived->status);
 }
 
-/* What is claimed of a car against what it did. */
+/* Checks what is claimed of a car against what it did in the replay. */
 static audit_verdict compare_car(auditor *self, const char *name, const classify_sheet *claims,
                                  const classify_sheet *driven, uint32_t seat)
 {
@@ -175,7 +175,8 @@ static audit_verdict compare_car(auditor *self, const char *name, const classify
                : compare_status(self, name, claim->status, raced->status);
 }
 
-/* What is saved as it happens can be ahead of a replay that lost its end, but never behind it. */
+/* Laps and penalties are saved as they happen, and the replay in chunks. So after a crash the
+ * claims can be ahead of the replay, but never behind it. */
 static bool may_be_ahead(const classify_raced *claim, const classify_raced *raced)
 {
     return claim->laps >= raced->laps && claim->penalty_ms >= raced->penalty_ms &&
@@ -183,8 +184,9 @@ static bool may_be_ahead(const classify_raced *claim, const classify_raced *race
             claim->status != raced->status);
 }
 
-/* The first edition saved a penalty only with the next lap, a retirement only at the end, and not
- * what an offence cost. So it can be held only to having had one. */
+/* Races of the first edition were stored with less detail: a penalty only with the next lap, a
+ * retirement only at the end, and not what each offence cost. So we check only that a car with a
+ * penalty did offend. */
 static void allow_for_first_edition(race_rerun *rerun, const classify_sheet *claims,
                                     bool is_cut_off, uint32_t offenders)
 {

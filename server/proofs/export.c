@@ -18,7 +18,7 @@ static bool refuse(const char **why, const char *cause)
     return false;
 }
 
-/* All but the key and the signature. */
+/* Builds the file, and leaves room at its end for the key and the signature. */
 static bool assemble(const Chicane__Recording *about, ProtobufCBinaryData course_part,
                      ProtobufCBinaryData body, export_file *file, const char **why)
 {
@@ -63,7 +63,8 @@ static bool assemble_lap(const Chicane__Recording *about, const store_lap *lap, 
                     borrowed(lap->proof, lap->proof_bytes), file, why);
 }
 
-/* The scenery that the lap came with is not stored, but only that one fits its signature. */
+/* Rebuilds an imported lap's file with its original signature. The file's scenery was not stored,
+ * so each is tried until the signature fits. */
 static bool restore_signed(Chicane__Recording *about, const store_lap *lap, export_file *file,
                            const char **why)
 {

@@ -13,7 +13,7 @@ typedef struct {
     json_t *rows;
 } review;
 
-/* They end in another order than they began. */
+/* Incidents arrive as they end, so each row is put in its place by number. */
 static void add_row(void *context, const race_incident *incident)
 {
     review *self = context;

@@ -78,7 +78,8 @@ bool telemetry_next(telemetry *self, double row[TELEMETRY_COLUMNS])
     return true;
 }
 
-/* As "%.*f", which would take nine tenths of an export's time. Returns the end of the text. */
+/* Writes the same text as "%.*f", and returns its end. printf took nine tenths of an export's
+ * time. */
 static char *put_number(char *out, double value, int decimals)
 {
     static const double scales[] = {1, 10, 100, 1000};

@@ -15,12 +15,12 @@ typedef struct {
 
 /* How many ticks fall due, at `percent` of real time. */
 uint32_t offline_ticks_due(offline *self, uint32_t now_us, unsigned percent);
-/* The race's lag once they have been stepped. */
+/* How far behind the latest tick to draw the cars, once the due ticks have been stepped. */
 int32_t offline_lag_q8(const offline *self);
 
-/* Makes the standings and the phase those of the timekeeper. Unless `aloud`, with no events. */
+/* Copies the timekeeper's standings and phase into the race. Events are queued only if `aloud`. */
 void offline_show_timing(offline *self, const timekeeper *keeper, bool aloud);
-/* The events of a step's laps and penalties. */
+/* Queues an event for each lap and penalty of a step. */
 void offline_tell_news(offline *self, const timekeeper *keeper, const timekeeper_news *news);
 
 bool offline_pose(chicane_race *race, unsigned car, chicane_pose *pose);

@@ -101,7 +101,8 @@ static void show_result(chicane_replay *self)
     keeper->sheet = result;
 }
 
-/* A file that turns out to be damaged ends there. */
+/* Takes one step, or returns false at the end. If the file turns out to be damaged, that point
+ * becomes its end. */
 static bool step(chicane_replay *self, bool aloud)
 {
     chicane_race *race = &self->view.race;
@@ -153,7 +154,7 @@ static const char *open_race(chicane_replay *self)
     schedule->timed = about->duration_s > 0;
     schedule->end_tick = schedule->start_tick + about->duration_s * TICKS_PER_SECOND;
     WORDS_COPY(schedule->room, about->room);
-    /* The cars have controls to show from the first step. */
+    /* One step is taken at once, because the cars have no controls to show before it. */
     return step(self, false) ? NULL : replay_status_text(rerun->player.status);
 }
 
@@ -223,7 +224,7 @@ void chicane_replay_update(chicane_replay *replay, uint32_t now_us)
     race_watch_lights(race);
 }
 
-/* To the last bookmark before `tick`, unless driving on from here is shorter. */
+/* Goes to the last bookmark before `tick`, unless driving on from here is shorter. */
 static void jump_before(chicane_replay *self, uint32_t tick)
 {
     chicane_race *race = &self->view.race;

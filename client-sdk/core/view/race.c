@@ -208,8 +208,8 @@ car_controls race_next_controls(chicane_race *race)
     });
 }
 
-/* A car may creep along the road or back towards it, or reverse anywhere, for as long as its driver
- * likes. */
+/* Whether the car is making no useful progress. Reversing counts as progress, and so does creeping
+ * along the road or back towards it. */
 static bool is_getting_nowhere(const racer *own, const track_road *road)
 {
     const car_state *car = &own->car;
@@ -267,7 +267,8 @@ void race_note_step(chicane_race *race, const racer *own, const racer_report *re
         }
     }
     lap_trace *current = &times->traces[times->best_trace ^ 1];
-    /* The second test catches a lap whose start came by a correction. */
+    /* A correction can put the car on a new lap with no report, so a clock that went back counts
+     * too. */
     if ((report->events & RACER_LAP_STARTED) || racer_lap_ms(own) < current->last_ms)
         lap_trace_begin(current);
     lap_trace_note(current, own, road);

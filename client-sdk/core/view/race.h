@@ -13,7 +13,8 @@
 
 #define RACE_LIGHT_TICKS 30
 
-/* Only `pose` is ever asked about the ghost. None is called without a track. */
+/* How a race gets its cars from its source. None of these is called before there is a track, and
+ * only `pose` is called for the ghost. */
 typedef struct {
     bool (*pose)(chicane_race *race, unsigned car, chicane_pose *pose);
     /* NULL if the exact state is not known. */
@@ -46,7 +47,7 @@ typedef struct {
     lap_trace traces[2];
 } race_times;
 
-/* It is the first member of its source, which finds itself by a cast. */
+/* Each source has this as its first member, so that it can find itself from the race by a cast. */
 struct chicane_race {
     const race_source *source;
     chicane_track *track;
@@ -65,7 +66,7 @@ struct chicane_race {
     uint16_t stuck_ticks;
     pilot own_pilot;
 
-    /* Asked for by the game; the source acts on them at its next update. */
+    /* The game has asked for these. The source acts on them at its next update. */
     car_setup setup;
     pit_order start; /* Its tyres and fuel. It counts as part of the setup. */
     bool setup_changed, restart_wanted;
@@ -82,7 +83,8 @@ struct chicane_race {
     bool has_ghost;
     uint8_t ghost_kind;
     unsigned order_count;
-    /* The queue's counts end what every update reads, and the times border on the source's own. */
+    /* The order of fields is for the cache. Those above, and the counts at the start of the queue,
+     * are read on every update. `times` is last, next to the source's own busy fields. */
     event_queue events;
     uint8_t order[CHICANE_MAX_CARS];
     uint32_t finishers_told; /* A mask of cars. */
@@ -100,13 +102,13 @@ void race_set_track(chicane_race *race, chicane_track *track);
 
 /* The own car's controls for the tick after `tick`. */
 car_controls race_next_controls(chicane_race *race);
-/* After each step of the own car, the first time that its tick is driven. */
+/* Call after each step of the own car, but not when a tick is stepped again after a correction. */
 void race_note_step(chicane_race *race, const racer *own, const racer_report *report);
 /* The server's word on the lap last driven, which replaces a prediction that was wrong. */
 void race_confirm_lap(chicane_race *race, uint32_t lap_ms, bool valid);
-/* Tells of a bump, unless it is part of one told of in the last `quiet_ticks`. */
+/* Queues a contact event, unless one was queued so recently that this is the same bump. */
 void race_note_contact(chicane_race *race, int car, int32_t impact_m_s_q16, uint32_t quiet_ticks);
-/* Once an update: the events that the passing of ticks brings. */
+/* Call once an update. It queues the events for the start lights. */
 void race_watch_lights(chicane_race *race);
 void race_show_flag(chicane_race *race, chicane_flag flag);
 
@@ -114,23 +116,24 @@ void race_show_flag(chicane_race *race, chicane_flag flag);
 void race_seat(chicane_race *race, unsigned car, const char *name);
 void race_unseat(chicane_race *race, unsigned car);
 void race_forget_times(chicane_race *race, unsigned car);
-/* Takes any bytes: what is not a seated car is skipped, and cars left out keep their order. */
+/* Sets the running order. `cars` may come from the network: numbers that are not seated cars are
+ * skipped, and cars that it leaves out follow in their old order. */
 void race_set_order(chicane_race *race, const uint8_t *cars, size_t count);
-/* Tells of the finishers whose place is settled, from the first down. Unless `aloud`, it only notes
- * them as old news. */
+/* Queues an event for each new finisher whose place is settled, from the winner down. If not
+ * `aloud`, it only marks them as told. */
 void race_tell_finishers(chicane_race *race, bool aloud);
 /* An event with the car's number and name. */
 chicane_event race_car_event(const chicane_race *race, chicane_event_type type, unsigned car,
                              unsigned code, uint32_t time_ms);
 void race_say_car(chicane_race *race, chicane_event_type type, unsigned car, unsigned code,
                   uint32_t time_ms);
-/* With no time, it is a drive-through. */
+/* A `penalty_ms` of 0 means a drive-through. */
 void race_say_penalty(chicane_race *race, unsigned car, offence kind, uint32_t penalty_ms);
 void race_say_fault(chicane_race *race, chicane_lap_fault fault);
 
 /* NULL unless its exact state is known. */
 const racer *race_racer(const chicane_race *race, int car);
-/* Before each tick that the pilot drives. */
+/* Lets the crew order a pit stop. Call it before each tick that the pilot drives. */
 void race_let_crew_call(chicane_race *race);
 void race_take_stint(chicane_race *race, unsigned car, const car_stint *stint, bool aloud);
 

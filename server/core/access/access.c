@@ -71,7 +71,8 @@ const char *access_name_fault(const access_control *access, const uint8_t *key, 
     return name_pretence(name);
 }
 
-/* A driver whose name was reserved while it was in use has had to drive on under a plain one. */
+/* A key that owns a plain name may still redeem a code. Its driver may have been moved to that name
+ * when their own was reserved. */
 bool access_may_redeem(const access_control *access, const uint8_t *key,
                        const directory_entry *invited)
 {

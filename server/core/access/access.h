@@ -8,7 +8,7 @@
 #include "server/core/access/seasons.h"
 #include "server/core/settings.h"
 
-/* All zeros, and then access_follow. */
+/* Start with all zeros, and then call access_follow. */
 typedef struct {
     const settings *rules;
     directory drivers;
@@ -23,8 +23,8 @@ void access_free(access_control *access);
 
 /* The name of a key that owns none and asks for none. No other key may take it. */
 void access_plain_name(const uint8_t *key, char name[NAME_SIZE]);
-/* For a key that owns no name: NULL if it may use this good one, or else why not, worded to follow
- * "the name NAME". */
+/* Whether a key that owns no name may use this one, which must have passed name_fault. Returns NULL
+ * if it may, or else why not, worded to follow "the name NAME". */
 const char *access_name_fault(const access_control *access, const uint8_t *key, const char *name);
 /* Whether the key may take `invited` by giving its code. A key has one name. */
 bool access_may_redeem(const access_control *access, const uint8_t *key,
@@ -39,7 +39,7 @@ typedef enum {
 } access_door;
 access_door access_door_for(const access_control *access, const uint8_t *key,
                             const settings_room *room, bool to_watch);
-/* By the room's `entry`, or by a sign-up that has been accepted. */
+/* Whether the key's name is in the room's `entry`, or has a sign-up that was accepted. */
 bool access_is_listed(const access_control *access, const uint8_t *key, const settings_room *room);
 bool access_is_password(const settings_room *room, const char *given);
 

@@ -28,7 +28,7 @@ bool seasons_sign_up_of(const season_book *book, const char *championship, const
 size_t seasons_count(const season_book *book, const char *championship, season_fact_kind kind);
 uint32_t seasons_grid_drop(const season_book *book, const char *championship, const char *driver);
 
-/* These run ahead of the store, which may be slow. */
+/* These change the cache at once, without waiting for the store's answer. */
 void seasons_note_sign_up(season_book *book, const char *championship, const char *driver);
 void seasons_serve_grid_drop(season_book *book, const char *championship, const char *driver,
                              uint32_t places);

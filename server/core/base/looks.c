@@ -9,7 +9,7 @@
 /* Only the start of a name that is spelt out to more than this is compared. */
 enum { LOOK_SIZE = 4 * NAME_FOLDED_SIZE, TAG_DIGITS = 6 };
 
-/* In order. */
+/* Sorted by character, for bsearch. */
 static const struct look_alike {
     int32_t character;
     char look[LOOK_ALIKE_BYTES_MAX + 1];
@@ -52,7 +52,8 @@ static void replace_look_alikes(const char *text, bool folds, char look[LOOK_SIZ
     *end = '\0';
 }
 
-/* The second pass is for the capitals that the first leaves: 0 looks like O, which is o. */
+/* Spells a name as it looks. The first pass can produce capitals (0 looks like O), so a second pass
+ * folds them. */
 static void spell_look(const char *name, int which, char look[LOOK_SIZE])
 {
     replace_look_alikes(name, which == 0, look);
@@ -100,7 +101,8 @@ const char *name_pretence(const char *name)
     return NULL;
 }
 
-/* The tree holds the first owner of each hash. Names from release 1.0 may share one. */
+/* The tree has one node for each hash, which heads a list of its owners. There can be several,
+ * because release 1.0 allowed names that look alike. */
 typedef struct look_owner {
     uint64_t hash;
     const void *owner;

@@ -7,8 +7,8 @@
 
 enum { LOOK_ALIKE_BYTES_MAX = 15 }; /* Of what one character can pass for. */
 
-/* Hashes of how a name looks in small letters, and as it is written: "Ian" passes for both "ian"
- * and "lan", which do not pass for each other. */
+/* Two hashes of how a name looks: one in small letters, and one as it is written. Both are needed,
+ * because "Ian" can be mistaken for both "ian" and "lan", but those two differ. */
 enum { LOOKS = 2 };
 typedef struct {
     uint64_t hashes[LOOKS];
@@ -17,7 +17,8 @@ typedef struct {
 name_looks looks_of(const char *name);
 bool looks_match(name_looks a, name_looks b);
 
-/* NULL if a driver could have this name; otherwise whose it seems, worded to follow "the name". */
+/* Returns NULL, or why no driver may have a name that looks like this, worded to follow "the
+ * name". */
 const char *name_pretence(const char *name);
 
 /* Finds things by the looks of their names. All zeros is empty. */

@@ -22,7 +22,7 @@ typedef struct named_track {
 named_track *named_track_create(const char *name, const uint8_t *wire, size_t wire_bytes);
 named_track *named_track_hold(named_track *held);
 void named_track_release(named_track *held);
-/* Whether drivers could tell them apart. */
+/* Whether they have the same name and the same course. */
 bool named_track_is_same(const named_track *a, const named_track *b);
 
 #endif

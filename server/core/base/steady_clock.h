@@ -14,7 +14,8 @@ typedef struct {
     int64_t unix_ms;
 } steady_clock;
 
-/* With `ticks_may_stop` they say nothing about the time, and the wall clock is taken as it is. */
+/* Returns the time to go by. An idle server stops ticking, so with `ticks_may_stop` the ticks say
+ * nothing about the time, and the wall clock is taken as it is. */
 static inline int64_t steady_clock_read(steady_clock *clock, uint32_t tick, int64_t unix_ms,
                                         bool ticks_may_stop)
 {

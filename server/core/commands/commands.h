@@ -25,11 +25,11 @@ const char *command_take_word(command *given);
 /* Joins the remaining words with spaces. */
 void command_take_text(command *given, char *text, size_t text_size);
 
-/* commands_status.c */
+/* status.c */
 bool command_status(command *given);
 bool command_rooms(command *given);
 bool command_drivers(command *given);
-/* commands_drivers.c */
+/* drivers.c */
 bool command_say(command *given);
 bool command_mute(command *given);
 bool command_unmute(command *given);
@@ -38,7 +38,7 @@ bool command_ban(command *given);
 bool command_ban_address(command *given);
 bool command_unban(command *given);
 bool command_readmit(command *given);
-/* commands_sessions.c */
+/* sessions.c */
 bool command_next(command *given);
 bool command_restart(command *given);
 bool command_extend(command *given);

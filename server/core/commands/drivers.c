@@ -99,7 +99,8 @@ bool command_mute(command *given)
     return command_answer(given, true, "muted %s %s", mute.label, term);
 }
 
-/* By label too, since a name that was never claimed is forgotten when its driver leaves. */
+/* Removes a ban or a mute. Labels are searched first, because a name that was never claimed is
+ * forgotten when its driver leaves, and could not be found otherwise. */
 static bool lift(command *given, ban_list *list, record_ban *lifted)
 {
     if (given->count != 1)
@@ -175,7 +176,7 @@ bool command_ban(command *given)
 bool command_ban_address(command *given)
 {
     record_ban ban;
-    /* The way to ban an address that an absent driver has taken for a name. */
+    /* An address is read as an address here, even if an absent driver has it for a name. */
     if (given->count > 0 && !member_by_name(given->all, given->words[0]) &&
         ban_aim_at_text(&ban, given->words[0]) && ban.by_address) {
         command_take_word(given);

@@ -14,7 +14,8 @@ typedef struct {
     uint32_t copy; /* 0 for all of them. */
 } room_choice;
 
-/* The room named first; or else the actor's own, or the only one in use or configured. */
+/* Chooses the room that the first word names. Failing that it is the actor's own, then the only one
+ * in use, then the only one configured. */
 static bool take_room(command *given, room_choice *choice)
 {
     league *all = given->all;

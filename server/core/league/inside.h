@@ -100,9 +100,10 @@ void sign_ups_ask(league *all, league_member *member, const char *name, const se
                   char text[SIGN_UP_TEXT_SIZE]);
 void sign_ups_withdraw(league *all, league_member *member, const settings_room *rules,
                        char text[SIGN_UP_TEXT_SIZE]);
-/* Before the fact replaces what was known. */
+/* Tells a driver that their sign-up has been answered. Call it before the fact is cached. */
 void sign_ups_tell_answer(const league *all, const char *championship, const season_fact *fact);
-/* Marks those who drive by an accepted sign-up, before news that may take it away. */
+/* Marks those who drive by an accepted sign-up. Call it before caching news that may take a place
+ * away. */
 void sign_ups_doubt_places(const league *all, const char *championship);
 /* Sends away those of them who have lost their place. A race under way may be finished. */
 void sign_ups_expel_unentered(league *all, league_room *room);

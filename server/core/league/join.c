@@ -138,7 +138,7 @@ static bool refuse_entry(const applicant *who)
     return false;
 }
 
-/* Whoever may watch a room may ask to join its championship. */
+/* Anyone who may watch a room may ask to join its championship, so a password is still needed. */
 static void sign_up(const applicant *who)
 {
     const settings_room *rules = who->place->rules;
@@ -207,7 +207,7 @@ static bool has_space(const applicant *who, const league_room *room)
                   : facts.spectator_count < who->place->rules->spectators;
 }
 
-/* The first copy with space, or else the lowest number not in use. */
+/* Chooses the first copy of the room that has space, or else the lowest number not in use. */
 static bool choose_copy(applicant *who)
 {
     const settings_room *rules = who->place->rules;
@@ -326,7 +326,8 @@ static void admit(applicant *who)
     league_room *room = venue_find_copy(who->place, who->copy);
     if (!room)
         room = league_open_room(all, who->place, who->copy);
-    /* The room must outlast the departure of a last member who is coming straight back. */
+    /* A room closes when its last member leaves. That may be this one, who is coming straight
+     * back. */
     all->pinned = room;
     if (who->earlier && who->earlier != member)
         member_expel(all, who->earlier, REFUSAL(REPLACED),

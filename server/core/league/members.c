@@ -176,7 +176,8 @@ void member_take_over(league *all, league_member *member, league_member *earlier
     room_hand_over(earlier, member);
     member_set_name(all, member, name);
 
-    /* The ticket too, so that word of laps still on their way to the disk finds the driver. */
+    /* The member takes the old ticket too, so that it gets the answers about laps still being
+     * saved. */
     uint64_t ticket = earlier->ticket;
     member_expel(all, earlier, REFUSAL(REPLACED), "this key has joined from somewhere else");
     tdelete(member, &all->by_ticket, compare_tickets);
@@ -184,7 +185,8 @@ void member_take_over(league *all, league_member *member, league_member *earlier
     memory_or_abort(tsearch(member, &all->by_ticket, compare_tickets));
 }
 
-/* Addresses share slots, by a hash that outsiders cannot aim. An IPv6 /64 is one address. */
+/* The limits of an address. Addresses share a fixed table by a keyed hash, so an outsider cannot
+ * choose whose limits to use up. An IPv6 /64 counts as one address. */
 static int64_t *address_limits(league *all, const league_address *address)
 {
     uint8_t key[crypto_shorthash_KEYBYTES] = {0};
@@ -260,7 +262,7 @@ bool member_expel_if_helped(league *all, league_member *member, uint32_t aids)
     return true;
 }
 
-/* Ahead of the store, which may be slow: nobody else can take the name meanwhile. */
+/* Notes the claim at once, so that nobody else can take the name before the store has saved it. */
 void members_claim_name(league *all, const record_driver *driver)
 {
     if (driver->is_bot || directory_by_key(&all->access.drivers, driver->key) ||
@@ -292,7 +294,7 @@ static void expel_from_name(league *all, league_member *member)
                  "your name is now reserved: join with its enrolment code");
 }
 
-/* A reload drops nobody, so they drive on under plain names. */
+/* A reload must drop nobody, so a driver who loses a name drives on under a plain one. */
 void members_review_names(league *all)
 {
     for (league_member *member = TAILQ_FIRST(&all->members), *next; member; member = next) {

@@ -87,7 +87,7 @@ void league_request(league *all, league_member *member, const uint8_t *bytes, si
         member_expel_if_helped(all, member, 0);
         break;
     case CHICANE__REQUEST__KIND_AIDS:
-        if (member->ready) /* Before that, it may be of the room that it has left. */
+        if (member->ready) /* Earlier, it may be about its last room. */
             member_expel_if_helped(all, member, request->aids);
         break;
     case CHICANE__REQUEST__KIND_LIVERY:

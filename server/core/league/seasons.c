@@ -3,7 +3,8 @@
 
 #include "server/core/league/inside.h"
 
-/* A start that repeats is laid out for years. The store is given this many ahead. */
+/* A start that repeats is laid out for ten years, but the store is told of only this many
+ * rounds. */
 #define FIXTURES_AHEAD 366
 
 typedef struct {

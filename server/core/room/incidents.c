@@ -5,7 +5,8 @@
 #include "server/core/room/inside.h"
 
 #define BLACK_FLAG_TICKS (3 * TICKS_PER_SECOND) /* For the driver to see it. */
-/* In a room that looks after itself, a blow that changes a speed by this much does not land: */
+/* With automatic race control, a car is made intangible before a blow lands if the blow would
+ * change a speed by this much: */
 #define SPARED_MM_S 750         /* from a driver who is at fault, */
 #define SPARED_AGAIN_MM_S 250   /* from one who has been lately, */
 #define SPARED_ANYWAY_MM_S 5000 /* or from any car behind. */
@@ -25,7 +26,7 @@ static league_member *member_at(const room_parts *room, uint32_t seat)
     return room->roster.seats[seat].member;
 }
 
-/* The cars whose being solid or not is race control's to say. */
+/* The cars that race control may make solid or intangible. */
 static uint32_t in_play(const room_parts *room)
 {
     uint32_t seats = room->timing.keeper.running & room->cars.field.present & ~room->cars.arriving;
@@ -68,7 +69,7 @@ static void hear_blow(void *context, const judge_blow *blow)
         heard->rammers |= SEAT_BIT(incident->seats[0]);
 }
 
-/* Returns whether that brings the black flag. */
+/* Counts an offence against the driver, and returns whether that brings the black flag. */
 static bool strike(room_parts *room, uint32_t seat, const char *offence_text)
 {
     league_member *member = member_at(room, seat);
@@ -139,7 +140,8 @@ static void hear_incident(void *context, const race_incident *incident)
              black_flag);
 }
 
-/* With no incident to carry it, the black flag goes the way of a steward's command. */
+/* A black flag is usually stored with its incident. Driving the wrong way has none, so this is
+ * stored as a steward's command. */
 static void disqualify_stray(const room_parts *room, const league_member *member,
                              const char *reason)
 {

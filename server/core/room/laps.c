@@ -8,7 +8,7 @@ static uint32_t place_m(const room_parts *room, uint32_t seat)
     return (uint32_t)room->cars.field.racers[seat].place.distance_m_q16 >> 16;
 }
 
-/* With no time, it is a drive-through. */
+/* A `penalty_ms` of 0 means a drive-through. */
 static void tell_penalty(room_parts *room, uint32_t seat, offence kind, uint32_t penalty_ms)
 {
     static const char *const causes[ALL_OFFENCES] = {

@@ -43,7 +43,7 @@ league_room *venue_find_copy(const venue *place, uint32_t copy);
 calendar_round venue_next_round(const venue *place, const league_shared *shared);
 void venue_take_decision(venue *place, const answer_decision *decision);
 
-/* The choice's names become the venue's, and then those of whoever takes it. */
+/* Keeps the choice for that copy's next race. The venue owns its names until they are taken. */
 void venue_choose_grid(venue *place, uint32_t copy, grid_choice choice);
 /* False if there is none. */
 bool venue_take_grid(venue *place, uint32_t copy, grid_choice *choice);

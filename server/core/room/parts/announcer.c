@@ -87,8 +87,8 @@ void announce_roster(const room_announcer *announcer, const league_member *membe
     announce_event(announcer, member, EVENT(ROSTER, roster, &roster));
 }
 
-/* Outside a race a client takes the gaps from the best laps, or a new pole would change every row.
- */
+/* Outside a race the gap is left out, and clients work it out from the best laps. Otherwise each
+ * new pole would change every row. */
 static announced_row row_of(const timekeeper *keeper, uint32_t seat)
 {
     const classify_place *place = &keeper->sheet.places[seat];

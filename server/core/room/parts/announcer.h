@@ -35,18 +35,21 @@ void announce_track(const room_announcer *announcer, const league_member *member
 void announce_session(const room_announcer *announcer, const league_member *member,
                       const room_weekend *weekend, bool contact, int64_t due_unix_s,
                       const char *event);
-/* To one member all of it, and to everyone the `seats` that have changed. */
+/* Sends the roster's `seats`. One `member` takes them as the whole roster; for everyone, they are
+ * changes. */
 void announce_roster(const room_announcer *announcer, const league_member *member, uint32_t seats);
-/* To one member what everyone was last told, and to everyone what has changed since. */
+/* These send one `member` what everyone was last told. With no member, they send everyone what has
+ * changed since then. */
 void announce_timing(room_announcer *announcer, const league_member *member);
 void announce_stints(room_announcer *announcer, const league_member *member);
-/* Clients forget a seat's times when its name changes, and all of them with each session. */
+/* Clients forget a seat's times when its name changes, and every seat's when a session begins.
+ * These make the announcer send them again. */
 void announcer_forget(room_announcer *announcer, uint32_t seats);
 void announcer_forget_session(room_announcer *announcer);
 
-/* To the seat's driver, if it is not the one already shown. */
+/* Shows the seat's driver a flag, unless it is the one that they already see. */
 void announce_flag(room_announcer *announcer, uint32_t seat, Chicane__Flag flag);
-/* To the seat's driver. */
+/* These go only to the seat's driver. */
 void announce_split(room_announcer *announcer, uint32_t seat, const racer_report *report);
 void announce_lap(const room_announcer *announcer, uint32_t seat, const record_lap *lap);
 void announce_spoiled(const room_announcer *announcer, uint32_t seat, uint32_t faults,

@@ -8,7 +8,7 @@ bool calendar_needs_people(const settings_room *rules)
     return rules->championship[0] || rules->start_count > 0;
 }
 
-/* A championship's named round is raced once, whatever becomes of its date or the others'. */
+/* A championship's named round is raced only once, even if its date is changed afterwards. */
 static bool is_done(const venue_calendar *calendar, const settings_room *rules, size_t turn,
                     const league_shared *shared)
 {
@@ -68,7 +68,7 @@ void calendar_open(venue_calendar *calendar, calendar_round *round, league_share
                              .due_unix_ms = calendar_due_unix_s(calendar, round) * 1000,
                              .is_spent = round->is_spent}};
     memcpy(item.round.championship, rules->championship, NAME_SIZE);
-    if (round->start_unix_s) /* With none left, an admin's extra weekend is no part of the last. */
+    if (round->start_unix_s) /* An extra weekend after the last has no name. */
         snprintf(item.round.name, sizeof item.round.name, "%s",
                  settings_name_of_round(rules, round->turn));
     league_record(shared, &item);

@@ -24,8 +24,8 @@ typedef struct {
 
 /* A round of a championship or a schedule is run only once, so it is not left to bots. */
 bool calendar_needs_people(const settings_room *rules);
-/* `rules` is NULL for a venue that a reload has removed. `turn` counts where nothing is scheduled.
- */
+/* The round to run next. `rules` is NULL for a venue that a reload has removed. `turn` is used only
+ * if the room has no scheduled starts. */
 calendar_round calendar_next_round(const venue_calendar *calendar, const settings_room *rules,
                                    size_t turn, const league_shared *shared);
 /* When it starts, after any extension; or 0. */
@@ -42,7 +42,7 @@ void calendar_set_spent(venue_calendar *calendar, calendar_round *round, league_
 /* The stewards have let a race of this round stand after all, so it is not to be run again. */
 void calendar_note_result(venue_calendar *calendar, int64_t round_id);
 
-/* From the store. */
+/* Takes up where the stored rounds left off, when the server starts. */
 void calendar_restore(venue_calendar *calendar, const settings_room *rules,
                       const answer_calendar *stored);
 

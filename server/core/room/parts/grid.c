@@ -38,7 +38,8 @@ static void drop_places(const room_roster *roster, uint32_t places[FIELD_SEATS])
         uint64_t least = UINT64_MAX;
         uint32_t next = 0;
         FOR_EACH_SEAT (seat, unplaced) {
-            /* First one whose drop is served, then one that has none, then the least unserved. */
+            /* Each place goes first to a car that has dropped far enough, then to one with no drop,
+             * and last to the car with the least of its drop left to serve. */
             uint64_t group = !roster->seats[seat].grid_drop ? 1 : wanted[seat] <= place ? 0 : 2;
             uint64_t rank = group << 48 | (uint64_t)wanted[seat] << 8 | places[seat];
             if (rank < least) {

@@ -4,7 +4,7 @@
 
 #include "server/core/room/parts/timing.h"
 
-/* An admin's say in it. All zeros is none. */
+/* What an admin has asked for with the `grid` command. All zeros is nothing. */
 typedef struct {
     settings_words names; /* These come first. */
     bool has_order;       /* In place of the room's own. */

@@ -44,7 +44,7 @@ static bool is_a_hazard(room_guard *guard, const race_field *field, uint32_t sea
            (fixed_abs(now->turn) > SIDEWAYS && trace_slip(now) > SIDEWAYS / 2);
 }
 
-/* A car that has only just got going would still be in everyone's way. */
+/* A slow car stays intangible for longer, because it would still be in everyone's way. */
 static bool is_back_at_speed(const room_guard *guard, uint32_t seat, const trace_moment *now,
                              int32_t ticks)
 {
@@ -109,8 +109,9 @@ static int32_t stopping_cm(int32_t speed_cm_s, int32_t slowing_cm_s2)
     return speed_cm_s * speed_cm_s / (2 * slowing_cm_s2);
 }
 
-/* Returns whether it must brake for a solid car in its path. If that is too late, it is pushed back
- * as if it had hit, though too gently for damage, and the other feels nothing. */
+/* Stops an intangible car from passing through a solid one. Returns whether it must brake. If it is
+ * too late to brake, the car is also pushed back, too gently for damage. The solid car feels
+ * nothing. */
 static bool stay_behind(race_field *field, uint32_t seat, uint32_t solid)
 {
     bool must_brake = false;
@@ -124,7 +125,7 @@ static bool stay_behind(race_field *field, uint32_t seat, uint32_t solid)
             closing_cm_s < -DROPPING_BACK_CM_S)
             continue;
         int32_t braking_cm = stopping_cm(closing_cm_s, BRAKING_CM_S2);
-        /* Far off, it may yet go round. */
+        /* It is braked only when close, because from further back it may still steer round. */
         must_brake |= gap_cm < LENGTH_CM + fixed_min(braking_cm, 2 * LENGTH_CM);
         if (closing_cm_s > 0 && braking_cm > gap_cm / 2 &&
             gap_cm < LENGTH_CM / 2 + stopping_cm(closing_cm_s, NUDGE_CM_S * TICKS_PER_SECOND)) {

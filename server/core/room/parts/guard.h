@@ -19,12 +19,13 @@ typedef struct {
 
 /* Makes a car intangible for a moment, from the next step. */
 void guard_hold(room_guard *guard, race_field *field, uint32_t seat, int32_t ticks);
-/* Every GUARD_REVIEW_TICKS. It lets go of any car that is not in `seats`, leaving it as it is.
- * Returns those that have just gone another GUARD_WRONG_WAY_M the wrong way. */
+/* Call every GUARD_REVIEW_TICKS. It holds the hazards among `seats`, and releases those that have
+ * recovered. Other cars are left as they are. Returns the cars that have just gone another
+ * GUARD_WRONG_WAY_M the wrong way. */
 uint32_t guard_review(room_guard *guard, race_field *field, uint32_t seats, int32_t ticks);
 
-/* Just before each step, with its controls. Only a race has places to gain. Returns the seats
- * that it has braked. */
+/* Call just before each step. In a race, it brakes intangible cars that would pass through solid
+ * ones. Returns the seats that it has braked. */
 uint32_t guard_keep_order(room_guard *guard, race_field *field, uint32_t seats, bool is_race,
                           car_controls controls[FIELD_SEATS]);
 

@@ -90,7 +90,8 @@ static bool is_about(const timing_book *book, const answer_decision *decision)
            decision->slot == book->slot;
 }
 
-/* False if the lap is not one of these. */
+/* Voids or restores a lap, and finds the best lap that still stands. False if the seat has no such
+ * lap. */
 static bool strike_lap(timing_book *book, uint32_t seat, const answer_decision *decision,
                        classify_ruling *ruling)
 {

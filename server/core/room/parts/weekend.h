@@ -36,8 +36,8 @@ typedef enum {
     WEEKEND_SHOW_RESULTS
 } weekend_step;
 
-/* From the next tick. With no `session`, it is the free practice before a weekend. `chance` is any
- * random number. */
+/* Begins a session on the next tick. With no `session`, it is the free practice before a weekend.
+ * `chance` is any random number, and varies how long the lights stay on. */
 void weekend_begin(room_weekend *weekend, const settings_session *session, uint32_t serial,
                    uint32_t tick, uint32_t chance);
 void weekend_show_flag(room_weekend *weekend, uint32_t tick, uint32_t track_length_m);
@@ -45,9 +45,9 @@ void weekend_show_results(room_weekend *weekend, uint32_t tick);
 /* False if it is not running against the clock, or waiting to. */
 bool weekend_extend(room_weekend *weekend, uint32_t tick, uint32_t seconds);
 
-/* While it is waiting and its clock is not running. */
+/* Says whether to start the countdown. Call it while the weekend waits with no clock running. */
 weekend_step weekend_review_wait(room_weekend *weekend, const weekend_facts *facts);
-/* Once weekend_time_is_up. */
+/* Says what comes next. Call it once weekend_time_is_up. */
 weekend_step weekend_pass_time(room_weekend *weekend, const weekend_facts *facts);
 
 static inline bool tick_reached(uint32_t now, uint32_t tick)
