@@ -24,5 +24,6 @@ libsdk_la_SOURCES += \
 	client-sdk/core/view/lap_trace.c client-sdk/core/view/lap_trace.h \
 	client-sdk/core/view/poses.c client-sdk/core/view/poses.h \
 	client-sdk/core/view/race.c client-sdk/core/view/race.h \
+	client-sdk/core/view/race_cars.c \
 	client-sdk/core/view/race_session.c \
 	client-sdk/core/view/strategy.c

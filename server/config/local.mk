@@ -1,6 +1,7 @@
 libserver_a_SOURCES += \
 	server/config/config.c server/config/config.h \
 	server/config/reader.h \
+	server/config/room_keys.c \
 	server/config/rooms.c \
 	server/config/seasons.c \
 	server/config/sections.c \

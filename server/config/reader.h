@@ -76,9 +76,15 @@ bool config_fail(config_reader *reader, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Checks between sections, once all are read. */
 bool config_finish(config_reader *reader);
-bool config_check_room(config_reader *reader, settings_room *room, const config_draft *draft);
 /* Where the section that is being read gave the key, or 0. */
 int config_line_of(const config_reader *reader, const char *key);
+
+/* room_keys.c */
+extern const config_key config_room_keys[];
+void *config_open_room(config_reader *reader, const char *name);
+bool config_close_room(config_reader *reader);
+/* Once the whole file is read, since a room may name sections that follow it. */
+bool config_check_room(config_reader *reader, settings_room *room, const config_draft *draft);
 
 /* sessions.c */
 extern const config_key config_session_keys[];

@@ -1,5 +1,5 @@
 /* The front page and the leaderboards. */
-#include "server/web/formats.h"
+#include "server/core/base/json_values.h"
 #include "server/web/handlers.h"
 #include "server/web/live.h"
 #include "server/web/outline.h"
@@ -40,7 +40,7 @@ static void add_outline(web_visit *visit, json_t *board)
 static void mark_term(web_visit *visit, json_t *board)
 {
     const site_live *live = visit_live(visit);
-    json_t *now = format_utc(live ? live->unix_s : 0);
+    json_t *now = utc_or_null(live ? live->unix_s : 0);
     const char *now_utc = json_string_value(now);
     const char *opens = row_text(board, "opens_at"), *closes = row_text(board, "closes_at");
     json_object_update_new(

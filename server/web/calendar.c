@@ -1,7 +1,7 @@
 /* The rounds by date, as a page and as a feed for calendar programs. */
 #include <sodium.h>
 
-#include "server/web/formats.h"
+#include "server/core/base/json_values.h"
 #include "server/web/handlers.h"
 #include "server/web/icalendar.h"
 #include "server/web/outline.h"
@@ -81,7 +81,7 @@ void feed_calendar(web_visit *visit)
     json_t *rows = calendar_rows(visit), *row;
     const site_live *live = visit_live(visit);
     if (live) {
-        json_t *now = format_utc(live->unix_s);
+        json_t *now = utc_or_null(live->unix_s);
         visit->response->type = "text/calendar; charset=utf-8";
         fputs("BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Chicane//Calendar//EN\r\n"
               "REFRESH-INTERVAL;VALUE=DURATION:PT1H\r\n",

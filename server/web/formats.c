@@ -65,15 +65,6 @@ static void write_start(FILE *out, const char *utc)
         fprintf(out, "<time class=\"start\" datetime=\"%s\">%s</time>", exact, text);
 }
 
-json_t *format_utc(int64_t unix_s)
-{
-    char text[32];
-    struct tm parts;
-    bool known = unix_s && gmtime_r(&(time_t){unix_s}, &parts) &&
-                 strftime(text, sizeof text, "%FT%TZ", &parts);
-    return known ? json_string(text) : json_null();
-}
-
 static void write_clock(FILE *out, long long seconds)
 {
     if (seconds >= 3600)

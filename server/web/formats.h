@@ -9,7 +9,4 @@
 void format_value(FILE *out, const char *format, const json_t *value);
 void format_url(FILE *out, const char *text);
 
-/* As the database and the API write a time. JSON's null for 0. */
-json_t *format_utc(int64_t unix_s);
-
 #endif

@@ -4,15 +4,10 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "server/web/formats.h"
+#include "server/core/base/json_values.h"
 #include "server/web/handlers.h"
 #include "server/web/outline.h"
 #include "server/web/tables.h"
-
-static json_t *number_if(bool known, json_int_t number)
-{
-    return known ? json_integer(number) : json_null();
-}
 
 static json_t *tenths_if(bool known, double value)
 {
@@ -27,7 +22,7 @@ static json_t *describe_room(const league_view_room *room)
         "course", sodium_bin2hex(course_hex, sizeof course_hex, room->digest, sizeof room->digest),
         "event", room->event[0] ? room->event : NULL, "session", room->session, "phase",
         room->phase, "seconds_left", number_if(room->seconds_left >= 0, room->seconds_left), "laps",
-        number_if(room->laps, room->laps), "starts_at", format_utc(room->scheduled_unix_s),
+        number_if(room->laps, room->laps), "starts_at", utc_or_null(room->scheduled_unix_s),
         "locked", room->locked, "cars", room->capacity, "drivers", room->people, "bots", room->bots,
         "spectators", room->spectators);
 }

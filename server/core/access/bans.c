@@ -10,9 +10,9 @@ bool ban_covers(const record_ban *ban, const uint8_t *key, const league_address 
 {
     if (!ban->by_address)
         return memcmp(ban->target, key, RECORD_KEY_BYTES) == 0;
-    unsigned whole = ban->prefix_bits / 8U, rest = ban->prefix_bits % 8U;
-    return memcmp(ban->target, address->bytes, whole) == 0 &&
-           (rest == 0 || (ban->target[whole] ^ address->bytes[whole]) >> (8 - rest) == 0);
+    address_range range = {.bits = ban->prefix_bits};
+    memcpy(range.first.bytes, ban->target, sizeof range.first.bytes);
+    return address_range_covers(&range, address);
 }
 
 static bool has_run_out(const record_ban *ban, int64_t now_unix_ms)

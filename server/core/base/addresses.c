@@ -71,8 +71,9 @@ bool address_range_from_text(address_range *range, const char *text)
 
 bool address_range_covers(const address_range *range, const league_address *address)
 {
-    league_address first = address_masked(*address, range->bits);
-    return memcmp(&first, &range->first, sizeof first) == 0;
+    unsigned whole = range->bits / 8, rest = range->bits % 8;
+    return memcmp(range->first.bytes, address->bytes, whole) == 0 &&
+           (rest == 0 || (range->first.bytes[whole] ^ address->bytes[whole]) >> (8 - rest) == 0);
 }
 
 bool address_is_private(const league_address *address)

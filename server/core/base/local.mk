@@ -2,12 +2,14 @@ libserver_a_SOURCES += \
 	server/core/base/addresses.c server/core/base/addresses.h \
 	server/core/base/amounts.c server/core/base/amounts.h \
 	server/core/base/feed_types.h \
+	server/core/base/json_values.h \
 	server/core/base/looks.c server/core/base/looks.h \
 	server/core/base/memory.h \
 	server/core/base/named_track.c server/core/base/named_track.h \
 	server/core/base/names.c server/core/base/names.h \
 	server/core/base/rate.h \
-	server/core/base/steady_clock.h
+	server/core/base/steady_clock.h \
+	server/core/base/utc.c server/core/base/utc.h
 
 EXTRA_PROGRAMS += list-look-alikes
 list_look_alikes_SOURCES = server/core/base/list_look_alikes.c

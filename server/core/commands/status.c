@@ -1,24 +1,9 @@
 /* The listings of rooms and drivers. */
 #include <sodium.h>
 #include <stdio.h>
-#include <time.h>
 
+#include "server/core/base/json_values.h"
 #include "server/core/commands/commands.h"
-
-static json_t *number_if(bool known, json_int_t number)
-{
-    return known ? json_integer(number) : json_null();
-}
-
-static json_t *start_text(int64_t unix_s)
-{
-    char text[32];
-    struct tm parts;
-    time_t when = (time_t)unix_s;
-    if (!unix_s || !gmtime_r(&when, &parts) || !strftime(text, sizeof text, "%FT%TZ", &parts))
-        return json_null();
-    return json_string(text);
-}
 
 static json_t *list_rooms(const league_view *view)
 {
@@ -30,7 +15,7 @@ static json_t *list_rooms(const league_view *view)
                             "seconds_left", number_if(room->seconds_left >= 0, room->seconds_left),
                             "laps", number_if(room->laps, room->laps), "drivers", room->people,
                             "cars", room->capacity, "bots", room->bots, "spectators",
-                            room->spectators, "starts_at", start_text(room->scheduled_unix_s)));
+                            room->spectators, "starts_at", utc_or_null(room->scheduled_unix_s)));
     return rows;
 }
 

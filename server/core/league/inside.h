@@ -26,7 +26,7 @@ struct league {
     looks_index by_looks;               /* So does this. */
     uint64_t last_ticket;
     access_control access;
-    int64_t address_limits[LEAGUE_ADDRESS_SLOTS][LIMITS];
+    rate_debt address_limits[LEAGUE_ADDRESS_SLOTS][LIMITS];
 };
 
 /* league.c */
@@ -54,16 +54,20 @@ typedef enum { REFUSAL_ALONE, REFUSAL_CLOSES, REFUSAL_OFFERS_SIGN_UP } refusal_s
 void member_refuse(league *all, const league_member *member, Chicane__Refusal__Reason reason,
                    const char *text, refusal_sequel sequel);
 league_link_facts member_facts(const league *all, const league_member *member);
-/* With `use`, counts one against the limit. */
-bool member_within_limit(league *all, league_member *member, member_limit which, bool use);
 /* `chosen` may be NULL. */
 void member_set_livery(league_member *member, const Chicane__Livery *chosen);
 void member_set_pilot(league *all, league_member *member, bool on);
+
+/* limits.c */
+/* With `use`, counts one against the limit. */
+bool member_within_limit(league *all, league_member *member, member_limit which, bool use);
 /* NULL if a client may drive so under these rules; otherwise why not, to follow the room's name. */
 const char *member_help_fault(const settings_room *rules, bool declares_aids, bool pilot,
                               uint32_t aids);
 /* Disconnects a driver who has help that the room bans, and then returns true. */
 bool member_expel_if_helped(league *all, league_member *member, uint32_t aids);
+
+/* naming.c */
 void members_claim_name(league *all, const record_driver *driver);
 /* After a reload, which may have listed names that strangers are using. */
 void members_review_names(league *all);

@@ -3,7 +3,9 @@ libserver_a_SOURCES += \
 	server/core/league/inside.h \
 	server/core/league/join.c \
 	server/core/league/league.c server/core/league/league.h \
+	server/core/league/limits.c \
 	server/core/league/members.c \
+	server/core/league/naming.c \
 	server/core/league/queries.c \
 	server/core/league/requests.c \
 	server/core/league/seasons.c \

@@ -55,7 +55,7 @@ struct league_member {
     bool is_black_flagged;
     bool is_place_in_doubt; /* The entry list may have changed since it was let in. */
     uint32_t removal_tick;
-    int64_t limits[LIMITS];
+    rate_debt limits[LIMITS];
 };
 
 /* An event encoded once, however many receive it. */

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "server/core/base/amounts.h"
+#include "server/core/base/json_values.h"
 #include "server/daemon/daemon.h"
 #include "server/daemon/report/log.h"
-#include "server/web/formats.h"
 
 typedef struct {
     race_daemon *daemon;
@@ -92,7 +92,7 @@ static void list(const request *given)
     for (const desk_login *login = all; login < all + count; login++)
         json_array_append_new(rows, json_pack("{ss ss so}", "name", login->name, "state",
                                               login->is_link ? "link not used" : "logged in",
-                                              "until_at", format_utc(login->ends_unix_s)));
+                                              "until_at", utc_or_null(login->ends_unix_s)));
     admin_reply(given->call, true, "", rows);
 }
 

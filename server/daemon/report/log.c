@@ -5,9 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <uv.h>
 
 #include "server/core/base/names.h"
+#include "server/core/base/utc.h"
 
 enum { BUFFER_BYTES = 256 << 10, LINE_BYTES = 1024, STOP_WAIT_NS = 400000000 };
 
@@ -61,12 +63,11 @@ void log_line(int priority, const char *format, ...)
     va_end(arguments);
 
     /* The journal keeps the time itself, and reads a priority from the start of the line. */
-    time_t now = time(NULL);
-    struct tm parts;
+    char now[UTC_TEXT_SIZE];
     if (queue.to_journal)
         snprintf(stamp, sizeof stamp, "<%d>", priority);
     else
-        strftime(stamp, sizeof stamp, "%FT%TZ ", gmtime_r(&now, &parts));
+        snprintf(stamp, sizeof stamp, "%.20s ", utc_text(time(NULL), now));
 
     uv_mutex_lock(&queue.lock);
     size_t room_bytes = BUFFER_BYTES - queue.filled_bytes;
