@@ -204,6 +204,6 @@ bool settings_room_is_endless(const settings_room *room)
 bool settings_room_is_automatic(const settings_room *room)
 {
     return room->race_control == SETTINGS_CONTROL_DEFAULT
-               ? room->entry.count == 0
+               ? !settings_room_has_entry_list(room)
                : room->race_control == SETTINGS_CONTROL_AUTOMATIC;
 }

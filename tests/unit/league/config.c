@@ -268,8 +268,21 @@ START_TEST(a_seasons_mistakes_are_named_with_their_lines)
 }
 END_TEST
 
-SUITE(config, the_manuals_season_loads, a_seasons_sections_may_come_in_any_order,
-      a_seasons_mistakes_are_named_with_their_lines, no_file_gives_a_hot_lap_room_and_a_race_room,
+START_TEST(race_control_only_advises_wherever_there_is_an_entry_list)
+{
+    settings *all = parse("[room open]\n[room listed]\nentry = red\n"
+                          "[room signed]\nsessions = race 2laps\nchampionship = C\n"
+                          "[championship C]\nsign_ups = on");
+    ck_assert(settings_room_is_automatic(&all->rooms[0]));
+    ck_assert(!settings_room_is_automatic(&all->rooms[1]));
+    ck_assert(!settings_room_is_automatic(&all->rooms[2]));
+    settings_release(all);
+}
+END_TEST
+
+SUITE(config, the_manuals_season_loads, race_control_only_advises_wherever_there_is_an_entry_list,
+      a_seasons_sections_may_come_in_any_order, a_seasons_mistakes_are_named_with_their_lines,
+      no_file_gives_a_hot_lap_room_and_a_race_room,
       the_sample_loads_and_so_does_its_commented_league, a_file_means_the_same_however_it_was_typed,
       a_list_may_be_quoted_whole_or_pasted_with_no_break_spaces, a_long_line_is_read_whole,
       a_mistake_is_named_with_its_file_and_line, every_conflicting_pair_is_refused,
