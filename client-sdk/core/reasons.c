@@ -42,5 +42,7 @@ chicane_reason reason_of_closing(Chicane__Closing closing)
 
 chicane_reason reason_of_refusal(Chicane__Refusal__Reason refusal)
 {
+    if (refusal == CHICANE__REFUSAL__REASON__DRAINING)
+        return CHICANE_REASON_SHUTTING_DOWN;
     return (unsigned)refusal < COUNT_OF(refusals) ? refusals[refusal] : CHICANE_REASON_OTHER;
 }

@@ -72,4 +72,10 @@ typedef struct {
     uint8_t kind, token[DATAGRAM_TOKEN_BYTES];
 } datagram_query;
 
+/* What comes next in a query. Release 1.0 sends zeros, and ignores it. */
+typedef struct {
+    uint8_t wants_servers; /* 1 for the fleet's servers in place of the rooms. */
+    uint8_t first_server;
+} datagram_question;
+
 #endif

@@ -5,7 +5,7 @@
 
 #include "common/secure/identity.h"
 #include "common/wire/wire.h"
-#include "server/core/league/league.h"
+#include "server/core/league/servers.h"
 
 typedef struct server server;
 
@@ -93,6 +93,9 @@ void server_reload(server *self, settings *fresh, server_time now);
 
 /* While set, newcomers are refused. A driver whose car is waiting, or an admin, still gets in. */
 void server_set_busy(server *self, bool busy);
+
+/* What a newcomer would find. */
+server_state server_own_state(const server *self);
 
 const server_counters *server_counted(const server *self);
 

@@ -62,6 +62,8 @@ static const ctl_command commands[] = {
     {"logins", "", "the desk's links and logins", ctl_live},
     {"logout", "NAME|--all", "revoke an admin's links and logins", ctl_logout},
     {"reload", "", "read the configuration again", ctl_live},
+    {"drain", "[off] [--wait]", "let races end and take no more, for an upgrade", ctl_drain},
+    {"fleet", "", "the fleet's servers, with their state and load", ctl_fleet},
     {"ping", "HOST[:PORT] [--all]", "ask any server for its rooms; --all for a broadcast address",
      ctl_ping},
 

@@ -18,7 +18,7 @@ ctl_handler ctl_teams, ctl_entries, ctl_sign_ups, ctl_calendar, ctl_rounds, ctl_
     ctl_decisions;
 ctl_handler ctl_track_add, ctl_track_remove, ctl_track_list, ctl_track_check, ctl_track_map,
     ctl_track_export;
-ctl_handler ctl_status, ctl_say, ctl_logout, ctl_live, ctl_steward, ctl_ping;
+ctl_handler ctl_status, ctl_say, ctl_logout, ctl_drain, ctl_fleet, ctl_live, ctl_steward, ctl_ping;
 ctl_handler ctl_backup, ctl_restore, ctl_identity;
 
 ctl_handler ctl_verify, ctl_lap_export, ctl_lap_import, ctl_lap_telemetry, ctl_race_export;

@@ -8,6 +8,8 @@
 #include "server/ctl/table.h"
 #include "server/store/steward/command.h"
 
+#define DRAIN_LOOK_US 250000
+
 enum { MOST_WORDS = 125 }; /* The socket takes 128, and `say --room ROOM` is three. */
 
 typedef struct {
@@ -129,6 +131,55 @@ int ctl_logout(ctl *self, int argc, char **argv)
     return command_daemon(self, &(sentence){{"logout", all ? "--all" : argv[0]}, 2});
 }
 
+static int wait_until_drained(ctl *self)
+{
+    for (;; usleep(DRAIN_LOOK_US)) {
+        json_t *reply = ask(self, &(sentence){{"status"}, 1});
+        if (!is_ok(reply))
+            return print_reply(self, reply);
+        const json_t *status = json_object_get(reply, "data");
+        bool is_draining = json_integer_value(json_object_get(status, "draining"));
+        bool is_done = json_integer_value(json_object_get(status, "drained"));
+        json_decref(reply);
+        if (!is_draining)
+            return ctl_fail("the drain was called off");
+        if (is_done) {
+            wait_until_saved(self);
+            return ctl_report(self, NULL, "drained: the server can be stopped");
+        }
+    }
+}
+
+int ctl_drain(ctl *self, int argc, char **argv)
+{
+    bool waits = false;
+    argc = ctl_parse(self, argc, argv, (const ctl_option[]){{"wait", .flag = &waits}, {0}}, 0, 1);
+    if (argc < 0)
+        return CTL_USAGE;
+    if (argc && waits)
+        return ctl_usage(self, "give off or --wait, not both");
+    json_t *reply = ask(self, &(sentence){{"drain", argv[0]}, 1 + argc});
+    if (!waits || !is_ok(reply))
+        return print_reply(self, reply);
+    const char *progress = json_string_value(json_object_get(reply, "message"));
+    if (self->format == CTL_TABLE && progress && strncmp(progress, "drained", 7) != 0)
+        ctl_report(self, NULL, "%s", progress);
+    fflush(stdout);
+    json_decref(reply);
+    return wait_until_drained(self);
+}
+
+int ctl_fleet(ctl *self, int argc, char **argv)
+{
+    if (ctl_parse(self, argc, argv, NULL, 0, 0) < 0)
+        return CTL_USAGE;
+    json_t *reply = ask(self, &(sentence){{"fleet"}, 1});
+    /* A single server's sentence says more than an empty table. */
+    if (self->format == CTL_TABLE && !json_array_size(json_object_get(reply, "data")))
+        json_object_del(reply, "data");
+    return print_reply(self, reply);
+}
+
 static void print_section(const ctl *self, json_t *rows)
 {
     if (!json_array_size(rows))
@@ -154,6 +205,11 @@ static void print_status(const ctl *self, const json_t *status)
     json_t *lost = json_object_get(status, "store_records_lost");
     if (json_integer_value(lost))
         json_object_set(summary, "store_records_lost", lost);
+    if (json_integer_value(json_object_get(status, "draining")))
+        json_object_set_new(summary, "drain",
+                            json_string(json_integer_value(json_object_get(status, "drained"))
+                                            ? "done: the server can be stopped"
+                                            : "waiting for races and laps to end"));
     table_print_object(stdout, summary);
     json_decref(summary);
     json_decref(keys);

@@ -1,6 +1,7 @@
 /* chicanectl ping: the connectionless query. */
 #include "common/secure/query.h"
 #include "server/core/base/names.h"
+#include "server/core/league/servers.h"
 #include "server/ctl/commands.h"
 #include "server/sockets/address.h"
 
@@ -46,13 +47,17 @@ static void keep_answer(pinger *self, const Chicane__ServerInfo *info, const soc
                                                (json_int_t)room->capacity, "locked", room->locked));
     }
     uint64_t round_trip_us = (uv_hrtime() - self->sent_ns) / 1000;
-    json_object_set_new(self->servers, key,
-                        json_pack("{so ss sf sI sI sI ss sI so}", "name", printable(info->name),
-                                  "address", address, "round_trip_ms", (double)round_trip_us / 1000,
-                                  "clients", (json_int_t)info->clients, "max_clients",
-                                  (json_int_t)info->max_clients, "protocol",
-                                  (json_int_t)info->protocol, "key", key, "room_count",
-                                  (json_int_t)info->room_count, "rooms", rooms));
+    const char *state = (unsigned)info->state < SERVER_STATES
+                            ? server_state_name((server_state)info->state)
+                            : "closed";
+    json_object_set_new(
+        self->servers, key,
+        json_pack("{so ss sf sI sI sI ss sI so ss sI}", "name", printable(info->name), "address",
+                  address, "round_trip_ms", (double)round_trip_us / 1000, "clients",
+                  (json_int_t)info->clients, "max_clients", (json_int_t)info->max_clients,
+                  "protocol", (json_int_t)info->protocol, "key", key, "room_count",
+                  (json_int_t)info->room_count, "rooms", rooms, "state", state, "fleet_servers",
+                  (json_int_t)info->server_count));
 }
 
 static bool has_enough(const pinger *self)
@@ -142,6 +147,11 @@ static void print_for_people(const ctl *self, const json_t *server)
     if (count_at(server, "protocol") != WIRE_VERSION)
         printf("It speaks protocol %lld, and this version %d.\n", count_at(server, "protocol"),
                WIRE_VERSION);
+    const char *state = json_string_value(json_object_get(server, "state"));
+    if (strcmp(state, "open") != 0)
+        printf("It is %s, and takes no new drivers.\n", state);
+    if (count_at(server, "fleet_servers"))
+        printf("It is one of a fleet of %lld.\n", count_at(server, "fleet_servers"));
     json_t *rooms = json_object_get(server, "rooms");
     long long unlisted = count_at(server, "room_count") - (long long)json_array_size(rooms);
     ctl_print(self, json_incref(rooms));
@@ -156,7 +166,11 @@ static void add_rows(json_t *rows, json_t *server)
     for (size_t i = 0; i < json_array_size(rooms); i++) {
         json_t *row = json_copy(server);
         json_object_del(row, "rooms");
+        /* The columns of release 1.0 keep their places. */
+        json_object_del(row, "state");
+        json_object_del(row, "fleet_servers");
         json_object_update(row, json_array_get(rooms, i));
+        json_object_set(row, "state", json_object_get(server, "state"));
         json_array_append_new(rows, row);
     }
 }

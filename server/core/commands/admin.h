@@ -16,6 +16,7 @@ typedef struct {
  * kick NAME [REASON...] | ban NAME|KEY|ADDRESS[/BITS] [TIME] [REASON...] |
  * ban-address NAME [TIME] [REASON...] | unban NAME|KEY|ADDRESS[/BITS] | next [ROOM] |
  * restart [ROOM] | extend [ROOM] TIME|LAPS | grid [ROOM] NAME...|qualifying|reversed | readmit NAME
+ * | fleet | drain [off]
  *
  * The data of `status` is {"server", "rooms": [...], "drivers": [...]}; the daemon adds its own
  * counters. */

@@ -25,6 +25,8 @@ static const command_kind kinds[] = {
     {"restart", "[ROOM]", command_restart},
     {"extend", "[ROOM] TIME|LAPS, such as 5min or 2laps", command_extend},
     {"grid", "[ROOM] NAME...|qualifying|reversed [N]", command_grid},
+    {"fleet", "", command_fleet},
+    {"drain", "[off]", command_drain},
 };
 
 static const command_kind *find_kind(const char *verb)

@@ -43,5 +43,8 @@ bool command_next(command *given);
 bool command_restart(command *given);
 bool command_extend(command *given);
 bool command_grid(command *given);
+/* fleet.c */
+bool command_fleet(command *given);
+bool command_drain(command *given);
 
 #endif

@@ -66,7 +66,7 @@ static void run_command(league *all, league_member *member, char *line)
             &all->shared, member,
             "Commands: say mute unmute kick ban ban-address unban next restart extend "
             "grid readmit status penalty disqualify void final points warn accept confirm "
-            "overturn enrol");
+            "overturn enrol drain");
     } else {
         /* An admin can kick or ban anyone, the admin included. */
         uint64_t ticket = member->ticket;

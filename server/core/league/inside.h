@@ -6,12 +6,17 @@
 #include "server/core/base/memory.h"
 #include "server/core/base/rate.h"
 #include "server/core/base/steady_clock.h"
-#include "server/core/league/league.h"
+#include "server/core/league/servers.h"
 #include "server/core/room/room.h"
 
 #define LEAGUE_ADDRESS_SLOTS 4096
 
 #define REFUSAL(reason) CHICANE__REFUSAL__REASON__##reason
+
+typedef struct {
+    bool is_last_call, is_logged;
+    uint32_t last_call_tick;
+} drain_progress;
 
 struct league {
     league_shared shared;
@@ -26,6 +31,9 @@ struct league {
     looks_index by_looks;               /* So does this. */
     uint64_t last_ticket;
     access_control access;
+    drain_progress drain;
+    listed_server *servers;
+    size_t server_count;
     rate_debt address_limits[LEAGUE_ADDRESS_SLOTS][LIMITS];
 };
 
@@ -111,6 +119,16 @@ void sign_ups_tell_answer(const league *all, const char *championship, const sea
 void sign_ups_doubt_places(const league *all, const char *championship);
 /* Sends away those of them who have lost their place. A race under way may be finished. */
 void sign_ups_expel_unentered(league *all, league_room *room);
+
+/* servers.c */
+/* Follows `trouble` with where else to go, if there is anywhere. */
+void servers_advise(const league *all, const char *trouble, char text[CHAT_BYTES_MAX + 1]);
+
+/* drain.c */
+void drain_set(league *all, bool is_draining);
+bool drain_waits_for(const league_room *room);
+/* Twice a second, while draining. */
+void drain_review(league *all);
 
 /* chat.c */
 void chat_receive(league *all, league_member *member, const char *line);

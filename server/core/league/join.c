@@ -240,6 +240,19 @@ static bool may_resume(const applicant *who)
            name_equal(earlier->name, who->name);
 }
 
+/* A weekend that is being finished stays open to its entrants and to spectators. */
+static bool is_kept_out_by_drain(const applicant *who)
+{
+    const access_control *access = &who->all->access;
+    const uint8_t *key = who->member->key;
+    if (!who->all->shared.is_draining || access_is_admin(access, key))
+        return false;
+    const league_room *room = venue_find_copy(who->place, who->copy);
+    return !room || !drain_waits_for(room) ||
+           !(who->join->spectate || room_knows_key(room, key) ||
+             access_door_for(access, key, who->place->rules, false) == ACCESS_INVITED);
+}
+
 static uint8_t or_zero(uint32_t value, uint32_t most)
 {
     return value <= most ? (uint8_t)value : 0;
@@ -340,6 +353,15 @@ static void admit(applicant *who)
     welcome(who, false);
 }
 
+/* One who is in another room may stay there. */
+static void turn_away(const applicant *who)
+{
+    if (who->member->room)
+        refuse(who, REFUSAL(DRAINING), "the server is closing, so you cannot change rooms");
+    else
+        league_turn_away(who->all, who->member, SERVER_DRAINING);
+}
+
 void join_room(league *all, league_member *member, const Chicane__Join *join)
 {
     applicant who = {.all = all, .member = member, .join = join};
@@ -369,6 +391,9 @@ void join_room(league *all, league_member *member, const Chicane__Join *join)
         refuse(&who, REFUSAL(NO_SUCH_ROOM), "there is no room called %.40s", join->room);
     } else if (pass_the_door(&who) && is_fit_to_drive(&who) && is_up_to_date(&who) &&
                choose_copy(&who) && keeps_the_rules(&who)) {
-        admit(&who);
+        if (is_kept_out_by_drain(&who))
+            turn_away(&who);
+        else
+            admit(&who);
     }
 }

@@ -161,6 +161,7 @@ void league_destroy(league *all)
         free_venue(all, place);
     }
     access_free(&all->access);
+    free(all->servers);
     settings_release(all->shared.current);
     free(all);
 }
@@ -209,6 +210,8 @@ void league_tick(league *all, uint32_t tick, int64_t unix_ms)
         if (room_step(room))
             drop_the_overdue(all, room);
     }
+    if (all->shared.is_draining && tick % (TICKS_PER_SECOND / 2) == 0)
+        drain_review(all);
 }
 
 bool league_is_idle(const league *all)

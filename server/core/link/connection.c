@@ -6,6 +6,7 @@
 
 #define TIMEOUT_TICKS (WIRE_TIMEOUT_MS * TICKS_PER_SECOND / 1000)
 #define SPARE_CLIENTS 64
+#define MOST_BEING_ADVISED 256
 /* Outside a room, snapshots carry only the time. */
 #define CLOCK_TICKS 15
 #define LAST_EVENTS_TICKS (2 * TICKS_PER_SECOND)
@@ -39,6 +40,15 @@ static Chicane__Closing judge(const server *self, const server_peer *peer, const
     return CHICANE__CLOSING__CLOSING_NONE;
 }
 
+/* A verdict has no words, so one who could go elsewhere is let in just to be told where. */
+static bool may_advise(const server *self, Chicane__Closing closing)
+{
+    return (closing == CHICANE__CLOSING__CLOSING_FULL ||
+            closing == CHICANE__CLOSING__CLOSING_BUSY) &&
+           self->connections - self->counted.clients < MOST_BEING_ADVISED &&
+           self->connections < LINK_SLOTS && league_has_alternative(self->league);
+}
+
 static void take_slot(server *self, connection *client)
 {
     uint32_t slot = 0;
@@ -59,7 +69,7 @@ Chicane__Closing connection_open(server *self, const server_peer *peer, const ui
                                  uint32_t *id)
 {
     Chicane__Closing closing = judge(self, peer, key);
-    if (closing != CHICANE__CLOSING__CLOSING_NONE)
+    if (closing != CHICANE__CLOSING__CLOSING_NONE && !may_advise(self, closing))
         return closing;
     connection *client = calloc(1, sizeof *client);
     if (!client)
@@ -78,6 +88,10 @@ Chicane__Closing connection_open(server *self, const server_peer *peer, const ui
     client->member = league_connect(self->league, client, key);
     if (!client->member)
         connection_close(self, client, CHICANE__CLOSING__CLOSING_FULL);
+    else if (closing != CHICANE__CLOSING__CLOSING_NONE)
+        league_turn_away(self->league, client->member,
+                         closing == CHICANE__CLOSING__CLOSING_BUSY ? SERVER_BUSY : SERVER_FULL);
+    self->counted.refusals += closing != CHICANE__CLOSING__CLOSING_NONE;
     *id = client->id;
     return CHICANE__CLOSING__CLOSING_NONE;
 }

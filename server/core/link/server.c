@@ -245,6 +245,14 @@ void server_set_busy(server *self, bool busy)
     self->busy = busy;
 }
 
+server_state server_own_state(const server *self)
+{
+    return league_is_draining(self->league)                       ? SERVER_DRAINING
+           : self->counted.clients >= self->settings->max_clients ? SERVER_FULL
+           : self->busy                                           ? SERVER_BUSY
+                                                                  : SERVER_OPEN;
+}
+
 const server_counters *server_counted(const server *self)
 {
     return &self->counted;

@@ -1,5 +1,17 @@
 /* What a room is doing, for the league's listings and commands. */
+#include <string.h>
+
 #include "server/core/room/inside.h"
+
+static bool has_contest(const room_weekend *weekend)
+{
+    if (weekend->phase == ROOM_WAITING)
+        return false;
+    for (size_t slot = weekend->slot; slot < weekend->rules->session_count; slot++)
+        if (weekend->rules->sessions[slot].kind != SESSION_PRACTICE)
+            return true;
+    return false;
+}
 
 room_facts room_facts_of(const league_room *head)
 {
@@ -14,6 +26,7 @@ room_facts room_facts_of(const league_room *head)
         .phase = weekend->phase,
         .phase_name = weekend_phase_name(weekend, tick),
         .is_on_grid = weekend_is_on_grid(weekend, tick),
+        .has_contest = has_contest(weekend),
         .seconds_left =
             weekend->timed ? (int32_t)(weekend->end_tick - tick) / TICKS_PER_SECOND : -1,
         .laps = room->timing.keeper.sheet.rules.laps,
@@ -25,6 +38,16 @@ room_facts room_facts_of(const league_room *head)
         .spectator_count = room->roster.spectator_count,
         .bot_count = field_count_seats(room->roster.bots),
         .seat_count = room->timing.keeper.sheet.count};
+}
+
+bool room_knows_key(const league_room *head, const uint8_t *key)
+{
+    const room_roster *roster = &PARTS_OF(head)->roster;
+    const league_member *member;
+    TAILQ_FOREACH (member, &roster->members, in_room)
+        if (member->drives && memcmp(member->key, key, sizeof member->key) == 0)
+            return true;
+    return roster_find_deserted(roster, key) != LEAGUE_NO_SEAT;
 }
 
 room_facts room_facts_of_empty(const venue *place, const league_shared *shared)

@@ -55,6 +55,7 @@ struct league_member {
     bool is_black_flagged;
     bool is_place_in_doubt; /* The entry list may have changed since it was let in. */
     uint32_t removal_tick;
+    uint32_t last_lap; /* The one that a drain lets it finish, from 1; or 0. */
     rate_debt limits[LIMITS];
 };
 

@@ -68,6 +68,7 @@ typedef struct {
     room_phase phase;
     const char *phase_name;
     bool is_on_grid;
+    bool has_contest;     /* Its weekend has begun, and has qualifying or a race to finish. */
     int32_t seconds_left; /* -1 if it does not end by the clock. */
     uint32_t laps;        /* Of a race by distance. */
     int64_t due_unix_s;   /* While it waits for a scheduled start. */
@@ -75,6 +76,8 @@ typedef struct {
     uint32_t driver_count, spectator_count, bot_count, seat_count;
 } room_facts;
 room_facts room_facts_of(const league_room *room);
+/* Whether that driver is in it, or has left a result in this session. */
+bool room_knows_key(const league_room *room, const uint8_t *key);
 /* Of a listed venue that has no room open. */
 room_facts room_facts_of_empty(const venue *place, const league_shared *shared);
 

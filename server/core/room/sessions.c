@@ -295,7 +295,8 @@ static weekend_facts facts_for_weekend(const room_parts *room)
         .tick = room->shared->tick,
         .unix_s = room->shared->calendar_unix_ms / 1000,
         .due_unix_s = calendar_due_unix_s(&room->head.place->calendar, &room->round),
-        .has_starters = (needs_people ? roster->taken & ~roster->bots : roster->taken) != 0,
+        .has_starters = !room->shared->is_draining &&
+                        (needs_people ? roster->taken & ~roster->bots : roster->taken) != 0,
         .anyone_loading = roster_is_anyone_loading(roster)};
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t tick; /* The one being run, or else the last. */
     int64_t unix_ms;
     int64_t calendar_unix_ms; /* The same, but for brief jumps. Starts and events go by it. */
+    bool is_draining;         /* No weekend begins by itself. */
     int64_t next_race_id, next_round_id;
 } league_shared;
 

@@ -16,6 +16,7 @@ struct league_room {
     venue *place;
     uint32_t copy;               /* From 1. */
     char label[ROOM_LABEL_SIZE]; /* "hotlap", "hotlap#2" */
+    bool holds_drain;            /* When the league last looked. */
 };
 
 struct venue {

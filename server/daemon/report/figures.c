@@ -11,6 +11,7 @@ void figures_take(race_daemon *daemon, daemon_figures *figures)
     gateway_figures web = daemon->browsers ? gateway_count(daemon->browsers) : (gateway_figures){0};
     writer_health saving;
     writer_health_read(daemon->writer, &saving);
+    drain_facts drain = league_drain_facts(server_league(daemon->core, ticker_now()));
     const figure_kind gauge = FIGURE_GAUGE, counter = FIGURE_COUNTER;
     const daemon_figure all[] = {
         {"uptime_seconds", "Time since the start", gauge,
@@ -23,6 +24,8 @@ void figures_take(race_daemon *daemon, daemon_figures *figures)
         {"missed_ticks", "Ticks begun after the next was due", counter, beat->missed_ticks},
         {"load_percent", "Share of the time that ticks take", gauge, beat->load_per_mille / 10},
         {"busy", "1 while new drivers are refused for load", gauge, beat->busy},
+        {"draining", "1 while the server takes no new drivers or races", gauge, drain.is_draining},
+        {"drained", "1 once a drain has emptied the server", gauge, drain.is_done},
         {"datagrams_in", "Datagrams received", counter, link->datagrams_in},
         {"datagrams_out", "Datagrams sent", counter, link->datagrams_out},
         {"received_bytes", "UDP payload received", counter, link->bytes_in},
