@@ -5,7 +5,7 @@ pkginclude_HEADERS += \
 	client-sdk/include/chicane/practice.h client-sdk/include/chicane/race.h \
 	client-sdk/include/chicane/reason.h client-sdk/include/chicane/replay.h \
 	client-sdk/include/chicane/secure.h client-sdk/include/chicane/track.h \
-	client-sdk/include/chicane/strategy.h \
+	client-sdk/include/chicane/fleet.h client-sdk/include/chicane/strategy.h \
 	client-sdk/include/chicane/types.h client-sdk/include/chicane/udp.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = client-sdk/chicane.pc

@@ -2,6 +2,7 @@
 #include "client-sdk/bot/report.h"
 #include "host/program.h"
 
+#include <chicane/fleet.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -75,9 +76,20 @@ static int conclude(const fleet_totals *totals, const bot_options *options)
     return totals->failures > 0 || totals->joined == 0;
 }
 
+static bool go_to_nearest(bot_options *options, char *why, size_t why_bytes)
+{
+    static char nearest[CHICANE_ADDRESS_BYTES];
+    if (chicane_fleet_nearest(options->address, nearest, why, why_bytes) != CHICANE_OK)
+        return false;
+    options->address = nearest;
+    if (!options->json && !options->quiet)
+        printf("The nearest server with room is at %s.\n", nearest);
+    return true;
+}
+
 int main(int argc, char **argv)
 {
-    const bot_options options = options_read(argc, argv);
+    bot_options options = options_read(argc, argv);
     signal(SIGINT, stop);
     signal(SIGTERM, stop);
     setvbuf(stdout, NULL, _IOFBF, BUFSIZ); /* A frame of the running order appears at once. */
@@ -85,7 +97,8 @@ int main(int argc, char **argv)
     char why[2 * CHICANE_TEXT_BYTES];
     fleet cars = {0};
     int status = 1;
-    if (host_allow_sockets(options.cars, why, sizeof why) &&
+    if ((!options.nearest || go_to_nearest(&options, why, sizeof why)) &&
+        host_allow_sockets(options.cars, why, sizeof why) &&
         fleet_init(&cars, &options, why, sizeof why)) {
         drive(&cars, &options);
         status = conclude(&cars.totals, &options);

@@ -19,6 +19,7 @@ static const char usage[] =
     "\n"
     "  --cars N            how many cars (1)\n"
     "  --name PREFIX       their names: PREFIX for one car, else PREFIX-1, PREFIX-2... (bot)\n"
+    "  --nearest           join the nearest server of HOST's fleet that has room\n"
     "  --room ROOM         the room to join (the server's default)\n"
     "  --password TEXT     the room's password\n"
     "  --enrol CODE        a one-time enrolment code, for one car\n"
@@ -128,6 +129,9 @@ static void take(bot_options *options, int letter, const char *word)
     case 'a':
         options->accept_new_key = true;
         break;
+    case 'N':
+        options->nearest = true;
+        break;
     case 'S':
         options->spectate = true;
         break;
@@ -154,16 +158,27 @@ static void take(bot_options *options, int letter, const char *word)
 bot_options options_read(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"cars", required_argument, NULL, 'c'},  {"name", required_argument, NULL, 'n'},
-        {"room", required_argument, NULL, 'r'},  {"password", required_argument, NULL, 'p'},
-        {"enrol", required_argument, NULL, 'e'}, {"laps", required_argument, NULL, 'l'},
-        {"races", required_argument, NULL, 'R'}, {"seconds", required_argument, NULL, 's'},
-        {"skill", required_argument, NULL, 'k'}, {"wings", required_argument, NULL, 'w'},
-        {"rate", required_argument, NULL, 't'},  {"accept-new-key", no_argument, NULL, 'a'},
-        {"spectate", no_argument, NULL, 'S'},    {"sign-up", no_argument, NULL, 'U'},
-        {"json", no_argument, NULL, 'j'},        {"quiet", no_argument, NULL, 'q'},
-        {"help", no_argument, NULL, 'h'},        {"version", no_argument, NULL, 'v'},
-        {"car", required_argument, NULL, 'C'},   {NULL, 0, NULL, 0},
+        {"cars", required_argument, NULL, 'c'},
+        {"name", required_argument, NULL, 'n'},
+        {"room", required_argument, NULL, 'r'},
+        {"password", required_argument, NULL, 'p'},
+        {"enrol", required_argument, NULL, 'e'},
+        {"laps", required_argument, NULL, 'l'},
+        {"races", required_argument, NULL, 'R'},
+        {"seconds", required_argument, NULL, 's'},
+        {"skill", required_argument, NULL, 'k'},
+        {"wings", required_argument, NULL, 'w'},
+        {"rate", required_argument, NULL, 't'},
+        {"accept-new-key", no_argument, NULL, 'a'},
+        {"spectate", no_argument, NULL, 'S'},
+        {"sign-up", no_argument, NULL, 'U'},
+        {"json", no_argument, NULL, 'j'},
+        {"quiet", no_argument, NULL, 'q'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"car", required_argument, NULL, 'C'},
+        {"nearest", no_argument, NULL, 'N'},
+        {NULL, 0, NULL, 0},
     };
     bot_options options = {.name = "bot",
                            .cars = 1,

@@ -11,7 +11,7 @@ typedef struct {
     unsigned best_skill, worst_skill;
     unsigned front_wing, rear_wing;
     chicane_car_kind car;
-    bool json, quiet, accept_new_key, spectate, sign_up;
+    bool json, quiet, accept_new_key, spectate, sign_up, nearest;
 } bot_options;
 
 /* Exits after --help or --version, and with 2 after a wrong call. */

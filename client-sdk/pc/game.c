@@ -16,7 +16,7 @@ static void (*const screens[SCREENS])(game *) = {
     [SCREEN_PAUSE] = screen_pause,     [SCREEN_BOARD] = screen_board,
     [SCREEN_DRIVER] = screen_driver,   [SCREEN_CAR] = screen_car,
     [SCREEN_OPTIONS] = screen_options, [SCREEN_CONTROLS] = screen_controls,
-    [SCREEN_RULES] = screen_rules,
+    [SCREEN_RULES] = screen_rules,     [SCREEN_FLEET] = screen_fleet,
 };
 
 void game_show(game *self, screen next)

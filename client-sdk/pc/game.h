@@ -6,6 +6,7 @@
 #include "client-sdk/pc/display/display.h"
 #include "client-sdk/pc/menu.h"
 #include "client-sdk/pc/options.h"
+#include "client-sdk/pc/scout.h"
 #include "client-sdk/pc/settings.h"
 #include "client-sdk/pc/sound.h"
 #include "client-sdk/pc/source.h"
@@ -23,6 +24,7 @@ typedef enum {
     SCREEN_SERVERS,
     SCREEN_CONNECTING,
     SCREEN_ROOMS,
+    SCREEN_FLEET,
     SCREEN_FAILURE,
     SCREEN_RACE,
     SCREEN_CHAT,
@@ -44,6 +46,8 @@ typedef struct {
     uint32_t asked_us;
     chicane_server_info servers[GAME_MAX_SERVERS];
     int server_count;
+    scout fleet;
+    screen before_fleet;
     uint32_t first_rank; /* Of the leaderboard's page. */
 } lobby;
 
@@ -84,7 +88,8 @@ typedef struct {
     int selections[SCREENS];
     uint32_t now_us;
     bool quitting, failed;
-    bool in_page; /* A web page looks after full screen and key files. */
+    bool in_page;        /* A web page looks after full screen and key files. */
+    bool page_has_fleet; /* And after the choice of server. */
 
     source playing, demo; /* The demonstration runs behind the first menus. */
     chicane_scene *scene;
@@ -145,6 +150,9 @@ void lobby_connect(game *self, bool join);
 /* Shows the race, if the server has just let us in. */
 void lobby_enter_room(game *self);
 void lobby_event(game *self, const chicane_event *event);
+/* Rows that offer a fleet's other servers: the best of them if it is nearer, or if the driver
+ * `must_move`. Returns true, having gone there, if one was chosen. */
+bool fleet_rows(game *self, bool must_move);
 
 /* Each lays a screen out on the canvas, and acts on the menu's command. */
 void screen_main(game *self);
@@ -153,6 +161,7 @@ void screen_rules(game *self);
 void screen_servers(game *self);
 void screen_connecting(game *self);
 void screen_rooms(game *self);
+void screen_fleet(game *self);
 void screen_failure(game *self);
 void screen_race(game *self);
 void screen_chat(game *self);

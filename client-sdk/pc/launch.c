@@ -90,7 +90,8 @@ static void go_where_asked(game *self)
         game_take_race(self);
         game_show(self, SCREEN_RACE);
     } else if (given->address) {
-        SDL_strlcpy(online->address, given->address, sizeof online->address);
+        if (!given->nearest)
+            SDL_strlcpy(online->address, given->address, sizeof online->address);
         SDL_strlcpy(online->room, given->room ? given->room : "", sizeof online->room);
         SDL_strlcpy(online->password, given->password ? given->password : "",
                     sizeof online->password);
@@ -101,6 +102,12 @@ static void go_where_asked(game *self)
     } else if (given->track || given->autopilot) {
         offline_start(self);
     }
+}
+
+static bool find_nearest(game *self)
+{
+    return chicane_fleet_nearest(self->given.address, self->online.address, self->why,
+                                 sizeof self->why) == CHICANE_OK;
 }
 
 bool launch_start(game *self)
@@ -121,6 +128,8 @@ bool launch_start(game *self)
     override(self, &chosen->racing_line, given->racing_line ? 1 : -1);
     if (given->replay && !source_replay(&self->playing, given->replay, self->why, sizeof self->why))
         return false;
+    if (given->nearest && !find_nearest(self))
+        return false;
     if (!open_window(self)) {
         SDL_snprintf(self->why, sizeof self->why, "cannot open a window: %s", SDL_GetError());
         return false;
@@ -140,6 +149,7 @@ void launch_destroy(game *self)
     source_close(&self->demo);
     if (self->online.finder)
         chicane_finder_close(self->online.finder);
+    scout_forget(&self->online.fleet);
     sound_close(&self->audio);
     input_close(&self->controls);
     display_close(&self->view);

@@ -34,6 +34,8 @@ void lobby_connect(game *self, bool join_at_once)
                                           .name = self->name,
                                           .accept_new_server_key = self->given.accept_new_key}};
     self->given.accept_new_key = false; /* It was meant for that one server. */
+    if (!self->in_page)
+        scout_send(&self->online.fleet, self->online.address, self->now_us);
     if (!source_connect(&self->playing, &config, self->why, sizeof self->why))
         game_fail(self);
     else if (join_at_once)
@@ -63,6 +65,14 @@ static void keep_course(game *self)
                        : -1;
 }
 
+/* Whether another server might do better. */
+static bool is_this_servers_lack(chicane_reason reason)
+{
+    return reason == CHICANE_REASON_SERVER_FULL || reason == CHICANE_REASON_SERVER_BUSY ||
+           reason == CHICANE_REASON_SHUTTING_DOWN || reason == CHICANE_REASON_NO_ANSWER ||
+           reason == CHICANE_REASON_TIMED_OUT;
+}
+
 void lobby_event(game *self, const chicane_event *event)
 {
     switch (event->type) {
@@ -84,6 +94,8 @@ void lobby_event(game *self, const chicane_event *event)
             chicane_hud_say(&self->hud, CHICANE_RED, event->text);
         else
             game_fail(self);
+        if (self->page_has_fleet && is_this_servers_lack((chicane_reason)event->code))
+            self->failed = self->quitting = true;
         break;
     case CHICANE_EVENT_RECONNECTING:
         chicane_hud_say(&self->hud, CHICANE_YELLOW, "Lost the server: trying again");
@@ -246,7 +258,11 @@ void screen_rooms(game *self)
         menu_text(list, "Password", online->password, sizeof online->password);
     menu_text(list, "Enrolment code", online->enrol_code, sizeof online->enrol_code);
     menu_hint(list, "Only if a league's admin has given you one.");
+    /* Last, so that rows which come late move no other from under the cursor. */
+    bool has_left = fleet_rows(self, false);
     menu_end(list);
+    if (has_left)
+        return;
     if (picked) {
         SDL_strlcpy(online->room, picked->name, sizeof online->room);
         join(self);
@@ -295,6 +311,11 @@ void screen_failure(game *self)
     menu_begin(list, failure_title(reason, connected));
     menu_note(list, CHICANE_YELLOW, self->why);
     menu_gap(list);
+    if ((is_this_servers_lack(reason) || reason == CHICANE_REASON_ROOM_FULL) &&
+        fleet_rows(self, true)) {
+        menu_end(list);
+        return;
+    }
     if (reason == CHICANE_REASON_NAME_TAKEN || reason == CHICANE_REASON_BAD_NAME) {
         again = menu_text(list, "Name", self->name, sizeof self->name) && self->name[0];
         SDL_strlcpy(self->chosen.name, self->name, sizeof self->chosen.name);

@@ -6,6 +6,7 @@ libgame_a_SOURCES = \
 	client-sdk/pc/course_finder.c client-sdk/pc/course_finder.h \
 	client-sdk/pc/courses.c client-sdk/pc/courses.h \
 	client-sdk/pc/driving.c \
+	client-sdk/pc/fleet.c \
 	client-sdk/pc/game.c client-sdk/pc/game.h \
 	client-sdk/pc/garage.c \
 	client-sdk/pc/input.c client-sdk/pc/input.h \
@@ -18,6 +19,7 @@ libgame_a_SOURCES = \
 	client-sdk/pc/offline.c \
 	client-sdk/pc/options.c client-sdk/pc/options.h \
 	client-sdk/pc/review.c \
+	client-sdk/pc/scout.c client-sdk/pc/scout.h \
 	client-sdk/pc/screens.c \
 	client-sdk/pc/settings.c client-sdk/pc/settings.h \
 	client-sdk/pc/sound.c client-sdk/pc/sound.h \

@@ -16,6 +16,7 @@ static const char usage[] =
     "  --colour NAME        of the car: red, blue, yellow, green, white, orange, cyan, purple,\n"
     "                       pink, black, lime, navy, silver, maroon, teal or forest\n"
     "  --number N           on the car, 1 to 99\n"
+    "  --nearest            join the nearest server of HOST's fleet that has room\n"
     "  --room ROOM          join this room, not the server's default\n"
     "  --password WORD      the room's password\n"
     "  --enrol CODE         the one-time code from a league's admin\n"
@@ -128,6 +129,7 @@ static void take(options *given, int option, const char *value)
         given->seconds = read_seconds(value);
     given->autopilot |= option == 'a';
     given->accept_new_key |= option == 'k';
+    given->nearest |= option == 'E';
     given->racing_line |= option == 'l';
     given->spectate |= option == 'w';
     given->fullscreen |= option == 'f';
@@ -166,6 +168,7 @@ options options_read(int argc, char **argv)
                                           {"size", required_argument, NULL, 'z'},
                                           {"seconds", required_argument, NULL, 's'},
                                           {"autopilot", no_argument, NULL, 'a'},
+                                          {"nearest", no_argument, NULL, 'E'},
                                           {"line", no_argument, NULL, 'l'},
                                           {"spectate", no_argument, NULL, 'w'},
                                           {"fullscreen", no_argument, NULL, 'f'},
@@ -198,8 +201,9 @@ options options_read(int argc, char **argv)
                                                    : given.password ? "--password"
                                                    : given.spectate ? "--spectate"
                                                                     : "--enrol");
-    if (!given.address && given.accept_new_key)
-        refuse("a server's address is needed for", "--accept-new-key");
+    if (!given.address && (given.accept_new_key || given.nearest))
+        refuse("a server's address is needed for",
+               given.nearest ? "--nearest" : "--accept-new-key");
     if (given.name && (!given.name[0] || strlen(given.name) >= CHICANE_NAME_BYTES))
         refuse("a name has 1 to 32 bytes, unlike", given.name);
     return given;

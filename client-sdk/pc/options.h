@@ -7,7 +7,7 @@
 typedef struct {
     const char *address, *name, *room, *password, *enrol_code;
     const char *track, *replay, *screenshot, *export_key, *import_key;
-    bool autopilot, spectate, fullscreen, accept_new_key, racing_line;
+    bool autopilot, spectate, fullscreen, accept_new_key, racing_line, nearest;
     int camera, renderer; /* -1 if not given. */
     int colour, number;
     int car; /* 1 more than its chicane_car_kind, or 0 if not given. */

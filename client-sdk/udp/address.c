@@ -45,3 +45,17 @@ void address_describe(const host_address *address, char *text, size_t text_bytes
     uint16_t port = host_address_name(address, name);
     join_address(name, port, text, text_bytes);
 }
+
+void address_beside(const char *known, const char *host, uint32_t port, char *text,
+                    size_t text_bytes)
+{
+    static const char host_characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:%";
+    host_and_port place;
+    if (!host)
+        host = address_split(known, &place) ? place.host : "";
+    text[0] = '\0';
+    if (host[0] && !host[strspn(host, host_characters)] && port <= UINT16_MAX &&
+        strlen(host) + sizeof "[]:65535" <= text_bytes)
+        join_address(host, port, text, text_bytes);
+}

@@ -18,5 +18,8 @@ bool address_resolve(const host_socket *from, const char *text, address_list *li
                      size_t why_bytes);
 /* In the form that address_resolve reads. */
 void address_describe(const host_address *address, char *text, size_t text_bytes);
+/* The address of `host`, or with NULL of the host in `known`. Empty if it cannot be one. */
+void address_beside(const char *known, const char *host, uint32_t port, char *text,
+                    size_t text_bytes);
 
 #endif
