@@ -1,6 +1,6 @@
 # `make browser` fills play/ with the game in WebAssembly and its page, which chicaned serves.
 PAGE_FILES = $(addprefix client-sdk/browser/,index.html play.css elements.js files.js keyboard.js \
-	keys.js loop.js network.js page.js request.js start.js touch.js transport.js)
+	keys.js loop.js network.js page.js request.js servers.js start.js touch.js transport.js)
 EXTRA_DIST += $(PAGE_FILES) client-sdk/browser/game.d.ts
 
 browser:

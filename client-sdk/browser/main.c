@@ -63,6 +63,11 @@ void page_join(const char *room, bool spectate, bool autopilot)
     connect_to_server(true);
 }
 
+void page_note_fleet(bool is_in_fleet)
+{
+    self->page_has_fleet = is_in_fleet;
+}
+
 const char *page_replay(const char *path, unsigned at_ms)
 {
     if (!source_replay(&self->playing, path, self->why, sizeof self->why))

@@ -7,6 +7,7 @@ export class Network {
   /** @param {() => void} onArrival */
   constructor(onArrival) {
     this.onArrival = onArrival;
+    this.socketUrl = ''; // Set before each join.
     /** @type {Uint8Array[]} */
     this.waiting = [];
     /** @type {ReturnType<typeof openLink> | null} */
@@ -23,7 +24,7 @@ export class Network {
   /** @param {Uint8Array} datagram */
   send(datagram) {
     if (!this.link) {
-      this.link = openLink('play/socket', arrived => {
+      this.link = openLink(this.socketUrl, arrived => {
         if (this.waiting.length < MAX_WAITING) this.waiting.push(arrived);
         this.onArrival();
       });

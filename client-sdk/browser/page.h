@@ -14,6 +14,8 @@ PAGE_CALL const char *page_open(const char *address, const char *first_name);
 PAGE_CALL const char *page_name(void);
 PAGE_CALL void page_set_name(const char *name, bool remember);
 PAGE_CALL void page_join(const char *room, bool spectate, bool autopilot);
+/* In a fleet, a server that has no room sends the player back to the page, to choose another. */
+PAGE_CALL void page_note_fleet(bool is_in_fleet);
 PAGE_CALL const char *page_replay(const char *path, unsigned at_ms);
 PAGE_CALL void page_drop(const char *path);
 

@@ -7,6 +7,7 @@ import { offerKeys } from './keys.js';
 import { Loop } from './loop.js';
 import { Network } from './network.js';
 import { checkedName, fetchReplay, readRequest, Refusal } from './request.js';
+import { isInFleet, offerServers, pickedServer, socketOf } from './servers.js';
 import { followFingers } from './touch.js';
 
 /** @typedef {import('./game.js').Game} Game */
@@ -15,6 +16,7 @@ import { followFingers } from './touch.js';
  * @typedef {object} Choice
  * @property {string} name
  * @property {string} wish A value of the form's buttons.
+ * @property {string} server Empty for this one.
  * @property {boolean} [passing] The name is not for next time.
  */
 
@@ -102,7 +104,7 @@ function askPlayer() {
       const { value } = /** @type {HTMLButtonElement} */ (event.submitter);
       try {
         const name = checkedName('That name', nameField.value);
-        if (name) resolve({ name, wish: value });
+        if (name) resolve({ name, wish: value, server: pickedServer() });
       } catch (error) {
         fault.textContent = /** @type {Error} */ (error).message;
       }
@@ -114,12 +116,12 @@ function askPlayer() {
  * @param {Request} request
  * @returns {Choice | null} What to do with no click, if anything.
  */
-function firstChoice({ name, spectate }) {
+function firstChoice({ name, spectate, server }) {
   // The choice before a reload is in the tab's history, where a copied link will not carry it.
   if (history.state) return history.state;
-  if (name) return { name, wish: spectate ? 'watch' : 'race' };
+  if (name) return { name, wish: spectate ? 'watch' : 'race', server };
   // Under the driver's own name, a spectator would take the place of a tab that is racing.
-  return spectate ? { name: anyName('spectator'), wish: 'watch', passing: true } : null;
+  return spectate ? { name: anyName('spectator'), wish: 'watch', server, passing: true } : null;
 }
 
 /**
@@ -129,20 +131,31 @@ function firstChoice({ name, spectate }) {
 function followName(game) {
   const name = game.ccall('page_name', 'string', [], []);
   if (history.state && name && name !== history.state.name) {
-    history.replaceState({ wish: history.state.wish, name }, '');
+    history.replaceState({ ...history.state, name, passing: false }, '');
   }
 }
 
 /**
  * @param {Game} game
+ * @param {Network} network
  * @param {Loop} loop
  * @param {Request} request
  */
-async function play(game, loop, request) {
+async function play(game, network, loop, request) {
   if (request.room) element('race', HTMLElement).textContent = `Race in ${request.room}`;
-  for (let choice = firstChoice(request); ; choice = null) {
+  // It is of use only once the race has begun, so nothing waits for it.
+  isInFleet().then(is => game.ccall('page_note_fleet', null, ['boolean'], [is]));
+  for (let choice = firstChoice(request), last = request.server; ; choice = null) {
     nameField.value = game.ccall('page_name', 'string', [], []);
+    if (!choice) offerServers(last, Boolean(request.room));
     choice = choice || await askPlayer();
+    last = choice.server;
+    try {
+      network.socketUrl = await socketOf(choice.server);
+    } catch (error) {
+      fault.textContent = /** @type {Error} */ (error).message;
+      continue;
+    }
     history.replaceState(choice, '');
     game.ccall('page_set_name', null, ['string', 'boolean'], [choice.name, !choice.passing]);
     if (choice.wish !== 'menu') {
@@ -199,5 +212,5 @@ export async function main() {
     await openReplay(game, replay, request.atMs);
     await loop.run();
   }
-  await play(game, loop, request);
+  await play(game, network, loop, request);
 }

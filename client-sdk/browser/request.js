@@ -7,6 +7,7 @@ const MAX_AT_MS = 2 ** 31 - 1;
  * @typedef {object} Request
  * @property {string} name Empty if the link gives none, as is `room`.
  * @property {string} room
+ * @property {string} server Of the fleet. Empty for this one, or the nearest.
  * @property {boolean} spectate
  * @property {boolean} autopilot
  * @property {{kind: string, id: string} | null} replay
@@ -54,6 +55,7 @@ export function readRequest(query) {
   return {
     name: checkedName('The name in this link', given.get('name') || ''),
     room: checkedName('The room in this link', given.get('room') || ''),
+    server: checkedName('The server in this link', given.get('server') || ''),
     spectate: flag('spectate'),
     autopilot: flag('autopilot'),
     replay: replays[0] || null,

@@ -44,7 +44,7 @@ static bool find_visitor(const upgrade_request *request, const settings_proxies 
  * firewall. Ports are not compared, since proxies often leave them out of Host. */
 static bool is_own_page(const upgrade_request *request)
 {
-    if (!request->origin)
+    if (!request->origin || request->is_page_of_fleet)
         return true;
     const char *after_scheme = strstr(request->origin, "://");
     host_and_port page, site;

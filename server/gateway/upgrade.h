@@ -9,6 +9,7 @@ enum { UPGRADE_ACCEPT_SIZE = 29 };
 /* The headers' values, each NULL if it is missing. Of a repeated header, the last. */
 typedef struct {
     const char *upgrade, *version, *key, *origin, *host, *forwarded_for;
+    bool is_page_of_fleet; /* Its origin is the site of a server in the fleet. */
     league_address caller; /* The other end of the TCP connection. */
 } upgrade_request;
 

@@ -3,6 +3,7 @@
 #include "server/web/handlers.h"
 #include "server/web/live.h"
 #include "server/web/outline.h"
+#include "server/web/servers.h"
 #include "server/web/tables.h"
 
 enum { HOME_ROWS = 10, HOME_ROOMS = 9, HOME_RACES = 5, HOME_EVENTS = 6, NAMESAKES = 20 };
@@ -76,6 +77,7 @@ static void add_welcome(web_visit *visit, json_t *page)
     json_object_set_new(page, "rooms", first);
     json_object_set_new(page, "more_room_count", json_integer((json_int_t)json_array_size(rooms)));
     json_object_set_new(page, "more_rooms", rooms);
+    servers_add_busy_rooms(visit, page);
     const site_live *live = visit_live(visit);
     json_object_set_new(page, "motd", json_string(live ? live->motd : ""));
 }

@@ -12,10 +12,12 @@
 #define INSTALLER "chicane-setup.exe"
 #define FRONT_PAGE "index.html"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
-#define PLAY_POLICY                                                                                \
+#define PLAY_POLICY(connects, framers)                                                             \
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "                 \
-    "img-src 'self' data: blob:; font-src 'self'; manifest-src 'self'; connect-src 'self'; "       \
-    "form-action 'self'; base-uri 'none'; frame-ancestors "
+    "img-src 'self' data: blob:; font-src 'self'; manifest-src 'self'; connect-src " connects      \
+    "; form-action 'self'; base-uri 'none'; frame-ancestors " framers
+/* Members come and go while a page is open, and a policy cannot name an IPv6 address. */
+#define ANY_MEMBER "'self' http: https: ws: wss:"
 
 enum { LONGEST_NAME_BYTES = 64 };
 
@@ -100,8 +102,10 @@ static bool send_play_file(web_visit *visit, const char *name)
     const char *type = type_of(name);
     if (!type || !send_file(visit, "play", name, type))
         return false;
-    visit->response->security_policy =
-        visit->sees_all ? PLAY_POLICY "'self'" : PLAY_POLICY "'none'";
+    visit->response->security_policy = visit->sees_all ? PLAY_POLICY("'self'", "'self'")
+                                       : visit->site->setup.is_in_fleet
+                                           ? PLAY_POLICY(ANY_MEMBER, "'none'")
+                                           : PLAY_POLICY("'self'", "'none'");
     return true;
 }
 
@@ -144,12 +148,21 @@ void download_installer(web_visit *visit)
         visit_fail(visit, STATUS_MISSING, "This server was installed without the Windows game.");
 }
 
+static bool is_plain_host(const char *host)
+{
+    return host[0] && !host[strspn(host, NAME_CHARACTERS ":")];
+}
+
+bool games_find_host(const web_visit *visit, host_and_port *site)
+{
+    return visit->request->host && address_split(visit->request->host, site) &&
+           is_plain_host(site->host);
+}
+
 static json_t *address_to_join(const web_visit *visit, const site_live *live)
 {
     host_and_port site = live->game;
-    if (!site.host[0] && !(visit->request->host && address_split(visit->request->host, &site)))
-        return NULL;
-    if (!site.host[0] || site.host[strspn(site.host, NAME_CHARACTERS ":")])
+    if (site.host[0] ? !is_plain_host(site.host) : !games_find_host(visit, &site))
         return NULL;
     char port[8];
     snprintf(port, sizeof port, ":%u", live->game.port);

@@ -11,6 +11,7 @@ web_handler page_live, page_timing, page_lap;
 web_handler page_play, play_file, page_download, download_installer;
 web_handler api_listing, api_live, api_compare, api_status, api_metrics;
 web_handler page_tower;
+web_handler page_servers, api_fleet, api_ping;
 web_handler file_download, file_map;
 
 #endif

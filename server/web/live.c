@@ -7,6 +7,7 @@
 #include "server/core/base/json_values.h"
 #include "server/web/handlers.h"
 #include "server/web/outline.h"
+#include "server/web/servers.h"
 #include "server/web/tables.h"
 
 static json_t *tenths_if(bool known, double value)
@@ -193,9 +194,10 @@ void page_live(web_visit *visit)
     json_t *room = shown_room(visit), *rooms = live_rooms(visit);
     table_mark_chosen(rooms, "room", row_text(room, "room"));
     json_t *outline = outline_of_course(visit, row_text(room, "course"));
-    visit_send_page(visit, "live",
-                    json_pack("{ss sb so so? so?}", "title", "Live timing", "in_live", true,
-                              "rooms", rooms, "shown", room, "outline", outline));
+    json_t *page = json_pack("{ss sb so so? so?}", "title", "Live timing", "in_live", true, "rooms",
+                             rooms, "shown", room, "outline", outline);
+    servers_add_busy_rooms(visit, page);
+    visit_send_page(visit, "live", page);
 }
 
 /* For a stream's overlay. Its script fetches the whole page again and again. */

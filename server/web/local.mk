@@ -23,6 +23,7 @@ libserver_a_SOURCES += \
 	server/web/results.c server/web/results.h \
 	server/web/seasons.c \
 	server/web/serve.c server/web/serve.h \
+	server/web/servers.c server/web/servers.h \
 	server/web/site.c server/web/site.h \
 	server/web/socket.c server/web/socket.h \
 	server/web/tables.c server/web/tables.h \
@@ -34,6 +35,8 @@ WEB_ASSETS = \
 	server/web/assets/tower.css server/web/assets/tower.js server/web/templates/tower.html \
 	server/web/assets/dates.js server/web/assets/icon.svg server/web/assets/lap.js \
 	server/web/assets/live.js server/web/assets/site.css server/web/assets/tables.css \
+	server/web/assets/nearest.js server/web/assets/servers.js server/web/templates/servers.html \
+	server/web/templates/elsewhere.html server/web/templates/fleet-room.html \
 	server/web/assets/drawings.css \
 	server/web/templates/board.html server/web/templates/driver.html \
 	server/web/templates/drivers.html server/web/templates/error.html \

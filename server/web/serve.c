@@ -189,7 +189,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
 
     if (self->browsers && strcmp(path, SOCKET_PATH) == 0) {
         expect(self, guest, self->limits.response_ms, 0);
-        return socket_upgrade(self->browsers, connection, &guest->arrival);
+        return socket_upgrade(self->browsers, self->site, connection, &guest->arrival);
     }
     if (self->streams && strcmp(path, EVENTS_PATH) == 0)
         return events_open(self->streams, connection, method);

@@ -31,12 +31,14 @@ typedef struct {
     uint64_t taken_ms;  /* On any steady clock. */
     int64_t unix_s;
     char site_url[SITE_MAX_TEXT_BYTES]; /* Or empty. */
+    json_t *fleet; /* The rows of a fleet_roll, which nobody may change; or NULL. */
 } site_live;
 
 typedef struct {
     const char *state_dir; /* Borrowed. The database is opened when it is first needed. */
     const char *games_dir; /* Borrowed. It may hold the folders play and windows. */
     identity_signer signer;
+    bool is_in_fleet;
     void *context;
     /* Good until the next call. NULL once the server is stopping. */
     const site_live *(*live)(void *context);
@@ -88,6 +90,8 @@ void site_destroy(web_site *site);
 bool site_is_desk(const char *path);
 /* Whether other sites' scripts may read it. The status is for the admin, as /metrics is. */
 bool site_is_public_api(const char *path);
+/* Whether an Origin header, which may be NULL, names the site of a server in the fleet. */
+bool site_is_of_fleet(web_site *site, const char *origin);
 
 /* False, with nothing to free, only when memory has run out. */
 bool site_respond(web_site *site, const site_request *request, site_response *response);

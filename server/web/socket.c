@@ -41,13 +41,14 @@ static void hand_over(void *context, struct MHD_Connection *connection, void *ow
     MHD_upgrade_action(upgrade, MHD_UPGRADE_ACTION_CLOSE);
 }
 
-enum MHD_Result socket_upgrade(gateway *browsers, struct MHD_Connection *connection,
+enum MHD_Result socket_upgrade(gateway *browsers, web_site *site, struct MHD_Connection *connection,
                                socket_arrival *arrival)
 {
     const struct sockaddr *caller =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
     upgrade_request request = {.caller = address_without_port(caller)};
     MHD_get_connection_values(connection, MHD_HEADER_KIND, note_header, &request);
+    request.is_page_of_fleet = site_is_of_fleet(site, request.origin);
     upgrade_answer answer = gateway_judge(browsers, &request);
     if (answer.status != MHD_HTTP_SWITCHING_PROTOCOLS)
         return reply_refusal(connection, answer.status, answer.complaint);

@@ -5,6 +5,7 @@
 #include <microhttpd.h>
 
 #include "server/gateway/gateway.h"
+#include "server/web/site.h"
 
 #define SOCKET_PATH "/play/socket"
 
@@ -16,7 +17,7 @@ typedef struct {
 } socket_arrival;
 
 /* It fills in `arrival`, which must last as long as the connection. */
-enum MHD_Result socket_upgrade(gateway *browsers, struct MHD_Connection *connection,
+enum MHD_Result socket_upgrade(gateway *browsers, web_site *site, struct MHD_Connection *connection,
                                socket_arrival *arrival);
 
 #endif

@@ -313,6 +313,8 @@ void visit_send_page(web_visit *visit, const char *template_name, json_t *data)
                                                    live ? live->view->server : "Chicane", "root",
                                                    way_to_root(visit->request->path), "version",
                                                    visit->site->assets_version, "people", people));
+    if (visit->site->setup.is_in_fleet)
+        json_object_set_new(data, "in_fleet", json_true());
     json_object_update_missing_new(data, games_describe(visit, live));
     visit->response->type = "text/html; charset=utf-8";
     template_write(visit->out, template_name, data);
