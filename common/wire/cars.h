@@ -48,14 +48,21 @@ typedef struct {
 /* Where the car will be `ticks_q8` / 256 ticks after its frame, within a second either way. */
 void cars_extrapolate(const cars_car *car, int32_t ticks_q8, cars_motion *motion);
 
-/* `baseline` is NULL, or from 1 to CARS_OLDEST_BASELINE frames older. Returns the size. */
-size_t cars_encode(const cars_frame *frame, const cars_frame *baseline,
+/* The sparse coding lists only the values that differ from their predictions. It is the shorter
+ * while the baseline is young. */
+typedef enum { CARS_DENSE, CARS_SPARSE } cars_coding;
+#define CARS_OLDEST_SPARSE_BASELINE 5
+
+/* `baseline` is NULL, or from 1 to CARS_OLDEST_BASELINE frames older. Returns the size, or 0 if a
+ * sparse coding does not fit; a dense one always does. */
+size_t cars_encode(const cars_frame *frame, const cars_frame *baseline, cars_coding coding,
                    uint8_t out[CARS_MAX_BYTES]);
 
 /* How many frames older the baseline of this coding is; 0 if it needs none. */
 uint32_t cars_baseline_age(const uint8_t *data, size_t bytes);
 
 /* Fills all of `frame` but its tick. False, with `frame` spoiled, if the data is malformed. */
-bool cars_decode(const uint8_t *data, size_t bytes, const cars_frame *baseline, cars_frame *frame);
+bool cars_decode(const uint8_t *data, size_t bytes, const cars_frame *baseline, cars_coding coding,
+                 cars_frame *frame);
 
 #endif

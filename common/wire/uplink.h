@@ -20,9 +20,9 @@ typedef struct {
     bool is_watching;         /* Set this while in a room with no car, to acknowledge less often. */
     Chicane__Closing closing; /* After UPLINK_CLOSED. */
 
-    bool has_snapshot;
+    bool has_snapshot, is_steady;
     uint32_t snapshot_tick, acked_tick;
-    uint32_t written_ms;
+    uint32_t snapshot_ms, written_ms;
     uint32_t control_tick, control_count, fresh_count;
     car_controls controls[INPUTS_MAX]; /* Newest first. */
     uint32_t kept_frames;              /* A bit for each slot. */
@@ -40,7 +40,10 @@ typedef struct {
      * had to spare since the last snapshot: 0 is just in time, and below that they were late. */
     bool has_margin;
     int32_t margin_ticks;
-    uint32_t newest_control_tick;  /* Received by the server. */
+    uint32_t newest_control_tick; /* Received by the server. */
+    /* The server finds the link steady, and says how long it had held that control. */
+    bool is_steady;
+    uint32_t waited_half_ticks;
     uint16_t radio[RADIO_PERIODS]; /* From the period that holds `tick`. */
     bool has_late;
     uint32_t late; /* The low 14 bits of a running count of the controls that were guessed. */
@@ -67,7 +70,10 @@ uplink_news uplink_receive(uplink *self, const uint8_t *message, size_t message_
  * keeps the first that it hears for a tick, and none more than 64 ticks early. */
 void uplink_add_controls(uplink *self, uint32_t tick, car_controls controls);
 
-/* Call it every frame. It returns a message's size when one is due (every second control, a
+/* How many more controls it takes to make a message due: 0 to 3. */
+uint32_t uplink_controls_to_wait(const uplink *self);
+
+/* Call it every frame. It returns a message's size when one is due (enough controls, a
  * request, an acknowledgement, or a sign of life), and otherwise 0. */
 size_t uplink_write(uplink *self, uint32_t now_ms, uint8_t message[WIRE_MESSAGE_BYTES]);
 

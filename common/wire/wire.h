@@ -20,6 +20,9 @@
 #define WIRE_TIMEOUT_MS 15000
 /* Ticks between a room's snapshots. A client may ask for every second one, or fewer. */
 #define WIRE_SNAPSHOT_TICKS 3
+/* A snapshot's `waited` counts half ticks. */
+#define WIRE_WAITED_PER_TICK 2
+#define WIRE_MOST_WAITED 7U
 
 #define WIRE_SHORT_BITS 14
 #define WIRE_SHORT_MASK ((1u << WIRE_SHORT_BITS) - 1)

@@ -77,10 +77,12 @@ void server_receive(server *self, const uint8_t *datagram, size_t datagram_bytes
 /* Runs the next tick. Call it 60 times a second unless the server is idle. */
 void server_tick(server *self, server_time now);
 
-/* How many of the next ticks, 0 to 2, have no snapshot or download to send. They may be put off and
- * run just before the tick that has, which saves waking for them. Ask again as for server_is_idle.
- */
+/* How many of the next ticks, 0 to 2, have nothing to send. They may be put off and run just before
+ * the tick that has, which saves waking for them. Ask again as for server_is_idle. */
 uint32_t server_quiet_ticks(const server *self);
+
+/* Whether it has so many rooms that no tick is ever quiet. */
+bool server_is_crowded(const server *self);
 
 /* Ticks may stop while this holds. Ask again after server_receive and after using the league. */
 bool server_is_idle(const server *self);

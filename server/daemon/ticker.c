@@ -12,8 +12,6 @@ enum {
     /* After a longer stall the race loses the time, and clients set their clocks again. */
     MOST_CATCH_UP_TICKS = TICKS_PER_SECOND / 2,
     EAGER_TICKS = 5 * TICKS_PER_SECOND,
-    /* More fill so many rooms that no tick is put off, and stamps would only cost time. */
-    STAMPED_MOST_CLIENTS = 256,
     LOAD_SMOOTHING_TICKS = 32,
     BUSY_ABOVE_PER_MILLE = 700,
     BUSY_UNTIL_PER_MILLE = 600,
@@ -97,7 +95,8 @@ void ticker_settle(ticker *self)
     bool watching = !self->ticking || self->eager_ticks > 0;
     if (watching != self->watching)
         set_watching(self, watching);
-    bool stamping = server_counted(self->core)->clients <= STAMPED_MOST_CLIENTS;
+    /* Read at every tick, a datagram's arrival is known well enough, and stamps only cost time. */
+    bool stamping = !server_is_crowded(self->core);
     if (stamping != self->stamping)
         ports_stamp_arrivals(self->datagrams->ports, stamping);
     self->stamping = stamping;

@@ -44,21 +44,21 @@ static void record_race(const track_road *road)
     free(memory);
 }
 
-static void time_coding(uint32_t age)
+static void time_coding(uint32_t age, cars_coding coding)
 {
     static uint8_t coded[FRAMES][CARS_MAX_BYTES];
     size_t bytes[FRAMES], total_bytes = 0;
     double start_ns = bench_cpu_ns();
     for (uint32_t i = age; i < FRAMES; i++)
-        total_bytes += bytes[i] = cars_encode(&frames[i], &frames[i - age], coded[i]);
+        total_bytes += bytes[i] = cars_encode(&frames[i], &frames[i - age], coding, coded[i]);
     double middle_ns = bench_cpu_ns();
     cars_frame read;
     for (uint32_t i = age; i < FRAMES; i++)
-        require(cars_decode(coded[i], bytes[i], &frames[i - age], &read), "a frame is bad");
+        require(cars_decode(coded[i], bytes[i], &frames[i - age], coding, &read), "a frame is bad");
     double count = FRAMES - age;
-    printf("  baseline %3u ms old: %5.1f bytes, encode %4.0f ns, decode %4.0f ns\n", age * 50,
-           (double)total_bytes / count, (middle_ns - start_ns) / count,
-           (bench_cpu_ns() - middle_ns) / count);
+    printf("  baseline %3u ms old, %-6s: %5.1f bytes, encode %4.0f ns, decode %4.0f ns\n", age * 50,
+           coding == CARS_SPARSE ? "sparse" : "dense", (double)total_bytes / count,
+           (middle_ns - start_ns) / count, (bench_cpu_ns() - middle_ns) / count);
 }
 
 static double error_95_m(uint32_t ahead_frames)
@@ -84,8 +84,10 @@ static void measure(const char *track)
     record_race(&made->road);
     printf("%s: 95%% of cars within %.3f m after 150 ms, %.3f m after 200 ms\n", track,
            error_95_m(AHEAD_FRAMES), error_95_m(AHEAD_FRAMES + 1));
-    for (uint32_t age = 1; age <= 8; age *= 2)
-        time_coding(age);
+    for (uint32_t age = 1; age <= 8; age *= 2) {
+        time_coding(age, CARS_DENSE);
+        time_coding(age, CARS_SPARSE);
+    }
     test_course_free(made);
 }
 

@@ -70,7 +70,7 @@ static void send_snapshot(const uint8_t *data, size_t bytes, bool edit_state)
     message.late = message.checksum = data[3];
     message.has_state = data[3] & 1;
     message.has_checksum = !message.has_state;
-    message.cars = (ProtobufCBinaryData){cars_encode(&frame, NULL, cars), cars};
+    message.cars = (ProtobufCBinaryData){cars_encode(&frame, NULL, CARS_DENSE, cars), cars};
     message.state = (ProtobufCBinaryData){racer_write(&field.racers[0], state), state};
     ProtobufCBinaryData edited = edit_state ? message.state : message.cars;
     edit(edited.data, edited.len, data + SNAPSHOT_HEAD_BYTES, bytes - SNAPSHOT_HEAD_BYTES);

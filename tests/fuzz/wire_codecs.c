@@ -12,15 +12,18 @@ static void require(bool holds)
         abort();
 }
 
-static void try_cars(const uint8_t *data, size_t bytes, cars_frame *last)
+static void try_cars(const uint8_t *data, size_t bytes, cars_coding coding, cars_frame *last)
 {
     uint32_t age = cars_baseline_age(data, bytes);
     const cars_frame *baseline = age ? last : NULL;
     cars_frame frame = {.tick = last->tick + age * WIRE_SNAPSHOT_TICKS}, again = frame;
-    if (!cars_decode(data, bytes, baseline, &frame))
+    if (!cars_decode(data, bytes, baseline, coding, &frame))
         return;
     uint8_t coded[CARS_MAX_BYTES];
-    require(cars_decode(coded, cars_encode(&frame, baseline, coded), baseline, &again));
+    size_t coded_bytes = cars_encode(&frame, baseline, coding, coded);
+    if (coded_bytes == 0 && coding == CARS_SPARSE)
+        return;
+    require(cars_decode(coded, coded_bytes, baseline, coding, &again));
     for (uint32_t seat = 0; seat < CARS_SEATS; seat++) {
         require(memcmp(&frame.cars[seat], &again.cars[seat], offsetof(cars_car, flags)) == 0);
         cars_motion motion;
@@ -73,7 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         now_ms += step.action;
         switch (step.action % 8) {
         case 0:
-            try_cars(step.data, step.bytes, &last);
+            try_cars(step.data, step.bytes, step.action & 8 ? CARS_SPARSE : CARS_DENSE, &last);
             break;
         case 1:
             try_controls(step.data, step.bytes);

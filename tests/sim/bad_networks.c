@@ -106,7 +106,7 @@ typedef struct {
 typedef struct {
     spot last[CHICANE_MAX_CARS];
     drawing drawings[TRUTH_TICKS][CARS];
-    uint64_t errors[ERROR_BINS], count;
+    uint64_t errors[ERROR_BINS], count, snapshots;
 } survey;
 
 static spot spot_of(int32_t x_m_q16, int32_t z_m_q16)
@@ -134,29 +134,42 @@ static void draw_rivals(sim_client *client)
     }
 }
 
+/* Between two snapshots a car strays from the straight line by about 5 mm at most. */
+static void compare_tick(survey *all, uint32_t tick, uint32_t ticks_ago, unsigned seat, spot now)
+{
+    const drawing *frames = all->drawings[(tick - ticks_ago) % TRUTH_TICKS];
+    for (const drawing *frame = frames; frame < frames + CARS; frame++) {
+        if (!(frame->cars >> seat & 1))
+            continue;
+        spot drawn = frame->spots[seat], last = all->last[seat];
+        double back = (ticks_ago + frame->lag) / WIRE_SNAPSHOT_TICKS;
+        double error_m = hypot(now.x_m + (last.x_m - now.x_m) * back - drawn.x_m,
+                               now.z_m + (last.z_m - now.z_m) * back - drawn.z_m);
+        all->errors[(size_t)fmin(error_m * 100, ERROR_BINS - 1)]++;
+        all->count++;
+    }
+}
+
+/* The room stands still but for the ticks of its snapshots. */
 static void compare_with_server(sim *world)
 {
     survey *all = world->context;
-    drawing *frames = all->drawings[world->tick % TRUTH_TICKS];
+    if (server_counted(world->core)->snapshots == all->snapshots)
+        return;
+    all->snapshots = server_counted(world->core)->snapshots;
     league_view *view = league_view_take(sim_league(world), LEAGUE_VIEW_ADMIN);
     for (size_t i = 0; view->room_count > 0 && i < view->rooms[0].driver_count; i++) {
         const league_view_driver *driver = &view->rooms[0].drivers[i];
         if (!driver->has_car)
             continue;
-        spot now = spot_of(driver->x_m_q16, driver->z_m_q16), last = all->last[driver->seat];
+        spot now = spot_of(driver->x_m_q16, driver->z_m_q16);
+        for (uint32_t ago = 0; ago < WIRE_SNAPSHOT_TICKS; ago++)
+            compare_tick(all, world->tick, ago, (unsigned)driver->seat, now);
         all->last[driver->seat] = now;
-        for (const drawing *frame = frames; frame < frames + CARS; frame++) {
-            if (!(frame->cars >> driver->seat & 1))
-                continue;
-            spot drawn = frame->spots[driver->seat];
-            double error_m = hypot(now.x_m + (last.x_m - now.x_m) * frame->lag - drawn.x_m,
-                                   now.z_m + (last.z_m - now.z_m) * frame->lag - drawn.z_m);
-            all->errors[(size_t)fmin(error_m * 100, ERROR_BINS - 1)]++;
-            all->count++;
-        }
     }
-    for (unsigned i = 0; i < CARS; i++)
-        frames[i].cars = 0;
+    for (uint32_t ago = 0; ago < WIRE_SNAPSHOT_TICKS; ago++)
+        for (unsigned i = 0; i < CARS; i++)
+            all->drawings[(world->tick - ago) % TRUTH_TICKS][i].cars = 0;
     free(view);
 }
 
@@ -170,14 +183,13 @@ static unsigned error_cm_within(const survey *all, unsigned percent)
 }
 
 /* Cars in contact are counted too, which only makes it harder. */
-START_TEST(rivals_are_drawn_within_15_cm_of_where_the_server_has_them)
+static void expect_rivals_within_15_cm(sim_network network)
 {
     for (uint32_t seed = 0; seed < scenario_seeds(1); seed++) {
         survey *all = calloc(1, sizeof *all);
         test_course *made = course_of(seed);
         sim *world = sim_create(&(sim_setup){.config = RACE_CONFIG, .course = made, .seed = seed});
-        scenario_add_cars(world, CARS,
-                          (sim_driver){.network = {.delay_ms = 50, .loss_permille = 10}});
+        scenario_add_cars(world, CARS, (sim_driver){.network = network});
         world->on_tick = compare_with_server;
         world->context = all;
         for (unsigned i = 0; i < CARS; i += 3) {
@@ -194,6 +206,12 @@ START_TEST(rivals_are_drawn_within_15_cm_of_where_the_server_has_them)
         test_course_free(made);
         free(all);
     }
+}
+
+START_TEST(rivals_are_drawn_within_15_cm_of_where_the_server_has_them)
+{
+    expect_rivals_within_15_cm((sim_network){.delay_ms = 50, .loss_permille = 10});
+    expect_rivals_within_15_cm((sim_network){.delay_ms = 50, .jitter_ms = 2});
 }
 END_TEST
 

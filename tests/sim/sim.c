@@ -205,9 +205,9 @@ void sim_stall_server(sim *world, uint32_t ms)
 static void run_tick(sim *world)
 {
     for (sim_datagram *arrived; (arrived = sim_queue_take(&world->inbox, world->now_us));) {
+        server_time stamp = {arrived->due_us / 1000, sim_now(world).unix_ms};
         if (world->core)
-            server_receive(world->core, arrived->data, arrived->bytes, &arrived->peer,
-                           sim_now(world));
+            server_receive(world->core, arrived->data, arrived->bytes, &arrived->peer, stamp);
         free(arrived);
     }
     world->ticks_due++;

@@ -227,8 +227,8 @@ uint32_t chicane_client_idle_us(const chicane_client *client)
 {
     if (client->state != CHICANE_IN_ROOM)
         return LOBBY_IDLE_US;
-    /* Controls leave in pairs. */
-    return pacer_wait_us(&client->clock, client->link.fresh_count > 0 ? 1 : 2);
+    uint32_t ticks = uplink_controls_to_wait(&client->link);
+    return pacer_wait_us(&client->clock, ticks > 0 ? ticks : 1);
 }
 
 chicane_race *chicane_client_race(chicane_client *client)

@@ -72,15 +72,19 @@ static void measure_loss(client_meter *meter, uint32_t tick)
     meter->loss_q16 -= (meter->loss_q16 + LOSS_SAMPLES - 1) / LOSS_SAMPLES;
 }
 
-/* The newest control waited at the server for a snapshot: a tick, on average. */
-static void measure_trip(chicane_client *client, uint32_t control_tick)
+/* The newest control waited at the server for the snapshot: a tick on average, unless it says. */
+static void measure_trip(chicane_client *client, const uplink_snapshot *snapshot)
 {
     client_meter *meter = &client->meter;
+    uint32_t control_tick = snapshot->newest_control_tick;
+    int32_t waited_us = snapshot->is_steady
+                            ? (int32_t)snapshot->waited_half_ticks * TICK_US / WIRE_WAITED_PER_TICK
+                            : TICK_US;
     uint32_t age_us = client->watch.last_us - meter->sent_us[control_tick % PREDICTION_TICKS];
     if (client->own.tick - control_tick >= PREDICTION_TICKS || age_us > LONGEST_TRIP_US ||
         wire_after(control_tick, client->first_driven_tick) < 0)
         return;
-    int32_t error_us = (int32_t)age_us - TICK_US - meter->trip_us;
+    int32_t error_us = (int32_t)age_us - waited_us - meter->trip_us;
     if (meter->trip_us == 0) {
         meter->trip_us = error_us;
         return;
@@ -113,6 +117,15 @@ static bool is_far_ahead(chicane_client *client, bool ahead)
     return ahead && client->watch.last_us - meter->ahead_since_us > AHEAD_PATIENCE_US;
 }
 
+/* On a steady link the lead moves in whole snapshots, and the wait gives the rest. */
+static int32_t margin_q16_of(const uplink_snapshot *snapshot)
+{
+    int32_t margin_q16 = snapshot->margin_ticks * PACER_TICK_Q16;
+    int32_t timed_q16 =
+        margin_q16 + (int32_t)snapshot->waited_half_ticks * (PACER_TICK_Q16 / WIRE_WAITED_PER_TICK);
+    return margin_q16 < 0 ? fixed_min(timed_q16, -PACER_TICK_Q16) : timed_q16;
+}
+
 static void keep_time(chicane_client *client, const uplink_snapshot *snapshot)
 {
     bool driver = is_driver(client);
@@ -126,8 +139,8 @@ static void keep_time(chicane_client *client, const uplink_snapshot *snapshot)
         pacer_note_arrival(&client->clock, snapshot->tick,
                            gap_ticks < SPECTATOR_GAP_TICKS ? gap_ticks : SPECTATOR_GAP_TICKS);
     } else if (snapshot->has_margin && client->own.has_car) {
-        pacer_note_margin(&client->clock, snapshot->tick, snapshot->margin_ticks);
-        measure_trip(client, snapshot->newest_control_tick);
+        pacer_note_margin(&client->clock, snapshot->tick, margin_q16_of(snapshot));
+        measure_trip(client, snapshot);
     }
 }
 

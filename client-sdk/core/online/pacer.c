@@ -11,6 +11,7 @@
 #define FIRST_HEADROOM_Q16 TICKS_Q16(400)
 #define LEAST_HEADROOM_Q16 TICKS_Q16(150)
 #define FIRST_SCATTER_Q16 TICKS_Q16(100)
+#define PEAKY_SCATTER_Q16 TICKS_Q16(50) /* The least, once there has been a peak. */
 #define HEADROOM_PER_SCATTER 4
 #define HEADROOM_RISE_Q16 TICKS_Q16(150)
 #define HEADROOM_SAMPLES 1024 /* A peak is remembered for about a minute. */
@@ -120,6 +121,9 @@ static void follow_peaks(pacer *self, int32_t excess_q16)
                                                             : OUTLIER_Q16);
     self->scatter_q16 += (size_q16 - self->scatter_q16) / SCATTER_SAMPLES;
     int32_t headroom_q16 = self->headroom_q16;
+    self->has_peaked |= excess_q16 > headroom_q16;
+    if (self->has_peaked)
+        self->scatter_q16 = fixed_max(self->scatter_q16, PEAKY_SCATTER_Q16);
     if (excess_q16 > headroom_q16)
         headroom_q16 += fixed_min(excess_q16 - headroom_q16, HEADROOM_RISE_Q16);
     else
@@ -128,13 +132,14 @@ static void follow_peaks(pacer *self, int32_t excess_q16)
         fixed_min(headroom_q16, LEAST_HEADROOM_Q16 + HEADROOM_PER_SCATTER * self->scatter_q16);
 }
 
-void pacer_note_margin(pacer *self, uint32_t tick, int32_t margin_ticks)
+void pacer_note_margin(pacer *self, uint32_t tick, int32_t margin_q16)
 {
     if ((int32_t)(tick - self->trusted_tick) <= 0)
         return;
     uint32_t shift_q16 = (int32_t)(tick - self->tick) < 0 ? *note_of(self, tick) : self->shift_q16;
-    margin_ticks = fixed_clamp(margin_ticks, -PACER_MEMORY_TICKS, PACER_MEMORY_TICKS);
-    follow_peaks(self, follow_need(self, shift_q16 - (uint32_t)(margin_ticks * PACER_TICK_Q16)));
+    margin_q16 = fixed_clamp(margin_q16, -PACER_MEMORY_TICKS * PACER_TICK_Q16,
+                             PACER_MEMORY_TICKS * PACER_TICK_Q16);
+    follow_peaks(self, follow_need(self, shift_q16 - (uint32_t)margin_q16));
 }
 
 void pacer_note_arrival(pacer *self, uint32_t tick, uint32_t gap_ticks)

@@ -17,7 +17,7 @@
 
 /* Shifts are in ticks, Q16, and wrap. */
 typedef struct {
-    bool running;
+    bool running, has_peaked;
     uint32_t tick;
     int32_t phase_q16; /* Towards the next tick. */
     uint32_t shift_q16, level_q16;
@@ -35,8 +35,8 @@ uint32_t pacer_first_lead_ticks(uint32_t round_trip_ms);
 /* Jumps to `tick` and forgets the link, but not the drift. */
 void pacer_start(pacer *self, uint32_t tick);
 void pacer_advance(pacer *self, uint32_t elapsed_us);
-/* A driver's snapshot of `tick` gave this margin. */
-void pacer_note_margin(pacer *self, uint32_t tick, int32_t margin_ticks);
+/* A driver's snapshot of `tick` gave this margin, in ticks. */
+void pacer_note_margin(pacer *self, uint32_t tick, int32_t margin_q16);
 /* A spectator sends no controls, and keeps about level with the snapshots instead. */
 void pacer_note_arrival(pacer *self, uint32_t tick, uint32_t gap_ticks);
 /* Until `ticks` more have begun. */

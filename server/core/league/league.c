@@ -202,12 +202,11 @@ static void drop_the_overdue(league *all, league_room *room)
 void league_tick(league *all, uint32_t tick, int64_t unix_ms)
 {
     league_set_time(all, tick, unix_ms);
-    const league_link *link = &all->shared.link;
     for (league_room *room = TAILQ_FIRST(&all->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_league);
-        if (next && link->prefetch)
-            link->prefetch(room_connections(next), tick);
-        if (room_step(room))
+        if (room->stage.resting_ticks > 0)
+            room->stage.resting_ticks--;
+        else if (room_catch_up(room))
             drop_the_overdue(all, room);
     }
     if (all->shared.is_draining && tick % (TICKS_PER_SECOND / 2) == 0)

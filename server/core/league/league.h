@@ -22,7 +22,8 @@ void league_destroy(league *all);
 
 /* Call before anything else whenever time has passed: `tick` is the last one run. */
 void league_set_time(league *all, uint32_t tick, int64_t unix_ms);
-/* Runs every room for `tick`, which follows the last one unless the league was idle. */
+/* Runs each room that is not resting up to `tick`, which follows the last one unless the league was
+ * idle. */
 void league_tick(league *all, uint32_t tick, int64_t unix_ms);
 /* With no members and no car kept for a dropped driver, ticks may stop. */
 bool league_is_idle(const league *all);

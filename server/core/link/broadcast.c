@@ -2,6 +2,7 @@
 #include "server/core/link/link.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define ROOMS_TOGETHER 4
 
@@ -9,15 +10,20 @@
 struct audience {
     struct connection_list drivers, spectators; /* Drivers are served first. */
     uint32_t phase;
+    uint32_t tick;       /* The last that the room has run. */
     uint32_t overridden; /* Seats, since the last frame. */
     uint32_t frame_count;
     cars_frame frames[CARS_HISTORY];
 };
 
-/* One frame against each baseline, by its age, worked out when the first client needs it. */
+/* One frame in each coding against each baseline, by its age, worked out when first needed. They
+ * are packed, so that the usual one or two share a page of memory. */
 typedef struct {
-    uint16_t bytes[CARS_HISTORY];
-    uint8_t data[CARS_HISTORY][CARS_MAX_BYTES];
+    struct {
+        uint16_t at, bytes;
+    } made[2][CARS_HISTORY];
+    size_t used_bytes;
+    uint8_t data[(CARS_HISTORY + CARS_OLDEST_SPARSE_BASELINE) * CARS_MAX_BYTES];
 } codings;
 
 /* Rooms take turns, so that each tick sends about a third of the snapshots. The first few go
@@ -33,6 +39,7 @@ static audience *open_audience(server *self)
             room->phase = phase;
     }
     self->rooms_in_phase[room->phase]++;
+    room->tick = self->tick;
     return room;
 }
 
@@ -79,7 +86,21 @@ static const cars_frame *frame_of_age(const audience *room, uint32_t age)
     return &room->frames[(room->frame_count - 1 - age) % CARS_HISTORY];
 }
 
-static ProtobufCBinaryData cars_for(const connection *client, codings *coded)
+static ProtobufCBinaryData code_cars(const audience *room, codings *coded, cars_coding coding,
+                                     uint32_t age)
+{
+    if (coded->made[coding][age].bytes == 0) {
+        size_t bytes = cars_encode(frame_of_age(room, 0), age ? frame_of_age(room, age) : NULL,
+                                   coding, coded->data + coded->used_bytes);
+        coded->made[coding][age].at = (uint16_t)coded->used_bytes;
+        coded->made[coding][age].bytes = (uint16_t)bytes;
+        coded->used_bytes += bytes;
+    }
+    return (ProtobufCBinaryData){coded->made[coding][age].bytes,
+                                 coded->data + coded->made[coding][age].at};
+}
+
+static void add_cars(const connection *client, codings *coded, Chicane__ServerMessage *message)
 {
     const audience *room = client->room;
     const cars_frame *frame = frame_of_age(room, 0);
@@ -87,11 +108,20 @@ static ProtobufCBinaryData cars_for(const connection *client, codings *coded)
     if (!client->has_baseline || age > CARS_OLDEST_BASELINE ||
         frame_of_age(room, age)->tick != client->acked_tick)
         age = 0;
-    if (coded->bytes[age] == 0) {
-        coded->bytes[age] =
-            (uint16_t)cars_encode(frame, age ? frame_of_age(room, age) : NULL, coded->data[age]);
-    }
-    return (ProtobufCBinaryData){coded->bytes[age], coded->data[age]};
+    if (client->knows_brief && age > 0 && age <= CARS_OLDEST_SPARSE_BASELINE)
+        message->sparse_cars = code_cars(room, coded, CARS_SPARSE, age);
+    message->has_sparse_cars = message->sparse_cars.len > 0;
+    message->has_cars = !message->has_sparse_cars;
+    if (message->has_cars)
+        message->cars = code_cars(room, coded, CARS_DENSE, age);
+}
+
+static uint32_t waited_half_ticks(const server *self, const connection *client)
+{
+    uint32_t waited_ms =
+        (uint32_t)fixed_clamp(wire_after(self->tick_ms, client->controls_ms), 0, 1000);
+    uint32_t waited = (waited_ms * WIRE_WAITED_PER_TICK * TICKS_PER_SECOND + 500) / 1000;
+    return waited < WIRE_MOST_WAITED ? waited : WIRE_MOST_WAITED;
 }
 
 static void add_own_car(server *self, connection *client, const racer *own,
@@ -102,6 +132,8 @@ static void add_own_car(server *self, connection *client, const racer *own,
         message->lead = wire_after(client->controls.newest_tick, self->tick);
         message->margin = intake_take_margin(&client->controls, self->tick);
         message->has_margin = message->margin != message->lead;
+        message->has_waited = link_is_steady(client);
+        message->waited = waited_half_ticks(self, client);
     }
     if (!client->state_owed) {
         message->has_checksum = true;
@@ -147,8 +179,7 @@ static void show(server *self, connection *client, const league_stage *stage, co
     client->frames_to_wait = client->every_frames - 1;
 
     Chicane__ServerMessage message = CHICANE__SERVER_MESSAGE__INIT;
-    message.has_cars = true;
-    message.cars = cars_for(client, coded);
+    add_cars(client, coded, &message);
     uint8_t state[RACER_MAX_WIRE_BYTES];
     if (field->present & seat_bit)
         add_own_car(self, client, &field->racers[client->seat], &message, state);
@@ -174,18 +205,28 @@ static void show_all(server *self, const struct connection_list *clients, const 
     }
 }
 
-void broadcast_step(server *self, league_stage *stage)
+uint32_t broadcast_room_tick(const audience *room)
+{
+    return room->tick;
+}
+
+/* A room rests between its snapshots, and then runs three ticks while it is in the cache. So no
+ * control is needed before the snapshot's tick, which gives it that much longer to come. */
+void broadcast_step(server *self, league_stage *stage, uint32_t tick)
 {
     audience *room = stage->link_data;
     if (!room)
         return;
+    room->tick = tick;
     room->overridden |= stage->overridden;
-    if (room->phase != self->phase || (LIST_EMPTY(&room->drivers) && LIST_EMPTY(&room->spectators)))
+    if (tick != self->tick || room->phase != self->phase)
         return;
-    capture_frame(stage->field, self->tick, &room->frames[room->frame_count++ % CARS_HISTORY]);
+    stage->resting_ticks = WIRE_SNAPSHOT_TICKS - 1;
+    if (LIST_EMPTY(&room->drivers) && LIST_EMPTY(&room->spectators))
+        return;
+    capture_frame(stage->field, tick, &room->frames[room->frame_count++ % CARS_HISTORY]);
     codings coded;
-    for (uint32_t age = 0; age < CARS_HISTORY; age++)
-        coded.bytes[age] = 0;
+    memset(&coded, 0, offsetof(codings, data));
     show_all(self, &room->drivers, stage, &coded);
     show_all(self, &room->spectators, stage, &coded);
     room->overridden = 0;

@@ -79,6 +79,7 @@ Chicane__Closing connection_open(server *self, const server_peer *peer, const ui
     client->opener = *opener;
     client->seat = LEAGUE_NO_SEAT;
     client->heard_tick = self->tick;
+    link_doubt(client, LINK_BRIEF_DOUBT);
     client->sent_tick = client->credit_tick = self->tick - CLOCK_TICKS;
     channel_sender_init(&client->events, client->small_queue, sizeof client->small_queue);
     channel_receiver_init(&client->requests, client->request_buffer, sizeof client->request_buffer);

@@ -21,6 +21,9 @@
 #define LINK_SLOTS 65536
 #define LINK_SMALL_QUEUE_BYTES 1024
 #define LINK_HASH_KEY_BYTES 16
+/* For how many datagrams a link is doubted: five seconds of them, and after a loss a minute. */
+#define LINK_BRIEF_DOUBT 150
+#define LINK_LONG_DOUBT 1800
 
 typedef struct connection connection;
 typedef struct audience audience;
@@ -34,7 +37,11 @@ struct connection {
     server_peer peer;
     uint32_t heard_tick;
     uint32_t opened_count; /* Datagrams accepted, for measuring loss. */
+    uint32_t controls_ms;  /* When the newest controls came. */
+    /* Until so many more have come, with none lost and no control late, the link is not steady. */
+    uint16_t doubted_datagrams;
     uint8_t heard_in_tick;
+    bool knows_brief;
 
     /* Snapshots. */
     bool acked_any;
@@ -165,15 +172,17 @@ void send_closing(server *self, connection *client);
 
 /* broadcast.c */
 void broadcast_place(server *self, connection *client, league_stage *stage, int seat);
-void broadcast_step(server *self, league_stage *stage);
+void broadcast_step(server *self, league_stage *stage, uint32_t tick);
+/* The last tick that the room has run, which may be before the server's. */
+uint32_t broadcast_room_tick(const audience *room);
 void broadcast_close(server *self, league_stage *stage);
 
-/* With thousands of cars a connection is seldom in the cache, and the misses can overlap. */
 static inline int64_t link_now_ms(const server *self)
 {
     return (int64_t)self->now.monotonic_ms;
 }
 
+/* With thousands of cars a connection is seldom in the cache, and the misses can overlap. */
 static inline void link_prefetch(const connection *client, uint32_t control_tick)
 {
     for (size_t at = 0; at < offsetof(connection, controls.controls) + 64; at += 64)
@@ -181,6 +190,19 @@ static inline void link_prefetch(const connection *client, uint32_t control_tick
     __builtin_prefetch(&client->controls.controls[control_tick % INTAKE_TICKS]);
     __builtin_prefetch(&client->requests);
     __builtin_prefetch(&client->events);
+}
+
+/* Such a client sends one message for each snapshot, with nothing repeated in case of loss. */
+static inline bool link_is_steady(const connection *client)
+{
+    return client->knows_brief && client->doubted_datagrams == 0 && client->every_frames == 1 &&
+           client->controls.flowing;
+}
+
+static inline void link_doubt(connection *client, uint16_t datagrams)
+{
+    if (datagrams > client->doubted_datagrams)
+        client->doubted_datagrams = datagrams;
 }
 
 static inline void link_owe_state(connection *client)

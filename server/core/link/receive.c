@@ -6,11 +6,13 @@
 /* Far more than a client needs, and enough for what piles up while the server stalls. */
 #define MESSAGES_A_TICK 16
 
-static void time_round_trip(const server *self, connection *client, uint32_t acked_tick)
+static void time_round_trip(const server *self, connection *client, uint32_t acked_tick,
+                            uint32_t held_ms)
 {
     uint32_t sample_ms_q4 =
         (self->tick - acked_tick) * (16000 / TICKS_PER_SECOND) +
         (uint32_t)fixed_clamp(wire_after(self->arrived_ms, self->tick_ms), 0, 1024) * 16;
+    sample_ms_q4 -= held_ms < sample_ms_q4 / 16 ? held_ms * 16 : sample_ms_q4;
     /* An acknowledgement waits for the client's next message, so low samples are the truer. */
     int32_t error_ms_q4 = wire_after(sample_ms_q4, client->round_trip_ms_q4);
     client->round_trip_ms_q4 += (uint32_t)(error_ms_q4 / (error_ms_q4 < 0 ? 2 : 32));
@@ -25,8 +27,11 @@ static void read_snapshot_ack(server *self, connection *client,
     if (wire_after(tick, self->tick) > 0 ||
         (client->acked_any && wire_after(tick, client->acked_tick) < 0))
         return;
-    if (!client->acked_any || tick != client->acked_tick)
-        time_round_trip(self, client, tick);
+    /* On a steady link every acknowledgement waits as long, so only those that say how long count.
+     */
+    if (!client->acked_any ||
+        (tick != client->acked_tick && (message->has_snapshot_held_ms || !link_is_steady(client))))
+        time_round_trip(self, client, tick, message->snapshot_held_ms);
     client->acked_any = true;
     client->acked_tick = tick;
     if (client->shown_room && wire_after(tick, client->shown_tick) >= 0)
@@ -77,11 +82,16 @@ static bool read_message(server *self, connection *client, const uint8_t *plain,
     }
     if (message->has_snapshot && in_order)
         read_snapshot_ack(self, client, message);
+    client->knows_brief |= message->knows_brief != 0;
     if (message->has_stream)
         read_requests(self, client, message);
-    return !message->has_controls || client->seat == LEAGUE_NO_SEAT ||
-           intake_add(&client->controls, self->tick + 1, wire_tick_near(message->tick, self->tick),
-                      message->controls.data, message->controls.len, in_order);
+    if (!message->has_controls || client->seat == LEAGUE_NO_SEAT)
+        return true;
+    if (in_order)
+        client->controls_ms = self->arrived_ms;
+    return intake_add(&client->controls, broadcast_room_tick(client->room) + 1,
+                      wire_tick_near(message->tick, self->tick), message->controls.data,
+                      message->controls.len, in_order);
 }
 
 /* The key proves who wrote a datagram, not where they are. Until the cookie comes back from the
@@ -110,12 +120,17 @@ bool receive_sealed(server *self, const uint8_t *datagram, size_t bytes, const s
         return false;
     uint8_t plain[WIRE_MESSAGE_BYTES];
     size_t plain_bytes = bytes - SEAL_CLIENT_HEADER_BYTES - NOISE_TAG_BYTES;
+    uint64_t next_counter = client->opener.counter + 1;
     seal_opening opening =
         seal_open(&client->opener, datagram, bytes, SEAL_CLIENT_HEADER_BYTES, plain);
     if (opening == SEAL_REJECTED)
         return false;
 
     client->opened_count++;
+    if (client->opener.counter != next_counter)
+        link_doubt(client, LINK_LONG_DOUBT);
+    else if (client->doubted_datagrams > 0)
+        client->doubted_datagrams--;
     if (client->heard_tick != self->tick)
         client->heard_in_tick = 0;
     client->heard_tick = self->tick;

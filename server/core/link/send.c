@@ -1,3 +1,4 @@
+#include "common/wire/brief.h"
 #include "server/core/link/link.h"
 
 #include <stdlib.h>
@@ -152,8 +153,9 @@ static void send_message(server *self, connection *client, Chicane__ServerMessag
 static bool add_piece(const server *self, connection *client, Chicane__ServerMessage *message)
 {
     uint32_t due_bytes = channel_due_bytes(&client->events, client->piece_bytes, self->now_ms);
-    if (due_bytes == 0 ||
-        due_bytes + message->cars.len + message->state.len + FIELDS_BYTES > WIRE_MESSAGE_BYTES)
+    if (due_bytes == 0 || due_bytes + message->cars.len + message->sparse_cars.len +
+                                  message->state.len + FIELDS_BYTES >
+                              WIRE_MESSAGE_BYTES)
         return false;
     channel_slice piece = channel_take(&client->events, client->piece_bytes, self->now_ms);
     message->has_stream = message->has_stream_offset = true;
@@ -172,6 +174,7 @@ void send_snapshot(server *self, connection *client, Chicane__ServerMessage *mes
     if (channel_backlog_bytes(&client->events) > 0 && !add_piece(self, client, message) &&
         !snapshot_will_do(client))
         connection_tend(self, client);
+    brief_fold(message);
     send_message(self, client, message);
 }
 

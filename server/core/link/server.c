@@ -45,6 +45,7 @@ static bool on_control(void *context, void *driver, uint32_t tick, car_controls 
         self->counted.late_controls++;
         client->late_controls++;
         client->late_owed = true;
+        link_doubt(client, LINK_BRIEF_DOUBT);
     }
     return result != INTAKE_SILENT;
 }
@@ -52,19 +53,14 @@ static bool on_control(void *context, void *driver, uint32_t tick, car_controls 
 static void on_prefetch(void *const drivers[FIELD_SEATS], uint32_t tick)
 {
     for (size_t seat = 0; seat < FIELD_SEATS; seat++) {
-        const connection *client = drivers[seat];
-        if (client) {
-            __builtin_prefetch(&client->controls);
-            __builtin_prefetch(&client->controls.guess);
-            __builtin_prefetch(&client->controls.controls[tick % INTAKE_TICKS]);
-        }
+        if (drivers[seat])
+            link_prefetch(drivers[seat], tick);
     }
 }
 
 static void on_room_stepped(void *context, league_stage *stage, uint32_t tick)
 {
-    (void)tick;
-    broadcast_step(context, stage);
+    broadcast_step(context, stage, tick);
 }
 
 static void on_room_closed(void *context, league_stage *stage)
@@ -217,6 +213,15 @@ uint32_t server_quiet_ticks(const server *self)
            self->rooms_in_phase[(self->phase + 1 + quiet) % WIRE_SNAPSHOT_TICKS] == 0)
         quiet++;
     return quiet;
+}
+
+bool server_is_crowded(const server *self)
+{
+    for (uint32_t phase = 0; phase < WIRE_SNAPSHOT_TICKS; phase++) {
+        if (self->rooms_in_phase[phase] == 0)
+            return false;
+    }
+    return true;
 }
 
 bool server_is_idle(const server *self)

@@ -31,11 +31,11 @@ static bool lengthen(room_parts *room, uint32_t laps, uint32_t seconds)
     if (laps)
         return sheet->rules.laps && weekend->phase == ROOM_RUNNING && !has_anyone_finished(sheet);
     if (weekend->phase != ROOM_WAITING)
-        return weekend_extend(weekend, room->shared->tick, seconds);
+        return weekend_extend(weekend, room->cars.tick, seconds);
     if (!place->rules)
         return false;
     if (!room->round.start_unix_s)
-        return weekend_extend(weekend, room->shared->tick, seconds);
+        return weekend_extend(weekend, room->cars.tick, seconds);
     calendar_put_off(&place->calendar, &room->round, room->shared, weekend->rules, seconds);
     weekend->timed = false;
     return true;
@@ -67,7 +67,7 @@ bool room_readmit(league_member *member)
         cars_set_aside(&room->cars, seat, true);
     seating_occupy(room, seat, member);
     timekeeper_count_cars(keeper, &room->cars.field);
-    marshals_note_moving(&room->marshals, seat, room->shared->tick);
+    marshals_note_moving(&room->marshals, seat, room->cars.tick);
     if (member->pilot)
         recorder_note_pilot(&room->recorder, seat);
     recorder_save_entry(&room->recorder, seat);
@@ -140,7 +140,7 @@ void room_take_decision(league_room *head, const answer_decision *decision)
     } else if (change == TIMING_CHANGED_NOW && decision->kind == DECISION_ABANDON) {
         room_notice(head, "Stewards: the race is abandoned, and these results do not count.");
     } else if (change == TIMING_CHANGED_BEFORE &&
-               weekend_is_on_grid(&room->weekend, room->shared->tick) && would_change_grid(room)) {
+               weekend_is_on_grid(&room->weekend, room->cars.tick) && would_change_grid(room)) {
         sessions_restart(room, true);
         room_notice(head, "Stewards: the grid has changed.");
     }

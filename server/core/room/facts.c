@@ -17,7 +17,7 @@ room_facts room_facts_of(const league_room *head)
 {
     const room_parts *room = PARTS_OF(head);
     const room_weekend *weekend = &room->weekend;
-    uint32_t tick = room->shared->tick;
+    uint32_t tick = room->cars.tick;
     return (room_facts){
         .rules = weekend->rules,
         .track = room->track,

@@ -16,6 +16,8 @@ typedef struct {
     /* Seats whose car the room moved, or drove with other controls than the client's, since the
      * last room_stepped. Their clients need the exact state. */
     uint32_t overridden;
+    /* Set by the link. The room sits out this many ticks, and makes them up with the next one. */
+    uint32_t resting_ticks;
     void *link_data; /* The link's own; NULL at first. */
 } league_stage;
 

@@ -22,6 +22,7 @@ league_room *room_open(league_shared *shared, venue *place, uint32_t copy)
     venue_label(place, copy, head->label);
     venue_add_copy(place, head);
     room->shared = shared;
+    room->cars.tick = shared->tick;
     room->round.turn = place->calendar.turn;
     room->cars.random = room_seed(shared->host.seed, head->label) + (uint32_t)room->round.turn;
     roster_init(&room->roster);
@@ -56,17 +57,12 @@ void room_interrupt(league_room *head)
     sessions_end_race(PARTS_OF(head), RECORD_RACE_INTERRUPTED, false);
 }
 
-void *const *room_connections(const league_room *head)
-{
-    return PARTS_OF(head)->cars.connections;
-}
-
 static void drive(room_parts *room)
 {
     const league_shared *shared = room->shared;
     const room_weekend *weekend = &room->weekend;
     league_stage *stage = &room->head.stage;
-    if (shared->tick == weekend->release_tick && recorder_is_racing(&room->recorder) &&
+    if (room->cars.tick == weekend->release_tick && recorder_is_racing(&room->recorder) &&
         !weekend->rules->hold_on_grid)
         cars_release(&room->cars);
     stage->overridden = cars_gather_controls(&room->cars, shared, room->roster.bots);
@@ -75,13 +71,13 @@ static void drive(room_parts *room)
     cars_step(&room->cars, room->roster.bots);
     recorder_take_step(&room->recorder);
     stage->overridden |= room->cars.field.disturbed;
-    shared->link.room_stepped(shared->link.context, stage, shared->tick);
+    shared->link.room_stepped(shared->link.context, stage, room->cars.tick);
 }
 
-bool room_step(league_room *head)
+/* Returns the ticks since the session began. */
+static int32_t step(room_parts *room)
 {
-    room_parts *room = PARTS_OF(head);
-    uint32_t tick = room->shared->tick;
+    uint32_t tick = ++room->cars.tick;
     int32_t ticks = (int32_t)(tick - room->weekend.start_tick);
     drive(room);
     timekeeper_news news;
@@ -93,7 +89,22 @@ bool room_step(league_room *head)
         sessions_pass_time(room);
     if (ticks % REVIEW_TICKS == 0)
         sessions_review(room);
-    if (ticks % TRAIL_STEP_TICKS == 0 || room->roster.changed)
+    return ticks;
+}
+
+bool room_catch_up(league_room *head)
+{
+    room_parts *room = PARTS_OF(head);
+    const league_shared *shared = room->shared;
+    if (shared->link.prefetch)
+        shared->link.prefetch(room->cars.connections, shared->tick);
+    bool gaps_measured = false, second_passed = false;
+    while (room->cars.tick != shared->tick) {
+        int32_t ticks = step(room);
+        gaps_measured |= ticks % TRAIL_STEP_TICKS == 0;
+        second_passed |= ticks % TICKS_PER_SECOND == 0;
+    }
+    if (gaps_measured || room->roster.changed)
         tell_changes(room);
-    return ticks % TICKS_PER_SECOND == 0;
+    return second_passed;
 }

@@ -12,10 +12,9 @@ league_room *room_open(league_shared *shared, venue *place, uint32_t copy);
 void room_close(league_room *room);
 /* The server is stopping: a race under way is recorded as cut short. */
 void room_interrupt(league_room *room);
-/* Runs the shared tick. Returns true once a second: time to look for room_overdue_member. */
-bool room_step(league_room *room);
-/* For league_link.prefetch. */
-void *const *room_connections(const league_room *room);
+/* Runs the room's ticks up to the shared one. Returns true once a second: time to look for
+ * room_overdue_member. */
+bool room_catch_up(league_room *room);
 
 /* visits.c: what members do in it. */
 void room_enter(league_room *room, league_member *member);

@@ -79,7 +79,7 @@ void seating_put_on_run_up(room_parts *room, uint32_t seat, bool into_traffic)
 void seating_put_on_grid(room_parts *room, uint32_t seat)
 {
     cars_put_on_grid(&room->cars, seat, &room->roster.seats[seat],
-                     (int32_t)(room->weekend.start_tick - (room->shared->tick + 1)));
+                     (int32_t)(room->weekend.start_tick - (room->cars.tick + 1)));
     proof_abandon(&room->recorder.proofs[seat]);
     seating_tell(room, room->roster.seats[seat].member);
 }

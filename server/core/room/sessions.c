@@ -86,7 +86,7 @@ static void begin(room_parts *room, const settings_session *session, grid_deal_k
     seating_deal(room);
     FOR_EACH_SEAT (seat, room->roster.taken)
         seating_paint(room, seat);
-    weekend_begin(weekend, session, ++room->head.place->sessions_begun, shared->tick,
+    weekend_begin(weekend, session, ++room->head.place->sessions_begun, room->cars.tick,
                   random_next(&room->cars.random));
     room->event_is_open = sessions_event_is_open(room);
     FOR_EACH_SEAT (seat, room->roster.taken)
@@ -233,7 +233,7 @@ static void close_session(room_parts *room, bool as_it_stands)
 static void show_results(room_parts *room)
 {
     close_session(room, false);
-    weekend_show_results(&room->weekend, room->shared->tick);
+    weekend_show_results(&room->weekend, room->cars.tick);
     tell_session(room, NULL);
 }
 
@@ -282,7 +282,7 @@ void sessions_desert(room_parts *room)
 
 void sessions_show_flag(room_parts *room)
 {
-    weekend_show_flag(&room->weekend, room->shared->tick,
+    weekend_show_flag(&room->weekend, room->cars.tick,
                       (uint32_t)room->track->road.length_m_q16 >> 16);
     tell_session(room, NULL);
 }
@@ -292,7 +292,7 @@ static weekend_facts facts_for_weekend(const room_parts *room)
     const room_roster *roster = &room->roster;
     bool needs_people = calendar_needs_people(room->weekend.rules);
     return (weekend_facts){
-        .tick = room->shared->tick,
+        .tick = room->cars.tick,
         .unix_s = room->shared->calendar_unix_ms / 1000,
         .due_unix_s = calendar_due_unix_s(&room->head.place->calendar, &room->round),
         .has_starters = !room->shared->is_draining &&
@@ -353,8 +353,7 @@ static void review_waiting(room_parts *room)
 static bool is_anyone_moving(room_parts *room, uint32_t ticks)
 {
     uint32_t running = room->timing.keeper.running & room->cars.field.present;
-    if (marshals_find_moving(&room->marshals, &room->cars.field, running, room->shared->tick,
-                             ticks))
+    if (marshals_find_moving(&room->marshals, &room->cars.field, running, room->cars.tick, ticks))
         return true;
     FOR_EACH_SEAT (seat, is_racing(room) ? running & ~room->roster.bots : 0)
         if (!roster_listener(&room->roster, seat))
@@ -376,7 +375,7 @@ static bool is_left_to_bots(const room_parts *room)
 static bool keeps_others_waiting(room_parts *room)
 {
     const room_roster *roster = &room->roster;
-    if (!marshals_find_dawdling(&room->marshals, &room->timing.keeper, room->shared->tick) ||
+    if (!marshals_find_dawdling(&room->marshals, &room->timing.keeper, room->cars.tick) ||
         !settings_room_is_automatic(room->weekend.rules))
         return false;
     const league_member *member;

@@ -11,7 +11,7 @@ typedef struct {
     league_host host;
     settings *current;
     season_book *seasons;
-    uint32_t tick; /* The one being run, or else the last. */
+    uint32_t tick; /* The one being run, or else the last. A resting room is behind it. */
     int64_t unix_ms;
     int64_t calendar_unix_ms; /* The same, but for brief jumps. Starts and events go by it. */
     bool is_draining;         /* No weekend begins by itself. */

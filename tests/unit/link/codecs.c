@@ -49,6 +49,7 @@ static bool same_cars(const cars_frame *a, const cars_frame *b)
 
 START_TEST(any_frame_fits_and_comes_back_exactly_from_any_baseline)
 {
+    uint32_t unfit = 0;
     for (uint32_t seed = 0; seed < 2000; seed++) {
         uint32_t random = seed, age = seed % CARS_HISTORY;
         cars_frame old = random_frame(&random, UINT32_MAX - 5, random_below(&random, 5));
@@ -56,11 +57,18 @@ START_TEST(any_frame_fits_and_comes_back_exactly_from_any_baseline)
                    read;
         const cars_frame *baseline = age ? &old : NULL;
         uint8_t coded[CARS_MAX_BYTES];
-        size_t bytes = cars_encode(&frame, baseline, coded);
-        ck_assert(bytes > 0 && cars_baseline_age(coded, bytes) == age);
-        ck_assert(cars_decode(coded, bytes, baseline, &read) && same_cars(&frame, &read));
-        ck_assert(!cars_decode(coded, bytes - 1, baseline, &read));
+        for (cars_coding coding = CARS_DENSE; coding <= CARS_SPARSE; coding++) {
+            size_t bytes = cars_encode(&frame, baseline, coding, coded);
+            unfit += bytes == 0;
+            if (bytes == 0 && coding == CARS_SPARSE)
+                continue;
+            ck_assert(bytes > 0 && cars_baseline_age(coded, bytes) == age);
+            ck_assert(cars_decode(coded, bytes, baseline, coding, &read) &&
+                      same_cars(&frame, &read));
+            ck_assert(!cars_decode(coded, bytes - 1, baseline, coding, &read));
+        }
     }
+    ck_assert_uint_lt(unfit, 1000);
 }
 END_TEST
 
@@ -75,7 +83,14 @@ START_TEST(cars_that_keep_to_their_prediction_cost_nothing)
         frame.cars[seat].x_m_q4 += 4 * 16;
     }
     uint8_t coded[CARS_MAX_BYTES];
-    ck_assert_uint_eq(cars_encode(&frame, &old, coded), 4);
+    ck_assert_uint_eq(cars_encode(&frame, &old, CARS_DENSE, coded), 4);
+
+    /* Sparse, with car 5 slipping by -1: age 0010, the same seats 0, three exact columns 000, then
+     * 11 for one that is out by one, 1 101 for five cars, 0 for the miss, 00 to its end, and
+     * 0000000. */
+    frame.cars[5].slip = -1;
+    ck_assert_uint_eq(cars_encode(&frame, &old, CARS_SPARSE, coded), 3);
+    ck_assert_mem_eq(coded, "\x20\xF4\x00", 3);
 }
 END_TEST
 

@@ -1,9 +1,11 @@
 /* The transport under real races, with the SDK at the other end. */
 #include "common/math/random.h"
+#include "server/core/league/view.h"
 #include "tests/sim/sim.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define CARS 20
 
@@ -15,7 +17,8 @@ static void drive_with_shaking_hands(void *random, chicane_race *race, chicane_c
     controls->gear = 1;
 }
 
-static void expect_budgets(const test_course *made, sim_network network)
+static void expect_budgets(const test_course *made, sim_network network, unsigned most_down_b_s,
+                           unsigned most_up_b_s)
 {
     sim *world = sim_create(&(sim_setup){
         .course = made, .config = "[room r]\nsessions = race 9laps\ncars = 20\ncontact = on\n"});
@@ -42,18 +45,74 @@ static void expect_budgets(const test_course *made, sim_network network)
     }
     printf("%3u ms round trip: %4u B/s down, at most %4u up\n", 2 * network.delay_ms,
            (unsigned)(down / CARS / 40), (unsigned)(most_up / 40));
-    ck_assert_uint_le(down / CARS / 40, 2250);
-    ck_assert_uint_le(most_up / 40, 1500);
+    ck_assert_uint_le(down / CARS / 40, most_down_b_s);
+    ck_assert_uint_le(most_up / 40, most_up_b_s);
     sim_destroy(world);
 }
 
 START_TEST(twenty_cars_in_contact_keep_to_the_byte_budgets)
 {
     test_course *made = test_course_random(5, 3000, TEST_COURSE_HILLS);
-    expect_budgets(made, (sim_network){0});
-    expect_budgets(made, (sim_network){.delay_ms = 50, .jitter_ms = 5, .loss_permille = 10});
-    expect_budgets(made, (sim_network){.delay_ms = 75, .jitter_ms = 30, .loss_permille = 50});
+    expect_budgets(made, (sim_network){0}, 1400, 850);
+    expect_budgets(made, (sim_network){.delay_ms = 30}, 1600, 850);
+    expect_budgets(made, (sim_network){.delay_ms = 50, .jitter_ms = 5, .loss_permille = 10}, 2250,
+                   1500);
+    expect_budgets(made, (sim_network){.delay_ms = 75, .jitter_ms = 30, .loss_permille = 50}, 2250,
+                   1500);
     test_course_free(made);
+    made = test_course_load("airfield");
+    expect_budgets(made, (sim_network){.delay_ms = 30}, 1400, 850);
+    test_course_free(made);
+}
+END_TEST
+
+static uint64_t count_messages_in_a_second(sim *world)
+{
+    uint64_t before = server_counted(world->core)->datagrams_in;
+    sim_run(world, 10000);
+    return (server_counted(world->core)->datagrams_in - before + 5) / 10;
+}
+
+START_TEST(a_link_carries_20_messages_a_second_but_30_for_a_minute_after_a_loss)
+{
+    sim *world = sim_create(NULL);
+    sim_client *red = sim_add(world, &(sim_driver){.join.name = "red", .network.delay_ms = 30});
+    sim_run(world, 7000);
+    ck_assert_uint_eq(count_messages_in_a_second(world), 20);
+    ck_assert_uint_eq(server_counted(world->core)->late_controls, 0);
+
+    red->up.loss_permille = 1000;
+    sim_run(world, 50);
+    red->up.loss_permille = 0;
+    sim_run(world, 45000);
+    ck_assert_uint_eq(count_messages_in_a_second(world), 30);
+    sim_run(world, 10000);
+    ck_assert_uint_eq(count_messages_in_a_second(world), 20);
+    ck_assert_uint_le(server_counted(world->core)->late_controls, WIRE_SNAPSHOT_TICKS);
+    sim_destroy(world);
+}
+END_TEST
+
+/* A client reads and writes only at its frames, which adds up to a tick to each end's figure. */
+START_TEST(a_steady_link_is_timed_truly_and_needs_no_more_lead_than_its_round_trip_and_three_ticks)
+{
+    for (uint32_t trip_ms = 0; trip_ms <= 200; trip_ms += 22) {
+        sim *world = sim_create(&(sim_setup){.seed = trip_ms});
+        sim_client *red = sim_add(
+            world, &(sim_driver){.join.name = "red",
+                                 .clock_ppm = (int32_t)trip_ms * 5,
+                                 .network = {.delay_ms = trip_ms / 2, .jitter_ms = trip_ms / 50}});
+        sim_run(world, 60000);
+        league_view *view = league_view_take(sim_league(world), LEAGUE_VIEW_ADMIN);
+        double at_server_ms = view->rooms[0].drivers[0].link.round_trip_ms;
+        free(view);
+        ck_assert_double_eq_tol(at_server_ms, trip_ms + 8, 13);
+        ck_assert_double_eq_tol(sim_stats(red).round_trip_us / 1000.0, trip_ms + 8, 13);
+        ck_assert_uint_le(sim_stats(red).lead_ticks, (trip_ms * 60 + 999) / 1000 + 3);
+        ck_assert_uint_eq(server_counted(world->core)->late_controls, 0);
+        ck_assert_uint_eq(sim_stats(red).corrections, 0);
+        sim_destroy(world);
+    }
 }
 END_TEST
 
@@ -81,4 +140,6 @@ START_TEST(a_lap_survives_a_new_port_and_then_a_new_address)
 END_TEST
 
 SUITE(racing, twenty_cars_in_contact_keep_to_the_byte_budgets,
+      a_link_carries_20_messages_a_second_but_30_for_a_minute_after_a_loss,
+      a_steady_link_is_timed_truly_and_needs_no_more_lead_than_its_round_trip_and_three_ticks,
       a_lap_survives_a_new_port_and_then_a_new_address)

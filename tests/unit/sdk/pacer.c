@@ -14,7 +14,7 @@ static int32_t run(pacer *clock, uint32_t *server_tick, int32_t delay_ticks, uns
         pacer_advance(clock, snapshot_us);
         *server_tick += 3;
         margin_ticks = (int32_t)(clock->tick - *server_tick) - delay_ticks;
-        pacer_note_margin(clock, clock->tick, margin_ticks);
+        pacer_note_margin(clock, clock->tick, margin_ticks * PACER_TICK_Q16);
     }
     return margin_ticks;
 }

@@ -114,7 +114,7 @@ uint32_t cars_gather_controls(room_cars *cars, const league_shared *shared, uint
     FOR_EACH_SEAT (seat, cars->field.present & ~bots) {
         car_controls *controls = &cars->controls[seat];
         void *connection = cars->connections[seat];
-        if (connection && link->control(link->context, connection, shared->tick, controls)) {
+        if (connection && link->control(link->context, connection, cars->tick, controls)) {
             controls->flags &= CONTROL_DRIVER_FLAGS;
         } else {
             *controls = (car_controls){.gear = controls->gear, .flags = CONTROL_ABSENT};
@@ -128,8 +128,8 @@ uint32_t cars_gather_controls(room_cars *cars, const league_shared *shared, uint
         cars->controls[seat] =
             pilot_drive_in_field(&cars->pilots[seat], &cars->track->line, &cars->field, seat);
     if (rules_word(cars->rules)) {
-        crew_call_field(&cars->radio, &cars->field, cars->keeper, bots, shared->tick);
-        radio_tell(&cars->radio, &cars->field, shared->tick, cars->controls);
+        crew_call_field(&cars->radio, &cars->field, cars->keeper, bots, cars->tick);
+        radio_tell(&cars->radio, &cars->field, cars->tick, cars->controls);
     }
     return overridden;
 }

@@ -13,6 +13,7 @@ typedef struct {
     const timekeeper *keeper;
     race_rules rules;
     uint32_t kinds; /* As in settings_room. */
+    uint32_t tick;  /* The room's own: the one being run, or else the last. */
     uint32_t random;
     uint32_t arriving; /* A mask of those that are intangible until they first cross the line. */
     uint32_t to_reset;

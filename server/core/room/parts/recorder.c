@@ -68,8 +68,9 @@ static void begin_race(room_recorder *recorder, const char *championship, const 
                                  .round_id = book->round_id,
                                  .slot = book->slot,
                                  .room = recorder->room,
-                                 .start_unix_ms = shared->unix_ms + (start_tick - shared->tick) *
-                                                                        1000 / TICKS_PER_SECOND,
+                                 .start_unix_ms = shared->unix_ms +
+                                                  (int64_t)(int32_t)(start_tick - shared->tick) *
+                                                      1000 / TICKS_PER_SECOND,
                                  .edition = rules->edition,
                                  .has_classes = field_count_seats(recorder->cars->kinds) > 1,
                                  .laps = rules->laps,
@@ -174,7 +175,7 @@ void recorder_take_controls(room_recorder *recorder)
     if (replay_chunk_is_due(&recorder->replay))
         save_replay(recorder);
     replay_record(&recorder->replay, &recorder->cars->field, recorder->cars->controls,
-                  recorder->shared->tick);
+                  recorder->cars->tick);
 }
 
 void recorder_take_step(room_recorder *recorder)
