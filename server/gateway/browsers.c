@@ -79,6 +79,7 @@ static void write_or_close(browser *guest)
 static bool read_socket(browser *guest)
 {
     uint8_t data[READ_BYTES];
+    guest->gateway->read_count++;
     ssize_t bytes = recv(guest->fd, data, sizeof data, 0);
     if (bytes <= 0)
         return bytes < 0 && errno == EAGAIN;

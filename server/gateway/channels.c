@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "server/core/base/memory.h"
-#include "server/gateway/association.h"
 #include "server/gateway/inside.h"
 #include "server/gateway/stun.h"
 
@@ -78,13 +77,6 @@ void channel_tend(browser *guest)
         channel_close(guest);
 }
 
-static bool start_libraries(gateway *self)
-{
-    if (!self->identity && (self->identity = dtls_identity_create()))
-        associations_start();
-    return self->identity != NULL;
-}
-
 static void write_secret(char *text)
 {
     uint8_t secret[OFFER_SECRET_BYTES];
@@ -104,7 +96,9 @@ void channel_offer_if_due(browser *guest)
     guest->wants_channel = false;
     channel_close(guest);
     channel_offer *offer = &guest->offer;
-    if (start_libraries(self))
+    if (!self->identity)
+        self->identity = dtls_identity_create();
+    if (self->identity)
         offer->channel =
             data_channel_create(self->identity, (layer_hooks){guest, transmit, deliver});
     if (!offer->channel)
@@ -170,6 +164,7 @@ static bool read_packet(gateway *self, const uint8_t *packet, size_t bytes, cons
 static void on_packet(void *context, const uint8_t *packet, size_t bytes, const server_peer *from)
 {
     gateway *self = context;
+    self->read_count++;
     if (!read_packet(self, packet, bytes, from))
         self->rejected++;
 }
@@ -205,8 +200,6 @@ void channels_stop(gateway *self)
 {
     if (self->packets)
         batches_flush(self->packets);
-    if (self->identity)
-        associations_stop();
     dtls_identity_destroy(self->identity);
     free(self->packets);
     self->packets = NULL;

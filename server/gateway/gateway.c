@@ -1,3 +1,4 @@
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,11 +7,11 @@
 #include <unistd.h>
 
 #include "common/secure/seal.h"
-#include "server/gateway/association.h"
 #include "server/gateway/inside.h"
 
 enum {
     UPKEEP_MS = 50,
+    NAP_MS = 4,
     STACK_BYTES = 1 << 20,
     NICENESS = 3,
     MOST_PER_DELIVERY = 4096, /* So that a flood cannot hold up the tick. */
@@ -41,14 +42,16 @@ static void before_sleep(uv_prepare_t *handle)
     if (self->loop_must_wake)
         self->hooks.wake(self->hooks.context);
     self->loop_must_wake = false;
+    /* Waking costs more than reading, so packets are left to gather, unless they are piling up.
+     * What the loop has to send does not wait. */
+    if (self->read_count > 0 && self->read_count < BATCH_DATAGRAMS)
+        poll(&(struct pollfd){.fd = self->woken.fd, .events = POLLIN}, 1, NAP_MS);
+    self->read_count = 0;
 }
 
 static void keep_up(uv_timer_t *handle)
 {
     gateway *self = handle->data;
-    if (self->identity)
-        associations_advance((uint32_t)(gateway_now_ms(self) - self->upkeep_ms));
-    self->upkeep_ms = gateway_now_ms(self);
     for (uint32_t slot = 0; slot < self->slots_used; slot++)
         if (self->slots[slot])
             browser_tend(self->slots[slot]);
@@ -68,10 +71,8 @@ static void on_woken(void *context)
         if (guest)
             browser_send(guest, &label.peer, datagram, label.bytes);
     }
-    if (self->browser_count > 0 && !uv_is_active((uv_handle_t *)&self->upkeep)) {
-        self->upkeep_ms = gateway_now_ms(self);
+    if (self->browser_count > 0 && !uv_is_active((uv_handle_t *)&self->upkeep))
         uv_timer_start(&self->upkeep, keep_up, UPKEEP_MS, UPKEEP_MS);
-    }
     if (stopping)
         uv_stop(&self->loop);
 }
