@@ -263,7 +263,37 @@ START_TEST(a_query_lists_what_fits_and_is_limited)
 }
 END_TEST
 
-SUITE(door, full_and_busy_turn_newcomers_away_but_not_a_returning_driver,
+START_TEST(a_large_fleet_is_listed_in_pages_no_longer_than_the_query)
+{
+    static listed_server servers[SERVERS_MOST];
+    for (int i = 0; i < SERVERS_MOST; i++) {
+        snprintf(servers[i].name, sizeof servers[i].name, "%032d", i);
+        memset(servers[i].host, 'h', i % 8 ? 1 : SERVER_HOST_SIZE - 1);
+    }
+    wired *net = wired_open(wired_settings(ROOM));
+    league_set_servers(server_league(net->server, (server_time){0}), servers, SERVERS_MOST);
+    const uint8_t token[DATAGRAM_TOKEN_BYTES] = {5};
+    wired_datagram query = {.peer = wired_peer("192.0.2.9", 1), .to_server = true};
+    query.bytes = query_write(token, query.data);
+    for (size_t page = 0, listed = 0; listed < SERVERS_MOST; page++) {
+        memcpy(query.data + sizeof(datagram_query), &(datagram_question){1, (uint8_t)listed}, 2);
+        wired_inject(net, &query);
+        ck_assert_uint_eq(net->outbox_count, page + 1);
+        const wired_datagram *answer = &net->outbox[page];
+        ck_assert_uint_le(answer->bytes, query.bytes);
+        uint64_t memory[QUERY_ARENA_BYTES / 8];
+        const Chicane__ServerInfo *info =
+            query_read(token, answer->data, answer->bytes, memory, sizeof memory);
+        ck_assert(info->server_count == SERVERS_MOST && info->n_servers > 0);
+        for (size_t i = 0; i < info->n_servers; i++)
+            ck_assert_str_eq(info->servers[i]->name, servers[listed++].name);
+    }
+    wired_close(net);
+}
+END_TEST
+
+SUITE(door, a_large_fleet_is_listed_in_pages_no_longer_than_the_query,
+      full_and_busy_turn_newcomers_away_but_not_a_returning_driver,
       an_address_or_a_slash_64_has_a_limit_and_loopback_has_none,
       version_key_and_shutdown_each_have_their_reason, a_lossy_handshake_makes_one_connection,
       a_stranger_gets_no_state_and_never_more_bytes_than_it_sent,
