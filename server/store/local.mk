@@ -61,3 +61,12 @@ CLEANFILES += $(SCHEMA_STRINGS)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $< >$@
 # Also when one program is asked for by name, which skips BUILT_SOURCES.
 $(srcdir)/server/store/schema/schema.c: | $(SCHEMA_STRINGS)
+
+libserver_a_SOURCES += server/store/fleet/merge.c \
+	server/store/fleet/merge_settle.c server/store/fleet/merge_settle.h
+MERGE_STEPS = server/store/fleet/merge_match.sql server/store/fleet/merge_copy.sql
+MERGE_STRINGS = $(MERGE_STEPS:.sql=.inc)
+EXTRA_DIST += $(MERGE_STEPS)
+BUILT_SOURCES += $(MERGE_STRINGS)
+CLEANFILES += $(MERGE_STRINGS)
+$(srcdir)/server/store/fleet/merge.c: | $(MERGE_STRINGS)

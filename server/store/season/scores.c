@@ -122,15 +122,21 @@ static scored_race find_race(store *db, int64_t race_id)
         sql_int(db, "SELECT championship_id FROM races WHERE race_id = ?", INT(race_id))};
 }
 
-static void score(store *db, int64_t race_id)
+static void score_by_scale(store *db, int64_t race_id)
+{
+    scored_race race = find_race(db, race_id);
+    score_places(db, &race);
+    score_pole(db, &race);
+}
+
+void race_take_scores(store *db, int64_t race_id, race_scorer *add_scores)
 {
     scored_race race = find_race(db, race_id);
     tally(db, &race, -1);
     sql_run(db, "DELETE FROM scores WHERE race_id = ?", INT(race_id));
     if (sql_int(db, "SELECT state IN ('provisional', 'final') FROM races WHERE race_id = ?",
                 INT(race_id))) {
-        score_places(db, &race);
-        score_pole(db, &race);
+        add_scores(db, race_id);
         tally(db, &race, 1);
     }
     number_round(db, &race);
@@ -157,7 +163,7 @@ void round_rescore(store *db, int64_t round_id)
                                     "+championship_id AND state IN ('provisional', 'abandoned')",
                                     INT(round_id));
     while (sql_next(db, races))
-        score(db, sqlite3_column_int64(races, 0));
+        race_take_scores(db, sqlite3_column_int64(races, 0), score_by_scale);
 }
 
 void race_set_team(store *db, int64_t race_id, int64_t driver_id, int64_t team_id)
@@ -178,6 +184,6 @@ void races_score_all(store *db)
     sqlite3_stmt *races = sql_query(db, "SELECT race_id FROM races WHERE +championship_id AND "
                                         "state IN ('provisional', 'final') ORDER BY race_id");
     while (sql_next(db, races))
-        score(db, sqlite3_column_int64(races, 0));
+        race_take_scores(db, sqlite3_column_int64(races, 0), score_by_scale);
     seasons_settle(db);
 }

@@ -16,6 +16,9 @@ int64_t team_named(store *db, int64_t championship_id, const char *name);
 /* After any change to the race's result or state. A final race keeps the points that it has. */
 void race_rescore(store *db, int64_t race_id);
 void round_rescore(store *db, int64_t round_id);
+/* Replaces the race's rows of `scores` with those that `add_scores` inserts. */
+typedef void race_scorer(store *db, int64_t race_id);
+void race_take_scores(store *db, int64_t race_id, race_scorer *add_scores);
 /* Gives the driver's score in a race to another team, or with 0 to none. */
 void race_set_team(store *db, int64_t race_id, int64_t driver_id, int64_t team_id);
 /* For a database that has just been migrated. */

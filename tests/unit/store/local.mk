@@ -4,6 +4,7 @@ test_store_SOURCES = tests/unit/store/fixture.c tests/unit/store/fixture.h \
 	tests/unit/store/boards.c tests/unit/store/drivers.c tests/unit/store/migration.c \
 	tests/unit/store/opening.c tests/unit/store/spool.c tests/unit/store/backups.c \
 	tests/unit/store/feed.c tests/unit/store/races.c tests/unit/store/writer.c
+test_store_SOURCES += tests/unit/store/history.c tests/unit/store/history.h tests/unit/store/merge.c
 test_store_LDADD = $(TEST_LINK)
 
 check-writer-kills: test-store$(EXEEXT)
