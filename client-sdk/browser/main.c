@@ -5,7 +5,8 @@
 
 #include <unistd.h>
 
-/* A near server lets us in sooner than the race behind the menus could be set up. */
+/* Nothing is drawn for this long while connecting. A near server lets us in by then, which saves
+ * setting up the race that runs behind the menus. */
 #define UNSHOWN_CONNECTING_US 600000U
 
 /* clang-format off */
@@ -49,7 +50,8 @@ void page_set_name(const char *name, bool remember)
 static void connect_to_server(bool join)
 {
     SDL_strlcpy(self->online.address, server, sizeof self->online.address);
-    /* Whoever could pose as the server could as well have changed the game that it sent. */
+    /* Pinning the key would add nothing: whoever could pose as the server could also have changed
+     * the game that it sent. */
     self->given.accept_new_key = true;
     lobby_connect(self, join);
 }
@@ -162,7 +164,8 @@ const char *page_import_key(const char *name, const char *path)
     return chicane_key_import(name, path, fault, sizeof fault) == CHICANE_OK ? "" : fault;
 }
 
-/* Each press below ends with this, or the game would take it that there is a keyboard. */
+/* Tells the game that a finger is in use. Each key press below ends with this, or the game would
+ * show its hints for a keyboard. */
 void page_note_finger(void)
 {
     SDL_PushEvent(&(SDL_Event){.type = SDL_FINGERDOWN});

@@ -9,7 +9,7 @@
 
 typedef enum { PAGE_QUIT, PAGE_MENU, PAGE_TYPING, PAGE_DRIVING, PAGE_WATCHING } page_mode;
 
-/* Comes first. `address` is the page's own, and `first_name` is for one who has none yet. */
+/* Call this first. `address` is the page's own. `first_name` is used if no name has been saved. */
 PAGE_CALL const char *page_open(const char *address, const char *first_name);
 PAGE_CALL const char *page_name(void);
 PAGE_CALL void page_set_name(const char *name, bool remember);

@@ -33,7 +33,8 @@ static int take_course_file(course_list *courses, const char *path)
 }
 
 #ifdef HAS_CHICANECTL
-/* Prefers the one that was installed with the game. What it finds wrong goes to standard error. */
+/* Runs `chicanectl track export`, and prefers the chicanectl that is installed beside the game. Its
+ * complaints go to standard error. */
 static bool run_export(const char *track_path, const char *course_path)
 {
     char beside[PATH_BYTES], *folder = SDL_GetBasePath();
@@ -71,8 +72,8 @@ static int import_track_file(course_list *courses, const char *path)
 }
 #endif
 
-/* With no importer: what was exported from the file, or else raced under the name that a server
- * gives it. */
+/* Finds a course for a track file that cannot be imported here. That is a .course file beside it,
+ * or else a course raced online under the file's name. */
 static int stand_in_for(course_list *courses, const char *path, const char *ending)
 {
     char stem[PATH_BYTES];

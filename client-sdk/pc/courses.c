@@ -16,7 +16,8 @@ static file_name file_of_slot(int slot)
     return name;
 }
 
-/* A best belongs to the road, whatever a server calls it. */
+/* A best lap's file is named after the course's bytes, so it holds whatever a server calls the
+ * track. */
 static file_name file_of_best(const chicane_course *course)
 {
     file_name name;

@@ -28,7 +28,7 @@ void game_caption(game *self, int line, const char *text)
     int width = SDL_min(chicane_text_width(text), canvas->width - 24);
     SDL_Rect box = at_foot(canvas, SDL_max(width + 14, CAPTION_LEAST_WIDTH), 15);
     int middle = box.x + box.w / 2, y = box.y - line * 26;
-    /* A tall picture has its news there, and a wide sky. */
+    /* On an upright phone the HUD's messages are at the foot, so this goes in the sky. */
     if (canvas->height > canvas->width)
         y = canvas->height / 4 + 48;
     chicane_canvas_slant(canvas, middle - width / 2 - 8, y, width + 14, box.h, 3, CHICANE_PANEL);
@@ -58,7 +58,7 @@ static void follow_next(game *self, int step)
 bool game_chip(game *self, int line, const char *label)
 {
     SDL_Rect above = game_under_times(self);
-    /* Those that would reach the dashboard make a second column. */
+    /* Chips that would reach the dashboard start a second column. */
     int lines = SDL_max((self->view.canvas.height - CORNERS_HEIGHT - above.y - above.h) / 26, 3);
     above.x -= line / lines * 72;
     line %= lines;

@@ -96,8 +96,8 @@ static void run_screen(game *self, const menu_command *command)
     input_forget_presses(&self->controls);
 }
 
-/* Each command has a pass of its screen to itself, which is not shown. So commands act in order,
- * and however many come in a frame, none waits for the next. */
+/* Runs the screen once for this command alone, and throws that drawing away. So commands act in
+ * order, and several that come in one frame all act in that frame. */
 static void obey(game *self, const menu_command *command)
 {
     chicane_canvas *canvas = &self->view.canvas;
@@ -233,7 +233,8 @@ static void draw_world(game *self)
     bool still = self->playing.replay ? chicane_replay_speed(self->playing.replay) == 0
                                       : self->playing.practice && !racing;
     float volume = (float)self->chosen.volume / SETTINGS_MAX_VOLUME;
-    /* Not before a server lets us in, so that a sound library's chatter cannot bury a refusal. */
+    /* Sound libraries can print a lot as they start. Waiting until we are let in keeps a refusal
+     * easy to see. */
     if (self->showing != SCREEN_CONNECTING && !self->quitting)
         sound_open(&self->audio);
     sound_follow(&self->audio, still ? NULL : race, view.car, frame,
@@ -274,7 +275,8 @@ bool game_step(game *self)
     draw_world(self);
     run_screen(self, &(menu_command){0});
     display_finish(&self->view);
-    /* A browser's tab can be closed at any time. A failure is reported when the game ends. */
+    /* Settings are saved often, because a tab can close at any time. The last save reports any
+     * failure. */
     if (self->showing != before)
         launch_save(self);
     return true;

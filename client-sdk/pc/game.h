@@ -37,7 +37,7 @@ typedef enum {
     SCREENS
 } screen;
 
-/* The way to a room. */
+/* The server and room that the player is choosing, or has joined. */
 typedef struct {
     char address[CHICANE_ADDRESS_BYTES];
     char room[CHICANE_TITLE_BYTES], password[CHICANE_TITLE_BYTES], enrol_code[CHICANE_TITLE_BYTES];
@@ -67,7 +67,8 @@ typedef struct {
     SDL_Point dragged_to;
 } replay_review;
 
-/* An option lasts for one run: while it still stands, the file keeps what it had before. */
+/* A setting that a command-line option has changed. Unless the player changes it again, the
+ * settings file keeps the value from before. */
 typedef struct {
     int *setting;
     int given, before;
@@ -116,7 +117,7 @@ void game_take_race(game *self);
 void game_leave(game *self);
 /* One frame. Returns false, with SDL's error set, if it cannot be drawn. */
 bool game_step(game *self);
-/* Only the race and its link, for a host that is showing no frames. */
+/* Runs an online race without drawing it, as in a hidden tab. */
 void game_run_unseen(game *self);
 
 void offline_start(game *self);
@@ -138,7 +139,7 @@ void coach_draw(game *self, const chicane_dials *dials);
 void coach_event(game *self, const chicane_event *event);
 /* A line of advice at the foot of a race. `line` counts upwards from 0. */
 void game_caption(game *self, int line, const char *text);
-/* A button for a pointer, under the times. It is out of the way of keys and pads. */
+/* A button under the times, shown only while a mouse or a finger is in use. */
 bool game_chip(game *self, int line, const char *label);
 /* A replay's controls, with its progress in `bar`. */
 void review_replay(game *self, SDL_Rect bar);

@@ -289,7 +289,7 @@ static void press_key(input *self, SDL_Scancode key)
             self->bindings[which].keys[0] == key || self->bindings[which].keys[1] == key;
 }
 
-/* A finger also moves the mouse. */
+/* Notes what the player is using. SDL reports a touch as a mouse too, which is ignored. */
 static void note_hand(input *self, const SDL_Event *event)
 {
     if (event->type == SDL_KEYDOWN && !event->key.repeat)
@@ -365,7 +365,8 @@ chicane_input input_driving(const input *self, bool assisted)
     const float *amounts = self->amounts;
     float steer = (self->digital[ACTION_RIGHT] ? 0 : amounts[ACTION_RIGHT]) -
                   (self->digital[ACTION_LEFT] ? 0 : amounts[ACTION_LEFT]);
-    /* Undoes the controls' square law, and leaves a wheel half of the lock, which is plenty. */
+    /* The model squares the steering, so a wheel's reading is rooted to keep it linear. Its full
+     * travel gives half of the lock, which is plenty. */
     if (!assisted && self->bindings[ACTION_LEFT].part.kind == PART_AXIS)
         steer = copysignf(sqrtf(fabsf(steer) / 2), steer);
     return (chicane_input){

@@ -73,7 +73,8 @@ typedef struct {
 const char *input_action_name(action which);  /* For the settings file. */
 const char *input_action_label(action which); /* For people. */
 void input_default_bindings(binding bindings[ACTIONS]);
-/* Each takes it from any other action that has it. `place` is 0, or 1 for the second key. */
+/* These take the key or part from any other action that has it. `place` is 0, or 1 for the second
+ * key. */
 void input_bind_key(binding bindings[ACTIONS], action which, int place, SDL_Scancode key);
 void input_bind_part(binding bindings[ACTIONS], action which, device_part part);
 /* What is written on the key or button that does it, on the player's own keyboard; "" for none. */

@@ -285,7 +285,8 @@ static void offer_sign_up(game *self)
     menu_hint(&self->list, "Asks the admins for a place in this championship, under your name.");
 }
 
-/* A league's link often leads here, so a question is not headed as a refusal. */
+/* A league's link often leads to this screen, so where it only asks for something, its title does
+ * not say "refused". */
 static const char *failure_title(chicane_reason reason, bool connected)
 {
     switch (reason) {

@@ -96,7 +96,7 @@ static int draw_wrapped(chicane_canvas *canvas, int y, int width, uint32_t colou
     return y;
 }
 
-/* The selection goes along, so that it stays in sight. */
+/* The selection is moved too, so that it stays in sight. */
 static void scroll_to(menu *self, int first)
 {
     self->first_shown = SDL_max(SDL_min(first, self->row_count - 1), 0);

@@ -37,7 +37,7 @@ bool menu_chip(menu *self, int right, int y, const char *label);
 
 /* `value` may be NULL. */
 bool menu_button(menu *self, const char *label, const char *value);
-/* Each of these returns true when it changes the value. With no `shown`, the number is. */
+/* These return true when they change the value. If `shown` is NULL, the number itself is shown. */
 bool menu_number(menu *self, const char *label, int *value, int least, int most, int step,
                  const char *shown);
 bool menu_switch(menu *self, const char *label, int *value);

@@ -11,20 +11,20 @@ enum {
     SEARCH_STEP_MS = 1000,
     SLOWEST_PERCENT = 25,
     FASTEST_PERCENT = 1600,
-    FRAMES_PER_S = 60,
     PANEL_WIDTH = 250,
     PANEL_TOP = 52, /* Under the mirror, where it hides no car. */
     BAR = 38,
     ROW_HEIGHT = 11,
-    TURN_PER_PIXEL = 150,
-    METRE = 65536
+    TURN_PER_PIXEL = 150
 };
 
 static void seek_frames(chicane_replay *replay, int frames)
 {
-    int64_t frame = ((int64_t)chicane_replay_position_ms(replay) * FRAMES_PER_S + 500) / 1000;
+    int64_t frame =
+        ((int64_t)chicane_replay_position_ms(replay) * CHICANE_TICKS_PER_S + 500) / 1000;
     chicane_replay_set_speed(replay, 0);
-    chicane_replay_seek(replay, (uint32_t)(SDL_max(frame + frames, 0) * 1000 / FRAMES_PER_S));
+    chicane_replay_seek(replay,
+                        (uint32_t)(SDL_max(frame + frames, 0) * 1000 / CHICANE_TICKS_PER_S));
 }
 
 static void choose(game *self, const chicane_incident *incident)
@@ -33,7 +33,8 @@ static void choose(game *self, const chicane_incident *incident)
     self->followed = incident->car;
 }
 
-/* On from the one chosen while that is showing, so that a press never finds it again. */
+/* Jumps to the next or previous incident. While one is showing, the search starts from it, or the
+ * lead-in before it would make a press find the same one again. */
 static void seek_incident(game *self, int step, const chicane_incident *showing)
 {
     chicane_replay *replay = self->playing.replay;
@@ -50,8 +51,9 @@ static void seek_incident(game *self, int step, const chicane_incident *showing)
     }
 }
 
-/* A link to an incident gives its time from the start, which is some seconds short of its place in
- * the replay. */
+/* Spends a few milliseconds finding incidents, and chooses the one that a link opened the replay
+ * at. A link gives the time from the race's start, and the replay's clock also counts the grid, so
+ * the replay opens a few seconds early. */
 static void search(game *self)
 {
     chicane_replay *replay = self->playing.replay;
@@ -77,7 +79,7 @@ static bool is_about_now(const game *self, const chicane_incident *incident)
            (incident->car == self->followed || incident->other == self->followed);
 }
 
-/* The followed car's, if it is near one. */
+/* The incident that the followed car is about to have or has just had, or NULL. */
 static const chicane_incident *present_incident(const game *self)
 {
     const chicane_incident *incident = &self->review.chosen;
@@ -212,7 +214,7 @@ static void move_camera(game *self)
     camera->elevation = (int16_t)SDL_clamp(camera->elevation + tilt, 0, CHICANE_MAX_ELEVATION);
     camera->range_m_q16 +=
         key_axis(self, SDL_SCANCODE_E, SDL_SCANCODE_Q) * elapsed_ms * (camera->range_m_q16 / 1000);
-    camera->range_m_q16 = SDL_clamp(camera->range_m_q16, 4 * METRE, 120 * METRE);
+    camera->range_m_q16 = SDL_clamp(camera->range_m_q16, 4 * CHICANE_METRE, 120 * CHICANE_METRE);
 }
 
 static void free_camera(game *self)
@@ -220,7 +222,8 @@ static void free_camera(game *self)
     chicane_pose pose = {0};
     chicane_race_pose(self->playing.race, self->followed, &pose);
     self->review.is_camera_free = !self->review.is_camera_free;
-    self->review.camera = (chicane_free_camera){pose.yaw, CHICANE_MAX_ELEVATION / 2, 16 * METRE};
+    self->review.camera =
+        (chicane_free_camera){pose.yaw, CHICANE_MAX_ELEVATION / 2, 16 * CHICANE_METRE};
 }
 
 static void obey(game *self, const chicane_incident *showing)

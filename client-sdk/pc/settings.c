@@ -116,8 +116,8 @@ static bool read_binding(binding bindings[ACTIONS], action which, const char *ke
     return true;
 }
 
-/* Any value may be quoted, and a comment may then follow. A name always is, with its semicolons
- * written as tabs, which no name or address holds. */
+/* Takes the quotes off a value, and drops any comment after them. inih would take a semicolon in a
+ * name for a comment, so settings_save writes it as a tab, and it is turned back here. */
 static void read_text(char *out, size_t out_bytes, const char *value)
 {
     while (strncmp(value, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)

@@ -121,7 +121,7 @@ static sound_engine hear_engine(chicane_race *race, int car, const chicane_pose 
                          metres(pose->velocity_m_s_q16.z - ear_m_s_q16.z) * z) /
                         range_m;
     /* A rival's revs are not sent, so they are guessed from its speed. */
-    chicane_dials dials = {.engine_on = true};
+    chicane_dials dials = {0};
     if (!chicane_race_dials(race, car, &dials)) {
         float speed_m_s = metres(pose->speed_m_s_q16);
         dials.rpm =

@@ -68,15 +68,12 @@ static const char *read_file(source *self, const char *path, size_t *bytes)
     FILE *file = fopen(path, "rb");
     if (!file)
         return strerror(errno);
-    /* In a browser memory is not lent lazily, so this takes only as much as the file needs. */
+    /* The buffer grows with the file, because a browser commits all the memory that is asked
+     * for. */
     size_t room = FIRST_REPLAY_BYTES / 2;
     do {
         room *= 2;
-        uint8_t *larger = memory_zeroed(room);
-        if (self->file)
-            memcpy(larger, self->file, *bytes);
-        free(self->file);
-        self->file = larger;
+        uint8_t *larger = self->file = memory_checked(realloc(self->file, room));
         *bytes += fread(larger + *bytes, 1, room - *bytes, file);
     } while (*bytes == room && room < MAX_REPLAY_BYTES);
     const char *cause = ferror(file)                 ? strerror(errno)

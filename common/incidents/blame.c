@@ -85,7 +85,8 @@ static int32_t since_off_track(blame_party car)
     return steps;
 }
 
-/* A car that has spun rolls backward too, but not under power, and never having gone forward. */
+/* A car that has spun may roll backward too. This one has not gone forward for two seconds, and is
+ * on the throttle or going too fast to be rolling. */
 static bool drives_wrong_way(blame_party car)
 {
     bool under_power = false;
@@ -112,8 +113,8 @@ static road_place place_of(const pairing *cars, const trace_moment *moment)
                          moment->offset_cm * (FIXED_ONE_Q16 / 100));
 }
 
-/* How far a car has come toward the other's side. A driver may hold a place on the road, or sweep
- * across it with the racing line, so only what neither explains is counted. */
+/* How far a car has moved toward the other's side of the road in the last `steps`. Following the
+ * racing line across the road is not a move, so that part is taken off. */
 static int32_t move_cm(const pairing *cars, blame_party car, int32_t steps)
 {
     road_place from = place_of(cars, ago(car, steps)), to = place_of(cars, ago(car, 0));
@@ -126,7 +127,7 @@ static int32_t move_cm(const pairing *cars, blame_party car, int32_t steps)
                     fixed_max(toward * sweep_m_q16, 0));
 }
 
-/* The furthest that it has come of its own accord, over any part of the last `steps`. */
+/* The greatest move_cm over any part of the last `steps`. */
 static int32_t moved_toward_cm(const pairing *cars, blame_party car, int32_t steps)
 {
     int32_t furthest_cm = 0;
@@ -176,7 +177,8 @@ static bool has_braked(blame_party car)
 
 typedef enum { BRAKING_USUAL, BRAKING_ODD, BRAKING_WITHOUT_CAUSE } braking;
 
-/* Of the front car's last hard braking, if the rear car would have stayed clear without it. */
+/* Judges the front car's last hard braking. It counts as usual if the rear car would have hit it
+ * anyway. */
 static braking judge_braking(const pairing *cars)
 {
     int32_t last = 0;

@@ -114,8 +114,8 @@ void judge_close(race_judge *judge, const judge_hooks *hooks)
         end(judge, 0, hooks);
 }
 
-/* Time is lost while a car is slower than it was before, and than the bends ahead explain. Returns
- * whether it still is. */
+/* Adds to the time that a car has lost. It loses time while it is slower than before the incident,
+ * and slower than the bends ahead require. Returns whether it is still losing. */
 static bool count_loss(const sitting *now, open_incident *open, int which)
 {
     uint32_t seat = open->incident.seats[which];

@@ -27,7 +27,8 @@ typedef struct {
     open_incident open[JUDGE_OPEN_MAX];
 } race_judge;
 
-/* A contact is seen a step before the field acts on it. This is the one that the next will give. */
+/* A blow that the next step will give. The judge sees it one step early, so that a room can still
+ * prevent it. */
 typedef struct {
     const race_incident *incident; /* With its verdict so far. */
     uint32_t impact_mm_s;
@@ -37,7 +38,7 @@ typedef struct {
 typedef struct {
     void *context;
     void (*blow)(void *context, const judge_blow *blow);
-    /* It is over, and what it cost is known: some seconds after it began. */
+    /* Called some seconds after an incident began, once it is over and its cost is known. */
     void (*incident)(void *context, const race_incident *incident);
 } judge_hooks;
 

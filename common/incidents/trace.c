@@ -31,8 +31,8 @@ int32_t trace_slip(const trace_moment *moment)
         angle_turn(angle_of(moment->across_cm_s, moment->along_cm_s), (uint16_t)moment->turn));
 }
 
-/* It goes by the centre line, whose bends are tighter than a driver's, so the racing grip here is
- * more than any car has. */
+/* This uses the centre line, whose bends are tighter than a driver's path. The racing grip makes up
+ * for that by being more than any car has. */
 int32_t trace_braking_speed_cm_s(const track_road *road, int32_t distance_m_q16, trace_pace pace)
 {
     static const struct {

@@ -56,7 +56,8 @@ static int32_t stops_owed(const racer *car, const crew_outlook *outlook)
     return outlook->is_race ? fixed_max(racer_rules(car).pit_stops - car->pit.stops, 0) : 0;
 }
 
-/* By the set that is on, once that has shown how hard this road and this driver are on tyres. */
+/* How far a new set would last. Once the present set is a little worn, its rate of wear is used,
+ * since that shows how hard this road and this driver are on tyres. */
 static int32_t tyre_life_m(const racer *car, int32_t compound)
 {
     const car_condition *now = &car->condition;
@@ -130,9 +131,9 @@ bool crew_is_deciding(const racer *car, const track_road *road, uint32_t tick)
            to_entry_m(car, road) < DECIDING_M;
 }
 
-/* The flag may fall sooner than the outlook says: a faster class gains a quarter on this car, the
- * leader goes on while it stops, and it may be all but lapped already. A race by time is also
- * reckoned a lap long, for the fuel's sake. */
+/* A safe lower bound on the distance left. The flag may fall early for this car: a faster class
+ * laps a quarter quicker, the leader drives on during its stops, and it may be nearly a lap down.
+ * For a race by time, to_go_m also adds a spare lap for the fuel. */
 static int32_t surely_left_m(const track_road *road, const crew_outlook *outlook, int32_t left_m,
                              int32_t stops_first)
 {

@@ -53,7 +53,8 @@ static void measure(const level *at)
     }
 }
 
-/* Nodes bunch up near the centre of a bend, and the car cannot turn there anyway. */
+/* The room on one side, limited to half the bend's radius. Nearer its centre the nodes would bunch
+ * up, and the car could not turn so tightly anyway. */
 static int32_t room_m_q16(const road_sample *at, road_side side)
 {
     int32_t room = line_room_m_q16(at, side);

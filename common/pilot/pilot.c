@@ -98,8 +98,8 @@ static int32_t wanted_bend_per_m_q16(const pilot *self, const pilot_line *line, 
            (approach_rad_q16 + off_course_rad_q16) * COURSE_GAIN_Q8 / now->divisor_m_s_q8;
 }
 
-/* Steers into whatever the tail slides by beyond its grip. A change too small to feel is not made,
- * because steady controls take fewer bytes to send and to store. */
+/* The steering for a bend, with opposite lock if the tail is sliding. Very small changes are
+ * skipped, because steady controls take fewer bytes to send and to store. */
 static int16_t steer_for(int32_t bend_per_m_q16, int32_t tightest_per_m_q16, const car_state *car,
                          const feel *now)
 {
@@ -122,7 +122,8 @@ static int32_t pace_q8(const pilot *self, const racer *own)
                                                  : self->pace_q8;
 }
 
-/* The plan's speed a moment ahead, so that the error alone gives the braking that it expects. */
+/* The planned speed a moment ahead. Aiming at that makes the pedals start braking where the plan
+ * does. */
 static int32_t wanted_speed_m_s_q16(const pilot *self, const pilot_line *line, const racer *own,
                                     const feel *now)
 {

@@ -110,7 +110,8 @@ static bool is_worth_drafting(const survey *seen, const pilot_rival *rival, int3
            seen->speed_m_s_q16;
 }
 
-/* It stays in the wake for as long as it can, and then pulls out with the speed that it gained. */
+/* The pilot stays in the rival's wake for as long as it can, and then pulls out with the speed that
+ * it has gained. */
 static void draft(survey *seen, const pilot *self, const pilot_rival *rival, int32_t gap_m_q16)
 {
     road_place there = place_of(seen, rival);
@@ -164,7 +165,7 @@ static void mind_car_ahead(survey *seen, const pilot *self, const pilot_rival *r
     }
 }
 
-/* It leaves the other its side of the road, and lifts once the other is alongside. */
+/* The pilot keeps to its own side of the road, and lifts once the faster car is alongside. */
 static void let_faster_class_by(survey *seen, const pilot_rival *rival, int32_t gap_m_q16)
 {
     const racer *own = seen->own;

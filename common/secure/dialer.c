@@ -6,7 +6,8 @@
 #include <string.h>
 
 #define UNANSWERED_RETRY_MS 200
-/* A server that answers may be shedding a flood, and each try is then another chance. */
+/* A server that has answered but not let us in may be dropping handshakes in a flood. Trying more
+ * often gives us more chances. */
 #define ANSWERED_RETRY_MS 80
 /* Keeps retries out of step with the server's tick and with other clients. */
 #define RETRY_JITTER_MS 60

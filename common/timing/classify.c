@@ -113,7 +113,8 @@ static void insert(classify_sheet *sheet, const ranking *ranks, uint32_t seat)
     sheet->order[at] = (uint8_t)seat;
 }
 
-/* From the order that it had, which is nearly right, so each car takes about one comparison. */
+/* An insertion sort from the last order. That is nearly right, so each car takes about one
+ * comparison. */
 static void sort(classify_sheet *sheet, const ranking *ranks)
 {
     uint32_t before = sheet->count, left = sheet->seats;
@@ -139,7 +140,7 @@ static void measure_gap(const classify_sheet *sheet, const ranking *first, const
         place->gap_ms = rounded_ms(rank->time_us) - rounded_ms(first->time_us);
 }
 
-/* Of equal laps, the better placed car's. */
+/* Each class has one. Of two equal laps, the better placed car's wins. */
 static void award_fastest_lap(classify_sheet *sheet)
 {
     classify_place *holders[CAR_KINDS] = {0};

@@ -34,7 +34,7 @@ static void seat_entrant(race_rerun *rerun, uint32_t seat,
         (timed_car){.final_lap = entrant->status == CLASSIFY_FINISHED ? entrant->laps : 0,
                     .void_count = (uint32_t)entrant->n_void_laps,
                     .void_laps = entrant->void_laps};
-    /* Its first step, if it takes one, puts the true car in place of the one claimed. */
+    /* The claimed kind of car stands until the car's first step shows the true one. */
     keeper->sheet.raced[seat].kind = keeper->cars[seat].stint.kind = car_kind_of(entrant->car);
     keeper->sheet.rulings[seat].has_void_laps = entrant->n_void_laps > 0;
     keeper->set_aside |= entrant->set_aside ? SEAT_BIT(seat) : 0;

@@ -12,7 +12,8 @@ static bool is_race(const timekeeper *keeper)
     return keeper->sheet.rules.kind == SESSION_RACE;
 }
 
-/* On the road a lapped car has a gap in time too, and no gap is less than the one above it. */
+/* While a race runs, this gives lapped cars a gap in time too, and keeps each gap at least as large
+ * as the one above it. */
 static void smooth_road_gaps(timekeeper *keeper)
 {
     classify_sheet *sheet = &keeper->sheet;
@@ -113,7 +114,7 @@ static void measure_road(timekeeper *keeper, const race_field *field)
     if (!keeper->flag_is_out)
         trail_move_front(trail, keeper->cars[leader].distance_m_q8,
                          (uint32_t)keeper->ticks % TRAIL_STEP_TICKS);
-    /* A disqualified car may lay the trail, but nobody is laps down on it. */
+    /* A disqualified car may be furthest ahead, but laps down are counted from the real leader. */
     if (keeper->set_aside && (keeper->running & ~keeper->set_aside))
         leader = furthest_of(keeper, keeper->running & ~keeper->set_aside);
     int32_t lead_laps =
@@ -187,6 +188,7 @@ static void penalise(timekeeper *keeper, const race_field *field, uint32_t stray
         if (pit_rules_punish(&keeper->cars[item->seat], &field->racers[item->seat],
                              keeper->sheet.raced[item->seat].laps, kind))
             item->drive_throughs |= 1U << kind;
+        /* For a jump start, a drive-through replaces the time penalty. */
         if (item->drive_throughs & 1U << OFFENCE_JUMP_START && kind == OFFENCE_JUMP_START)
             continue;
         item->penalty_ms[kind] = set_ms + (kind == OFFENCE_CUT ? report->gained_ms : 0);
@@ -343,8 +345,8 @@ bool timekeeper_watch(timekeeper *keeper, const race_field *field, int32_t ticks
 void timekeeper_rule(timekeeper *keeper, uint32_t seat, const classify_ruling *ruling)
 {
     keeper->sheet.rulings[seat] = *ruling;
-    /* The mask holds still once it can matter, so a replay gets the same flag from its last value
-     * without knowing when the stewards spoke. */
+    /* `set_aside` is frozen once it could decide who brings out the flag. A replay then gets the
+     * same flag from its final value, without knowing when the stewards decided. */
     bool can_matter = keeper->flag_is_out || keeper->sheet.is_over ||
                       timekeeper_time_is_up(keeper) ||
                       keeper->sheet.raced[seat].status == CLASSIFY_FINISHED;

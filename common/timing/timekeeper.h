@@ -54,7 +54,7 @@ typedef struct {
 } timekeeper_news;
 
 void timekeeper_init(timekeeper *keeper, const session_rules *rules);
-/* A car with no times, or none. `grid` is as in classify_raced. */
+/* These add a car with no times, and remove one. `grid` is as in classify_raced. */
 void timekeeper_seat(timekeeper *keeper, uint32_t seat, uint32_t grid);
 void timekeeper_unseat(timekeeper *keeper, uint32_t seat);
 
@@ -62,13 +62,13 @@ void timekeeper_unseat(timekeeper *keeper, uint32_t seat);
  * leaves `news` alone, if there was nothing to do. */
 bool timekeeper_watch(timekeeper *keeper, const race_field *field, int32_t ticks,
                       timekeeper_news *news);
-/* In a race, a car that has left the field has retired, and one that is back runs again. The next
- * timekeeper_watch would see that too: this is for those who cannot wait. */
+/* Retires the cars that have left a race's field, and restores those that are back. The next
+ * timekeeper_watch would do it too; call this when the result is needed at once. */
 void timekeeper_count_cars(timekeeper *keeper, const race_field *field);
 
 /* Replaces all that the stewards had decided about a car. */
 void timekeeper_rule(timekeeper *keeper, uint32_t seat, const classify_ruling *ruling);
-/* A race's only, and before its end falls due. */
+/* Lengthens a race. Call it only before the race is due to end. */
 void timekeeper_extend(timekeeper *keeper, uint32_t laps, uint32_t seconds);
 /* Ends qualifying: laps under way may be finished. Returns the cars that were not on one. */
 uint32_t timekeeper_show_flag(timekeeper *keeper, const race_field *field);

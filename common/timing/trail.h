@@ -15,10 +15,11 @@ typedef struct {
     uint32_t marks_m_q8[TRAIL_MARKS]; /* A ring, one step apart, each further than the last. */
 } leader_trail;
 
-/* Once a step. `before` is where the car that leads now was a step ago. What lies beyond that is
- * forgotten, so a leader that stops, spins or retires leaves no trace in the gaps. */
+/* Call every TRAIL_STEP_TICKS. `before` is where the present leader was at the last call. Marks
+ * beyond that are dropped, so an earlier leader that stopped, spun or retired does not distort the
+ * gaps. */
 void trail_mark(leader_trail *trail, uint32_t before_m_q8, uint32_t now_m_q8);
-/* Between steps. */
+/* Moves the leader on between two marks. */
 void trail_move_front(leader_trail *trail, uint32_t now_m_q8, uint32_t ticks_since_mark);
 /* How long the leader took from there to the front. */
 uint32_t trail_lag_us(const leader_trail *trail, uint32_t at_m_q8);

@@ -56,8 +56,8 @@ import_source *import_read_text(const char *path, const char *text, size_t text_
                                 const import_options *options, char *why, size_t why_bytes);
 void import_source_free(import_source *source);
 
-/* Of the parsed points and the options that shape the course, so not of the name or the file's
- * spelling. The store keeps the fitted course under it. */
+/* A digest of the parsed points and of the options that shape the course. The track's name and the
+ * file's spelling do not count. The store keeps the fitted course under it. */
 void import_source_digest(const import_source *source, uint8_t digest[COURSE_DIGEST_BYTES]);
 bool import_fit(const import_source *source, import_track *out, char *why, size_t why_bytes);
 
@@ -93,15 +93,15 @@ bool import_shipped(const char *name, import_track *out);
 struct store;
 bool import_resolve(struct store *db, const char *name_or_file, const import_options *options,
                     import_track *out, char *why, size_t why_bytes);
-/* Its first half, which only reads: gives a `source` to fit and free or, leaving that NULL, a
- * finished course in `out`. */
+/* The first half of import_resolve, which only reads. It gives a `source` to fit and free or,
+ * leaving that NULL, a finished course in `out`. */
 bool import_find(struct store *db, const char *name_or_file, const import_options *options,
                  import_source **source, import_track *out, char *why, size_t why_bytes);
-/* Its second half. `source` is what import_find gave, and stays yours. Of a course that was
- * fitted before, `report` (may be NULL) gets only what was left out. */
+/* The second half. `source` is what import_find gave, and stays yours. `report` may be NULL. If the
+ * course was fitted before, it gets only what was left out. */
 bool import_keep(struct store *db, const import_source *source, import_track *out,
                  import_report *report, char *why, size_t why_bytes);
-/* If so, no store is asked about it. */
+/* Whether the word is an existing file's path, so that no store need be asked about it. */
 bool import_names_a_file(const char *name_or_file);
 
 #endif

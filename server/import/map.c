@@ -74,7 +74,7 @@ static void put_band(const page *sheet, const char *class, uint32_t first, uint3
 
 static uint32_t sector_start(const track_road *road, uint32_t sector)
 {
-    return sector == ROAD_SECTORS ? road->sample_count : road->sample_count * sector / ROAD_SECTORS;
+    return road->sample_count * sector / ROAD_SECTORS;
 }
 
 typedef struct {
@@ -274,7 +274,7 @@ static void put_profile(const page *sheet)
     fprintf(sheet->out, "<text x=\"32\" y=\"%.1f\">Height along the lap</text>\n", base + 18);
 }
 
-/* Takes in what was left out, as far as half the track's size beyond it. */
+/* Widens the map's bounds to show what was left out, by at most half the track's size. */
 static void widen_to_left_out(const line *left_out, vector *low, vector *high)
 {
     const double reach_m = fmax(high->x - low->x, high->z - low->z) / 2;

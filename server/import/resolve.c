@@ -86,7 +86,8 @@ static bool only_turns(const import_options *options)
            (options->scale == 0 || options->scale == 1);
 }
 
-/* The result needs a name of its own, or the next call would reshape it again. */
+/* Turns a stored course back into points, so that options can reshape it. The result gets a new
+ * name, or the next lookup of the old name would find it and reshape it again. */
 static import_source *source_of_track(const resolver *self, const import_track *track,
                                       const import_options *options)
 {
@@ -112,7 +113,7 @@ static import_source *source_of_track(const resolver *self, const import_track *
     return source;
 }
 
-/* To a track that was found by name. */
+/* Applies options to a track that was found by name. */
 static bool apply_options(const resolver *self, const import_options *options,
                           import_source **source, import_track *track)
 {

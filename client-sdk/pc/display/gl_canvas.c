@@ -3,7 +3,7 @@
 #include "client-sdk/pc/memory.h"
 #include <math.h>
 
-/* In place of a line's radius. */
+/* A negative radius tells the shader that the shape is not a line. */
 #define FILL_FLAT (-1)
 #define FILL_GLYPH (-2)
 

@@ -21,7 +21,7 @@ static bool accept_driver(const char *driver, bool needs_gpu)
     }
     if (!needs_gpu || !gl_context_is_imitation(driver))
         return true;
-    /* Nor should SDL show the software renderer's picture through it. */
+    /* SDL would otherwise use the same slow driver to show the software renderer's picture. */
     SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetError("%s has no GPU", driver);
@@ -31,7 +31,8 @@ static bool accept_driver(const char *driver, bool needs_gpu)
 #ifdef __EMSCRIPTEN__
 #include <emscripten.h>
 
-/* A canvas keeps the first kind of context that it is given, so this tries another. */
+/* A canvas keeps the first kind of context that it is given, so the driver's name is asked of a
+ * spare canvas. */
 /* clang-format off */
 EM_JS(void, name_browser_driver, (char *name, int name_bytes), {
     const gl = document.createElement("canvas").getContext("webgl2");

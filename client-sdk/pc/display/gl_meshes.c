@@ -20,7 +20,8 @@ static const gl_attribute attributes[] = {{3, GL_SHORT, offsetof(face_vertex, po
                                           {4, GL_UNSIGNED_BYTE, offsetof(face_vertex, style)},
                                           {0}};
 
-/* The scene builds new meshes in the places of old ones, so a copy shows whether it has. */
+/* The scene reuses a mesh's memory for new meshes. We keep a copy, to see whether it has
+ * changed. */
 typedef struct {
     const chicane_mesh *source;
     uint32_t checked_frame;
@@ -108,7 +109,8 @@ static void send_mesh(gl_meshes *self, const chicane_mesh *mesh, gl_mesh *sent)
                    GL_STATIC_DRAW);
 }
 
-/* With every slot in use, two meshes take turns in one. */
+/* Finds the mesh's slot, or a free one. If all are taken, it shares one and is sent again each
+ * time. */
 static kept_mesh *slot_of(gl_meshes *self, const chicane_mesh *mesh)
 {
     size_t slot = (uint32_t)(uintptr_t)mesh * 0x9E3779B9U >> (32 - SLOT_BITS);

@@ -2,8 +2,8 @@
 
 #include "client-sdk/pc/display/optics.h"
 
-/* A 24-bit depth buffer tells distant things apart only as well as its near plane is far. So the
- * plane stands back, unless the camera is in or beside a car. */
+/* The further off the near plane is, the better a 24-bit depth buffer tells distant things apart.
+ * So the plane stands back, unless the camera is in or beside a car. */
 #define FAR_OFF_NEAR_M 0.5F
 #define BESIDE_CAR_M 4
 
@@ -78,7 +78,7 @@ _Static_assert(CHICANE_FACE_TWO_SIDED >> 24 == 4 && CHICANE_FACE_PAINTED >> 24 =
                    CHICANE_DRAW_BACKDROP == 1 && CHICANE_DRAW_TURNED == 4,
                "the shader has these as numbers");
 
-/* Blending is off but for what is faint. */
+/* The alpha matters only in the faint pass, because blending is off in the others. */
 static const char mesh_fragment[] = "in vec3 face_colour;\n"
                                     "out vec4 colour;\n"
                                     "void main() { colour = vec4(face_colour, 0.5); }\n";

@@ -58,7 +58,8 @@ static void place_corners(render_pass *pass, const chicane_draw *draw)
     }
 }
 
-/* From the corner in sight, so that both faces on an edge find the same point. */
+/* Where an edge crosses the near plane. It is measured from the visible corner, so that the two
+ * faces that share the edge get the same point. */
 static raster_point cut_at_near(const render_pass *pass, vector in, vector out)
 {
     vector cut = mix(in, 1, minus(out, in), (in.z - NEAR_M) / (in.z - out.z));

@@ -122,7 +122,8 @@ static int profile_of(const stretches *lap, int group, double *heights_m)
     return count;
 }
 
-/* A slope goes on from one stretch to the next, at some scale. Noise is as likely to turn back. */
+/* Whether the heights have real slopes. A slope carries on from one stretch to the next, at some
+ * scale, while noise is as likely to turn back. */
 static bool has_slopes(const stretches *lap)
 {
     double heights_m[MAX_STRETCHES];
@@ -147,7 +148,8 @@ static bool is_one_noisy_pass(const stretches *lap, const line *fixes, double sp
     const double fixes_in_stretch = fmax((double)fixes->count / lap->count, 1);
     if (rough_m < LEAST_ROUGHNESS_M || has_slopes(lap))
         return false;
-    /* Errors that drift grow with distance, and could make any shape. Others average away. */
+    /* An error that drifts grows with distance, and could make any shape of hill. An error that
+     * does not drift averages away. */
     const bool drifts = roughness_m(fixes, (ptrdiff_t)fmax(fixes_in_stretch, 4)) > 1.45 * rough_m;
     return drifts ||
            spread_m2 < HILLS_OVER_NOISE * pow(rough_m / MEDIAN_MISS, 2) / fixes_in_stretch;
@@ -170,7 +172,8 @@ static bool shows_only_noise(const stretches *lap, const line *fixes)
         return false;
     if (passes < 1.5 * places.count)
         return is_one_noisy_pass(lap, fixes, spread_m2);
-    /* Hills are the same on every lap, while what laps disagree by averages away. */
+    /* Hills are the same on every lap. So the spread along the lap is compared with the noise that
+     * is left after averaging the laps. */
     const double left_m2 = scatter_m2 / (passes - places.count) / (passes / places.count);
     return spread_m2 < HILLS_OVER_NOISE * left_m2;
 }

@@ -31,8 +31,9 @@ static void limit(line_point *point, int field, double most_m, double least_m)
         point->at[field] = fmin(point->at[field], fmax(most_m, least_m));
 }
 
-/* The ground beside a point is its own as far as the centre of the circle that touches the line
- * there and passes through any other point. Two stretches share what their tarmac leaves. */
+/* Narrows a point's width or run-off where another part of the road is near. The limit is the
+ * centre of the circle that touches the line at this point and passes through the other. Two
+ * stretches share equally the ground between their tarmac. */
 static void clear_point(line *centre, const nearby *grid, const bridges *crossings, ptrdiff_t index,
                         bool for_width)
 {

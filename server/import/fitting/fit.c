@@ -12,7 +12,7 @@
 #define RUNOFF_M 10.0
 #define MAX_RUNOFF_M 30.0
 #define BULGE_M 2.5
-#define SKETCH_POINTS 40 /* So few only hint at the bends, which may swing wide of them. */
+#define SKETCH_POINTS 40 /* With so few points, bends may swing wide of them. */
 #define SURVEYED_RADIUS_M 5.6
 #define GUESSED_RADIUS_M 6.5
 #define DOUBLING_BACK_RAD 3.05
@@ -30,13 +30,9 @@ static bool check_lap(const line *points, const complaint *to)
                         "the lap is %.0f m long, under the least of %d m: if the file is not in "
                         "metres, give --scale",
                         length_m, COURSE_MIN_LENGTH_M);
-    for (ptrdiff_t index = 0; index < points->count; index++) {
-        const line_point *point = &points->points[index];
-        if (fabs(vector_turn_rad(vector_between(line_at(points, index - 1), point),
-                                 vector_between(point, line_at(points, index + 1)))) >
-            DOUBLING_BACK_RAD)
-            return complain(to, point->origin, "the line doubles back on itself");
-    }
+    for (ptrdiff_t index = 0; index < points->count; index++)
+        if (fabs(line_turn_rad(points, index)) > DOUBLING_BACK_RAD)
+            return complain(to, points->points[index].origin, "the line doubles back on itself");
     return true;
 }
 
@@ -88,10 +84,15 @@ static void set_widths(line *centre, double width_m)
     }
 }
 
+static bool is_from_a_log(const lap *found)
+{
+    return found->noise_m > 0.2 || found->laps > 1.5;
+}
+
 /* The less the points can be trusted, the further the line may move to be smooth. */
 static bool draw_centre_line(const lap *found, bool is_surveyed, line *centre, const complaint *to)
 {
-    const bool is_log = found->noise_m > 0.2 || found->laps > 1.5;
+    const bool is_log = is_from_a_log(found);
     const bool is_sketch = found->points.count <= SKETCH_POINTS;
     *centre =
         curve_through(&found->points, true, 1, fmax(is_sketch ? 0.15 * found->step_m : 0, BULGE_M));
@@ -115,8 +116,7 @@ static bool fit_lap(const lap *found, import_track *out, import_report *report, 
     const bool is_surveyed =
         !isnan(found->points.points[0].at[LINE_WIDTH]) && options->width_m == 0;
     /* A receiver's heights are several times worse than its positions. */
-    const double height_spread_m =
-        found->noise_m > 0.2 || found->laps > 1.5 ? 70 : clamped(found->step_m, 15, 50);
+    const double height_spread_m = is_from_a_log(found) ? 70 : clamped(found->step_m, 15, 50);
     line centre = {0};
     bridges crossings = {0};
     bool fitted = draw_centre_line(found, is_surveyed, &centre, to);

@@ -21,7 +21,8 @@ static vector trace_direction(const line *trace, ptrdiff_t index)
     return vector_unit(vector_between(&trace->points[from], &trace->points[to]));
 }
 
-/* The last pass over a place: its latest point going the same way, or a nearer one just before. */
+/* Finds where the log last passed this place going the same way, or returns -1. Of that pass's
+ * points, it gives the nearest. */
 static ptrdiff_t find_last_pass(const nearby *grid, const vector *directions, ptrdiff_t index)
 {
     const line_point *points = grid->path->points;
@@ -128,8 +129,8 @@ static void close_seam(line *ring, const line_point *end)
                                                (1 + cos(M_PI * (double)back / (double)reach)) / 2;
 }
 
-/* Takes the run's last lap, short of where the driver may be turning off, and starts it where the
- * log first joined the circuit. */
+/* Takes the last lap of the run. It ends a little early, because the driver may be turning off for
+ * the pits. The lap then starts where the log first joined the circuit. */
 static line cut_lap(const repeats *log)
 {
     ptrdiff_t end = log->last;
@@ -145,10 +146,7 @@ static line cut_lap(const repeats *log)
     close_seam(&ring, &end_point);
 
     const line_point *joined = &log->trace.points[log->last_pass[log->first]];
-    ptrdiff_t start = 0;
-    for (ptrdiff_t index = 0; index < ring.count; index++)
-        if (line_gap_m(joined, &ring.points[index]) < line_gap_m(joined, &ring.points[start]))
-            start = index;
+    const ptrdiff_t start = line_nearest(&ring, joined);
     for (ptrdiff_t index = 0; index < ring.count; index++)
         line_add(&from_start, *line_at(&ring, start + index));
     line_free(&ring);
@@ -168,9 +166,7 @@ static bool ends_meet(const line *path, double usual_step_m)
     for (const line_point *at = first; at < last; at++) {
         longest_m = fmax(longest_m, line_gap_m(at, at + 1));
         if (at > first)
-            sharpest_rad =
-                fmax(sharpest_rad,
-                     fabs(vector_turn_rad(vector_between(at - 1, at), vector_between(at, at + 1))));
+            sharpest_rad = fmax(sharpest_rad, fabs(line_turn_rad(path, at - first)));
     }
     const vector closing = vector_between(last, first);
     double turn_rad = fmax(fabs(vector_turn_rad(vector_between(last - 1, last), closing)),
@@ -194,8 +190,8 @@ static void drop_closing_points(line *path)
     }
 }
 
-/* Replaces the points with one lap if they go round more than once. Two roads that merely run
- * side by side for a while are not that, which is why a line whose ends meet needs more proof. */
+/* If the points go round more than once, replaces them with one lap. Two roads that run side by
+ * side for a while can look like a repeat, so a line whose ends already meet needs a longer one. */
 static bool take_repeated_lap(lap *out, bool is_closed)
 {
     repeats log = {.trace = curve_through(&out->points, false, TRACE_STEP_M, 2.5)};

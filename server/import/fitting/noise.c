@@ -13,8 +13,8 @@
 #define MAX_SPREAD 200
 #define SPREAD_RATIO 0.75
 
-/* Noise makes a line zigzag from point to point, and is as large across the road as along it. A
- * drawing may zigzag on its straights, but its points are spaced far less evenly than that. */
+/* Returns the scatter of the points, or 0 for a drawing. Noise makes a line zigzag, and is as large
+ * along the road as across it. A drawing may zigzag too, but its spacing varies far more. */
 static double estimate_noise_m(const line *path)
 {
     if (path->count < NOISE_MIN_POINTS)
@@ -81,8 +81,9 @@ static double misfit(const line *path, double spread)
     return sum / pow(1 - own_weight(spread), 2);
 }
 
-/* Fixes come at even times, so smoothing over them reaches less far in slow, tight bends. The
- * spread that would quieten the noise is cut back for as long as it is also cutting corners. */
+/* Smooths the noise away. Fixes come at even times, so the smoothing reaches less far in slow,
+ * tight bends. It starts as wide as the noise needs, and narrows while that fits the points
+ * better. */
 static void calm_noise(line *path, double noise_m)
 {
     double spread = fmin(pow(noise_m / NOISE_LEFT_M, 2) / 2.5, 28 / moving_step_m(path));

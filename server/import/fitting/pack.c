@@ -12,7 +12,8 @@
 #define LOOSEN_BY 1.4
 #define MAX_ATTEMPTS 12
 
-/* What a serial link gets through in a moment: 4 kB up to 7 km, and in proportion beyond. */
+/* A course should reach a console over its serial link in a moment. We aim at 4 kB up to 7 km, and
+ * in proportion beyond. */
 #define BUDGET_BYTES 4000
 #define BUDGET_M 7200.0
 
@@ -106,8 +107,8 @@ static uint8_t in_eighths(double metres, int field)
     return (uint8_t)lround(clamped(metres * 8, least, UINT8_MAX));
 }
 
-/* From each station, the furthest next one whose straight line stays within the tolerance. The
- * slopes that do so narrow as the line goes on. */
+/* Places stations along a profile. From each, the next is the furthest that a straight line can
+ * reach within the tolerance. `low` and `high` bound the slopes that still can. */
 static uint32_t choose_stations(const line *centre, int field, double length_m, double tolerance_m,
                                 course_station *stations)
 {
@@ -176,7 +177,8 @@ bool pack_course(const line *centre, import_track *out, const complaint *to)
     const double budget_bytes = BUDGET_BYTES * fmax(1, (double)centre->count / BUDGET_M);
     double looseness = 1;
     const char *fault = pack_within(centre, looseness, &work, out);
-    /* The budget gives way before accuracy does; the format's own limit cannot. */
+    /* The fit is loosened a little to meet the budget, and as far as it takes to meet the format's
+     * own limit. */
     for (int attempt = 1; attempt < MAX_ATTEMPTS; attempt++) {
         bool over_budget = !fault && (double)out->wire_bytes > budget_bytes && looseness < 3;
         if (!over_budget && out->wire_bytes > 0)

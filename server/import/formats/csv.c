@@ -155,7 +155,8 @@ static bool is_all_numbers(const row *cells)
     return cells->count >= 2 && row_count_numbers(cells) == cells->count;
 }
 
-/* Looks for the header, which rows of numbers may come before. After them, a comment is none. */
+/* Looks for the header. Rows of numbers may come before it, but a comment that follows such rows is
+ * not taken for it. */
 static bool find_header(void *context, const row *cells)
 {
     table *self = context;

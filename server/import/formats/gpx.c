@@ -28,7 +28,7 @@ static bool open_element(void *state, drawing *map, const xml_element *element)
     if (self->in_point || !is_point(self, element->name))
         return true;
     if (xml_is(element->name, "trkpt") && !self->has_track) {
-        self->has_track = true; /* Where it went says more than where it was meant to. */
+        self->has_track = true; /* A recorded track replaces any planned route. */
         map->source->points.count = self->first = 0;
         map->count = 0;
         map->is_timed = false;

@@ -137,8 +137,8 @@ header_verdict header_extend(header *self, const row *cells, const complaint *to
     return cells->count > 2 ? HEADER_PART : HEADER_NO_PART;
 }
 
-/* One quantity may come in two units, or in a log from two receivers. Metres win, then the first.
- */
+/* One quantity may have two columns: in two units, or from two receivers. A column in metres wins,
+ * and otherwise the first. */
 bool header_settle(header *self, const complaint *to)
 {
     for (int index = 0; index < self->names.count; index++) {

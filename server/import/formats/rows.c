@@ -150,7 +150,8 @@ static bool count_point_rows(void *context, const row *cells)
     return true;
 }
 
-/* The comma comes last and must win clearly, since it may be the decimal mark. */
+/* Chooses the separator that gives the most rows of numbers. The comma is tried last and must win
+ * clearly, since it may be the decimal mark. */
 char rows_separator(const char *text, size_t bytes)
 {
     char best = ',';

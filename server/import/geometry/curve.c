@@ -186,7 +186,8 @@ void curve_iron(line *path, double tolerance_m)
     line_free(&original);
 }
 
-/* Gives a full share to every point within `reach` of a tight one, and returns one of those. */
+/* Marks with a share of 1 every point within `reach` of a bend that is too tight. Returns a point
+ * of such a bend, or -1. */
 static ptrdiff_t mark_tight(const line *path, double radius_m, ptrdiff_t reach, double *share)
 {
     ptrdiff_t tight = -1;
@@ -210,9 +211,7 @@ static void swell(line *path, const double *marked)
     for (ptrdiff_t index = 0; index < path->count; index++) {
         double turn_rad = 0;
         for (ptrdiff_t near = -SWELL_REACH; marked[index] > 0 && near < SWELL_REACH; near++)
-            turn_rad += vector_turn_rad(
-                vector_between(line_at(path, index + near - 1), line_at(path, index + near)),
-                vector_between(line_at(path, index + near), line_at(path, index + near + 1)));
+            turn_rad += line_turn_rad(path, index + near);
         right_m[index] = -copysign(SWELL_M, turn_rad) * clamped(fabs(turn_rad) - 1.5, 0, 1);
     }
     blur(right_m, path->count, 4, true);

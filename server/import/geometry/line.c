@@ -105,6 +105,15 @@ double line_gap_to_step_m(const line_point *point, const line_point *from, const
     return vector_length((vector){away.x - step.x * *fraction, away.z - step.z * *fraction});
 }
 
+ptrdiff_t line_nearest(const line *path, const line_point *place)
+{
+    ptrdiff_t nearest = 0;
+    for (ptrdiff_t index = 0; index < path->count; index++)
+        if (line_gap_m(place, &path->points[index]) < line_gap_m(place, &path->points[nearest]))
+            nearest = index;
+    return nearest;
+}
+
 static int compare_doubles(const void *a, const void *b)
 {
     double first = *(const double *)a, second = *(const double *)b;

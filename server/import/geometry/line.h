@@ -50,6 +50,8 @@ void line_bounds(const line *path, vector corners[2]);
 /* From a point to the nearest place on a step, which lies `fraction` of the way along it. */
 double line_gap_to_step_m(const line_point *point, const line_point *from, const line_point *to,
                           double *fraction);
+/* The index of the first point that is nearest to `place`. */
+ptrdiff_t line_nearest(const line *path, const line_point *place);
 double line_median_step_m(const line *path);
 /* Drops each point nearer than `least_m` to the last one kept. */
 void line_thin(line *path, double least_m);
@@ -112,6 +114,14 @@ static inline double vector_turn_rad(vector from, vector to)
 static inline double line_gap_m(const line_point *from, const line_point *to)
 {
     return vector_length(vector_between(from, to));
+}
+
+/* How far a closed line turns to the right at one of its points. */
+static inline double line_turn_rad(const line *path, ptrdiff_t index)
+{
+    const line_point *at = line_at(path, index);
+    return vector_turn_rad(vector_between(line_at(path, index - 1), at),
+                           vector_between(at, line_at(path, index + 1)));
 }
 
 /* Of an evenly spaced, closed line. */

@@ -82,7 +82,8 @@ static bool is_copy_of(const line *metres, const strand *a, const strand *b)
     return is_same || is_reversed;
 }
 
-/* A copy would hide that the ends of its original are loose. */
+/* A strand that is drawn twice would seem to meet its copy at both ends, which would hide loose
+ * ends. */
 static void drop_copies(selection *self)
 {
     const strand *strands = self->map->strands;
@@ -179,7 +180,8 @@ static bool has_kind(const drawing *map, int group, strand_kind kind)
     return false;
 }
 
-/* Less likely strands are let in, kind by kind, while the likelier ones leave a gap. */
+/* Searches the likeliest kind of strand first, and adds less likely kinds for as long as that gives
+ * no good lap. False if there are too many roads. */
 static bool search_group(const drawing *map, int group, strand_kind last, layouts *best)
 {
     int *members = line_allocate(map->count, sizeof *members);
@@ -215,7 +217,8 @@ static double raceway_m(const drawing *map, int group)
     return length_m;
 }
 
-/* Beside relations, a loop that is in none counts only if it is longer than theirs. */
+/* If the file has relations, a loop that is in none of them counts only if it is longer than
+ * theirs. */
 bool candidates_find(const drawing *map, layouts *found)
 {
     double longest_m = 0, longest_broken_m = 0;

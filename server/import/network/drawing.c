@@ -76,7 +76,8 @@ static double share_agreeing(const drawing *self, const layout *chosen)
     return votes_m[0] > 0 ? votes_m[1] / (votes_m[0] + votes_m[1]) : 1;
 }
 
-/* By an option, so that the points, and with them any stored course, are the same either way. */
+/* Reverses the lap if it runs against the map's directions. This sets the option and leaves the
+ * points alone, because a stored course is found by a digest of its points. */
 static bool set_direction(const drawing *self, const layout *chosen)
 {
     import_direction *direction = &self->source->options.direction;
@@ -98,10 +99,7 @@ static void begin_at_start(const drawing *self, line *lap_points)
     line around = line_copy(lap_points), turned = {0};
     source_project(self->source, &around, self->start);
     const line_point here = {0};
-    ptrdiff_t nearest = 0;
-    for (ptrdiff_t index = 0; index < around.count; index++)
-        if (line_gap_m(&here, &around.points[index]) < line_gap_m(&here, &around.points[nearest]))
-            nearest = index;
+    const ptrdiff_t nearest = line_nearest(&around, &here);
     if (nearest > 0 && line_gap_m(&here, &around.points[nearest]) < MAX_START_MISS_M) {
         for (ptrdiff_t step = 0; step <= around.count; step++)
             line_add(&turned, *line_at(lap_points, nearest + step));

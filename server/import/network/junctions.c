@@ -84,7 +84,7 @@ static bool is_ring(const joiner *self, int end)
     return ends_apart_m(self, end, end ^ 1) <= SAME_SPOT_M;
 }
 
-/* A ring is whole already, so another ring that touches it is no way on. */
+/* A ring is already closed, so it is not joined to another ring that touches it. */
 static void join_touching_ends(joiner *self)
 {
     for (int a = 0; a < self->end_count; a++)
@@ -130,7 +130,8 @@ static void join_to_side(joiner *self, int end, double reach_m)
         join(self, end, add_stop(self, best.member, best.at));
 }
 
-/* The way into a pit lane is no loose end just because the pit lane was left out. */
+/* Whether an end meets a strand that was left out, such as a pit lane. It is then not a loose
+ * end. */
 static bool leads_off_network(const joiner *self, int end)
 {
     const drawing *map = self->map;

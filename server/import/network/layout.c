@@ -7,7 +7,7 @@ line strand_line(const line *points, const strand *part)
     return (line){.points = points->points + part->first, .count = part->last - part->first + 1};
 }
 
-line_point run_point(const line *points, double at)
+static line_point run_point(const line *points, double at)
 {
     const line_point *before = &points->points[(ptrdiff_t)at];
     return at == floor(at) ? *before : line_between(before, before + 1, at - floor(at));
@@ -30,7 +30,7 @@ vector run_step(const line *points, const run *part, bool is_last)
     return is_last ? vector_between(&inner, &tip) : vector_between(&tip, &inner);
 }
 
-/* A wide gap must be like the steps beside it, or else dead straight. */
+/* A wide gap counts only if it is about as long as the steps beside it, or is dead straight. */
 bool run_leads_to(const line *metres, const run *from, const run *to)
 {
     const line_point end = run_point(metres, from->to), start = run_point(metres, to->from);

@@ -40,7 +40,6 @@ typedef struct {
 
 /* Borrows the strand's part of `points`. */
 line strand_line(const line *points, const strand *part);
-line_point run_point(const line *points, double at);
 /* The last step of a run, or with `is_last` false its first. */
 vector run_step(const line *points, const run *part, bool is_last);
 /* Whether the road plainly carries on from the end of one run to the start of another. */

@@ -42,7 +42,7 @@ static line samples_of_layout(const drawing *map, const layout *route)
     return points;
 }
 
-/* Of the samples of `path`, from the closed line in `grid`. */
+/* How far the samples of `path` stray from the closed line in `grid`. */
 static parting parting_of(const line *path, const nearby *grid, double touching_m)
 {
     parting result = {0};
@@ -59,7 +59,7 @@ static parting parting_of(const line *path, const nearby *grid, double touching_
     return result;
 }
 
-/* How often it leaves or joins a strand that carries on. */
+/* How often a route turns off a strand that carries on, or joins one part of the way along. */
 static int count_turnings(const drawing *map, const layout *route)
 {
     int count = 0;
@@ -77,7 +77,7 @@ static bool takes(const layout *route, int index)
     return false;
 }
 
-/* Whether it takes a strand that is marked as raceway, and that the other does not take. */
+/* Whether the route takes a strand that is marked as raceway, and that the other does not take. */
 static bool has_own_raceway(const drawing *map, const layout *route, const layout *other)
 {
     for (const run *at = route->runs; at < route->runs + route->run_count; at++)
@@ -86,7 +86,7 @@ static bool has_own_raceway(const drawing *map, const layout *route, const layou
     return false;
 }
 
-/* All the turning that it does where it goes from one run to the next. */
+/* The sum of a route's turns at the joins between its runs. */
 static double kinks_rad(const drawing *map, const layout *route)
 {
     double sum_rad = 0;
@@ -98,6 +98,7 @@ static double kinks_rad(const drawing *map, const layout *route)
     return sum_rad;
 }
 
+/* Whether `twin` is only `kept` again, by way of a road drawn twice, an island or a pit lane. */
 static bool is_twin_of(const drawing *map, const layout *twin, const layout *kept)
 {
     if (fabs(twin->length_m / kept->length_m - 1) > TWIN_SHARE || twin->doubt < kept->doubt)
@@ -128,7 +129,8 @@ static bool is_twin_of(const drawing *map, const layout *twin, const layout *kep
            (runs_beside || (more_turnings >= 2 && !has_own_raceway(map, twin, kept)));
 }
 
-/* A twin's lane also makes a thin loop with the road beside it. */
+/* A pit lane makes a twin of the lap, and also a thin loop with the road beside it. This finds that
+ * loop. */
 static bool is_loop_of_lane(const layout *route, const layout *twin, const layout *kept)
 {
     bool takes_lane = false;
@@ -198,9 +200,7 @@ static figure figure_of(const drawing *map, const layout *route)
     figure result = {.points = points.count};
     double hard_rad = 0, all_rad = 1e-9;
     for (ptrdiff_t index = 0; index < points.count && !is_log; index++) {
-        const line_point *at = &points.points[index];
-        const double turn_rad = vector_turn_rad(vector_between(line_at(&points, index - 1), at),
-                                                vector_between(at, line_at(&points, index + 1)));
+        const double turn_rad = line_turn_rad(&points, index);
         all_rad += fabs(turn_rad);
         if (fabs(turn_rad) > HARD_CORNER_RAD) {
             hard_rad += fabs(turn_rad);

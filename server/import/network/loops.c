@@ -138,8 +138,8 @@ static void prepare(search *self)
             part_crossover(self, index, count + index);
 }
 
-/* A route that set off against its first edge is turned round. It is new only if a sign on it
- * forbids the other direction. */
+/* Keeps the route just found. One that began against its first edge is turned round. That repeats a
+ * route found already, unless a sign on it forbade the other direction. */
 static void keep_route(search *self)
 {
     const int count = self->route_length, turned = self->route[0] % 2;
