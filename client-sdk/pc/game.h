@@ -154,6 +154,8 @@ void lobby_event(game *self, const chicane_event *event);
 /* Rows that offer a fleet's other servers: the best of them if it is nearer, or if the driver
  * `must_move`. Returns true, having gone there, if one was chosen. */
 bool fleet_rows(game *self, bool must_move);
+/* True every two seconds, for a screen that keeps asking the server for news. */
+bool lobby_time_to_ask(game *self);
 
 /* Each lays a screen out on the canvas, and acts on the menu's command. */
 void screen_main(game *self);

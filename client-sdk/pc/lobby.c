@@ -1,4 +1,4 @@
-/* The screens that lead to a server's room, and its leaderboard. */
+/* The screens that lead to a server's room. */
 #include "client-sdk/pc/game.h"
 
 #define ASK_EVERY_US 2000000U
@@ -114,7 +114,7 @@ void lobby_event(game *self, const chicane_event *event)
     }
 }
 
-static bool time_to_ask(game *self)
+bool lobby_time_to_ask(game *self)
 {
     if (self->now_us - self->online.asked_us < ASK_EVERY_US)
         return false;
@@ -132,7 +132,7 @@ static void find_servers(game *self)
         if (!online->finder)
             return;
     }
-    if (time_to_ask(self))
+    if (lobby_time_to_ask(self))
         chicane_finder_ask_lan(online->finder, 0);
     for (chicane_server_info found; chicane_finder_next(online->finder, 0, &found);) {
         int index = 0;
@@ -220,7 +220,7 @@ void screen_connecting(game *self)
     menu_end(&self->list);
     if (self->list.command.verb == MENU_BACK)
         game_leave(self);
-    else if (state == CHICANE_LOBBY && time_to_ask(self))
+    else if (state == CHICANE_LOBBY && lobby_time_to_ask(self))
         chicane_client_request_rooms(client);
     else
         lobby_enter_room(self);
@@ -231,7 +231,7 @@ void screen_rooms(game *self)
     lobby *online = &self->online;
     menu *list = &self->list;
     chicane_client *client = source_client(&self->playing);
-    if (time_to_ask(self))
+    if (lobby_time_to_ask(self))
         chicane_client_request_rooms(client);
     unsigned count;
     const chicane_room *rooms = chicane_client_rooms(client, &count), *picked = NULL;
@@ -355,56 +355,4 @@ void screen_failure(game *self)
     } else if (leave) {
         game_leave(self);
     }
-}
-
-static void board_row(game *self, const chicane_board_row *row)
-{
-    char label[64], time[CHICANE_TIME_BYTES], detail[96];
-    const uint32_t *sectors = row->sector_ms;
-    SDL_snprintf(label, sizeof label, "%u  %s%s", (unsigned)row->rank, row->driver,
-                 row->autopilot ? " (pilot)" : "");
-    chicane_format_time(row->lap_ms, time);
-    SDL_snprintf(detail, sizeof detail, "%.1f  %.1f  %.1f   %s", sectors[0] / 1000.0,
-                 sectors[1] / 1000.0, sectors[2] / 1000.0, time);
-    if (menu_button(&self->list, label, detail)) {
-        chicane_client_request_ghost(source_client(&self->playing), row->lap_id);
-        game_show(self, SCREEN_RACE);
-    }
-    menu_hint(&self->list, self->list.by_touch
-                               ? "Tap a lap to race its ghost."
-                               : "Enter races this lap's ghost. Left and right turn the page.");
-}
-
-void screen_board(game *self)
-{
-    lobby *online = &self->online;
-    menu *list = &self->list;
-    chicane_client *client = source_client(&self->playing);
-    const chicane_board *board = chicane_client_board(client);
-    menu_begin(list, "LEADERBOARD");
-    chicane_session session;
-    chicane_race_session(self->playing.race, &session);
-    char heading[160];
-    SDL_snprintf(heading, sizeof heading, board->own.rank ? "%s: you are number %u" : "%s",
-                 session.track, (unsigned)board->own.rank);
-    menu_note(list, CHICANE_GREY, heading);
-    for (unsigned i = 0; i < board->row_count; i++)
-        board_row(self, &board->rows[i]);
-    if (board->row_count == 0)
-        menu_note(list, CHICANE_WHITE, board->busy ? "The server is busy." : "No times here yet.");
-    uint32_t rank = online->first_rank;
-    if (rank > CHICANE_BOARD_ROWS &&
-        (menu_button(list, "Previous page", NULL) || list->command.verb == MENU_LESS))
-        rank -= CHICANE_BOARD_ROWS;
-    if (board->row_count == CHICANE_BOARD_ROWS &&
-        (menu_button(list, "Next page", NULL) || list->command.verb == MENU_MORE))
-        rank = online->first_rank + CHICANE_BOARD_ROWS;
-    if (rank != online->first_rank)
-        list->selected = 0;
-    if (rank != online->first_rank || (board->busy && time_to_ask(self))) {
-        online->first_rank = rank;
-        chicane_client_request_board(client, rank);
-    }
-    menu_end(list);
-    game_back_to(self, SCREEN_PAUSE);
 }

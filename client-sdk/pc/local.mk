@@ -2,6 +2,8 @@ if HAVE_SDL
 # All but the main function, so that tests can play it.
 noinst_LIBRARIES += libgame.a
 libgame_a_SOURCES = \
+	client-sdk/pc/bindings.c \
+	client-sdk/pc/board.c \
 	client-sdk/pc/coach.c \
 	client-sdk/pc/course_finder.c client-sdk/pc/course_finder.h \
 	client-sdk/pc/courses.c client-sdk/pc/courses.h \
