@@ -10,17 +10,14 @@
 trace_moment trace_moment_of(const track_road *road, const racer *car, const car_controls *controls)
 {
     const road_sample *at = &road->samples[car->place.sample];
-    int32_t x = car->car.velocity_x_m_s_q16, z = car->car.velocity_z_m_s_q16;
-    return (trace_moment){
-        .distance_m_q16 = car->place.distance_m_q16,
-        .offset_cm = (int16_t)trace_cm(car->place.offset_m_q16),
-        .along_cm_s = (int16_t)trace_cm(fixed_dot(x, z, at->forward_x_q14, at->forward_z_q14, 14)),
-        .across_cm_s =
-            (int16_t)trace_cm(fixed_dot(x, z, at->forward_z_q14, -at->forward_x_q14, 14)),
-        .turn = (int16_t)angle_turn(at->heading, car_yaw(&car->car)),
-        .throttle = car->car.braking ? 0 : controls->throttle,
-        .brake = controls->brake,
-        .is_off_track = car->flags & RACER_OFF_TRACK};
+    return (trace_moment){.distance_m_q16 = car->place.distance_m_q16,
+                          .offset_cm = (int16_t)trace_cm(car->place.offset_m_q16),
+                          .along_cm_s = (int16_t)trace_cm(racer_along_m_s_q16(car, road)),
+                          .across_cm_s = (int16_t)trace_cm(racer_across_m_s_q16(car, road)),
+                          .turn = (int16_t)angle_turn(at->heading, car_yaw(&car->car)),
+                          .throttle = car->car.braking ? 0 : controls->throttle,
+                          .brake = controls->brake,
+                          .is_off_track = car->flags & RACER_OFF_TRACK};
 }
 
 int32_t trace_slip(const trace_moment *moment)

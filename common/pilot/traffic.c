@@ -37,13 +37,6 @@ bool pilot_wants_to_look(const pilot *self)
     return self->ticks % LOOK_TICKS == 0;
 }
 
-static int32_t speed_along_m_s_q16(const track_road *road, const racer *car)
-{
-    const road_sample *at = &road->samples[car->place.sample];
-    return fixed_dot(car->car.velocity_x_m_s_q16, car->car.velocity_z_m_s_q16, at->forward_x_q14,
-                     at->forward_z_q14, 14);
-}
-
 /* The speed from which the car could still stay behind, were the rival to brake now. */
 static int32_t following_speed_m_s_q16(int32_t gap_m_q16, int32_t own_m_s_q16,
                                        int32_t rival_m_s_q16)
@@ -212,7 +205,7 @@ void pilot_look(pilot *self, const pilot_line *line, const racer *own, const pil
 {
     survey seen = {.line = line,
                    .own = own,
-                   .speed_m_s_q16 = speed_along_m_s_q16(line->road, own),
+                   .speed_m_s_q16 = racer_along_m_s_q16(own, line->road),
                    .leftmost_lane = -LANE_EDGE,
                    .rightmost_lane = LANE_EDGE,
                    .top_speed_m_s_q16 = CAR_MAX_SPEED_M_S_Q16,
@@ -260,7 +253,7 @@ car_controls pilot_drive_in_field(pilot *self, const pilot_line *line, const rac
             if (racer_is_solid(other))
                 rivals[count++] =
                     (pilot_rival){other->place.distance_m_q16, other->place.offset_m_q16,
-                                  speed_along_m_s_q16(line->road, other), other->car.setup.kind};
+                                  racer_along_m_s_q16(other, line->road), other->car.setup.kind};
         }
         pilot_look(self, line, own, rivals, count);
     }

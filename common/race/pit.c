@@ -25,14 +25,10 @@ void pit_watch_entry(racer *self, const track_road *road, int32_t from_m_q16, ui
     int32_t moved_m_q16 = road_gap_m_q16(road, from_m_q16, self->place.distance_m_q16);
     if (to_entry_m_q16 <= 0 || to_entry_m_q16 > moved_m_q16)
         return;
-    const road_sample *at = &road->samples[self->place.sample];
     racer_pit *pit = &self->pit;
     pit->phase = order.call == PIT_STOP ? PIT_ARRIVING : PIT_LEAVING;
     pit->order = pit_order_word(order);
-    pit->speed_m_s_q16 =
-        fixed_clamp(fixed_dot(self->car.velocity_x_m_s_q16, self->car.velocity_z_m_s_q16,
-                              at->forward_x_q14, at->forward_z_q14, 14),
-                    0, CAR_MAX_SPEED_M_S_Q16);
+    pit->speed_m_s_q16 = fixed_clamp(racer_along_m_s_q16(self, road), 0, CAR_MAX_SPEED_M_S_Q16);
     pit->aside_m_q16 = self->place.offset_m_q16 - lane->entry_offset_m_q16;
     pit->lane_ticks = pit->stopped_ticks = 0;
     self->intangible_ticks = 1;

@@ -208,9 +208,7 @@ static car_ground ground_under(const racer *self, const track_road *road)
     return (car_ground){.surface = surface_under(road, self->place),
                         .rise_x_q14 = slope_q14 * at->forward_x_q14 >> 14,
                         .rise_z_q14 = slope_q14 * at->forward_z_q14 >> 14,
-                        .crossing_m_s_q16 =
-                            fixed_dot(self->car.velocity_x_m_s_q16, self->car.velocity_z_m_s_q16,
-                                      at->forward_z_q14, -at->forward_x_q14, 14)};
+                        .crossing_m_s_q16 = racer_across_m_s_q16(self, road)};
 }
 
 /* Until it jumps the start a car stands quite still, so it cannot creep or be pushed into a fault.

@@ -104,6 +104,21 @@ static inline bool racer_is_solid(const racer *self)
     return !(self->flags & RACER_INTANGIBLE) && self->intangible_ticks == 0;
 }
 
+/* The car's velocity along the road, and across it to the right. */
+static inline int32_t racer_along_m_s_q16(const racer *self, const track_road *road)
+{
+    const road_sample *at = &road->samples[self->place.sample];
+    return fixed_dot(self->car.velocity_x_m_s_q16, self->car.velocity_z_m_s_q16, at->forward_x_q14,
+                     at->forward_z_q14, 14);
+}
+
+static inline int32_t racer_across_m_s_q16(const racer *self, const track_road *road)
+{
+    const road_sample *at = &road->samples[self->place.sample];
+    return fixed_dot(self->car.velocity_x_m_s_q16, self->car.velocity_z_m_s_q16, at->forward_z_q14,
+                     -at->forward_x_q14, 14);
+}
+
 static inline race_rules racer_rules(const racer *self)
 {
     return rules_of_word(self->condition.rules);

@@ -8,10 +8,7 @@
 
 static bool is_fast(const racer *car, const track_road *road)
 {
-    const road_sample *at = &road->samples[car->place.sample];
-    return racer_is_solid(car) &&
-           fixed_dot(car->car.velocity_x_m_s_q16, car->car.velocity_z_m_s_q16, at->forward_x_q14,
-                     at->forward_z_q14, 14) > WAKE_LEAST_M_S_Q16;
+    return racer_is_solid(car) && racer_along_m_s_q16(car, road) > WAKE_LEAST_M_S_Q16;
 }
 
 static int32_t tow_behind(const track_road *road, const road_place *own, const road_place *ahead)

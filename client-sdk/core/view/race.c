@@ -212,11 +212,8 @@ static bool is_getting_nowhere(const racer *own, const track_road *road)
     const car_state *car = &own->car;
     if (car_speed_m_s_q16(car) < STANDING_M_S_Q16)
         return true;
-    const road_sample *at = &road->samples[own->place.sample];
-    int32_t along_m_s_q16 = fixed_dot(car->velocity_x_m_s_q16, car->velocity_z_m_s_q16,
-                                      at->forward_x_q14, at->forward_z_q14, 14);
-    int32_t right_m_s_q16 = fixed_dot(car->velocity_x_m_s_q16, car->velocity_z_m_s_q16,
-                                      at->forward_z_q14, -at->forward_x_q14, 14);
+    int32_t along_m_s_q16 = racer_along_m_s_q16(own, road);
+    int32_t right_m_s_q16 = racer_across_m_s_q16(own, road);
     int32_t inward_m_s_q16 = own->place.offset_m_q16 < 0 ? right_m_s_q16 : -right_m_s_q16;
     if (car->gear == CONTROL_REVERSE)
         return false;
