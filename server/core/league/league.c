@@ -33,7 +33,7 @@ void league_close_if_empty(league *all, league_room *room)
     room_close(room);
 }
 
-/* The room that stands for an event: a public one, if there is any. */
+/* The room under whose name an event is stored. A public one is preferred. */
 static const settings_room *host_of(const settings *current, const settings_event *event)
 {
     const settings_room *host = NULL;
@@ -174,7 +174,8 @@ void league_set_time(league *all, uint32_t tick, int64_t unix_ms)
     all->shared.unix_ms = unix_ms;
 }
 
-/* A reload, or a return to a kept car, can bring a driver under a ban without a request. */
+/* A driver's aids can become banned with no request from them: by a reload, or by coming back to a
+ * kept car. */
 static void expel_the_helped(league *all, league_room *room)
 {
     const settings_room *rules = room_facts_of(room).rules;
@@ -186,7 +187,8 @@ static void expel_the_helped(league *all, league_room *room)
     }
 }
 
-/* Only one who is still connected hears why. The last of them takes the room with it. */
+/* Removes those who may not stay, and closes the room if that empties it. An overdue member who is
+ * still connected can only have had the black flag. */
 static void drop_the_overdue(league *all, league_room *room)
 {
     all->pinned = room;

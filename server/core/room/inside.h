@@ -3,6 +3,7 @@
  *
  *     room.c, control.c, visits.c, facts.c    what the league calls (room.h)
  *     laps.c                                  what follows from a tick
+ *     schedule.c                              when sessions begin and end
  *     sessions.c                              beginning and ending sessions and weekends
  *     incidents.c                             race control: verdicts, and what comes of them
  *     seating.c                               giving out seats and cars
@@ -52,18 +53,22 @@ static inline const settings_session *session_now(const room_parts *room)
 /* laps.c */
 void laps_take_news(room_parts *room, const timekeeper_news *news);
 
+/* schedule.c */
+/* When the weekend's clock has run out. */
+void schedule_pass_time(room_parts *room);
+/* Twice a second. */
+void schedule_review(room_parts *room);
+
 /* sessions.c */
 void sessions_begin_weekend(room_parts *room);
 void sessions_next(room_parts *room, bool as_it_stands);
 void sessions_restart(room_parts *room, bool with_new_grid);
 void sessions_show_flag(room_parts *room);
+void sessions_show_results(room_parts *room);
 void sessions_end_race(room_parts *room, record_ending ending, bool as_it_stands);
 /* Nobody is left to drive. */
 void sessions_desert(room_parts *room);
 void sessions_set_spent(room_parts *room, bool spent);
-void sessions_pass_time(room_parts *room);
-/* Twice a second. */
-void sessions_review(room_parts *room);
 void sessions_take_latest_rules(room_parts *room);
 /* Looks up the round that the room waits for. False if that is on another track. */
 bool sessions_consult_calendar(room_parts *room);

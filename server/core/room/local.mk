@@ -27,6 +27,7 @@ libserver_a_SOURCES += \
 	server/core/room/parts/weekend.h \
 	server/core/room/room.c \
 	server/core/room/room.h \
+	server/core/room/schedule.c \
 	server/core/room/seating.c \
 	server/core/room/sessions.c \
 	server/core/room/shared.c \

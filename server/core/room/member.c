@@ -17,6 +17,14 @@ void event_release(packed_event *packed)
         free(packed->bytes);
 }
 
+Chicane__Chat notice_of(char text[CHAT_BYTES_MAX + 1], const char *format, va_list arguments)
+{
+    text_format_printable(text, CHAT_BYTES_MAX + 1, format, arguments);
+    Chicane__Chat chat = CHICANE__CHAT__INIT;
+    chat.text = text;
+    return chat;
+}
+
 void member_send_packed(const league_shared *shared, const league_member *member,
                         const packed_event *packed)
 {
@@ -42,9 +50,7 @@ void member_notice(const league_shared *shared, const league_member *member, con
     char text[CHAT_BYTES_MAX + 1];
     va_list arguments;
     va_start(arguments, format);
-    text_format_printable(text, sizeof text, format, arguments);
+    Chicane__Chat chat = notice_of(text, format, arguments);
     va_end(arguments);
-    Chicane__Chat chat = CHICANE__CHAT__INIT;
-    chat.text = text;
     member_send(shared, member, EVENT(CHAT, chat, &chat));
 }

@@ -69,6 +69,10 @@ typedef struct {
 void event_pack(packed_event *packed, const Chicane__Event *event);
 void event_release(packed_event *packed);
 
+/* A line of chat from the server itself. It points into `text`. */
+Chicane__Chat notice_of(char text[CHAT_BYTES_MAX + 1], const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
 /* These do nothing for NULL, or for a member who is away. */
 void member_send(const league_shared *shared, const league_member *member,
                  const Chicane__Event *event);

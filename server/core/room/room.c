@@ -86,9 +86,9 @@ static int32_t step(room_parts *room)
     if (has_news)
         laps_take_news(room, &news);
     if (weekend_time_is_up(&room->weekend, tick))
-        sessions_pass_time(room);
+        schedule_pass_time(room);
     if (ticks % REVIEW_TICKS == 0)
-        sessions_review(room);
+        schedule_review(room);
     return ticks;
 }
 

@@ -47,10 +47,8 @@ void room_notice(const league_room *room, const char *format, ...)
     char text[CHAT_BYTES_MAX + 1];
     va_list arguments;
     va_start(arguments, format);
-    text_format_printable(text, sizeof text, format, arguments);
+    Chicane__Chat chat = notice_of(text, format, arguments);
     va_end(arguments);
-    Chicane__Chat chat = CHICANE__CHAT__INIT;
-    chat.text = text;
     room_announce(room, EVENT(CHAT, chat, &chat));
 }
 
