@@ -75,6 +75,7 @@ include server/store/local.mk
 include server/proofs/local.mk
 include server/sockets/local.mk
 include server/gateway/local.mk
+include server/loader/local.mk
 include server/push/local.mk
 include server/fleet/local.mk
 include server/web/local.mk
@@ -95,6 +96,7 @@ include tests/unit/sdk/local.mk
 include tests/unit/incidents/local.mk
 include tests/unit/league/local.mk
 include tests/unit/store/local.mk
+include tests/unit/fleet/local.mk
 include tests/unit/scene/local.mk
 include tests/unit/game/local.mk
 include tests/unit/bridge/local.mk

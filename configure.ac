@@ -45,7 +45,11 @@ AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
     [AC_MSG_ERROR([wslay is missing (Debian: libwslay-dev)])])
   dnl Only its headers: the daemon loads it when a webhook needs it.
   PKG_CHECK_MODULES([CURL], [libcurl >= 7.87])
-  SERVER_CFLAGS="$SERVER_CFLAGS $CURL_CFLAGS"
+  dnl The same, for a fleet.
+  PKG_CHECK_MODULES([PQ], [libpq >= 12])
+  SERVER_CFLAGS="$SERVER_CFLAGS $CURL_CFLAGS $PQ_CFLAGS"
+  AC_CHECK_LIB([sqlite3], [sqlite3session_create], [:],
+    [AC_MSG_ERROR([SQLite was built without its session extension])])
   AC_SEARCH_LIBS([dlopen], [dl])
   dnl Only for the build, which takes Unicode's look-alike characters from it.
   PKG_CHECK_MODULES([ICU], [icu-i18n icu-uc])

@@ -16,8 +16,9 @@ int config_line_of(const config_reader *reader, const char *key)
 
 bool config_key_guards(const config_key *key)
 {
-    static const char *const guards[] = {"listen", "http",  "admins", "password", "entry",
-                                         "public", "opens", "closes", "sign_ups", "least_safety"};
+    static const char *const guards[] = {"listen",   "http",         "admins", "password",
+                                         "entry",    "public",       "opens",  "closes",
+                                         "sign_ups", "least_safety", "fleet"};
     for (size_t i = 0; i < sizeof guards / sizeof *guards; i++)
         if (strcmp(key->name, guards[i]) == 0)
             return true;
@@ -38,6 +39,7 @@ static bool close_server(config_reader *reader)
 {
     reader->all->listen_line = config_line_of(reader, "listen");
     reader->all->http_line = config_line_of(reader, "http");
+    reader->all->fleet_line = config_line_of(reader, "fleet");
     reader->all->admin_group_line = config_line_of(reader, "admin_group");
     return true;
 }
@@ -98,6 +100,7 @@ static const config_key server_keys[] = {
     {"max_clients", config_set_number, AT(max_clients), 1, 65535, false},
     {"max_per_address", config_set_number, AT(max_per_address), 1, 65535, false},
     {"receive_buffer", config_set_size, AT(receive_buffer_bytes), 16 << 10, 1 << 30, false},
+    {"fleet", config_set_text, AT(fleet), 0, 2000, false},
     {"admin_group", config_set_text, AT(admin_group), 0, 255, false},
     {"admins", config_add_name, AT(admins), 0, 256, true},
     {"keep_proofs_mb", config_set_number, AT(keep_proofs_mb), 1, 1 << 24, false},

@@ -29,7 +29,7 @@ enum {
 /* The members of a fleet give out numbers for laps, races and rounds without asking each other.
  * Each has a number of its own, from 1 to 999, and all the numbers that it gives end in that. A
  * single server is member 0, and counts up in ones. */
-enum { RECORD_NUMBER_STEP = 1000 };
+enum { RECORD_NUMBER_STEP = 1000, RECORD_NOBODYS_NUMBER = RECORD_NUMBER_STEP };
 static inline int64_t record_number_after(int64_t highest, uint32_t member)
 {
     if (!member)
@@ -107,6 +107,7 @@ typedef struct {
     int64_t scheduled_unix_ms, due_unix_ms; /* As configured, and after any extension; or 0. */
     bool is_spent;                          /* It is not to be run again. */
     char name[RECORD_LABEL_SIZE];           /* Of its [round] section, or empty. */
+    bool is_new;                            /* Its number has only just been given out. */
 } record_round;
 
 /* One that begins replaces any earlier run of its slot, and of the slots after it. */
@@ -217,7 +218,8 @@ typedef struct {
     uint16_t fastest_lap_points;
     uint16_t dropped_scores;
     uint16_t pole_points;
-    uint16_t places; /* On its entry list, if it takes sign-ups; otherwise 0. */
+    uint16_t places;  /* On its entry list, if it takes sign-ups; otherwise 0. */
+    bool has_no_room; /* In a fleet it then gives way to the server that holds its rounds. */
 } record_championship;
 
 /* A driver of a championship's team or entry list. Either name may be empty. */
@@ -257,6 +259,20 @@ typedef struct {
     record_room room;
     int64_t opens_unix_ms, closes_unix_ms; /* 0 if unbounded. */
 } record_event;
+
+typedef struct {
+    char name[RECORD_LABEL_SIZE];
+    uint8_t course[RECORD_DIGEST_BYTES];
+    uint32_t length_m, scenery;
+    bool has_source;
+    uint8_t source[RECORD_DIGEST_BYTES]; /* The importer's digest of points and options. */
+} record_track;
+
+/* Where an imported lap comes from. It has only bytes, so that it can start a payload. */
+typedef struct {
+    uint8_t origin[RECORD_KEY_BYTES], signature[64];
+    uint8_t is_own; /* The importing server signed it. */
+} record_signature;
 
 /* How release 1.0 noted a mute, or a room's round or start. Only its spool has these. */
 typedef struct {
@@ -299,7 +315,14 @@ typedef enum {
     RECORD_SCALE,          /* scale */
     RECORD_CALENDAR,       /* payload: record_fixture[], in place of all earlier ones. */
     RECORD_SIGN_UP,        /* sign_up */
-    /* The kinds above are stored, and so are listed in server/store/spool/fields.c. */
+    /* The store makes these for itself. */
+    RECORD_TRACK,         /* track; payload: its course. */
+    RECORD_COURSE,        /* The same, for a course that is not to be the track of its name. */
+    RECORD_TRACK_REMOVED, /* track: its name alone. */
+    RECORD_IMPORT,    /* lap; payload: a record_signature and the proof. Answered by ANSWER_LAP. */
+    RECORD_INTERRUPT, /* The server's running races are over, because it has stopped. */
+    RECORD_CHOICES,   /* payload: for the next record. See server/store/fleet/choices.h. */
+    /* The kinds above are stored. They and commands are listed in server/store/spool/fields.c. */
     RECORD_COMMAND,     /* log: at_unix_ms and actor; payload: a stewarding command's words, each
                            with its NUL. Answered by ANSWER_COMMAND. */
     RECORD_QUERY_BOARD, /* query. Answered by ANSWER_BOARD. */
@@ -331,6 +354,7 @@ typedef struct {
         record_scale scale;
         record_sign_up sign_up;
         record_event event;
+        record_track track;
         record_mark mark;
         record_query query;
     };
@@ -346,6 +370,7 @@ typedef struct {
     bool valid;
     bool on_board; /* False too if the store refused it a place; `message` says why. */
     bool personal_best, track_record;
+    bool was_known;         /* It had been stored before. */
     uint32_t rank, best_ms; /* Of the driver's best lap, which may be older; 0 if none. */
     uint32_t board_size;
 } answer_lap;
@@ -441,6 +466,7 @@ typedef struct {
 
 typedef struct {
     int64_t next_race_id, next_round_id;
+    uint32_t member; /* As for record_number_after. */
 } answer_loaded;
 
 /* At start come every driver, ban and mute in force, and calendar, and then ANSWER_LOADED. */
@@ -457,6 +483,11 @@ typedef enum {
     ANSWER_BOARD,    /* board; payload: answer_row[]. */
     ANSWER_GHOST,    /* ghost; payload: its proof. Not ok: there is none. */
     ANSWER_COMMAND,  /* ok and message; payload: the reply's data as JSON text, if any. */
+    /* Only in a fleet, whose members hear what any of them has done. */
+    ANSWER_BANNED,   /* ban */
+    ANSWER_UNBANNED, /* ban, as in RECORD_UNBAN. */
+    ANSWER_MUTED,    /* mute */
+    ANSWER_NUMBERS,  /* loaded: the others may have given out higher ones. */
 } answer_kind;
 
 typedef struct {

@@ -108,6 +108,7 @@ void settings_release(settings *held)
     free(held->state_dir);
     free(held->site_url);
     free(held->admin_group);
+    free(held->fleet);
     free(held);
 }
 

@@ -161,6 +161,8 @@ typedef struct {
     char *site_url;    /* Where visitors find the pages, ending in a slash; or NULL. */
     char *admin_group; /* May use the admin socket; or NULL. */
     int admin_group_line;
+    char *fleet; /* A connection string, which may hold a password; or NULL. */
+    int fleet_line;
     uint32_t max_clients, max_per_address;
     uint32_t receive_buffer_bytes; /* 0: as large as the system allows. */
     uint32_t keep_proofs_mb, keep_replays_mb;

@@ -10,7 +10,7 @@
 #include "server/daemon/report/service.h"
 #include "server/store/spool/spool.h"
 
-enum { FLUSH_LIMIT_MS = 1200 };
+enum { FLUSH_LIMIT_MS = 1200, FLEET_FLUSH_LIMIT_MS = 1000 };
 
 static uint8_t *give_buffer(void *context)
 {
@@ -52,6 +52,8 @@ static void on_store_woke(void *context)
     race_daemon *self = context;
     streams_wake(self->http.streams);
     webhooks_wake(self->webhooks);
+    if (self->fleet)
+        fleet_wake(self->fleet);
     writer_drain(self->writer, pass_answer, self);
     ticker_settle(&self->ticker);
 
@@ -135,6 +137,26 @@ static int start_handles(race_daemon *self)
 static void log_waiting(const char *why)
 {
     log_line(LOG_ERR, "waiting to start: %s", why);
+}
+
+static void log_for_fleet(int priority, const char *line)
+{
+    log_line(priority, "%s", line);
+}
+
+static fleet_setup fleet_setup_of(const race_daemon *self)
+{
+    return (fleet_setup){self->settings->fleet, self->settings->name, self->state_dir,
+                         log_for_fleet};
+}
+
+/* After the core has loaded, so that no news comes before what it is news of. */
+static bool start_fleet(race_daemon *self, char *why, size_t why_bytes)
+{
+    fleet_setup setup = fleet_setup_of(self);
+    if (setup.connection)
+        self->fleet = fleet_start(&setup, self->writer, why, why_bytes);
+    return self->fleet || !setup.connection;
 }
 
 static bool finish_spool(store *db, char *why, size_t why_bytes)
@@ -245,8 +267,13 @@ static void stop(race_daemon *self)
     webhooks_stop(self->webhooks);
     self->webhooks = NULL;
     char why[DAEMON_WHY_BYTES];
+    if (self->fleet)
+        fleet_release_writer(self->fleet);
     if (self->writer && !writer_stop(self->writer, FLUSH_LIMIT_MS, NULL, NULL, why, sizeof why))
         log_line(LOG_ERR, "%s", why);
+    if (self->fleet)
+        fleet_stop(self->fleet, FLEET_FLUSH_LIMIT_MS);
+    self->fleet = NULL;
     if (self->browsers)
         gateway_stop(self->browsers);
     wakeup_close(&self->browsers_woke);
@@ -269,15 +296,17 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
 
     bool served = loop_succeeded(uv_loop_init(&self.loop), why, why_bytes);
     if (served) {
-        /* Before the signals are caught, so that they end a wait for the database. */
+        /* Before the signals are caught, so that they end a wait for either database. */
         store *db = store_own_when_free(state_dir, log_waiting, why, why_bytes);
-        served = db && loop_succeeded(start_handles(&self), why, why_bytes) &&
+        fleet_setup joining = fleet_setup_of(&self);
+        served = db && fleet_prepare(&joining, db, why, why_bytes) &&
+                 loop_succeeded(start_handles(&self), why, why_bytes) &&
                  loop_succeeded(chores_open(&self.chores, &self.loop), why, why_bytes);
         if (!served)
             store_close(db);
         served =
             served && start_store(&self, db, why, why_bytes) && start_core(&self, why, why_bytes) &&
-            admin_open(&self.admin, &self, why, why_bytes) &&
+            start_fleet(&self, why, why_bytes) && admin_open(&self.admin, &self, why, why_bytes) &&
             start_gateway(&self, why, why_bytes) && http_start(&self.http, &self, why, why_bytes) &&
             loop_succeeded(
                 ticker_start(&self.ticker, &self.loop, self.core, &self.datagrams, self.browsers),

@@ -9,6 +9,7 @@
 #include "server/daemon/http.h"
 #include "server/daemon/options.h"
 #include "server/daemon/ticker.h"
+#include "server/fleet/fleet.h"
 #include "server/push/webhooks.h"
 #include "server/store/files/state.h"
 #include "server/store/write/writer.h"
@@ -28,6 +29,7 @@ struct race_daemon {
 
     server *core; /* NULL once it is stopping. */
     writer *writer;
+    fleet *fleet;                       /* NULL for a single server. */
     char store_fault[RECORD_TEXT_SIZE]; /* As last logged. */
     game_ports ports;
     batches datagrams;

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "server/config/config.h"
+#include "server/fleet/fleet.h"
 #include "server/sockets/address.h"
 
 enum { EXIT_WRONG_CALL = 2, MAX_REPEATS = 64, CAUSE_BYTES = 400 };
@@ -123,6 +124,11 @@ static int find_fault(const settings *read, char cause[CAUSE_BYTES])
     if (read->admin_group && !getgrnam(read->admin_group)) {
         snprintf(cause, CAUSE_BYTES, "this machine has no group \"%s\"", read->admin_group);
         return read->admin_group_line;
+    }
+    const char *fault = read->fleet ? fleet_connection_fault(read->fleet) : NULL;
+    if (fault) {
+        snprintf(cause, CAUSE_BYTES, "fleet %s", fault);
+        return read->fleet_line;
     }
     return 0;
 }

@@ -15,10 +15,6 @@ typedef struct {
     const char *state_dir;
     /* Called on any thread, with a syslog priority. */
     void (*log)(int priority, const char *line);
-    /* Called on the fleet's thread about once a second while PostgreSQL answers, after the list of
-     * members has been read again. */
-    void (*listed)(void *context);
-    void *context;
 } fleet_setup;
 
 /* NULL if libpq can read the string; otherwise what is wrong, in words that quote none of it. */

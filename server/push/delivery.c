@@ -76,7 +76,9 @@ void delivery_try(delivery *self, post_office *office)
         return;
     letter next = {self, office->site_url, NULL};
     self->event_id = self->place;
-    if (!worker_read(&office->worker, &self->event_id, self->hook.types, write_letter, &next))
+    /* Members of a fleet often have the same webhooks, and must not each send the same event. */
+    if (!worker_read(&office->worker, &self->event_id, self->hook.types | FEED_ONLY_LOCAL,
+                     write_letter, &next))
         self->due_ms = worker_now_ms() + WORKER_RETRY_MS;
     else if (next.body)
         post(self, office, next.body);

@@ -18,6 +18,10 @@ enum { AUDIENCE_PUBLIC = -1, AUDIENCE_ADMINS };
     " AND p.audience NOT IN (-1, " audience ")))"
 #define IN_PRIVATE(room_id) "(NOT " SEEN_BY("-1", room_id) ")"
 
+/* In a fleet, a room belongs to the server that has it in its configuration. */
+#define OWN_SERVER "coalesce((SELECT name FROM member), '')"
+#define ROOMS_OF(server) "(SELECT room_id FROM rooms WHERE server = " server ")"
+
 /* names.c */
 typedef enum {
     STORED_ROOM,
@@ -32,10 +36,18 @@ const char *stored_name(store *db, stored_kind kind, const char *typed,
                         char spelling[RECORD_LABEL_SIZE]);
 
 /* apply.c */
+void record_store(store *db, const record *item);
+/* Drops proofs and replays that are past the limits. */
+void store_prune(store *db);
 void store_answer(store *db, const record_answer *answer);
 
+/* load.c */
+answer_loaded store_next_numbers(store *db);
+
 /* tracks.c */
-int64_t course_add(store *db, const store_course *made);
+int64_t course_save(store *db, const record *item);
+void track_save(store *db, const record *item);
+void track_remove(store *db, const char *track);
 /* The board of a stored course under this program's model; made if need be. */
 int64_t board_for(store *db, const uint8_t *digest, const char *event);
 int64_t board_find(store *db, const uint8_t *digest, const char *event);
@@ -75,10 +87,13 @@ int64_t room_audience(store *db, const record_room *room);
 /* drivers.c */
 int64_t driver_for(store *db, const record_driver *driver);
 int64_t driver_named(store *db, const char *name);
+/* The same, but in a fleet it is whoever had the name where the record was made. */
+int64_t driver_meant(store *db, const char *name);
 int64_t driver_add(store *db, const char *name, const uint8_t *key);
 /* The driver who stands for another server's key. */
 int64_t driver_guest(store *db, const uint8_t *origin, const uint8_t *key, const char *name);
 void driver_read(store *db, int64_t driver_id, answer_driver *driver);
+record_answer driver_answer(store *db, int64_t driver_id, const answer_driver *before);
 /* Tells the core; `before` is NULL for a new driver. */
 void driver_announce(store *db, int64_t driver_id, const answer_driver *before);
 void driver_redeem(store *db, const record_driver *driver);
@@ -98,6 +113,7 @@ int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, c
                      size_t proof_bytes);
 
 /* imports.c: gives imported laps to the right driver and board, after a key or trust changed. */
+void import_save(store *db, const record *item);
 void imports_settle_key(store *db, const uint8_t *key);
 void imports_settle_origin(store *db, const uint8_t *origin);
 
@@ -107,7 +123,7 @@ void race_save_pit_stop(store *db, const record_pit_stop *stop);
 void race_save_lap(store *db, const record_lap *lap);
 void race_save_entries(store *db, int64_t race_id, const record *item);
 void race_save_end(store *db, const record *item);
-void races_interrupt(store *db);
+void races_interrupt(store *db, const char *server);
 
 /* rounds.c */
 void round_save(store *db, const record_round *round);
@@ -142,6 +158,10 @@ bool ratings_are_stale(store *db);
 void race_decide(store *db, int64_t race_id, int64_t grid, decision_kind kind, int32_t penalty_ms);
 
 /* notes.c */
+#define BAN_COLUMNS "by_address, target, prefix_bits, label, reason, since_at, until_at"
+#define MUTE_COLUMNS "target, label, until_at"
+record_ban take_ban(sqlite3_stmt *statement);
+record_mute take_mute(sqlite3_stmt *statement);
 void ban_save(store *db, const record_ban *ban, bool banned);
 void mute_save(store *db, const record_mute *mute);
 void log_save(store *db, const record_log *line);
@@ -162,7 +182,6 @@ void command_run(store *db, const record *item);
 bool store_apply_all(store *db, const record *const *items, size_t count, answer_list *answers,
                      size_t *refused);
 bool record_is_query(const record *item);
-bool store_close_races(store *db);
 /* As STORE_READ, for a database that may not have been migrated yet. */
 store *store_open_any_version(const char *folder, char *why, size_t why_bytes);
 /* A file as it is: nothing is created, migrated, pruned or switched to a write-ahead log. Never

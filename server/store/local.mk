@@ -8,9 +8,21 @@ libserver_a_SOURCES += \
 	server/store/files/damage.c server/store/files/damage.h \
 	server/store/files/file_digest.c server/store/files/file_digest.h \
 	server/store/files/state.c server/store/files/state.h \
+	server/store/fleet/batch.c \
+	server/store/fleet/choices.c server/store/fleet/choices.h \
+	server/store/fleet/follow.c \
+	server/store/fleet/inbox.c \
+	server/store/fleet/inside.h \
+	server/store/fleet/member.c server/store/fleet/member.h \
 	server/store/fleet/merge.h \
+	server/store/fleet/news.c \
+	server/store/fleet/outbox.c server/store/fleet/outbox.h \
+	server/store/fleet/snapshot.c \
+	server/store/fleet/tail.c \
+	server/store/fleet/undo.c \
 	server/store/read/listing.c server/store/read/listing.h \
 	server/store/read/listing_queries.c server/store/read/listing_queries.h \
+	server/store/read/load.c \
 	server/store/read/names.c \
 	server/store/read/page.h \
 	server/store/read/queries.c \
@@ -31,6 +43,7 @@ libserver_a_SOURCES += \
 	server/store/steward/incidents.c \
 	server/store/steward/races.c \
 	server/store/steward/seasons.c \
+	server/store/steward/servers.c \
 	server/store/steward/steward.h \
 	server/store/write/answers.c server/store/write/answers.h \
 	server/store/write/apply.c \
@@ -47,6 +60,7 @@ libserver_a_SOURCES += \
 	server/store/write/results.c \
 	server/store/write/rooms.c \
 	server/store/write/rounds.c \
+	server/store/write/thread.c server/store/write/thread.h \
 	server/store/write/tracks.c \
 	server/store/write/watch.c \
 	server/store/write/writer.c server/store/write/writer.h \

@@ -81,16 +81,17 @@ static bool connect_to(store *db, const char *path, store_mode mode, bool any_ve
 bool store_close_races(store *db)
 {
     sql_begin(db, SQL_READ);
-    bool needed = sql_int(db, "SELECT 1 FROM races WHERE ending = 0") || ratings_are_stale(db);
+    bool is_cut_short =
+        sql_int(db, "SELECT 1 FROM races WHERE ending = 0 AND +room_id IN " ROOMS_OF(OWN_SERVER));
+    bool needed = is_cut_short || ratings_are_stale(db);
     if (!sql_end(db) || !needed)
         return !db->failure;
-    sql_begin(db, SQL_WRITE);
-    races_interrupt(db);
-    ratings_refresh(db);
-    db->is_rating = ratings_are_stale(db); /* Neither a start nor a stop waits for the rest. */
-    seasons_settle(db);
-    answers_deliver(&db->uncommitted, NULL, NULL); /* The core has yet to load. */
-    return sql_end(db);
+    /* Neither a start nor a stop waits for the rest of the ratings, or has a core to answer. */
+    const record *interrupt = &(record){.kind = RECORD_INTERRUPT};
+    answer_list answers = {0};
+    bool closed = store_apply_all(db, &interrupt, is_cut_short, &answers, &(size_t){0});
+    answers_deliver(&answers, NULL, NULL);
+    return closed;
 }
 
 /* Looks before it writes, so that a start on a full disk or a locked database still serves. */
@@ -170,8 +171,7 @@ static store *open_folder(const char *folder, opening *how, char *why, size_t wh
         return NULL;
     }
     db->lock = -1;
-    db->limits = (store_limits){(uint64_t)STORE_DEFAULT_PROOFS_MB << 20,
-                                (uint64_t)STORE_DEFAULT_REPLAYS_MB << 20};
+    db->limits = (store_limits){INT64_MAX, INT64_MAX};
     snprintf(db->folder, sizeof db->folder, "%s", folder);
     char path[PATH_MAX] = STORE_IN_MEMORY;
     bool on_disk = strcmp(folder, STORE_IN_MEMORY) != 0;

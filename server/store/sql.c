@@ -172,13 +172,18 @@ void sql_begin(store *db, sql_intent intent)
     sql_run(db, intent == SQL_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
 }
 
-bool sql_end(store *db)
+void sql_reset_statements(store *db)
 {
-    /* A statement left on a row would keep its snapshot, and so stop checkpoints. */
     for (sqlite3_stmt *s = sqlite3_next_stmt(db->sqlite, NULL); s;
          s = sqlite3_next_stmt(db->sqlite, s))
         if (sqlite3_stmt_busy(s))
             sqlite3_reset(s);
+}
+
+bool sql_end(store *db)
+{
+    /* A statement left on a row would keep its snapshot, and so stop checkpoints. */
+    sql_reset_statements(db);
     sql_run(db, "COMMIT");
     if (!db->failure)
         return true;
@@ -199,4 +204,17 @@ void sql_forget_statements(store *db)
 {
     tdestroy(db->cache, free_cached);
     db->cache = NULL;
+}
+
+bool sql_attach_other(store *db, const char *path)
+{
+    db->failure = SQLITE_OK;
+    sql_run(db, "ATTACH ? AS other", TEXT(path));
+    return !db->failure;
+}
+
+/* Also after a failure, which it leaves as it is. */
+void sql_detach_other(store *db)
+{
+    sqlite3_exec(db->sqlite, "DETACH other", NULL, NULL, NULL);
 }

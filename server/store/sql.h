@@ -3,11 +3,36 @@
 #ifndef SERVER_STORE_SQL_H
 #define SERVER_STORE_SQL_H
 
+#define SQLITE_ENABLE_SESSION 1 /* For the declarations that server/store/fleet needs. */
 #include <limits.h>
 #include <sqlite3.h>
 
 #include "server/store/store.h"
 #include "server/store/write/answers.h"
+
+typedef enum {
+    RECORD_IS_OWN,    /* This server's, stored for the first time. */
+    RECORD_IS_NEWS,   /* Another member's. */
+    RECORD_IS_REPEAT, /* It was stored here before, so nobody is to be told of it again. */
+} record_hearing;
+
+/* Whose record is being stored. On a single server it is all zeros. */
+typedef struct {
+    record_hearing hearing;
+    char server[RECORD_LABEL_SIZE];
+    int64_t origin;
+    /* Of one's own: */
+    uint32_t member;
+    sqlite3_str *new_choices;
+    /* Of the rest: */
+    const char *choices;
+    size_t choice_bytes;
+} record_source;
+
+typedef struct {
+    int64_t *ids;
+    size_t count;
+} id_list;
 
 struct store {
     sqlite3 *sqlite;
@@ -18,7 +43,10 @@ struct store {
     char why[RECORD_TEXT_SIZE];
     bool is_rating; /* The last write left ratings to be worked out. */
     answer_list uncommitted, deferred;
-    void *cache; /* A tsearch tree of sql_cached, by the address of the text. */
+    int64_t origin; /* This connection's, once it has made a batch for a fleet. */
+    record_source source;
+    id_list *untold_drivers; /* If set, it gathers those that repeats and undoing change. */
+    void *cache;             /* A tsearch tree of sql_cached, by the address of the text. */
 };
 
 typedef struct {
@@ -69,7 +97,11 @@ void sql_begin(store *db, sql_intent intent);
 /* Commits, or after any failure rolls back, forgets the uncommitted answers and returns false. */
 bool sql_end(store *db);
 store_result sql_end_search(store *db, bool found);
+void sql_reset_statements(store *db);
 void sql_forget_statements(store *db);
+/* Between transactions: a second database, whose tables are other.NAME. */
+bool sql_attach_other(store *db, const char *path);
+void sql_detach_other(store *db);
 
 /* Fails the transaction because of what was asked: trying again would not help. Returns false. */
 bool sql_refuse(store *db, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -27,6 +27,9 @@ const char *store_why(const store *db);
 /* For tests and benchmarks. */
 struct sqlite3 *store_sqlite(store *db);
 
+/* Classifies this server's races that are still running, as after a crash. */
+bool store_close_races(store *db);
+
 /* Gives the core what it caches, ending with ANSWER_LOADED. */
 bool store_load(store *db, int64_t now_unix_ms, answer_hook *hook, void *context);
 
@@ -37,7 +40,8 @@ bool store_apply(store *db, const record *item, answer_hook *hook, void *context
 record_hook store_defer; /* Its context is the store. */
 void store_deliver(store *db, answer_hook *hook, void *context);
 
-/* Proofs other than personal bests', and replays, are dropped oldest first past these sizes. */
+/* Proofs other than personal bests', and replays, are dropped oldest first past these sizes.
+ * A store drops none until it is given limits, since only the daemon knows the configured ones. */
 enum { STORE_DEFAULT_PROOFS_MB = 512, STORE_DEFAULT_REPLAYS_MB = 512 };
 typedef struct {
     uint64_t proof_bytes, replay_bytes;

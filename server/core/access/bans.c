@@ -31,7 +31,7 @@ const record_ban *bans_find(const ban_list *list, const uint8_t *key, const leag
 
 bool bans_remove(ban_list *list, const record_ban *target)
 {
-    for (record_ban *ban = list->items; ban != list->items + list->count; ban++)
+    for (record_ban *ban = list->items; list->count && ban != list->items + list->count; ban++)
         if (ban->by_address == target->by_address && ban->prefix_bits == target->prefix_bits &&
             memcmp(ban->target, target->target, sizeof ban->target) == 0) {
             *ban = list->items[--list->count];
@@ -45,8 +45,7 @@ void bans_add(ban_list *list, const record_ban *ban, int64_t now_unix_ms)
     for (size_t i = list->count; i-- > 0;)
         if (has_run_out(&list->items[i], now_unix_ms))
             list->items[i] = list->items[--list->count];
-    if (list->count > 0)
-        bans_remove(list, ban);
+    bans_remove(list, ban);
     *MEMORY_APPEND(list->items, list->count) = *ban;
 }
 
@@ -105,12 +104,29 @@ record mute_record(const record_ban *mute)
     return item;
 }
 
+static bool read_mute(record_ban *mute, const record_mute *stored)
+{
+    if (!ban_aim_at_text(mute, stored->target))
+        return false;
+    memcpy(mute->label, stored->label, sizeof mute->label);
+    mute->until_unix_ms = stored->until_unix_ms;
+    return true;
+}
+
 void mutes_restore(ban_list *list, const record_mute *stored)
 {
     record_ban mute;
-    if (!ban_aim_at_text(&mute, stored->target))
+    if (read_mute(&mute, stored))
+        *MEMORY_APPEND(list->items, list->count) = mute;
+}
+
+void mutes_update(ban_list *list, const record_mute *stored, int64_t now_unix_ms)
+{
+    record_ban mute;
+    if (!read_mute(&mute, stored))
         return;
-    memcpy(mute.label, stored->label, sizeof mute.label);
-    mute.until_unix_ms = stored->until_unix_ms;
-    *MEMORY_APPEND(list->items, list->count) = mute;
+    if (!has_run_out(&mute, now_unix_ms))
+        bans_add(list, &mute, now_unix_ms);
+    else
+        bans_remove(list, &mute);
 }

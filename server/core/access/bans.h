@@ -25,5 +25,7 @@ bool ban_aim_at_text(record_ban *ban, const char *text);
 
 record mute_record(const record_ban *mute);
 void mutes_restore(ban_list *list, const record_mute *stored);
+/* The same, for a list that may have its target already. */
+void mutes_update(ban_list *list, const record_mute *stored, int64_t now_unix_ms);
 
 #endif

@@ -96,3 +96,17 @@ void text_format_printable(char *out, size_t out_size, const char *format, va_li
     vsnprintf(whole, sizeof whole, format, arguments);
     text_copy_printable(out, out_size, whole);
 }
+
+void name_tag(char tagged[NAME_SIZE], const char *name, char sign, const uint8_t *tag,
+              unsigned attempt)
+{
+    char suffix[24];
+    size_t length =
+        (size_t)snprintf(suffix, sizeof suffix, "%c%02x%02x%02x", sign, tag[0], tag[1], tag[2]);
+    if (attempt > 1)
+        length += (size_t)snprintf(suffix + length, sizeof suffix - length, "-%u", attempt);
+    text_copy_printable(tagged, NAME_SIZE - length, name);
+    if (name_fault(tagged))
+        text_copy_printable(tagged, NAME_SIZE - length, "driver");
+    memcpy(tagged + strlen(tagged), suffix, length + 1);
+}

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "common/secure/name_fold.h"
 
@@ -17,6 +18,11 @@
 /* NULL for a good name; otherwise what is wrong, worded to follow "the name". A good name is 1 to
  * 32 bytes of UTF-8 with no control or invisible character, and only single spaces within. */
 const char *name_fault(const char *name);
+
+/* For a name that is taken: as much of it as fits, a sign, three bytes of `tag` in hex, and from
+ * the second attempt a number. */
+void name_tag(char tagged[NAME_SIZE], const char *name, char sign, const uint8_t *tag,
+              unsigned attempt);
 
 bool text_is_utf8(const char *text);
 

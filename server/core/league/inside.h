@@ -31,6 +31,7 @@ struct league {
     looks_index by_looks;               /* So does this. */
     uint64_t last_ticket;
     access_control access;
+    bool has_new_bans; /* From the fleet. They wait for the tick, since news may lift them again. */
     drain_progress drain;
     listed_server *servers;
     size_t server_count;
@@ -88,6 +89,7 @@ void join_take_wings(league_member *member, const Chicane__Wings *wings);
 pit_order join_pit_order(const Chicane__PitOrder *order);
 /* Sends away those whose game cannot race under the rules that the room has taken on. */
 void join_expel_outdated(league *all, league_room *room);
+void join_expel_banned(league *all);
 
 /* queries.c */
 void queries_rooms(league *all, league_member *member);

@@ -33,7 +33,7 @@ static bool expel_if_banned(league *all, league_member *member)
     league_address address = member_facts(all, member).address;
     const record_ban *ban =
         bans_find(&all->access.bans, member->key, &address, all->shared.unix_ms);
-    if (!ban)
+    if (!ban || (ban->by_address && !member->connection))
         return false;
     char left[48] = "", text[512];
     if (ban->until_unix_ms)
@@ -48,6 +48,15 @@ static bool expel_if_banned(league *all, league_member *member)
 void league_moved(league *all, league_member *member)
 {
     expel_if_banned(all, member);
+}
+
+void join_expel_banned(league *all)
+{
+    all->has_new_bans = false;
+    for (league_member *member = TAILQ_FIRST(&all->members), *next; member; member = next) {
+        next = TAILQ_NEXT(member, in_league);
+        expel_if_banned(all, member);
+    }
 }
 
 static bool may_guess(const applicant *who)

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "server/core/league/inside.h"
 
@@ -204,6 +205,8 @@ static void drop_the_overdue(league *all, league_room *room)
 void league_tick(league *all, uint32_t tick, int64_t unix_ms)
 {
     league_set_time(all, tick, unix_ms);
+    if (all->has_new_bans)
+        join_expel_banned(all);
     for (league_room *room = TAILQ_FIRST(&all->rooms), *next; room; room = next) {
         next = TAILQ_NEXT(room, in_league);
         if (room->stage.resting_ticks > 0)
@@ -245,6 +248,16 @@ static void show_points(const league *all, const record_answer *answer)
         room_show_points(room, answer);
 }
 
+/* The store may not have seen the last numbers that were given out here. */
+static void raise_numbers(league_shared *shared, const answer_loaded *stored)
+{
+    shared->member_number = stored->member;
+    shared->next_race_id =
+        record_number_after(MAX(shared->next_race_id, stored->next_race_id) - 1, stored->member);
+    shared->next_round_id =
+        record_number_after(MAX(shared->next_round_id, stored->next_round_id) - 1, stored->member);
+}
+
 void league_answer(league *all, const record_answer *answer)
 {
     switch (answer->kind) {
@@ -270,9 +283,21 @@ void league_answer(league *all, const record_answer *answer)
         take_decision(all, &answer->decision);
         break;
     case ANSWER_LOADED:
-        all->shared.next_race_id = answer->loaded.next_race_id;
-        all->shared.next_round_id = answer->loaded.next_round_id;
+        raise_numbers(&all->shared, &answer->loaded);
         seasons_record_calendar(all);
+        break;
+    case ANSWER_NUMBERS:
+        raise_numbers(&all->shared, &answer->loaded);
+        break;
+    case ANSWER_BANNED:
+        bans_add(&all->access.bans, &answer->ban, all->shared.unix_ms);
+        all->has_new_bans = true;
+        break;
+    case ANSWER_UNBANNED:
+        bans_remove(&all->access.bans, &answer->ban);
+        break;
+    case ANSWER_MUTED:
+        mutes_update(&all->access.mutes, &answer->mute, all->shared.unix_ms);
         break;
     default:
         queries_answer(all, member_by_ticket(all, answer->ticket), answer);

@@ -94,6 +94,9 @@ void seasons_record_championships(const league *all)
                                         .places = (uint16_t)series->places}};
         memcpy(item.championship.name, series->name, sizeof series->name);
         memcpy(item.championship.points, series->scale.points, sizeof series->scale.points);
+        item.championship.has_no_room = true;
+        for (size_t room = 0; room < current->room_count; room++)
+            item.championship.has_no_room &= !is_host(&current->rooms[room], series);
         league_record(&all->shared, &item);
         free(list.lines);
         for (size_t room = 0; room < current->room_count; room++)

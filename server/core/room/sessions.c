@@ -97,7 +97,9 @@ static void begin(room_parts *room, const settings_session *session, grid_deal_k
     cars_clear(&room->cars, room->track, rules);
     room->head.stage.radio = rules_word(weekend->rules->strategy) ? &room->cars.radio : NULL;
     timing_begin(&room->timing, &timed_by, &room->roster,
-                 is_racing(room) && room->roster.taken ? shared->next_race_id++ : 0,
+                 is_racing(room) && room->roster.taken
+                     ? league_take_number(shared, &shared->next_race_id)
+                     : 0,
                  is_of_a_round ? room->round.id : 0, weekend->slot);
     marshals_begin(&room->marshals, weekend->start_tick);
     recorder_begin_session(&room->recorder, rules->championship, session ? session->name : "",

@@ -37,3 +37,10 @@ record_room league_record_room(const settings_room *rules)
     memcpy(room.name, rules->name, sizeof rules->name);
     return room;
 }
+
+int64_t league_take_number(const league_shared *shared, int64_t *next)
+{
+    int64_t taken = *next;
+    *next = record_number_after(taken, shared->member_number);
+    return taken;
+}

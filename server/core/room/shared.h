@@ -16,10 +16,13 @@ typedef struct {
     int64_t calendar_unix_ms; /* The same, but for brief jumps. Starts and events go by it. */
     bool is_draining;         /* No weekend begins by itself. */
     int64_t next_race_id, next_round_id;
+    uint32_t member_number; /* This server's, in a fleet. */
 } league_shared;
 
 void league_log(const league_shared *shared, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* Gives out one of those two, and moves it on. */
+int64_t league_take_number(const league_shared *shared, int64_t *next);
 void league_record(const league_shared *shared, const record *item);
 /* A line for the stewards' log. */
 void league_note(const league_shared *shared, int64_t race_id, const char *actor,

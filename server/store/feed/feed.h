@@ -9,6 +9,9 @@
 /* For each type apart, so that a flood of laps never pushes out a result. */
 enum { FEED_KEPT_OF_EACH_TYPE = 5000 };
 
+/* In a mask of types, it leaves out what happened on the other servers of a fleet. */
+enum { FEED_ONLY_LOCAL = 1 << FEED_TYPES };
+
 typedef struct {
     int64_t id;
     feed_type type;

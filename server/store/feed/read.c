@@ -19,10 +19,9 @@ bool feed_read(store *db, int64_t *place, unsigned types, feed_visitor *visit, v
     sql_begin(db, SQL_READ);
     sqlite3_stmt *rows =
         sql_query(db,
-                  "SELECT event_id, type, data FROM feed f WHERE event_id > ? "
-                  "AND (? >> type) & 1 AND NOT " IN_PRIVATE("f.room_id") " "
-                                                                         "ORDER BY event_id",
-                  INT(*place), INT(types));
+                  "SELECT event_id, type, data FROM feed f WHERE event_id > ? AND (? >> type) & 1 "
+                  "AND (is_local OR NOT ?) AND NOT " IN_PRIVATE("f.room_id") " ORDER BY event_id",
+                  INT(*place), INT(types), INT(types & FEED_ONLY_LOCAL));
     bool wants_more = true;
     while (wants_more && sql_next(db, rows)) {
         feed_event event = {sqlite3_column_int64(rows, 0), (feed_type)sqlite3_column_int(rows, 1),

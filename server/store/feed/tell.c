@@ -11,16 +11,17 @@
 static void tell(store *db, feed_type type, sqlite3_stmt *rows)
 {
     static const char insert[] =
-        "INSERT INTO feed (event_id, type, serial, room_id, data) SELECT id, ?1, "
+        "INSERT INTO feed (event_id, type, serial, room_id, data, is_local) SELECT id, ?1, "
         "(SELECT coalesce(max(serial), 0) + 1 FROM feed WHERE type = ?1), room_id, "
         "json_set(?5, '$.id', id, '$.type', ?2, '$.room', name, '$.at', "
-        "strftime('%Y-%m-%dT%H:%M:%fZ', ?4 / 1000.0, 'unixepoch')) "
+        "strftime('%Y-%m-%dT%H:%M:%fZ', ?4 / 1000.0, 'unixepoch')), ?6 "
         "FROM (SELECT max(coalesce(max(event_id), 0) + 1, ?4) AS id FROM feed), rooms r "
         "WHERE room_id = ?3 AND NOT " IN_PRIVATE("r.room_id");
-    while (sql_next(db, rows))
+    while (db->source.hearing != RECORD_IS_REPEAT && sql_next(db, rows))
         if (sql_run(db, insert, INT(type), TEXT(feed_type_name(type)),
                     INT(sqlite3_column_int64(rows, 0)), INT(sqlite3_column_int64(rows, 1)),
-                    TEXT((const char *)sqlite3_column_text(rows, 2))))
+                    TEXT((const char *)sqlite3_column_text(rows, 2)),
+                    INT(db->source.hearing == RECORD_IS_OWN)))
             sql_run(db,
                     "DELETE FROM feed WHERE type = ?1 AND "
                     "serial <= (SELECT max(serial) FROM feed WHERE type = ?1) - ?2",

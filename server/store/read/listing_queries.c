@@ -325,7 +325,7 @@ const listing_query listing_queries[] = {
         {SEASON_CONDITIONS}, ""},
 
     [LISTING_HOSTS] = {
-        "SELECT r.name AS room FROM hosts CROSS JOIN rooms r USING (room_id) "
+        "SELECT DISTINCT r.name AS room FROM hosts CROSS JOIN rooms r USING (room_id) "
         "WHERE championship_id = " CHAMPIONSHIP_ID,
         {[BY_PUBLIC] = "NOT r.private"},
         "ORDER BY last_race_id DESC" PAGED},

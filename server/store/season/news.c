@@ -40,14 +40,15 @@ static void tell_season(store *db, int64_t championship_id, const char *notice, 
     free(facts);
 }
 
-static void answer_at_commit(void *db, const record_answer *answer)
+void answer_at_commit(void *db, const record_answer *answer)
 {
     store_answer(db, answer);
 }
 
 void season_announce(store *db, int64_t championship_id, const char *notice)
 {
-    tell_season(db, championship_id, notice, answer_at_commit, db);
+    tell_season(db, championship_id, db->source.hearing == RECORD_IS_REPEAT ? "" : notice,
+                answer_at_commit, db);
 }
 
 void seasons_load(store *db, answer_hook *hook, void *context)

@@ -8,6 +8,7 @@
 int64_t championship_for(store *db, const char *name);
 void championship_save(store *db, const record *item);
 void scale_save(store *db, const record_scale *scale);
+void calendar_clear(store *db, const char *server);
 void calendar_save(store *db, const record *item);
 /* In any spelling; 0 if there is none. */
 int64_t team_named(store *db, int64_t championship_id, const char *name);
@@ -36,6 +37,7 @@ void seasons_settle(store *db);
 /* `notice` (may be empty) is for the drivers in its rooms. */
 void season_announce(store *db, int64_t championship_id, const char *notice);
 void season_announce_points(store *db, int64_t championship_id);
+answer_hook answer_at_commit; /* Its context is the store. */
 void seasons_load(store *db, answer_hook *hook, void *context);
 
 /* sign_ups.c */

@@ -107,6 +107,12 @@ void championship_save(store *db, const record *item)
 {
     const record_championship *series = &item->championship;
     int64_t id = championship_for(db, series->name);
+    /* Entry lists are in the rooms' sections, so a server with no such room would empty them. */
+    if (series->has_no_room && sql_int(db,
+                                       "SELECT 1 FROM hosts JOIN rooms USING (room_id) WHERE "
+                                       "championship_id = ? AND server <> ?",
+                                       INT(id), TEXT(db->source.server)))
+        return;
     sql_run(db,
             "UPDATE championships SET dropped_scores = ?, places = ?, unsettled = 1 "
             "WHERE championship_id = ?",
@@ -120,10 +126,16 @@ void championship_save(store *db, const record *item)
     reserves_move_up(db, id);
 }
 
+void calendar_clear(store *db, const char *server)
+{
+    sql_run(db, "DELETE FROM fixtures WHERE room_id IN " ROOMS_OF("?"), TEXT(server));
+    sql_run(db, "DELETE FROM hosts WHERE last_race_id IS NULL AND room_id IN " ROOMS_OF("?"),
+            TEXT(server));
+}
+
 void calendar_save(store *db, const record *item)
 {
-    sql_run(db, "DELETE FROM fixtures");
-    sql_run(db, "DELETE FROM hosts WHERE last_race_id IS NULL");
+    calendar_clear(db, db->source.server);
     const record_fixture *fixture = item->payload;
     for (size_t left = item->payload_bytes / sizeof *fixture; left > 0; left--, fixture++) {
         int64_t room_id = room_for(db, &fixture->room);

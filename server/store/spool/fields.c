@@ -84,6 +84,7 @@ static const spool_field round_fields[] = {
     SPOOL_FIELD(record_round, due_unix_ms),
     SPOOL_FIELD(record_round, is_spent),
     SPOOL_FIELD(record_round, name),
+    SPOOL_FIELD(record_round, is_new),
     {0},
 };
 static const spool_field session_fields[] = {
@@ -190,6 +191,7 @@ static const spool_field championship_fields[] = {
     SPOOL_FIELD(record_championship, dropped_scores),
     SPOOL_FIELD(record_championship, pole_points),
     SPOOL_FIELD(record_championship, places),
+    SPOOL_FIELD(record_championship, has_no_room),
     {0},
 };
 static const spool_field lineup_fields[] = {
@@ -237,6 +239,15 @@ static const spool_field event_fields[] = {
     SPOOL_FIELD(record_event, closes_unix_ms),
     {0},
 };
+static const spool_field track_fields[] = {
+    SPOOL_FIELD(record_track, name),
+    SPOOL_FIELD(record_track, course),
+    SPOOL_FIELD(record_track, length_m),
+    SPOOL_FIELD(record_track, scenery),
+    SPOOL_FIELD(record_track, has_source),
+    SPOOL_FIELD(record_track, source),
+    {0},
+};
 static const spool_field mark_fields[] = {
     SPOOL_FIELD(record_mark, name),
     SPOOL_FIELD(record_mark, value),
@@ -269,5 +280,12 @@ const spool_kind spool_kinds[] = {
     {RECORD_SIGN_UP, "sign_up", sign_up_fields, NULL, 0},
     {RECORD_EVENT, "event", event_fields, NULL, 0},
     {RECORD_MARK, "mark", mark_fields, NULL, 0},
+    {RECORD_TRACK, "track", track_fields, NULL, 0},
+    {RECORD_COURSE, "course", track_fields, NULL, 0},
+    {RECORD_TRACK_REMOVED, "track_removed", track_fields, NULL, 0},
+    {RECORD_IMPORT, "import", lap_fields, NULL, 0},
+    {RECORD_INTERRUPT, "interrupt", no_fields, NULL, 0},
+    {RECORD_CHOICES, "choices", no_fields, NULL, 0},
+    {RECORD_COMMAND, "command", log_fields, NULL, 0},
     {0},
 };

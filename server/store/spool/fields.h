@@ -21,7 +21,7 @@ typedef struct {
     size_t element_bytes;
 } spool_kind;
 
-/* Every kind but commands and queries, whose senders will be gone by the next start. */
+/* Every kind but queries. */
 extern const spool_kind spool_kinds[];
 
 #endif

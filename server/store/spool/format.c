@@ -1,6 +1,6 @@
 /* Version 2 is a header, items, and a BLAKE2b digest of both. An item is a name with its NUL, a
  * 32-bit length, and a value less the zeros that end it. Numbers are in the machine's byte order,
- * which the header shows: a spool never leaves its machine. */
+ * which the header shows. So the members of a fleet must agree in that. */
 #include "server/store/spool/format.h"
 
 #include <sodium.h>
@@ -48,7 +48,8 @@ static void put_record(spool_writer *out, const record *item, spool_detail detai
     const spool_kind *kind = spool_kinds;
     while (kind->name && kind->kind != item->kind)
         kind++;
-    if (!kind->name || (item->kind == RECORD_REPLAY && detail != SPOOL_WHOLE))
+    if (!kind->name || (item->kind == RECORD_REPLAY && detail > SPOOL_WHOLE) ||
+        (item->kind == RECORD_COMMAND && detail != SPOOL_WITH_COMMANDS))
         return;
     put_item(out, "record", kind->name, strlen(kind->name));
     put_fields(out, kind->fields, (const uint8_t *)item + BODY_OFFSET);

@@ -6,8 +6,14 @@
 
 #include "server/store/write/queue.h"
 
-/* How much of each record is written. Where room is short, times matter most. */
-typedef enum { SPOOL_WHOLE, SPOOL_NO_REPLAYS, SPOOL_TIMES_ONLY } spool_detail;
+/* How much of each record is written. Where room is short, times matter most. Only a fleet's
+ * log takes commands: by the next start, their senders have been told that they failed. */
+typedef enum {
+    SPOOL_WITH_COMMANDS = -1,
+    SPOOL_WHOLE,
+    SPOOL_NO_REPLAYS,
+    SPOOL_TIMES_ONLY
+} spool_detail;
 
 /* Look at ferror afterwards. */
 void spool_encode(FILE *out, const record_queue *records, spool_detail detail);

@@ -58,6 +58,8 @@ static const struct {
     {{"rekey", "NAME [KEY]", "revoke a driver's key, for KEY or a new code", 1, 2}, steward_rekey},
     {{"trust", "KEY [LABEL]", "let the laps that another server signed rank", 1, 2}, steward_trust},
     {{"distrust", "KEY", "make that server's laps ghosts again", 1, 1}, steward_distrust},
+    {{"dismiss", "SERVER", "close what a server that has left the fleet left open", 1, 1},
+     steward_dismiss},
     {{"sync", "", "wait until all that the server has taken is saved", 0, 0}, say_saved},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

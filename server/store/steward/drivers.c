@@ -5,6 +5,7 @@
 
 #include "server/core/base/looks.h"
 #include "server/core/base/names.h"
+#include "server/store/fleet/choices.h"
 #include "server/store/steward/steward.h"
 
 /* 16 symbols of 5 bits: too many to guess, even for one who can read the digests. */
@@ -13,7 +14,7 @@ enum { CODE_SIZE = sizeof "XXXX-XXXX-XXXX-XXXX", HEX_SIZE = 2 * RECORD_KEY_BYTES
 static answer_driver named_driver(steward *self)
 {
     answer_driver driver;
-    driver_read(self->db, driver_named(self->db, self->words[0]), &driver);
+    driver_read(self->db, driver_meant(self->db, self->words[0]), &driver);
     if (!driver.driver_id)
         sql_refuse(self->db, "there is no driver named %s", self->words[0]);
     return driver;
@@ -59,7 +60,7 @@ static void require_local(steward *self, const answer_driver *driver)
         sql_refuse(self->db, "%s stands for another server's driver", driver->name);
 }
 
-static void issue_code(steward *self, const answer_driver *driver)
+static void issue_code(steward *self, const answer_driver *driver, const char *typed)
 {
     static const char symbols[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
     char code[CODE_SIZE] = "";
@@ -67,6 +68,7 @@ static void issue_code(steward *self, const answer_driver *driver)
         code[i] = (char)(i % 5 == 4 ? '-' : symbols[randombytes_uniform(sizeof symbols - 1)]);
     uint8_t digest[RECORD_DIGEST_BYTES];
     record_code_digest(code, digest);
+    choice_settle(self->db, "code", typed, digest, sizeof digest);
     sql_run(self->db, "UPDATE drivers SET code_digest = ? WHERE driver_id = ?", KEY(digest),
             INT(driver->driver_id));
     if (!self->data)
@@ -84,13 +86,20 @@ void steward_enrol(steward *self)
         for (size_t earlier = 0; earlier < i; earlier++)
             if (name_equal(name, self->words[earlier]))
                 sql_refuse(self->db, "%s is named twice", name);
-        bool is_new = driver_add(self->db, name, NULL);
+        int64_t known_id = driver_meant(self->db, name);
+        bool is_new = !known_id;
         answer_driver driver;
-        driver_read(self->db, driver_named(self->db, name), &driver);
+        driver_read(self->db, is_new ? driver_add(self->db, name, NULL) : known_id, &driver);
+        if (!driver.driver_id) {
+            /* Its code must not take over a driver whom the steward never saw. */
+            steward_log(self, name, "not done: the name was taken first on another server",
+                        self->word_count, 0, 0);
+            continue;
+        }
         if (is_new)
             require_distinct_name(self, name, driver.driver_id);
         require_local(self, &driver);
-        issue_code(self, &driver);
+        issue_code(self, &driver, name);
         if (driver.has_key && !driver.enrolled && !held[0])
             snprintf(
                 held, sizeof held,
@@ -164,7 +173,7 @@ void steward_rekey(steward *self)
     } else {
         sql_run(self->db, "UPDATE drivers SET key = NULL WHERE driver_id = ?",
                 INT(driver.driver_id));
-        issue_code(self, &driver);
+        issue_code(self, &driver, self->words[0]);
     }
     driver_announce(self->db, driver.driver_id, &driver);
     steward_log(self, driver.name, "", 1, 0, 0);

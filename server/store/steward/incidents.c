@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "server/core/base/names.h"
+#include "server/store/fleet/choices.h"
 #include "server/store/steward/steward.h"
 
 typedef struct {
@@ -100,6 +101,7 @@ void steward_overturn(steward *self)
     for (size_t i = 0; i < 2; i++)
         if (made.grids[i] && name_equal(made.names[i], blamed))
             fault_grid = made.grids[i];
+    choice_settle(self->db, "grid", "", &fault_grid, sizeof fault_grid);
     if (!fault_grid && !name_equal(blamed, "nobody") && !name_equal(blamed, "none"))
         sql_refuse(self->db, "%s was not in incident %s: name one of its drivers, or nobody",
                    blamed, self->words[0]);

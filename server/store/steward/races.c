@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "server/core/base/names.h"
+#include "server/store/fleet/choices.h"
 #include "server/store/season/season.h"
 #include "server/store/steward/steward.h"
 
@@ -55,12 +56,16 @@ static race_entry named_entry(steward *self)
                                    "LEFT JOIN drivers USING (driver_id) WHERE race_id = ? "
                                    "ORDER BY driver_id IS NULL",
                                    INT(entry.race_id));
+    int64_t meant_grid = 0;
+    choice_recall(self->db, "grid", "", &meant_grid, sizeof meant_grid);
     while (sql_next(self->db, rows)) {
         sql_row row = {rows, 0};
         entry.grid = take_int(&row);
         take_text(&row, entry.name, sizeof entry.name);
-        if (name_equal(entry.name, self->words[1]))
+        if (meant_grid ? entry.grid == meant_grid : name_equal(entry.name, self->words[1])) {
+            choice_note(self->db, "grid", "", &entry.grid, sizeof entry.grid);
             return entry;
+        }
     }
     sql_refuse(self->db, "%s was not in race %lld", self->words[1], (long long)entry.race_id);
     return entry;

@@ -28,7 +28,7 @@ static competitor named_competitor(steward *self, const char *name, bool may_be_
                 TEXT(stored_name(db, STORED_CHAMPIONSHIP, self->words[0], who.championship)));
     if (!who.championship_id)
         sql_refuse(db, "there is no championship named %s", self->words[0]);
-    who.holder_id = driver_named(db, name);
+    who.holder_id = driver_meant(db, name);
     int64_t team_id = may_be_team ? team_named(db, who.championship_id, name) : 0;
     /* Anyone may take a team's name for a lap, and must not then be given its points. */
     who.is_team = team_id && !sql_int(db,

@@ -20,6 +20,7 @@ typedef void steward_action(steward *self);
 
 steward_action steward_penalty, steward_disqualify, steward_reinstate, steward_void, steward_unvoid,
     steward_final, steward_reopen, steward_abandon;
+steward_action steward_dismiss;
 steward_action steward_confirm, steward_overturn;
 steward_action steward_rename, steward_rekey, steward_enrol, steward_unenrol, steward_trust,
     steward_distrust;

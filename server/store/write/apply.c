@@ -1,16 +1,39 @@
-/* Records in, answers out: the transaction around them, and what is loaded at start. */
+/* Records in, answers out, and the transaction around them. */
 #include <stdio.h>
 #include <string.h>
 
+#include "server/core/base/memory.h"
 #include "server/store/feed/feed.h"
+#include "server/store/fleet/outbox.h"
 #include "server/store/season/season.h"
 
 /* More than a batch adds, so a lowered limit is reached without one long transaction. */
 enum { PRUNED_AT_ONCE = 512 };
 
+/* In a fleet, only a record's own server has someone waiting for it. A repeat must not be acted on
+ * twice, though the core still needs to know how things stand after it. */
+static bool is_for_core(store *db, const record_answer *answer)
+{
+    record_hearing hearing = db->source.hearing;
+    switch (answer->kind) {
+    case ANSWER_LAP:
+    case ANSWER_COMMAND:
+        return hearing == RECORD_IS_OWN;
+    case ANSWER_DRIVER:
+        if (hearing == RECORD_IS_REPEAT && db->untold_drivers)
+            *MEMORY_APPEND(db->untold_drivers->ids, db->untold_drivers->count) =
+                answer->driver.driver_id;
+        return hearing != RECORD_IS_REPEAT;
+    case ANSWER_DECISION:
+        return hearing != RECORD_IS_REPEAT;
+    default:
+        return true;
+    }
+}
+
 void store_answer(store *db, const record_answer *answer)
 {
-    if (!db->failure && !answers_add(&db->uncommitted, answer))
+    if (!db->failure && is_for_core(db, answer) && !answers_add(&db->uncommitted, answer))
         sql_check(db, SQLITE_NOMEM);
 }
 
@@ -107,6 +130,23 @@ static void apply(store *db, const record *item)
     case RECORD_MUTE:
         mute_save(db, &item->mute);
         break;
+    case RECORD_TRACK:
+        track_save(db, item);
+        break;
+    case RECORD_COURSE:
+        course_save(db, item);
+        break;
+    case RECORD_TRACK_REMOVED:
+        track_remove(db, item->track.name);
+        break;
+    case RECORD_IMPORT:
+        import_save(db, item);
+        break;
+    case RECORD_INTERRUPT:
+        races_interrupt(db, db->source.server);
+        break;
+    case RECORD_CHOICES:
+        break;
     case RECORD_COMMAND:
         command_run(db, item);
         break;
@@ -119,7 +159,7 @@ static void apply(store *db, const record *item)
     }
 }
 
-static void apply_and_tell(store *db, const record *item)
+void record_store(store *db, const record *item)
 {
     bool may_penalise =
         item->kind == RECORD_LOG || item->kind == RECORD_INCIDENT || item->kind == RECORD_COMMAND;
@@ -129,7 +169,7 @@ static void apply_and_tell(store *db, const record *item)
         feed_tell_penalties(db, last_log_id);
 }
 
-static void prune(store *db)
+void store_prune(store *db)
 {
     for (int i = 0; i < PRUNED_AT_ONCE; i++)
         if (!sql_int(db, "SELECT proof_bytes > ? FROM usage", INT(db->limits.proof_bytes)) ||
@@ -150,21 +190,28 @@ static void prune(store *db)
             break;
 }
 
+static void store_alone(store *db, const record *const *items, size_t count, size_t *refused)
+{
+    for (size_t i = 0; i < count && !db->failure; i++) {
+        record_store(db, items[i]);
+        if (sql_was_refused(db))
+            *refused = i;
+    }
+}
+
 bool store_apply_all(store *db, const record *const *items, size_t count, answer_list *answers,
                      size_t *refused)
 {
     bool writes = count == 0 || !record_is_query(items[0]);
     *refused = count;
     sql_begin(db, writes ? SQL_WRITE : SQL_READ);
-    for (size_t i = 0; i < count && !db->failure; i++) {
-        apply_and_tell(db, items[i]);
-        if (sql_was_refused(db))
-            *refused = i;
-    }
-    if (writes) {
+    if (!writes) {
+        store_alone(db, items, count, refused);
+    } else if (!outbox_store(db, items, count, refused)) {
+        store_alone(db, items, count, refused);
         ratings_refresh(db);
         seasons_settle(db);
-        prune(db);
+        store_prune(db);
     }
     bool is_rating = writes ? ratings_are_stale(db) : db->is_rating;
     if (!sql_end(db))
@@ -203,58 +250,4 @@ void store_defer(void *context, const record *item)
 void store_deliver(store *db, answer_hook *hook, void *context)
 {
     answers_deliver(&db->deferred, hook, context);
-}
-
-static void load_bans(store *db, int64_t now_unix_ms, answer_hook *hook, void *context)
-{
-    sqlite3_stmt *bans =
-        sql_query(db,
-                  "SELECT by_address, target, prefix_bits, label, reason, since_at, until_at "
-                  "FROM bans WHERE until_at IS NULL OR until_at > ?",
-                  INT(now_unix_ms));
-    while (sql_next(db, bans)) {
-        record_answer answer = {.kind = ANSWER_BAN, .ok = true};
-        record_ban *ban = &answer.ban;
-        sql_row row = {bans, 0};
-        ban->by_address = take_int(&row);
-        take_bytes(&row, ban->target, sizeof ban->target);
-        ban->prefix_bits = (uint8_t)take_int(&row);
-        take_text(&row, ban->label, sizeof ban->label);
-        take_text(&row, ban->reason, sizeof ban->reason);
-        ban->since_unix_ms = take_int(&row);
-        ban->until_unix_ms = take_int(&row);
-        hook(context, &answer);
-    }
-}
-
-static void load_mutes(store *db, int64_t now_unix_ms, answer_hook *hook, void *context)
-{
-    sqlite3_stmt *mutes = sql_query(
-        db, "SELECT target, label, until_at FROM mutes WHERE until_at IS NULL OR until_at > ?",
-        INT(now_unix_ms));
-    while (sql_next(db, mutes)) {
-        record_answer answer = {.kind = ANSWER_MUTE, .ok = true};
-        sql_row row = {mutes, 0};
-        take_text(&row, answer.mute.target, sizeof answer.mute.target);
-        take_text(&row, answer.mute.label, sizeof answer.mute.label);
-        answer.mute.until_unix_ms = take_int(&row);
-        hook(context, &answer);
-    }
-}
-
-bool store_load(store *db, int64_t now_unix_ms, answer_hook *hook, void *context)
-{
-    sql_begin(db, SQL_READ);
-    drivers_load(db, hook, context);
-    load_bans(db, now_unix_ms, hook, context);
-    load_mutes(db, now_unix_ms, hook, context);
-    calendars_load(db, hook, context);
-    seasons_load(db, hook, context);
-    record_answer loaded = {.kind = ANSWER_LOADED, .ok = true};
-    loaded.loaded = (answer_loaded){1 + sql_int(db, "SELECT max(race_id) FROM races"),
-                                    1 + sql_int(db, "SELECT max(round_id) FROM rounds")};
-    if (!sql_end(db))
-        return false;
-    hook(context, &loaded);
-    return true;
 }

@@ -1,5 +1,6 @@
 /* Finding the lap that a new one copies. Only a few are compared, however many there are. */
 #include "common/race/proof.h"
+#include "server/store/fleet/choices.h"
 #include "server/store/internal.h"
 
 /* How hard to look. A copy drives nearly its original's times, sector by sector, and the laps most
@@ -43,8 +44,8 @@ static bool would_rank(store *db, const record_lap *lap, int64_t board_id, int64
                     INT(board_rows_for(db, board_id, room_audience(db, &lap->room))));
 }
 
-int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,
-                     size_t proof_bytes)
+static int64_t find_original(store *db, const record_lap *lap, const lap_place *place,
+                             const void *proof, size_t proof_bytes)
 {
     /* Pilots with the same settings drive the same lap, and that is no copy. */
     for (int autopilot = 0; proof_bytes && autopilot <= !lap->autopilot; autopilot++) {
@@ -73,4 +74,16 @@ int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, c
         }
     }
     return 0;
+}
+
+/* In a fleet, only the lap's own server looks. */
+int64_t lap_original(store *db, const record_lap *lap, const lap_place *place, const void *proof,
+                     size_t proof_bytes)
+{
+    int64_t original = 0;
+    if (db->source.hearing != RECORD_IS_OWN)
+        choice_recall(db, "original", "", &original, sizeof original);
+    else if ((original = find_original(db, lap, place, proof, proof_bytes)))
+        choice_note(db, "original", "", &original, sizeof original);
+    return original;
 }

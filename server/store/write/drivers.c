@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/core/base/names.h"
+#include "server/store/fleet/choices.h"
 #include "server/store/internal.h"
 
 #define DRIVER_COLUMNS "SELECT driver_id, name, key, enrolled, code_digest, safety FROM drivers"
@@ -38,7 +39,7 @@ void driver_read(store *db, int64_t driver_id, answer_driver *driver)
         take_driver(found, driver);
 }
 
-void driver_announce(store *db, int64_t driver_id, const answer_driver *before)
+record_answer driver_answer(store *db, int64_t driver_id, const answer_driver *before)
 {
     record_answer answer = {.kind = ANSWER_DRIVER, .ok = true};
     answer_driver *now = &answer.driver;
@@ -48,6 +49,13 @@ void driver_announce(store *db, int64_t driver_id, const answer_driver *before)
         memcpy(now->was_key, before->key, sizeof now->was_key);
         now->had_key = before->has_key;
     }
+    return answer;
+}
+
+void driver_announce(store *db, int64_t driver_id, const answer_driver *before)
+{
+    record_answer answer = driver_answer(db, driver_id, before);
+    const answer_driver *now = &answer.driver;
     store_answer(db, &answer);
     if (now->has_key && memcmp(now->key, now->was_key, sizeof now->key) != 0)
         imports_settle_key(db, now->key);
@@ -61,6 +69,24 @@ int64_t driver_named(store *db, const char *name)
     return sql_int(db, "SELECT driver_id FROM drivers WHERE folded = ?", TEXT(folded));
 }
 
+int64_t driver_meant(store *db, const char *name)
+{
+    int64_t driver_id = driver_named(db, name);
+    if (!db->source.origin)
+        return driver_id;
+    answer_driver named;
+    driver_read(db, driver_id, &named);
+    /* One who has no key is known by their code. */
+    uint8_t here[RECORD_KEY_BYTES + 1], meant[sizeof here];
+    memcpy(here, named.has_key ? named.key : named.code_digest, RECORD_KEY_BYTES);
+    here[RECORD_KEY_BYTES] = driver_id != 0;
+    choice_settle(db, "driver", name, memcpy(meant, here, sizeof here), sizeof meant);
+    return memcmp(here, meant, sizeof here) == 0
+               ? driver_id
+               : sql_int(db, "SELECT driver_id FROM drivers WHERE ? IN (key, code_digest)",
+                         KEY(meant));
+}
+
 int64_t driver_add(store *db, const char *name, const uint8_t *key)
 {
     char folded[NAME_FOLDED_SIZE];
@@ -72,22 +98,13 @@ int64_t driver_add(store *db, const char *name, const uint8_t *key)
                       TEXT(name), TEXT(folded), KEY(key));
 }
 
-/* Adds a driver as the name, a sign and some of `tag` in hex, and a number if even that is taken.
- */
 static int64_t add_tagged(store *db, const char *name, char sign, const uint8_t *tag,
                           const uint8_t *key)
 {
     int64_t driver_id = 0;
     for (unsigned attempt = 1; !driver_id && !db->failure; attempt++) {
-        char suffix[24], tagged[2 * RECORD_NAME_SIZE];
-        int length =
-            snprintf(suffix, sizeof suffix, "%c%02x%02x%02x", sign, tag[0], tag[1], tag[2]);
-        if (attempt > 1)
-            length += snprintf(suffix + length, sizeof suffix - (size_t)length, "-%u", attempt);
-        text_copy_printable(tagged, RECORD_NAME_SIZE - (size_t)length, name);
-        if (name_fault(tagged))
-            text_copy_printable(tagged, RECORD_NAME_SIZE - (size_t)length, "driver");
-        memcpy(tagged + strlen(tagged), suffix, (size_t)length + 1);
+        char tagged[RECORD_NAME_SIZE];
+        name_tag(tagged, name, sign, tag, attempt);
         driver_id = driver_add(db, tagged, key);
     }
     return driver_id;
@@ -129,6 +146,13 @@ void driver_redeem(store *db, const record_driver *driver)
 {
     answer_driver before;
     driver_read(db, driver_named(db, driver->name), &before);
+    /* Elsewhere in a fleet the name may have been given another code, which this key never had. */
+    uint8_t given[RECORD_DIGEST_BYTES];
+    choice_settle(db, "code", "", memcpy(given, before.code_digest, sizeof given), sizeof given);
+    if (memcmp(given, before.code_digest, sizeof given) != 0)
+        driver_read(db,
+                    sql_int(db, "SELECT driver_id FROM drivers WHERE code_digest = ?", KEY(given)),
+                    &before);
     if (!before.has_code)
         return;
     int64_t holder_id = driver_with_key(db, driver->key);

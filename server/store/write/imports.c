@@ -7,6 +7,7 @@
 #include "common/car/car.h"
 #include "common/track/course.h"
 #include "common/track/digest.h"
+#include "server/core/base/memory.h"
 #include "server/core/base/names.h"
 #include "server/store/internal.h"
 
@@ -63,95 +64,139 @@ void imports_settle_origin(store *db, const uint8_t *origin)
     settle_all(db, sql_query(db, "SELECT lap_id FROM imports WHERE origin = ?", KEY(origin)));
 }
 
-/* Its own signer's lap may be here from a file, or because it was driven here. */
-static int64_t find_known(store *db, const store_lap *lap, int64_t board_id, bool is_own)
+typedef struct {
+    const record_lap *lap;
+    const record_signature *signed_by;
+    const uint8_t *proof;
+    size_t proof_bytes;
+    int64_t board_id;
+} import;
+
+/* A lap may be here from a file, or because it was driven here or on another server of the fleet.
+ */
+static int64_t find_known(store *db, const import *given)
 {
+    const record_lap *lap = given->lap;
     int64_t lap_id = sql_int(db,
                              "SELECT lap_id FROM imports JOIN laps USING (lap_id) WHERE "
                              "driver_key = ? AND origin = ? AND set_at = ? AND lap_ms = ?",
-                             KEY(lap->lap.driver.key), KEY(lap->origin), INT(lap->lap.set_unix_ms),
-                             INT(lap->lap.lap_ms));
-    if (lap_id || !is_own)
+                             KEY(lap->driver.key), KEY(given->signed_by->origin),
+                             INT(lap->set_unix_ms), INT(lap->lap_ms));
+    if (lap_id || !(given->signed_by->is_own || db->source.origin))
         return lap_id;
-    return sql_int(db,
-                   "SELECT lap_id FROM laps l JOIN drivers USING (driver_id) "
-                   "LEFT JOIN proofs USING (lap_id) WHERE board_id = ? AND set_at = ? "
-                   "AND lap_ms = ? AND (key = ?4 OR bytes = ?5) ORDER BY key IS NOT ?4",
-                   INT(board_id), INT(lap->lap.set_unix_ms), INT(lap->lap.lap_ms),
-                   KEY(lap->lap.driver.key), BLOB(lap->proof, lap->proof_bytes));
+    return sql_int(
+        db,
+        "SELECT lap_id FROM laps l JOIN drivers USING (driver_id) "
+        "LEFT JOIN proofs USING (lap_id) WHERE board_id = ? AND set_at = ? "
+        "AND lap_ms = ? AND (key = ?4 OR bytes = ?5) AND (?6 OR room_id) ORDER BY key IS NOT ?4",
+        INT(given->board_id), INT(lap->set_unix_ms), INT(lap->lap_ms), KEY(lap->driver.key),
+        BLOB(given->proof, given->proof_bytes), INT(given->signed_by->is_own));
 }
 
-static int64_t add_board(store *db, const store_lap *lap)
+static int64_t add_import(store *db, const import *given, char *note)
 {
-    course decoded;
-    const char *fault;
-    if (!course_decode(&decoded, lap->course, lap->course_bytes, &fault))
-        return sql_refuse(db, "its course is damaged: %s", fault);
-    store_course made = {.length_m = (uint32_t)decoded.length_m_q16 >> 16,
-                         .bytes = (uint8_t *)lap->course,
-                         .byte_count = lap->course_bytes};
-    text_copy_printable(made.name, sizeof made.name, lap->track);
-    course_digest(lap->course, lap->course_bytes, made.digest);
-    course_add(db, &made);
-    return car_board_for(db, made.digest, "", lap->lap.car);
-}
-
-static int64_t add_import(store *db, const store_lap *lap, int64_t board_id, bool is_own,
-                          char *note)
-{
-    record_lap kept = lap->lap;
+    const record_signature *by = given->signed_by;
+    record_lap kept = *given->lap;
     kept.race_id = kept.race_laps = 0;
     kept.on_board = false;
-    lap_place place = {.board_id = board_id};
-    place.driver_id = owner(db, lap->origin, is_trusted(db, lap->origin, is_own), &kept.driver);
-    int64_t original = lap_original(db, &kept, &place, lap->proof, lap->proof_bytes);
+    lap_place place = {.board_id = given->board_id};
+    place.driver_id = owner(db, by->origin, is_trusted(db, by->origin, by->is_own), &kept.driver);
+    int64_t original = lap_original(db, &kept, &place, given->proof, given->proof_bytes);
     if (original)
         snprintf(note, RECORD_TEXT_SIZE, "its controls are a copy of lap %lld",
                  (long long)original);
-    bool eligible = lap->lap.on_board && lap->lap.valid && !lap->voided && !original &&
-                    lap_is_possible(db, board_id, kept.lap_ms);
+    bool eligible = given->lap->on_board && kept.valid && !original &&
+                    lap_is_possible(db, given->board_id, kept.lap_ms);
     int64_t lap_id = lap_insert(db, &kept, &place);
-    lap_keep_proof(db, lap_id, true, lap->proof, lap->proof_bytes);
+    lap_keep_proof(db, lap_id, true, given->proof, given->proof_bytes);
     sql_run(
         db,
         "INSERT INTO imports (lap_id, origin, signature, driver_key, driver_name, eligible, own) "
         "VALUES (?, ?, ?, ?, ?, ?, ?)",
-        INT(lap_id), KEY(lap->origin), BLOB(lap->signature, crypto_sign_BYTES),
-        KEY(kept.driver.key), TEXT(kept.driver.name), INT(eligible), INT(is_own));
+        INT(lap_id), KEY(by->origin), BLOB(by->signature, sizeof by->signature),
+        KEY(kept.driver.key), TEXT(kept.driver.name), INT(eligible), INT(by->is_own));
     settle(db, lap_id);
     return lap_id;
 }
 
-static void explain(store *db, const store_lap *lap, store_imported *outcome)
+static void explain(store *db, const import *given, record_answer *answer)
 {
     char origin[2 * RECORD_KEY_BYTES + 1];
-    sodium_bin2hex(origin, sizeof origin, lap->origin, RECORD_KEY_BYTES);
+    sodium_bin2hex(origin, sizeof origin, given->signed_by->origin, RECORD_KEY_BYTES);
     if (sql_int(db,
                 "SELECT i.eligible AND NOT voided FROM imports i JOIN laps USING (lap_id) "
                 "WHERE lap_id = ?",
-                INT(outcome->lap_id)))
-        snprintf(outcome->note, sizeof outcome->note,
+                INT(answer->lap.lap_id)))
+        snprintf(answer->message, sizeof answer->message,
                  "its server is not trusted; to trust it: chicanectl trust %s", origin);
     else
-        snprintf(outcome->note, sizeof outcome->note, "it may not stand on a board");
+        snprintf(answer->message, sizeof answer->message, "it may not stand on a board");
+}
+
+void import_save(store *db, const record *item)
+{
+    if (item->payload_bytes < sizeof(record_signature)) {
+        sql_refuse(db, "it has no signature");
+        return;
+    }
+import given = {& item->lap, item->payload, (const uint8_t *) item->payload + sizeof(record_signature), item->payload_bytes - sizeof(record_signature), car_board_for(db, item->lap.course, "", item->lap.car) };
+    record_answer answer = {
+        .kind = ANSWER_LAP, .ok = true, .lap = {.lap_id = find_known(db, &given)}};
+    answer.lap.was_known = answer.lap.lap_id;
+    if (!answer.lap.was_known)
+        answer.lap.lap_id = add_import(db, &given, answer.message);
+    answer.lap.on_board = sql_int(db, "SELECT eligible AND NOT voided FROM laps WHERE lap_id = ?",
+                                  INT(answer.lap.lap_id));
+    if (!answer.lap.on_board && !answer.message[0])
+        explain(db, &given, &answer);
+    store_answer(db, &answer);
+}
+
+static void keep_outcome(void *context, const record_answer *answer)
+{
+    store_imported *outcome = context;
+    if (answer->kind != ANSWER_LAP)
+        return;
+    *outcome =
+        (store_imported){answer->lap.lap_id, !answer->lap.was_known, answer->lap.on_board, ""};
+    memcpy(outcome->note, answer->message, sizeof outcome->note);
 }
 
 bool store_import_lap(store *db, const store_lap *lap, const uint8_t *own_origin,
                       store_imported *outcome)
 {
     *outcome = (store_imported){0};
-    sql_begin(db, SQL_WRITE);
+    db->failure = SQLITE_OK;
     if (lap->model != MODEL_VERSION)
-        sql_refuse(db, "it was driven with another version of the car");
-    bool is_own = own_origin && memcmp(own_origin, lap->origin, RECORD_KEY_BYTES) == 0;
-    int64_t board_id = add_board(db, lap);
-    outcome->lap_id = find_known(db, lap, board_id, is_own);
-    outcome->is_new = !outcome->lap_id;
-    if (outcome->is_new)
-        outcome->lap_id = add_import(db, lap, board_id, is_own, outcome->note);
-    outcome->ranks = sql_int(db, "SELECT eligible AND NOT voided FROM laps WHERE lap_id = ?",
-                             INT(outcome->lap_id));
-    if (!outcome->ranks && !outcome->note[0])
-        explain(db, lap, outcome);
-    return sql_end(db);
+        return sql_refuse(db, "it was driven with another version of the car");
+    course decoded;
+    const char *fault;
+    if (!course_decode(&decoded, lap->course, lap->course_bytes, &fault))
+        return sql_refuse(db, "its course is damaged: %s", fault);
+    record its_course = {.kind = RECORD_COURSE,
+                         .payload = lap->course,
+                         .payload_bytes = lap->course_bytes,
+                         .track = {.length_m = (uint32_t)decoded.length_m_q16 >> 16}};
+    text_copy_printable(its_course.track.name, sizeof its_course.track.name, lap->track);
+    course_digest(lap->course, lap->course_bytes, its_course.track.course);
+
+    record its_lap = {.kind = RECORD_IMPORT,
+                      .payload_bytes = sizeof(record_signature) + lap->proof_bytes,
+                      .lap = lap->lap};
+    its_lap.lap.on_board &= !lap->voided;
+    memcpy(its_lap.lap.course, its_course.track.course, sizeof its_lap.lap.course);
+    record_signature *by = memory_zeroed(its_lap.payload_bytes);
+    memcpy(by->origin, lap->origin, sizeof by->origin);
+    memcpy(by->signature, lap->signature, sizeof by->signature);
+    by->is_own = own_origin && memcmp(own_origin, lap->origin, RECORD_KEY_BYTES) == 0;
+    if (lap->proof_bytes)
+        memcpy(by + 1, lap->proof, lap->proof_bytes);
+    its_lap.payload = by;
+
+    answer_list answers = {0};
+    bool stored =
+        store_apply_all(db, (const record *[]){&its_course, &its_lap}, 2, &answers, &(size_t){0});
+    answers_deliver(&answers, keep_outcome, outcome);
+    free(by);
+    return stored;
 }

@@ -4,6 +4,7 @@
 
 #include "common/race/lap.h"
 #include "server/store/feed/feed.h"
+#include "server/store/fleet/choices.h"
 #include "server/store/internal.h"
 
 /* Far beyond the car, even downhill: only a fault can average this. */
@@ -26,20 +27,37 @@ static int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap)
                    INT(driver_id), INT(lap->set_unix_ms), INT(lap->lap_ms));
 }
 
+/* It keeps the number that its driver was told, unless a member whose disk had gone back in time
+ * gave that out twice. */
+static int64_t number_lap(store *db)
+{
+    int64_t lap_id;
+    if (choice_recall(db, "lap", "", &lap_id, sizeof lap_id) &&
+        !sql_int(db, "SELECT 1 FROM laps WHERE lap_id = ?", INT(lap_id)))
+        return lap_id;
+    lap_id = record_number_after(sql_int(db, "SELECT max(lap_id) FROM laps"),
+                                 db->source.hearing == RECORD_IS_OWN ? db->source.member
+                                                                     : RECORD_NOBODYS_NUMBER);
+    choice_note(db, "lap", "", &lap_id, sizeof lap_id);
+    return lap_id;
+}
+
 int64_t lap_insert(store *db, const record_lap *lap, const lap_place *place)
 {
+    int64_t lap_id = number_lap(db);
     return sql_insert(
         db,
         "INSERT INTO laps (driver_id, board_id, event_board_id, room_id, session, race_id, "
         "race_lap, set_at, lap_ms, sector1_ms, sector2_ms, sector3_ms, front_wing, rear_wing, "
-        "autopilot, valid, eligible, colour, number) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "autopilot, valid, eligible, colour, number, lap_id) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         INT(place->driver_id), INT(place->board_id), INT_OR_NULL(place->event_board_id),
         INT_OR_NULL(place->room_id), INT(lap->session), INT_OR_NULL(lap->race_id),
         INT_OR_NULL(lap->race_laps), INT(lap->set_unix_ms), INT(lap->lap_ms),
         INT(lap->sector_ms[0]), INT(lap->sector_ms[1]), INT(lap->sector_ms[2]),
         INT(lap->front_wing), INT(lap->rear_wing), INT(lap->autopilot), INT(lap->valid),
-        INT(lap->on_board), INT(lap->driver.livery.colour), INT(lap->driver.livery.number));
+        INT(lap->on_board), INT(lap->driver.livery.colour), INT(lap->driver.livery.number),
+        INT(lap_id));
 }
 
 void lap_keep_proof(store *db, int64_t lap_id, bool pinned, const void *proof, size_t proof_bytes)
@@ -119,12 +137,14 @@ void lap_save(store *db, const record *item)
 
     record_answer answer = {.kind = ANSWER_LAP, .ticket = item->ticket, .ok = true};
     answer.lap = (answer_lap){.lap_id = lap_find(db, place.driver_id, lap)};
-    bool is_new = !answer.lap.lap_id;
-    if (is_new)
+    answer.lap.was_known = answer.lap.lap_id;
+    if (!answer.lap.was_known)
         answer.lap.lap_id = add_lap(db, item, &place, answer.message);
     qualifying_save_lap(db, answer.lap.lap_id, lap);
+    if (db->source.hearing == RECORD_IS_REPEAT)
+        return;
     describe(db, lap, &place, &answer.lap);
-    if (is_new)
+    if (!answer.lap.was_known)
         feed_tell_lap(db, &answer.lap);
     store_answer(db, &answer);
 }

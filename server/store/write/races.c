@@ -130,11 +130,13 @@ void race_save_end(store *db, const record *item)
                end->end_unix_ms);
 }
 
-void races_interrupt(store *db)
+#define RUNNING_ON "ending = 0 AND +room_id IN " ROOMS_OF("?")
+
+void races_interrupt(store *db, const char *server)
 {
     int64_t race_id;
-    sql_run(db, "UPDATE races SET cut_off = 1 WHERE ending = 0");
-    while ((race_id = sql_int(db, "SELECT race_id FROM races WHERE ending = 0")))
+    sql_run(db, "UPDATE races SET cut_off = 1 WHERE " RUNNING_ON, TEXT(server));
+    while ((race_id = sql_int(db, "SELECT race_id FROM races WHERE " RUNNING_ON, TEXT(server))))
         close_race(db, race_id, RECORD_RACE_INTERRUPTED,
                    sql_int(db,
                            "SELECT started_at + max(raced_us) / 1000 FROM races "

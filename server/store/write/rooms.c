@@ -15,14 +15,15 @@ int64_t room_audience(store *db, const record_room *room)
 
 static int64_t find_row(store *db, const char *name, bool is_private)
 {
-    return sql_int(db, "SELECT max(room_id) " NAMED " AND private = ?2", TEXT(name),
-                   INT(is_private));
+    return sql_int(db, "SELECT max(room_id) " NAMED " AND private = ?2 AND server = ?3", TEXT(name),
+                   INT(is_private), TEXT(db->source.server));
 }
 
 static int64_t add_row(store *db, const char *name, bool is_private)
 {
-    int64_t room_id = sql_insert(db, "INSERT INTO rooms (name, audience, private) VALUES (?, ?, 0)",
-                                 TEXT(name), INT(AUDIENCE_PUBLIC));
+    int64_t room_id =
+        sql_insert(db, "INSERT INTO rooms (name, audience, private, server) VALUES (?, ?, 0, ?)",
+                   TEXT(name), INT(AUDIENCE_PUBLIC), TEXT(db->source.server));
     if (is_private)
         sql_run(db,
                 "UPDATE rooms SET private = 1, audience = (SELECT min(room_id) " NAMED ") "
@@ -58,6 +59,7 @@ static void change_audience(store *db, int64_t room_id, int64_t audience)
     }
 }
 
+/* In a fleet it changes only the server's own rows, so no member can show another's past. */
 void room_save(store *db, const record_room *room)
 {
     if (room->is_private || room->shows_past) {

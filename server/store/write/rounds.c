@@ -119,7 +119,7 @@ void qualifying_save_end(store *db, const record *item)
 #define LATEST_ROUND(condition)                                                                    \
     " FROM rounds u WHERE round_id = (SELECT max((SELECT round_id FROM rounds u "                  \
     "WHERE u.room_id = r.room_id AND " condition " ORDER BY round_id DESC)) "                      \
-    "FROM rooms r WHERE name = ?)"
+    "FROM rooms r WHERE name = ? AND server = " OWN_SERVER ")"
 
 static void read_calendar(store *db, answer_calendar *calendar)
 {
@@ -144,8 +144,9 @@ static void read_calendar(store *db, answer_calendar *calendar)
 
 void calendars_load(store *db, answer_hook *hook, void *context)
 {
-    sqlite3_stmt *rooms = sql_query(db, "SELECT DISTINCT name FROM rooms r WHERE EXISTS ("
-                                        "SELECT 1 FROM rounds WHERE room_id = r.room_id)");
+    sqlite3_stmt *rooms =
+        sql_query(db, "SELECT DISTINCT name FROM rooms r WHERE server = " OWN_SERVER " AND EXISTS ("
+                      "SELECT 1 FROM rounds WHERE room_id = r.room_id)");
     while (sql_next(db, rooms)) {
         record_answer answer = {.kind = ANSWER_CALENDAR, .ok = true};
         take_text(&(sql_row){rooms, 0}, answer.calendar.room, sizeof answer.calendar.room);

@@ -1,8 +1,10 @@
 /* Courses, the names they go by, and their boards. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/car/car.h"
+#include "server/core/base/names.h"
 #include "server/store/internal.h"
 
 #define COURSE_COLUMNS "c.digest, c.length_m, c.wire"
@@ -54,14 +56,15 @@ store_result store_course_by_name(store *db, const char *track, store_course *ke
         TEXT(track), kept);
 }
 
-int64_t course_add(store *db, const store_course *made)
+int64_t course_save(store *db, const record *item)
 {
+    const record_track *track = &item->track;
     sql_run(db,
             "INSERT INTO courses (digest, name, length_m, wire) VALUES (?, ?, ?, ?) "
             "ON CONFLICT DO NOTHING",
-            KEY(made->digest), TEXT(made->name), INT(made->length_m),
-            BLOB(made->bytes, made->byte_count));
-    return sql_int(db, "SELECT course_id FROM courses WHERE digest = ?", KEY(made->digest));
+            KEY(track->course), TEXT(track->name), INT(track->length_m),
+            BLOB(item->payload, item->payload_bytes));
+    return sql_int(db, "SELECT course_id FROM courses WHERE digest = ?", KEY(track->course));
 }
 
 uint8_t take_car(sql_row *row)
@@ -123,27 +126,39 @@ static bool has_track(store *db, const store_course *made, const uint8_t *source
     return sql_end(db) && has;
 }
 
+void track_save(store *db, const record *item)
+{
+    const record_track *track = &item->track;
+    int64_t course_id = course_save(db, item);
+    sql_run(db, "UPDATE courses SET name = ? WHERE course_id = ?", TEXT(track->name),
+            INT(course_id));
+    if (track->has_source)
+        sql_run(db, "INSERT OR IGNORE INTO fits (source, course_id) VALUES (?, ?)",
+                KEY(track->source), INT(course_id));
+    int64_t board_id = board_for(db, track->course, "");
+    sql_run(db, "DELETE FROM tracks WHERE same_name(name, ?)", TEXT(track->name));
+    sql_run(db, "INSERT INTO tracks (name, board_id, scenery) VALUES (?, ?, ?)", TEXT(track->name),
+            INT(board_id), INT(track->scenery));
+}
+
 bool store_add_track(store *db, const store_course *kept, const uint8_t *source)
 {
     if (sqlite3_db_readonly(db->sqlite, "main") || has_track(db, kept, source))
         return true;
-    sql_begin(db, SQL_WRITE);
-    int64_t course_id = course_add(db, kept);
-    sql_run(db, "UPDATE courses SET name = ? WHERE course_id = ?", TEXT(kept->name),
-            INT(course_id));
+    record item = {
+        .kind = RECORD_TRACK,
+        .payload = kept->bytes,
+        .payload_bytes = kept->byte_count,
+        .track = {.length_m = kept->length_m, .scenery = kept->scenery, .has_source = source}};
+    snprintf(item.track.name, sizeof item.track.name, "%s", kept->name);
+    memcpy(item.track.course, kept->digest, sizeof item.track.course);
     if (source)
-        sql_run(db, "INSERT OR IGNORE INTO fits (source, course_id) VALUES (?, ?)", KEY(source),
-                INT(course_id));
-    int64_t board_id = board_for(db, kept->digest, "");
-    sql_run(db, "DELETE FROM tracks WHERE same_name(name, ?)", TEXT(kept->name));
-    sql_run(db, "INSERT INTO tracks (name, board_id, scenery) VALUES (?, ?, ?)", TEXT(kept->name),
-            INT(board_id), INT(kept->scenery));
-    return sql_end(db);
+        memcpy(item.track.source, source, sizeof item.track.source);
+    return store_apply(db, &item, NULL, NULL);
 }
 
-bool store_remove_track(store *db, const char *track)
+void track_remove(store *db, const char *track)
 {
-    sql_begin(db, SQL_WRITE);
     char spelling[RECORD_LABEL_SIZE];
     track = stored_name(db, STORED_TRACK, track, spelling);
     int64_t board_id =
@@ -156,7 +171,13 @@ bool store_remove_track(store *db, const char *track)
         "WHERE course_id = (SELECT course_id FROM boards WHERE board_id = ?1) "
         "AND name = ?2 COLLATE NOCASE",
         INT(board_id), TEXT(track));
-    return sql_end(db);
+}
+
+bool store_remove_track(store *db, const char *track)
+{
+    record item = {.kind = RECORD_TRACK_REMOVED};
+    text_copy_printable(item.track.name, sizeof item.track.name, track);
+    return store_apply(db, &item, NULL, NULL);
 }
 
 bool tracks_need_boards(store *db)

@@ -53,9 +53,9 @@ void *writer_watch_loop(void *context)
             due_ms = rested_ms;
         /* The disk may have more to spare than it had at the start. */
         spool_reserve(lookout.folder, self->writes.queue.most_bytes);
-        int64_t began_ms = writer_now_ms();
+        int64_t began_ms = thread_now_ms();
         damage = damage_look(&lookout, began_ms >= due_ms);
-        int64_t now_ms = writer_now_ms();
+        int64_t now_ms = thread_now_ms();
         if (began_ms >= due_ms) {
             rested_ms = now_ms + (now_ms - began_ms) * REST_PER_CHECK;
             due_ms = now_ms + CHECK_EVERY_MS;

@@ -1,7 +1,6 @@
 #include "server/store/write/writer.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -22,21 +21,6 @@ typedef struct caller {
     void *context;
 } caller;
 
-static bool start_thread(writer *self, writer_thread *thread, const char *name, void *run(void *),
-                         char *why, size_t why_bytes)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int cause = pthread_create(&thread->id, NULL, run, self);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (cause)
-        snprintf(why, why_bytes, "cannot start the store's thread: %s", strerror(cause));
-    else
-        pthread_setname_np(thread->id, name);
-    return thread->started = !cause;
-}
-
 writer *writer_start(store *db, const writer_options *options, char *why, size_t why_bytes)
 {
     writer *self = malloc(sizeof *self);
@@ -48,6 +32,7 @@ writer *writer_start(store *db, const writer_options *options, char *why, size_t
     *self = (writer){
         .options = *options,
         .mutex = PTHREAD_MUTEX_INITIALIZER,
+        .job_done = PTHREAD_COND_INITIALIZER,
         .limits = db->limits,
         .writes = {.db = db, .work = PTHREAD_COND_INITIALIZER},
         .reads = {.work = PTHREAD_COND_INITIALIZER, .queue.most_bytes = QUERY_QUEUE_BYTES},
@@ -63,10 +48,10 @@ writer *writer_start(store *db, const writer_options *options, char *why, size_t
     else
         self->reads.db = store_open(db->folder, STORE_READ, why, why_bytes);
     if (self->reads.db &&
-        start_thread(self, &self->watch.thread, "store-watch", writer_watch_loop, why, why_bytes) &&
-        start_thread(self, &self->writes.thread, "store-write", writer_write_loop, why,
+        thread_start(&self->watch.thread, "store-watch", writer_watch_loop, self, why, why_bytes) &&
+        thread_start(&self->writes.thread, "store-write", writer_write_loop, self, why,
                      why_bytes) &&
-        start_thread(self, &self->reads.thread, "store-read", writer_read_loop, why, why_bytes))
+        thread_start(&self->reads.thread, "store-read", writer_read_loop, self, why, why_bytes))
         return self;
     writer_stop(self, 0, NULL, NULL, NULL, 0);
     return NULL;
@@ -187,6 +172,28 @@ void writer_drain(writer *self, answer_hook *hook, void *context)
     answers_deliver(&answers, route_answer, &(route){self, hook, context});
 }
 
+bool writer_run(writer *self, writer_job *job, void *context, char why[RECORD_TEXT_SIZE])
+{
+    lent_job lent = {.run = job, .context = context, .why = "the server is stopping"};
+    pthread_mutex_lock(&self->mutex);
+    self->job = &lent;
+    pthread_cond_signal(&self->writes.work);
+    while (self->job && (lent.is_running || !(self->refuses_jobs || self->health.damaged)))
+        pthread_cond_wait(&self->job_done, &self->mutex);
+    self->job = NULL;
+    memcpy(why, self->health.damaged ? self->health.fault : lent.why, RECORD_TEXT_SIZE);
+    pthread_mutex_unlock(&self->mutex);
+    return lent.succeeded;
+}
+
+void writer_end_jobs(writer *self)
+{
+    pthread_mutex_lock(&self->mutex);
+    self->refuses_jobs = true;
+    pthread_cond_signal(&self->job_done);
+    pthread_mutex_unlock(&self->mutex);
+}
+
 void writer_set_limits(writer *self, store_limits limits)
 {
     pthread_mutex_lock(&self->mutex);
@@ -225,17 +232,6 @@ static bool spool_the_rest(writer *self, char *why, size_t why_bytes)
     return false;
 }
 
-/* It polls, because ThreadSanitizer does not know that pthread_clockjoin_np joins. */
-static bool join(const writer_thread *thread, int64_t by_ms)
-{
-    while (thread->started && pthread_tryjoin_np(thread->id, NULL) != 0) {
-        if (writer_now_ms() >= by_ms)
-            return false;
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    }
-    return true;
-}
-
 static void close_lane(lane *side)
 {
     queue_clear(&side->queue);
@@ -245,20 +241,21 @@ static void close_lane(lane *side)
 bool writer_stop(writer *self, uint32_t timeout_ms, answer_hook *hook, void *context, char *why,
                  size_t why_bytes)
 {
-    int64_t deadline_ms = writer_now_ms() + timeout_ms;
+    int64_t deadline_ms = thread_now_ms() + timeout_ms;
     pthread_mutex_lock(&self->mutex);
     self->stopping = true;
     /* The last try must be over by the deadline, and there is always time for one. */
     int64_t tail_ms = LOCK_WAIT_MS + RETRY_MS;
     if (timeout_ms < 2 * tail_ms)
-        deadline_ms = writer_now_ms() + 2 * tail_ms;
+        deadline_ms = thread_now_ms() + 2 * tail_ms;
     self->stop_by_ms = deadline_ms - tail_ms;
     pthread_cond_signal(&self->writes.work);
     pthread_cond_signal(&self->reads.work);
     pthread_mutex_unlock(&self->mutex);
     eventfd_write(self->watch.stop_event, 1);
-    bool joined = join(&self->writes.thread, deadline_ms) &&
-                  join(&self->reads.thread, deadline_ms) && join(&self->watch.thread, deadline_ms);
+    bool joined = thread_join(&self->writes.thread, deadline_ms) &&
+                  thread_join(&self->reads.thread, deadline_ms) &&
+                  thread_join(&self->watch.thread, deadline_ms);
 
     pthread_mutex_lock(&self->mutex);
     self->given_up = true;

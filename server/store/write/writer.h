@@ -1,11 +1,12 @@
 /* The store as the daemon uses it: one thread writes in batches and another answers players'
  * queries, so that neither the tick nor a query waits for the disk. A third looks for
  * damage. All sleep when idle.
- * Call everything here from one thread, but for writer_health_read. */
+ * Call everything here from one thread, but for writer_health_read and writer_run. */
 #ifndef SERVER_STORE_WRITE_WRITER_H
 #define SERVER_STORE_WRITE_WRITER_H
 
 #include "server/store/store.h"
+#include "server/store/write/answers.h"
 
 typedef struct writer writer;
 
@@ -33,6 +34,13 @@ void writer_drain(writer *self, answer_hook *hook, void *context);
 typedef void writer_reply(void *context, const char *json_line);
 void writer_command(writer *self, const char *actor, size_t word_count, const char *const *words,
                     writer_reply *done, void *context);
+
+/* Runs a job on the writing thread, between its commits, and waits for it. So the job's answers
+ * reach the core in order with the rest. For one thread other than the loop's. */
+typedef bool writer_job(void *context, store *db, answer_list *answers);
+bool writer_run(writer *self, writer_job *job, void *context, char why[RECORD_TEXT_SIZE]);
+/* From now on a job that has not begun fails. */
+void writer_end_jobs(writer *self);
 
 void writer_set_limits(writer *self, store_limits limits);
 

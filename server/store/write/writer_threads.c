@@ -4,13 +4,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-int64_t writer_now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 struct timespec writer_instant(int64_t ms)
 {
     return (struct timespec){(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
@@ -56,6 +49,7 @@ void writer_note_damage(writer *self, const char *cause)
     snprintf(self->health.fault, sizeof self->health.fault,
              "the database is damaged (%.150s): stop the server and restore a backup", cause);
     pthread_cond_signal(&self->writes.work);
+    pthread_cond_signal(&self->job_done);
     writer_wake(self);
 }
 
@@ -104,6 +98,23 @@ static bool write_batch(writer *self, damage_lookout *lookout)
     return true;
 }
 
+static void run_job(writer *self)
+{
+    lent_job *job = self->job;
+    store *db = self->writes.db;
+    store_set_limits(db, self->limits);
+    answer_list answers = {0};
+    job->is_running = true;
+    pthread_mutex_unlock(&self->mutex);
+    job->succeeded = job->run(job->context, db, &answers);
+    pthread_mutex_lock(&self->mutex);
+    memcpy(job->why, db->why, sizeof job->why);
+    answers_move(&self->answers, &answers);
+    self->job = NULL;
+    pthread_cond_signal(&self->job_done);
+    writer_wake(self);
+}
+
 static void note_fault(writer *self, unsigned tries)
 {
     const store *db = self->writes.db;
@@ -127,22 +138,25 @@ void *writer_write_loop(void *context)
     damage_lookout lookout = self->watch.lookout;
     pthread_mutex_lock(&self->mutex);
     while (!self->health.damaged &&
-           (!self->stopping || (queue->first && writer_now_ms() < self->stop_by_ms))) {
+           (!self->stopping || (queue->first && thread_now_ms() < self->stop_by_ms))) {
+        if (self->job && !self->refuses_jobs)
+            run_job(self);
         bool hurry = self->stopping || self->awaited || queue->count >= BATCH_RECORDS;
         if (!queue->first && !self->writes.db->is_rating) {
             failures = 0;
-            pthread_cond_wait(&self->writes.work, &self->mutex);
-        } else if (writer_now_ms() < due_ms && (failures || !hurry)) {
+            if (!self->stopping && !self->health.damaged)
+                pthread_cond_wait(&self->writes.work, &self->mutex);
+        } else if (thread_now_ms() < due_ms && (failures || !hurry)) {
             struct timespec due = writer_instant(due_ms);
             pthread_cond_clockwait(&self->writes.work, &self->mutex, CLOCK_MONOTONIC, &due);
         } else if (write_batch(self, &lookout)) {
             failures = 0;
-            int64_t earliest_ms = writer_now_ms() - COMMITS_IN_A_BURST * COMMIT_EVERY_MS;
-            int64_t latest_ms = writer_now_ms();
+            int64_t earliest_ms = thread_now_ms() - COMMITS_IN_A_BURST * COMMIT_EVERY_MS;
+            int64_t latest_ms = thread_now_ms();
             due_ms = MIN(MAX(due_ms, earliest_ms), latest_ms) + COMMIT_EVERY_MS;
         } else {
             note_fault(self, ++failures);
-            due_ms = writer_now_ms() + RETRY_MS;
+            due_ms = thread_now_ms() + RETRY_MS;
         }
     }
     if (self->health.damaged) {

@@ -8,6 +8,7 @@
 #include "server/store/files/damage.h"
 #include "server/store/internal.h"
 #include "server/store/write/queue.h"
+#include "server/store/write/thread.h"
 #include "server/store/write/writer.h"
 
 enum {
@@ -22,13 +23,15 @@ enum {
 };
 
 typedef struct {
-    pthread_t id;
-    bool started;
-} writer_thread;
+    writer_job *run;
+    void *context;
+    bool is_running, succeeded;
+    char why[RECORD_TEXT_SIZE];
+} lent_job;
 
 typedef struct {
     store *db;
-    writer_thread thread;
+    worker_thread thread;
     pthread_cond_t work;
     record_queue queue;
 } lane;
@@ -38,7 +41,7 @@ struct writer {
     struct caller *callers;
     uint32_t last_ticket;
     struct {
-        writer_thread thread;
+        worker_thread thread;
         int stop_event;
         damage_lookout lookout; /* As at the start. A thread looks with a copy of its own. */
     } watch;
@@ -46,6 +49,9 @@ struct writer {
     lane writes, reads;
     size_t commands; /* In the queue. */
     bool awaited;    /* It holds something that must not wait for company. */
+    lent_job *job;   /* NULL unless someone waits in writer_run. */
+    pthread_cond_t job_done;
+    bool refuses_jobs;
     answer_list answers;
     writer_health health;
     store_limits limits;
@@ -54,7 +60,6 @@ struct writer {
     int64_t stop_by_ms;
 };
 
-int64_t writer_now_ms(void);
 struct timespec writer_instant(int64_t ms);
 /* With the mutex held. */
 void writer_wake(writer *self);

@@ -76,9 +76,9 @@ START_TEST(every_kind_of_record_comes_back_as_it_was)
             fill_fields(kind->element_fields, payload + kind->element_bytes);
         queue_add(&written, &item);
     }
-    ck_assert_msg(written.count == RECORD_COMMAND, "a kind is missing from spool/fields.c");
+    ck_assert_msg(written.count == RECORD_QUERY_BOARD, "a kind is missing from spool/fields.c");
     size_t size;
-    char *bytes = encoded(&written, SPOOL_WHOLE, &size);
+    char *bytes = encoded(&written, SPOOL_WITH_COMMANDS, &size);
     ck_assert_pstr_eq(spool_decode((uint8_t *)bytes, size, &read), NULL);
     ck_assert_uint_eq(read.count, written.count);
     for (queue_node *a = written.first, *b = read.first; a; a = a->next, b = b->next) {

@@ -53,9 +53,11 @@ void calendar_open(venue_calendar *calendar, calendar_round *round, league_share
                    const settings_room *rules)
 {
     bool is_run_once = calendar_needs_people(rules);
-    if (!round->id)
-        round->id = is_run_once && calendar->open_round_id ? calendar->open_round_id
-                                                           : shared->next_round_id++;
+    if (!round->id && is_run_once)
+        round->id = calendar->open_round_id;
+    bool is_new = !round->id;
+    if (is_new)
+        round->id = league_take_number(shared, &shared->next_round_id);
     if (is_run_once) {
         calendar->open_round_id = round->is_spent ? 0 : round->id;
         calendar->open_start_unix_s = round->start_unix_s;
@@ -66,7 +68,8 @@ void calendar_open(venue_calendar *calendar, calendar_round *round, league_share
                              .turn = (int64_t)round->turn,
                              .scheduled_unix_ms = round->start_unix_s * 1000,
                              .due_unix_ms = calendar_due_unix_s(calendar, round) * 1000,
-                             .is_spent = round->is_spent}};
+                             .is_spent = round->is_spent,
+                             .is_new = is_new}};
     memcpy(item.round.championship, rules->championship, NAME_SIZE);
     if (round->start_unix_s) /* An extra weekend after the last has no name. */
         snprintf(item.round.name, sizeof item.round.name, "%s",

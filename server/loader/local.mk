@@ -1,0 +1,1 @@
+libserver_a_SOURCES += server/loader/loader.c server/loader/loader.h
