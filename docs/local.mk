@@ -1,6 +1,6 @@
 dist_doc_DATA = docs/architecture.md docs/chicanectl.md docs/compatibility.md \
 	docs/configuration.md docs/database.md docs/desk.md docs/drivers.md \
-	docs/driving-model.md docs/game.md docs/league.md docs/performance.md docs/proofs.md \
+	docs/driving-model.md docs/fleet.md docs/game.md docs/league.md docs/performance.md docs/proofs.md \
 	docs/protocol.md docs/ps1.md docs/race-control.md \
 	docs/sdk.md docs/security.md docs/service.md docs/tracks.md \
 	docs/events.md docs/web.md
