@@ -1,7 +1,7 @@
 /* The commands about the state folder as a whole. */
-#include <sodium.h>
 
 #include "common/secure/identity.h"
+#include "server/core/base/json_values.h"
 #include "server/ctl/admin_client.h"
 #include "server/ctl/commands.h"
 #include "server/store/files/backup.h"
@@ -21,7 +21,7 @@ static void wait_for_daemon(const ctl *self)
     json_t *reply = connection < 0 ? NULL : admin_exchange(connection, 1, (const char *[]){"sync"});
     if (json_is_false(json_object_get(reply, "ok")))
         ctl_fail("the backup will lack what the server cannot save yet: %s",
-                 json_string_value(json_object_get(reply, "message")));
+                 row_text(reply, "message"));
     json_decref(reply);
 }
 
@@ -63,12 +63,6 @@ int ctl_restore(ctl *self, int argc, char **argv)
             : "; a backup of release 1.0 has no digest, so only its structure was checked");
 }
 
-static json_t *key_json(const uint8_t key[IDENTITY_KEY_BYTES])
-{
-    char hex[2 * IDENTITY_KEY_BYTES + 1];
-    return json_string(sodium_bin2hex(hex, sizeof hex, key, IDENTITY_KEY_BYTES));
-}
-
 int ctl_identity(ctl *self, int argc, char **argv)
 {
     if (ctl_parse(self, argc, argv, NULL, 0, 0) < 0)
@@ -83,6 +77,6 @@ int ctl_identity(ctl *self, int argc, char **argv)
     identity_signer signer;
     identity_noise_pair(seed, &pair);
     identity_lap_signer(seed, &signer);
-    return ctl_print(self, json_pack("{so so}", "server_key", key_json(pair.public_key),
-                                     "signing_key", key_json(signer.public_key)));
+    return ctl_print(self, json_pack("{so so}", "server_key", hex_of(pair.public_key),
+                                     "signing_key", hex_of(signer.public_key)));
 }

@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "server/core/base/json_values.h"
 #include "server/ctl/recordings.h"
 #include "server/proofs/incidents.h"
 
@@ -16,10 +17,10 @@ static int list_from_replay(const recording_job *job, const store_race *race)
     json_array_foreach(rows, index, row)
     {
         if (!job->origin)
-            json_object_set_new(
-                row, "replay",
-                json_sprintf("/play?race=%lld&at=%lld", (long long)race->start.race_id,
-                             (long long)json_integer_value(json_object_get(row, "at_ms"))));
+            json_object_set_new(row, "replay",
+                                json_sprintf("/play?race=%lld&at=%lld",
+                                             (long long)race->start.race_id,
+                                             row_number(row, "at_ms")));
     }
     return ctl_print(job->self, rows);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "server/core/base/json_values.h"
 #include "server/core/base/names.h"
 #include "server/ctl/commands.h"
 #include "server/ctl/table.h"
@@ -11,7 +12,9 @@ enum { HEADING_SIZE = 512, TABLE_ROWS = 100 };
 
 typedef struct {
     listing_kind kind;
-    const char *filters; /* The options that it takes; the first may be given as a bare word. */
+    /* The options that it takes. The first may be given as a bare word, unless the list begins with
+     * a space. */
+    const char *filters;
     const char *columns; /* Of the table; NULL for all. */
     const char *none;
     int64_t table_limit;
@@ -20,44 +23,39 @@ typedef struct {
 
 static const char *text_of(const json_t *row, const char *key)
 {
-    const char *text = json_string_value(json_object_get(row, key));
+    const char *text = row_text(row, key);
     return text ? text : "";
-}
-
-static long long number_of(const json_t *row, const char *key)
-{
-    return json_integer_value(json_object_get(row, key));
 }
 
 static void head_board(const json_t *row, char heading[HEADING_SIZE])
 {
     snprintf(heading, HEADING_SIZE, "%s%s", text_of(row, "track"),
-             number_of(row, "autopilot") ? ", laps by the autopilot" : "");
+             row_number(row, "autopilot") ? ", laps by the autopilot" : "");
 }
 
 static void head_race(const json_t *row, char heading[HEADING_SIZE])
 {
     const char *session = text_of(row, "session");
     snprintf(heading, HEADING_SIZE, "Race %lld: %s%s%s, room %s, %s (%s%s)",
-             number_of(row, "race_id"), text_of(row, "track"), session[0] ? ", " : "", session,
+             row_number(row, "race_id"), text_of(row, "track"), session[0] ? ", " : "", session,
              text_of(row, "room"), text_of(row, "started_at"),
-             number_of(row, "interrupted") ? "cut short, " : "",
-             number_of(row, "final") ? "final" : "provisional");
+             row_number(row, "interrupted") ? "cut short, " : "",
+             row_number(row, "final") ? "final" : "provisional");
 }
 
 static void head_standings(const json_t *row, char heading[HEADING_SIZE])
 {
     const char *class = text_of(row, "class");
     snprintf(heading, HEADING_SIZE, "%s%s%s%s", text_of(row, "championship"), class[0] ? ", " : "",
-             class, number_of(row, "final") ? "" : " (provisional)");
+             class, row_number(row, "final") ? "" : " (provisional)");
 }
 
 static void head_round(const json_t *row, char heading[HEADING_SIZE])
 {
     const char *session = text_of(row, "session");
     snprintf(heading, HEADING_SIZE, "%s, round %lld: %s (%s%srace %lld)",
-             text_of(row, "championship"), number_of(row, "round"), text_of(row, "track"), session,
-             session[0] ? ", " : "", number_of(row, "race_id"));
+             text_of(row, "championship"), row_number(row, "round"), text_of(row, "track"), session,
+             session[0] ? ", " : "", row_number(row, "race_id"));
 }
 
 static void head_championship(const json_t *row, char heading[HEADING_SIZE])

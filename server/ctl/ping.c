@@ -1,5 +1,6 @@
 /* chicanectl ping: the connectionless query. */
 #include "common/secure/query.h"
+#include "server/core/base/json_values.h"
 #include "server/core/base/names.h"
 #include "server/core/league/servers.h"
 #include "server/ctl/commands.h"
@@ -132,28 +133,22 @@ static int ask(pinger *self, const char *text, const socket_address *first)
     return failures[count - 1] ? failures[0] : 0;
 }
 
-static long long count_at(const json_t *server, const char *key)
-{
-    return json_integer_value(json_object_get(server, key));
-}
-
 static void print_for_people(const ctl *self, const json_t *server)
 {
-    printf("%s at %s: %lld of %lld clients, round trip %.1f ms\n",
-           json_string_value(json_object_get(server, "name")),
-           json_string_value(json_object_get(server, "address")), count_at(server, "clients"),
-           count_at(server, "max_clients"),
+    printf("%s at %s: %lld of %lld clients, round trip %.1f ms\n", row_text(server, "name"),
+           row_text(server, "address"), row_number(server, "clients"),
+           row_number(server, "max_clients"),
            json_real_value(json_object_get(server, "round_trip_ms")));
-    if (count_at(server, "protocol") != WIRE_VERSION)
-        printf("It speaks protocol %lld, and this version %d.\n", count_at(server, "protocol"),
+    if (row_number(server, "protocol") != WIRE_VERSION)
+        printf("It speaks protocol %lld, and this version %d.\n", row_number(server, "protocol"),
                WIRE_VERSION);
-    const char *state = json_string_value(json_object_get(server, "state"));
+    const char *state = row_text(server, "state");
     if (strcmp(state, "open") != 0)
         printf("It is %s, and takes no new drivers.\n", state);
-    if (count_at(server, "fleet_servers"))
-        printf("It is one of a fleet of %lld.\n", count_at(server, "fleet_servers"));
+    if (row_number(server, "fleet_servers"))
+        printf("It is one of a fleet of %lld.\n", row_number(server, "fleet_servers"));
     json_t *rooms = json_object_get(server, "rooms");
-    long long unlisted = count_at(server, "room_count") - (long long)json_array_size(rooms);
+    long long unlisted = row_number(server, "room_count") - (long long)json_array_size(rooms);
     ctl_print(self, json_incref(rooms));
     if (unlisted > 0)
         printf("and %lld more\n", unlisted);

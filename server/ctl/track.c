@@ -1,13 +1,13 @@
 /* chicanectl track add | remove | list | check | map | export */
 #include "common/pilot/pilot.h"
 #include "common/track/course_file.h"
+#include "server/core/base/json_values.h"
 #include "server/ctl/commands.h"
 #include "server/import/import.h"
 #include "server/import/map.h"
 
 #include <errno.h>
 #include <math.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -95,12 +95,6 @@ static int look_up(ctl *self, const char *name_or_file, subject *it)
     return found ? build_road(it) : ctl_fail("%s", why);
 }
 
-static json_t *digest_text(const import_track *track)
-{
-    char hex[2 * COURSE_DIGEST_BYTES + 1];
-    return json_string(sodium_bin2hex(hex, sizeof hex, track->digest, sizeof track->digest));
-}
-
 static json_t *rounded(double value, double steps_in_one)
 {
     return json_real(round(value * steps_in_one) / steps_in_one);
@@ -120,8 +114,8 @@ static json_t *describe_road(const subject *it)
                      "min_width_m", rounded(width_m_q8 / 256.0, 10), "min_radius_m",
                      rounded(65536.0 / curvature_per_m_q16, 10), "climb_m",
                      rounded(map_climb_m(&it->road), 10), "wire_bytes",
-                     (json_int_t)it->track.wire_bytes, "course", digest_text(&it->track), "scenery",
-                     scenery_name(it->track.scenery), "left_out",
+                     (json_int_t)it->track.wire_bytes, "course", hex_of(it->track.digest),
+                     "scenery", scenery_name(it->track.scenery), "left_out",
                      it->report.left_out[0] ? it->report.left_out : NULL);
 }
 
@@ -179,7 +173,8 @@ static int add(ctl *self, int argc, char **argv, subject *it)
                       it->report.left_out);
 }
 
-/* A slip of the hand must not cost the track's own file, or a database. */
+/* Only a course file may be overwritten, so that a mistyped name cannot destroy the track's source
+ * or a database. */
 static bool holds_no_course(const char *path)
 {
     struct stat status;
@@ -255,8 +250,7 @@ static int export(ctl *self, int argc, char **argv, subject *it)
 static bool is_listed(const json_t *rows, const char *name)
 {
     for (size_t index = 0; index < json_array_size(rows); index++) {
-        const char *listed =
-            json_string_value(json_object_get(json_array_get(rows, index), "track"));
+        const char *listed = row_text(json_array_get(rows, index), "track");
         if (listed && strcasecmp(listed, name) == 0)
             return true;
     }
@@ -271,7 +265,7 @@ static json_t *shipped_row(const subject *it, json_t *stored_row)
     json_object_foreach(stored_row, column, value) json_object_set_new(row, column, json_null());
     json_object_update_new(row, json_pack("{ss si so}", "track", it->track.name, "length_m",
                                           (it->decoded.length_m_q16 + 32768) >> 16, "course",
-                                          digest_text(&it->track)));
+                                          hex_of(it->track.digest)));
     return row;
 }
 

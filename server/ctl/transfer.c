@@ -17,7 +17,8 @@ static bool load_signer(ctl *self, identity_signer *signer, char why[WHY_SIZE])
     return true;
 }
 
-/* A slip of the hand must not cost a database or a key. */
+/* Only a lap or race file may be overwritten, so that a mistyped name cannot destroy a database or
+ * a key. */
 static bool holds_something_else(const char *path)
 {
     struct stat status;

@@ -1,7 +1,7 @@
 /* chicanectl verify */
+#include "server/core/base/json_values.h"
 #include "server/ctl/recordings.h"
 
-#include <sodium.h>
 #include <string.h>
 
 typedef struct {
@@ -46,11 +46,8 @@ static int verify_all(ctl *self)
 
 static void add_signer(json_t *data, const uint8_t *origin)
 {
-    char hex[2 * RECORDING_KEY_BYTES + 1];
     if (origin)
-        json_object_set_new(
-            data, "signed_by",
-            json_string(sodium_bin2hex(hex, sizeof hex, origin, RECORDING_KEY_BYTES)));
+        json_object_set_new(data, "signed_by", hex_of(origin));
 }
 
 static int show_lap(const recording_job *job, const store_lap *stored)

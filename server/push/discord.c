@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "common/race/time_text.h"
+#include "server/core/base/json_values.h"
 #include "server/core/base/memory.h"
 
 enum {
@@ -13,17 +14,6 @@ enum {
     LINK_BYTES = 64, /* After the site's URL. */
     SUPPRESS_EMBEDS = 1 << 2,
 };
-
-static json_int_t number_of(const json_t *data, const char *key)
-{
-    return json_integer_value(json_object_get(data, key));
-}
-
-static bool says(const json_t *data, const char *key, const char *expected)
-{
-    const char *text = json_string_value(json_object_get(data, key));
-    return text && strcmp(text, expected) == 0;
-}
 
 /* A backslash makes any punctuation plain, so no text can be Markdown, a link or a mention. */
 static void write_value(FILE *out, const char *key, const json_t *value)
@@ -68,11 +58,11 @@ static void write_lap(FILE *out, const json_t *data)
 {
     say(out, data, "**{driver}** lapped {track} in **{lap_ms}** in {room}");
     say(out, data, ", for {event}");
-    if (!says(data, "car", "revs"))
+    if (!row_says(data, "car", "revs"))
         say(out, data, " ({car})");
-    if (!number_of(data, "valid"))
+    if (!row_number(data, "valid"))
         fputs(" (invalid)", out);
-    if (number_of(data, "autopilot"))
+    if (row_number(data, "autopilot"))
         fputs(" (autopilot)", out);
 }
 
@@ -94,11 +84,11 @@ static void write_incident(FILE *out, const json_t *data)
 static void write_penalty(FILE *out, const json_t *data)
 {
     say(out, data,
-        says(data, "action", "disqualify")  ? "**{driver}** is disqualified"
-        : says(data, "action", "reinstate") ? "**{driver}** is reinstated"
-        : says(data, "action", "void")      ? "Lap {lap_id} by **{driver}** is void"
-        : says(data, "action", "unvoid")    ? "Lap {lap_id} by **{driver}** stands again"
-                                            : "Penalty for **{driver}**");
+        row_says(data, "action", "disqualify")  ? "**{driver}** is disqualified"
+        : row_says(data, "action", "reinstate") ? "**{driver}** is reinstated"
+        : row_says(data, "action", "void")      ? "Lap {lap_id} by **{driver}** is void"
+        : row_says(data, "action", "unvoid")    ? "Lap {lap_id} by **{driver}** stands again"
+                                                : "Penalty for **{driver}**");
     say(out, data, " in race {race_id}");
     say(out, data, " in {room}");
     say(out, data, ": {what}");
@@ -108,14 +98,14 @@ static void write_penalty(FILE *out, const json_t *data)
 static void write_place(FILE *out, const json_t *row)
 {
     say(out, row, "\n**{position}** {driver}");
-    json_int_t laps_down = number_of(row, "laps_down");
-    if (!says(row, "status", "finished"))
+    json_int_t laps_down = row_number(row, "laps_down");
+    if (!row_says(row, "status", "finished"))
         say(out, row, " · {status}");
     else if (laps_down)
         say(out, row, laps_down == 1 ? " · +1 lap" : " · +{laps_down} laps");
     else
-        say(out, row, number_of(row, "position") == 1 ? " · {total_ms}" : " · +{gap_ms}");
-    if (number_of(row, "points"))
+        say(out, row, row_number(row, "position") == 1 ? " · {total_ms}" : " · +{gap_ms}");
+    if (row_number(row, "points"))
         say(out, row, " · {points} pts");
 }
 
@@ -124,7 +114,7 @@ static void write_result(FILE *out, const json_t *data)
     say(out, data, "**Race {race_id} at {track}** in {room}");
     say(out, data, ", {championship}");
     say(out, data, ", {session}");
-    fputs(number_of(data, "interrupted") ? " (interrupted, provisional)" : " (provisional)", out);
+    fputs(row_number(data, "interrupted") ? " (interrupted, provisional)" : " (provisional)", out);
 }
 
 /* Counting bytes keeps it within the limit however Discord counts characters. */

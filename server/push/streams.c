@@ -73,7 +73,8 @@ static bool write_event(void *context, const feed_event *event)
     return ftell(context) < PASSAGE_BYTES;
 }
 
-/* With nothing new to tell, it is a comment, which serves as the beat. */
+/* The text of the events after `after_id`. If there are none it is a comment line, which keeps the
+ * connection alive. */
 static passage *passage_after(event_streams *self, turn *now, int64_t after_id)
 {
     if (!now->latest || now->latest->after_id != after_id) {

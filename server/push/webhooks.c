@@ -45,8 +45,8 @@ static void save_places(webhooks *self)
     json_decref(places);
 }
 
-/* One that was there before goes on from its place, and tries again at once if it had failed for
- * good or has a new URL. A new one starts at the feed's end. */
+/* A webhook that we knew before a reload keeps its place in the feed. It is retried at once if it
+ * had given up or has a new URL. A new webhook starts at the end of the feed. */
 static delivery *delivery_for(webhooks *self, const settings_webhook *hook, const json_t *places,
                               int64_t end_id)
 {
@@ -175,7 +175,7 @@ static webhooks *start(push_setup setup, const settings *rules)
     char path[PATH_MAX];
     state_path(setup.state_dir, PLACES_FILE, path);
     if (!rules->webhook_count) {
-        /* One that comes back some day starts from then, as after a reload. */
+        /* Forget the saved places, so that a webhook added later is not sent old events. */
         unlink(path);
         return NULL;
     }

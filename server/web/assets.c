@@ -16,12 +16,23 @@ const web_asset *asset_named(const char *name)
     return NULL;
 }
 
-const char *asset_type(const web_asset *asset)
+const char *media_type_of(const char *file_name)
 {
-    const char *extension = strrchr(asset->name, '.');
-    if (strcmp(extension, ".css") == 0)
-        return "text/css; charset=utf-8";
-    return strcmp(extension, ".js") == 0 ? "text/javascript; charset=utf-8" : "image/svg+xml";
+    static const char *const types[][2] = {
+        {".html", "text/html; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".wasm", "application/wasm"},
+        {".css", "text/css; charset=utf-8"},
+        {".svg", "image/svg+xml"},
+        {".png", "image/png"},
+        {".txt", "text/plain; charset=utf-8"},
+        {".webmanifest", "application/manifest+json"},
+    };
+    const char *extension = strrchr(file_name, '.');
+    for (size_t i = 0; extension && i < sizeof types / sizeof *types; i++)
+        if (strcmp(extension, types[i][0]) == 0)
+            return types[i][1];
+    return NULL;
 }
 
 void assets_version(char *text, size_t text_size)

@@ -9,7 +9,8 @@ typedef struct {
 } web_asset;
 
 const web_asset *asset_named(const char *name);
-const char *asset_type(const web_asset *asset);
+/* By its extension; NULL for an extension that we do not serve. */
+const char *media_type_of(const char *file_name);
 /* Hexadecimal digits that change whenever a file does. */
 void assets_version(char *text, size_t text_size);
 

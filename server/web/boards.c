@@ -8,8 +8,8 @@
 
 enum { HOME_ROWS = 10, HOME_ROOMS = 9, HOME_RACES = 5, HOME_EVENTS = 6, NAMESAKES = 20 };
 
-/* People's laps come first, and the autopilot's rank apart under a heading of their own. Each is
- * compared with the best of its kind, to which its gap is. */
+/* People's laps come first. The autopilot's laps are ranked apart, under their own heading. Best
+ * sectors and the lap to compare with are found within each group. */
 static void mark_groups(web_visit *visit, const json_t *board, json_t *rows)
 {
     json_t *groups[2] = {json_array(), json_array()}, *row;
@@ -37,7 +37,8 @@ static void add_outline(web_visit *visit, json_t *board)
     json_object_set(board, "record_lap_id", json_object_get(board, "lap_id"));
 }
 
-/* Times in this form sort as text. */
+/* Marks whether the board's event is still to come, open or over. UTC texts sort in order of time,
+ * so strcmp compares them. */
 static void mark_term(web_visit *visit, json_t *board)
 {
     const site_live *live = visit_live(visit);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "server/sockets/address.h"
+#include "server/web/assets.h"
 #include "server/web/handlers.h"
 
 #define INSTALLER "chicane-setup.exe"
@@ -22,26 +23,11 @@
 enum { LONGEST_NAME_BYTES = 64 };
 
 /* NULL for a name that is not that of one of the game's files. */
+/* NULL for a name that we do not serve. */
 static const char *type_of(const char *name)
 {
-    static const char *const types[][2] = {
-        {".html", "text/html; charset=utf-8"},
-        {".js", "text/javascript; charset=utf-8"},
-        {".wasm", "application/wasm"},
-        {".css", "text/css; charset=utf-8"},
-        {".svg", "image/svg+xml"},
-        {".png", "image/png"},
-        {".txt", "text/plain; charset=utf-8"},
-        {".webmanifest", "application/manifest+json"},
-    };
     size_t bytes = strspn(name, NAME_CHARACTERS);
-    const char *extension = strrchr(name, '.');
-    if (name[bytes] || bytes > LONGEST_NAME_BYTES || name[0] == '.' || !extension)
-        return NULL;
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
-        if (strcmp(extension, types[i][0]) == 0)
-            return types[i][1];
-    return NULL;
+    return name[bytes] || bytes > LONGEST_NAME_BYTES || name[0] == '.' ? NULL : media_type_of(name);
 }
 
 typedef struct {
@@ -87,7 +73,8 @@ static bool send_file(web_visit *visit, const char *folder, const char *name, co
     response->file.is_gzip = is_gzip;
     response->file.fd = fd;
     response->file.bytes = (uint64_t)file->facts.st_size;
-    /* The time of the last change, unlike that of the contents, cannot be set by a package. */
+    /* The tag uses ctime, not mtime: a package sets mtime, and could give two versions the same
+     * one. */
     snprintf(response->file.etag, sizeof response->file.etag, "\"%llx-%lx-%llx\"",
              (long long)file->facts.st_ctim.tv_sec, file->facts.st_ctim.tv_nsec,
              (long long)file->facts.st_size);

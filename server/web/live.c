@@ -17,12 +17,11 @@ static json_t *tenths_if(bool known, double value)
 
 static json_t *describe_room(const league_view_room *room)
 {
-    char course_hex[2 * sizeof room->digest + 1];
     return json_pack(
-        "{ss ss ss ss? ss ss so so so sb si si si si}", "room", room->label, "track", room->track,
-        "course", sodium_bin2hex(course_hex, sizeof course_hex, room->digest, sizeof room->digest),
-        "event", room->event[0] ? room->event : NULL, "session", room->session, "phase",
-        room->phase, "seconds_left", number_if(room->seconds_left >= 0, room->seconds_left), "laps",
+        "{ss ss so ss? ss ss so so so sb si si si si}", "room", room->label, "track", room->track,
+        "course", hex_of(room->digest), "event", room->event[0] ? room->event : NULL, "session",
+        room->session, "phase", room->phase, "seconds_left",
+        number_if(room->seconds_left >= 0, room->seconds_left), "laps",
         number_if(room->laps, room->laps), "starts_at", utc_or_null(room->scheduled_unix_s),
         "locked", room->locked, "cars", room->capacity, "drivers", room->people, "bots", room->bots,
         "spectators", room->spectators);
@@ -79,7 +78,8 @@ static uint32_t rank_of(const league_view_room *room)
     return room->people == 0 ? 0 : strcmp(room->session, "race") == 0 ? 2 : 1;
 }
 
-/* With several as good, it stays with the one that is on show. */
+/* The room `on_show` is kept unless another ranks higher, so that the picture does not jump
+ * about. */
 static const league_view_room *most_worth_watching(const league_view *view, const char *on_show)
 {
     const league_view_room *best = NULL, *stay = NULL;
@@ -140,7 +140,8 @@ void api_live(web_visit *visit)
     visit_send_json(visit, visit->filter.room ? timed_room(visit, false) : live_rooms(visit));
 }
 
-/* Timing goes on without it while the database cannot be read. */
+/* A failure here does not fail the page: live timing must work while the database cannot be
+ * read. */
 static json_t *latest_result(const web_visit *visit, const char *room_name)
 {
     web_visit aside = visit_aside(visit);

@@ -18,6 +18,7 @@ libserver_a_SOURCES += \
 	server/web/lap_chart.c server/web/lap_chart.h \
 	server/web/live.c server/web/live.h \
 	server/web/outline.c server/web/outline.h \
+	server/web/query.c \
 	server/web/races.c \
 	server/web/replies.c server/web/replies.h \
 	server/web/results.c server/web/results.h \

@@ -16,7 +16,7 @@ static void describe_finish(json_t *row)
     json_object_set_new(row, "won", json_boolean(row_number(row, "position") == 1));
 }
 
-/* Its points are part of this race's. */
+/* Notes who scored for pole position, since those points are included in the race's. */
 static void mark_pole(web_visit *visit, listing_filter race, json_t *rows)
 {
     json_t *scores = visit_rows(visit, LISTING_SCORES, race), *score, *row;

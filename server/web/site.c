@@ -32,7 +32,7 @@ static void send_asset(web_visit *visit)
         visit_fail(visit, STATUS_MISSING, "There is no such file.");
         return;
     }
-    visit->response->type = asset_type(asset);
+    visit->response->type = media_type_of(asset->name);
     /* Pages ask for it by the version of the assets. */
     visit->response->never_changes = visit->request->argument_count > 0;
     fputs(asset->text, visit->out);
@@ -191,7 +191,8 @@ bool site_respond(web_site *site, const site_request *request, site_response *re
     site->query_deadline_ms = 0;
 
     const route *found = route_for(&visit);
-    /* Links to pages come back with other sites' tracking parameters; a program's typo is a bug. */
+    /* Pages ignore unknown parameters, since other sites add their own to links. The API refuses
+     * them, to show a typo. */
     if (!found) {
         visit_fail(&visit, STATUS_MISSING, "There is nothing at this address.");
     } else if (visit_read_arguments(&visit, found->arguments, starts_with(found->path, "/api/"))) {

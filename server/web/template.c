@@ -30,7 +30,7 @@ static bool is_set(const json_t *value)
            json_string_length(value) || json_number_value(value) != 0;
 }
 
-/* Templates are part of the program, so a fault in one is an assertion's business. */
+/* Templates are built into the program, so a missing one is our bug, and is asserted. */
 static const char *text_of(const char *name)
 {
     char path[2 * TAG_SIZE];

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/core/base/json_values.h"
 #include "server/store/read/listing.h"
 #include "server/web/site.h"
 
@@ -85,20 +86,5 @@ bool visit_has_more(web_visit *visit, listing_kind kind, listing_filter filter, 
 /* Both take over `data`. */
 void visit_send_json(web_visit *visit, json_t *data);
 void visit_send_page(web_visit *visit, const char *template_name, json_t *data);
-
-static inline int64_t row_number(const json_t *row, const char *key)
-{
-    return json_integer_value(json_object_get(row, key));
-}
-
-static inline const char *row_text(const json_t *row, const char *key)
-{
-    return json_string_value(json_object_get(row, key));
-}
-
-static inline bool row_says(const json_t *row, const char *key, const char *word)
-{
-    return row_text(row, key) && strcmp(row_text(row, key), word) == 0;
-}
 
 #endif

@@ -1,5 +1,4 @@
 /* The listings of rooms and drivers. */
-#include <sodium.h>
 #include <stdio.h>
 
 #include "server/core/base/json_values.h"
@@ -24,7 +23,7 @@ static json_t *describe_driver(const league_view_room *room, const league_view_d
 {
     const league_link_facts *link = &driver->link;
     bool connected = driver->connected;
-    char address[ADDRESS_TEXT_SIZE], key[2 * LEAGUE_KEY_BYTES + 1];
+    char address[ADDRESS_TEXT_SIZE];
     address_text(&link->address, address);
     json_t *row =
         json_pack("{so so ss ss si so so so so ss?}", "room", json_string(room->label), "position",
@@ -35,10 +34,7 @@ static json_t *describe_driver(const league_view_room *room, const league_view_d
                   connected ? json_real(link->loss_per_mille / 10.0) : json_null(), "late_inputs",
                   number_if(connected, link->late_controls), "address", connected ? address : NULL);
     if (with_key)
-        json_object_set_new(row, "key",
-                            connected ? json_string(sodium_bin2hex(key, sizeof key, driver->key,
-                                                                   sizeof driver->key))
-                                      : json_null());
+        json_object_set_new(row, "key", connected ? hex_of(driver->key) : json_null());
     return row;
 }
 

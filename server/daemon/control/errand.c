@@ -3,7 +3,7 @@
 #include "server/core/commands/admin.h"
 #include "server/daemon/daemon.h"
 
-/* Every other visitor waits too. */
+/* Kept short, because the web thread serves nobody else while it waits for the reply. */
 #define PATIENCE_NS 3000000000
 
 static json_t *refusal(const char *why)

@@ -18,7 +18,7 @@ static bool is_own_origin(const site_request *request)
            (!site.has_port || (page.has_port && page.port == site.port));
 }
 
-/* Another site may link to the desk, and no more. */
+/* Another site may link to the desk, but may not post forms to it or read it from a script. */
 static bool is_from_elsewhere(const site_request *request)
 {
     return (request->origin && !is_own_origin(request)) ||

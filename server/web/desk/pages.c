@@ -167,8 +167,9 @@ void desk_log(web_visit *visit)
     desk_send_page(visit, "desk/log", page);
 }
 
-/* The game's links are relative. So from here it fetches its replay with the admin's cookie, and
- * can show a private room's. Only this copy of it may be framed. */
+/* Serves /play and /files again under /desk. The game's links are relative, so from here it fetches
+ * a replay with the admin's cookie, and can show a private room's. Only this copy of the game may
+ * be put in a frame. */
 void desk_replay(web_visit *visit)
 {
     const site_request *whole = visit->request;
@@ -177,7 +178,7 @@ void desk_replay(web_visit *visit)
     visit->request = &within;
     if (strcmp(within.path, "/play") == 0)
         page_play(visit);
-    else if (within.path[1] == 'p')
+    else if (strncmp(within.path, "/play/", strlen("/play/")) == 0)
         play_file(visit);
     else
         file_download(visit);

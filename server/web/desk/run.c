@@ -40,7 +40,8 @@ void desk_run(web_visit *visit)
         json_decref(words);
         return;
     }
-    /* No two pages have the same serial, so this is a double tap: `next` must not skip two. */
+    /* Each page has its own serial, so the same form twice is a double click. It is run only once,
+     * or `next` would skip two sessions. */
     if (form_field(visit->form, "serial") &&
         json_equal(json_object_get(last, "form"), visit->form)) {
         json_decref(words);
