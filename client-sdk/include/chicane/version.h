@@ -6,7 +6,7 @@
 extern "C" {
 #endif
 
-/* For example "1.0.0". */
+/* For example "1.1.0". */
 const char *chicane_version(void);
 
 #ifdef __cplusplus
