@@ -38,7 +38,8 @@ void tables_copy_other(store *db)
 static store *open_scratch(const char *path)
 {
     store *snapshot = store_open_plain(path, SQLITE_OPEN_READWRITE);
-    sql_script(snapshot, "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF");
+    sql_script(snapshot, "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
+                         "PRAGMA cache_size = -16384");
     return snapshot;
 }
 

@@ -799,6 +799,11 @@ WHERE round_id IN (SELECT round_id FROM rounds WHERE name <> '' UNION ALL SELECT
         ORDER BY scheduled_at DESC LIMIT 500))
     AND EXISTS (SELECT 1 FROM races a WHERE a.round_id = u.round_id AND a.state <> 'abandoned');
 
+-- Servers of a fleet that have the same room and dates have the same rounds.
+CREATE VIEW distinct_fixtures AS
+SELECT f.*, r.name AS room, private, min(fixture_id) FROM fixtures f JOIN rooms r USING (room_id)
+GROUP BY r.name, private, championship_id, f.name, starts_at;
+
 -- A round keeps the number that it was raced under, and those to come follow by date. Practice and
 -- qualifying may outlast `late_start`, so a round that has begun is given six hours to reach a race.
 CREATE VIEW calendar_rows AS
@@ -817,8 +822,9 @@ WITH listed AS (
                 AND NOT EXISTS (SELECT 1 FROM sessions s WHERE s.round_id = u.round_id
                     AND s.started_at > unixepoch('now', '-6 hours') * 1000)
             THEN 'missed' ELSE 'upcoming' END
-    FROM fixtures f LEFT JOIN rounds u ON u.round_id = (SELECT max(round_id)
-        FROM rounds WHERE scheduled_at = f.starts_at AND +room_id = f.room_id AND name = f.name)
+    FROM distinct_fixtures f LEFT JOIN rounds u ON u.round_id = (SELECT max(round_id)
+        FROM rounds WHERE scheduled_at = f.starts_at AND name = f.name
+        AND +room_id IN (SELECT room_id FROM rooms WHERE name = f.room AND private = f.private))
     WHERE NOT (f.name = '' AND coalesce(u.spent, 0)) AND NOT EXISTS (
         SELECT 1 FROM races a WHERE a.state <> 'abandoned' AND a.round_id IN (
             SELECT u.round_id UNION ALL SELECT round_id FROM rounds

@@ -181,6 +181,34 @@ START_TEST(no_member_can_show_or_hide_the_past_of_anothers_room)
 }
 END_TEST
 
+static void plan_rounds(size_t count)
+{
+    record_fixture fixtures[2] = {
+        {{.name = "league"}, "Cup", "One", .start_unix_ms = 4000000000000},
+        {{.name = "league"}, "Cup", "Two", .start_unix_ms = 4100000000000}};
+    for (size_t i = 0; i < count; i++)
+        memcpy(fixtures[i].course, oval->digest, RECORD_DIGEST_BYTES);
+    submit((record){
+        .kind = RECORD_CALENDAR, .payload = fixtures, .payload_bytes = count * sizeof *fixtures});
+}
+
+START_TEST(the_calendar_has_each_members_rounds_once)
+{
+    fleet_open();
+    for (int i = 0; i < MEMBERS; i++) {
+        on(i);
+        plan_rounds((size_t)(MEMBERS - 1 - i));
+    }
+    finish();
+    assert_rows("SELECT round, name FROM calendar", "1|One 2|Two");
+    on(A);
+    plan_rounds(0);
+    finish();
+    assert_rows("SELECT round, name FROM calendar", "1|One");
+    fleet_close();
+}
+END_TEST
+
 static bool count_event(void *count, const feed_event *event)
 {
     (void)event;
@@ -296,6 +324,7 @@ SUITE(fleet_rules, a_lap_keeps_the_number_that_its_driver_was_told,
       a_decision_is_heard_once_and_one_that_comes_too_late_is_logged,
       a_crash_ends_only_its_own_races_and_dismiss_ends_those_of_one_that_is_gone,
       no_member_can_show_or_hide_the_past_of_anothers_room,
+      the_calendar_has_each_members_rounds_once,
       what_a_failover_loses_comes_back_from_any_member_and_is_told_once,
       a_disk_that_has_gone_back_in_time_overwrites_nothing,
       a_database_that_was_edited_is_put_right_from_the_snapshot,
