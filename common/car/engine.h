@@ -23,7 +23,7 @@ static inline int32_t engine_revs_q8(const car_setup *setup, int32_t gear, int32
     return fixed_min((speed >> 8) * engine_gear(setup, gear)->ratio >> 5, ENGINE_MAX_REVS_Q8);
 }
 
-/* Its fall is the only limiter in gear. */
+/* There is no rev limiter in gear: the torque falls away at high revs instead. */
 static inline int32_t engine_torque_q8(int32_t revs_q8)
 {
     if (revs_q8 >= ENGINE_REVS(92))

@@ -26,17 +26,17 @@ typedef struct {
 
 extern const car_spec car_specs[CAR_KINDS];
 
-/* In any case. */
+/* The name may be in upper or lower case. */
 bool car_kind_named(const char *name, car_kind *kind);
 
-/* Takes a number from anywhere: one that is no car is the Revs. */
+/* Any number is safe: an unknown one gives the Revs. */
 static inline car_kind car_kind_of(uint32_t number)
 {
     return number < CAR_KINDS ? (car_kind)number : CAR_REVS;
 }
 
-/* `kinds` has a bit for each that is allowed; none means the Revs. In place of one that is not,
- * this gives the lowest numbered. */
+/* `kinds` has a bit for each allowed car, and 0 allows only the Revs. Returns `wanted` if it is
+ * allowed, and otherwise the allowed car with the lowest number. */
 car_kind car_kind_among(uint32_t kinds, car_kind wanted);
 /* Deals the allowed kinds out in turn, the fastest first. */
 car_kind car_kind_in_turn(uint32_t kinds, uint32_t turn);

@@ -12,7 +12,7 @@
 #define TOW_DOWNFORCE_Q8 2
 #define BROKEN_DOWNFORCE_Q8 128
 #define BROKEN_POWER_Q12 160 /* Bent bodywork drags. */
-#define WRECKING_M_S 16      /* More than the harmless. */
+#define WRECKING_M_S 16      /* A blow this far above the harmless one destroys a wing. */
 
 #define JACK_TICKS (2 * TICKS_PER_SECOND)
 #define TYRE_TICKS (2 * TICKS_PER_SECOND)
@@ -39,7 +39,7 @@ int32_t condition_range_m(const car_condition *self)
     return share_of(condition_tank_m(rules_of_word(self->rules)), self->fuel);
 }
 
-/* Within 7% of the length, with no root. */
+/* A vector's length to within 7%, without a square root. */
 static int32_t rough_length(int32_t x, int32_t z)
 {
     x = fixed_abs(x);
@@ -120,8 +120,8 @@ static int32_t tyre_grip_q12(const car_condition *self)
            share_of(CLIFF_LOSS_Q12 * 10 / 3, past_cliff);
 }
 
-/* The model's car has unit mass, so weight is a loss from every force that does not grow with it.
- */
+/* The model's car always has unit mass. So the weight of fuel is modelled by weakening the forces
+ * that would not grow with the mass. */
 car_setup condition_trimmed(const car_condition *self, car_setup setup)
 {
     int32_t weight_q12 = share_of(FULL_TANK_WEIGHT_Q12, self->fuel);

@@ -145,7 +145,9 @@ static int32_t pressed_at_m_q16(const meeting *met, const box *other, car_vector
            2;
 }
 
-/* An arm is how far to the left of a centre a push passes: such a push turns the car right. */
+/* How easily a car yields to a push: 1 through its centre, and more off centre, where it also
+ * spins. The arm is how far to the left of the centre the push passes; a positive one turns the car
+ * right. */
 static int32_t give_q16(int32_t arm_m_q16)
 {
     return FIXED_ONE_Q16 + fixed_mul_q16(fixed_mul_q16(arm_m_q16, arm_m_q16), MASS_PER_INERTIA_Q16);
@@ -168,7 +170,8 @@ static int32_t spin_from(int32_t impulse, int32_t arm_m_q16)
     return fixed_mul_q16(impulse, fixed_mul_q16(arm_m_q16, MASS_PER_INERTIA_Q16));
 }
 
-/* Any fixed order will do, so long as it comes from the bodies and not from who asks. */
+/* Orders two bodies by their state alone, so that the result is the same whichever is passed
+ * first. */
 static int compare_bodies(const contact_body *a, const contact_body *b)
 {
     const int32_t keys[][2] = {{a->x_m_q16, b->x_m_q16},

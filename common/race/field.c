@@ -89,13 +89,13 @@ static uint32_t find_touches(race_field *field, uint32_t solid)
 
 _Static_assert(2 * CONTACT_REACH_M_Q16 < 1 << 20, "find_touches must see every pair in reach");
 
-/* Every push comes from where the cars were, and sums of integers have no order. */
+/* The order of the seats cannot change the result: every push is worked out before any car moves,
+ * and integer sums are exact. */
 static void share_pushes(race_field *field, uint32_t touched)
 {
     while (touched) {
         uint32_t seat = field_next_seat(&touched);
-        for (uint32_t others = field->touching[seat] & touched; others;) {
-            uint32_t other = field_next_seat(&others);
+        FOR_EACH_SEAT (other, field->touching[seat] & touched) {
             contact_push pushes[2];
             if (!pushes_between(field, seat, other, pushes))
                 continue;
@@ -122,7 +122,8 @@ static bool is_ahead(const race_field *field, uint32_t seat, uint32_t other)
     return lead_m_q16 != 0 ? lead_m_q16 > 0 : seat < other;
 }
 
-/* Now, or if both hold their course: nobody should have a car turn solid just ahead. */
+/* Whether the two are near now, or soon will be if both hold their course. A car must not turn
+ * solid just ahead of another. */
 static bool will_be_near(const track_road *road, const contact_body *body, contact_body rival,
                          int looks)
 {
@@ -137,15 +138,15 @@ static bool will_be_near(const track_road *road, const contact_body *body, conta
     return false;
 }
 
-/* Of two intangible cars on one spot the leader turns solid, or neither ever would. */
+/* When two intangible cars overlap, the one in front turns solid first. Otherwise each would wait
+ * for the other for ever. */
 static bool must_stay_intangible(const race_field *field, uint32_t seat, uint32_t solid)
 {
     contact_body body = racer_body(&field->racers[seat]);
     /* A car out of the pits is far slower than those behind it, which need longer to go round. */
     int looks =
         field->racers[seat].pit.phase == PIT_MERGING ? 2 * LOOKS_PER_SECOND : LOOKS_PER_SECOND / 2;
-    for (uint32_t others = field->present & ~(1U << seat); others;) {
-        uint32_t other = field_next_seat(&others);
+    FOR_EACH_SEAT (other, field->present & ~(1U << seat)) {
         contact_body rival = racer_body(&field->racers[other]);
         if (((solid >> other & 1) ||
              (wants_to_be_solid(field, other) && is_ahead(field, other, seat))) &&
@@ -169,8 +170,7 @@ static bool is_too_close(const track_road *road, const road_place *landing, cons
 static bool landing_is_taken(const race_field *field, uint32_t seat)
 {
     road_place landing = racer_reset_place(&field->racers[seat], field->road);
-    for (uint32_t others = field->present & ~(1U << seat); others;) {
-        uint32_t other = field_next_seat(&others);
+    FOR_EACH_SEAT (other, field->present & ~(1U << seat)) {
         const racer *rival = &field->racers[other];
         if (is_too_close(field->road, &landing, &rival->place))
             return true;
@@ -185,8 +185,7 @@ static bool landing_is_taken(const race_field *field, uint32_t seat)
 
 static void hold_back_intangible(race_field *field, uint32_t solid)
 {
-    for (uint32_t seats = field->present & ~solid; seats;) {
-        uint32_t seat = field_next_seat(&seats);
+    FOR_EACH_SEAT (seat, field->present & ~solid) {
         racer *self = &field->racers[seat];
         bool crowded = false;
         if (self->reset_ticks == 1) {
@@ -211,8 +210,7 @@ void field_step(race_field *field, const car_controls controls[FIELD_SEATS])
     field->disturbed = (field->changed | field->nudged | field->landing) & field->present;
     field->changed = field->eventful = 0;
     uint32_t solid = 0;
-    for (uint32_t left = field->present; left;) {
-        uint32_t seat = field_next_seat(&left);
+    FOR_EACH_SEAT (seat, field->present) {
         field->inputs[seat].controls = field_controls_taken(controls[seat]);
         if (!(field->nudged >> seat & 1))
             field->inputs[seat].push = (contact_push){0};
@@ -226,8 +224,7 @@ void field_step(race_field *field, const car_controls controls[FIELD_SEATS])
     }
     hold_back_intangible(field, solid);
     field->nudged = field->landing = 0;
-    for (uint32_t left = field->present; left;) {
-        uint32_t seat = field_next_seat(&left);
+    FOR_EACH_SEAT (seat, field->present) {
         if (racer_step(&field->racers[seat], field->road, &field->inputs[seat],
                        &field->reports[seat]))
             field->eventful |= 1U << seat;
@@ -237,8 +234,7 @@ void field_step(race_field *field, const car_controls controls[FIELD_SEATS])
 uint32_t field_checksum(const race_field *field)
 {
     uint32_t sum = field->present;
-    for (uint32_t left = field->present; left;) {
-        uint32_t seat = field_next_seat(&left);
+    FOR_EACH_SEAT (seat, field->present) {
         sum = random_mix(sum + field->entrants[seat]) ^ racer_checksum(&field->racers[seat]);
     }
     return sum;

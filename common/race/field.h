@@ -34,8 +34,9 @@ void field_remove(race_field *field, uint32_t seat);
 /* An intangible car drives as usual but cannot be hit; its proof stays good. It turns solid once
  * clear. */
 void field_set_intangible(race_field *field, uint32_t seat, bool intangible);
-/* These two act through the next step's input, so the lap's proof stays good. The first is a push
- * that comes from no other car. The second ends a reset that is due, clear place or not. */
+/* Both of these act through the next step's input, so the lap's proof stays good. field_nudge gives
+ * a push that comes from no other car. field_let_land ends a reset that is due, even if the place
+ * is not clear. */
 void field_nudge(race_field *field, uint32_t seat, contact_push push);
 void field_let_land(race_field *field, uint32_t seat);
 
@@ -52,7 +53,7 @@ static inline car_controls field_controls_taken(car_controls given)
     return controls_clamped(given);
 }
 
-/* Takes the lowest seat out of a mask: for (uint32_t left = mask; left;) field_next_seat(&left). */
+/* Takes the lowest seat out of a mask, and returns it. */
 static inline uint32_t field_next_seat(uint32_t *mask)
 {
     uint32_t lowest = *mask & (0U - *mask);

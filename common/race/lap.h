@@ -1,4 +1,4 @@
-/* The facts of a lap, and what a tick can bring about. */
+/* A lap's result and faults, and the events that one tick can report. */
 #ifndef COMMON_RACE_LAP_H
 #define COMMON_RACE_LAP_H
 

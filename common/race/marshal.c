@@ -24,7 +24,8 @@ static void watch_direction(racer *self, int32_t moved_m_q16, racer_report *repo
     }
 }
 
-/* Sets the way driven against the way along the limit of the track on the same side. */
+/* Adds up the distance driven off the track, and the distance that the car would have driven along
+ * the track's limit on that side. A cut is the difference. */
 static void measure_excursion(racer *self, const track_road *road, int32_t moved_m_q16)
 {
     road_side side = road_side_of(&self->place);
@@ -71,7 +72,8 @@ static uint32_t watch_limits(racer *self, const track_road *road, int32_t moved_
         measure_excursion(self, road, moved_m_q16);
 
     uint32_t faults = off ? LAP_OFF_TRACK : 0;
-    /* A reset takes the ground back instead; but nothing can take back a finish. */
+    /* A cut is judged when the car rejoins. A reset undoes the gain instead, unless the car reaches
+     * the line first, since a finished lap cannot be undone. */
     if (trip->ticks > 0 && (at_line || (!off && self->reset_ticks == 0)))
         faults |= settle_excursion(trip, report);
     return faults;

@@ -11,7 +11,7 @@
 #define MAX_SHIFT_M_Q16 FIXED_Q16(2, 1)
 
 #define RESET_WAIT_TICKS (2 * TICKS_PER_SECOND)
-#define RESET_TICKS_PER_M_S 4 /* More than braking to a stop and so never a way to slow down. */
+#define RESET_TICKS_PER_M_S 4 /* Slower than braking, so a reset never saves time. */
 #define RESET_INTANGIBLE_TICKS (2 * TICKS_PER_SECOND)
 #define RESET_BACK_M_Q16 FIXED_Q16(4, 1)
 #define RESET_FROM_EDGE_M_Q16 FIXED_Q16(2, 1)
@@ -73,7 +73,8 @@ contact_body racer_body(const racer *self)
                           .yaw = car_yaw(car)};
 }
 
-/* To behind where it left the track or asked for the reset, unless it is further back already. */
+/* How far back a reset puts the car: to behind where it left the track or asked for the reset,
+ * unless it is further back already. */
 static int32_t reset_back_m_q16(const racer *self, const track_road *road)
 {
     return RESET_BACK_M_Q16 + fixed_clamp(self->excursion.progress_m_q16, 0,
@@ -118,7 +119,8 @@ static uint32_t run_reset(racer *self, const track_road *road, uint32_t flags, r
     return LAP_RESET;
 }
 
-/* Returns whether the car must brake. An intangible one does, to a crawl, so as to pass nobody. */
+/* Returns whether the car must brake. An intangible car is held to a low speed, so that it cannot
+ * overtake by driving through others. */
 static bool run_intangible(racer *self, uint32_t flags)
 {
     if ((flags & CONTROL_ABSENT) || self->reset_ticks > 0) {
@@ -203,7 +205,8 @@ static car_surface surface_under(const track_road *road, road_place place)
 static car_ground ground_under(const racer *self, const track_road *road)
 {
     const road_sample *at = &road->samples[self->place.sample];
-    /* The grid counts as level, or a slope would jump the start for the driver. */
+    /* The grid counts as level. Otherwise a car could roll on a slope, and be judged to have jumped
+     * the start. */
     int32_t slope_q14 = self->start_ticks > 0 ? 0 : road_slope_q14(road, &self->place);
     return (car_ground){.surface = surface_under(road, self->place),
                         .rise_x_q14 = slope_q14 * at->forward_x_q14 >> 14,

@@ -10,7 +10,8 @@
 #define MAX_SEATS_BYTES (FIELD_SEATS * (RACER_MAX_WIRE_BYTES + 6) + 1)
 /* One more tick, and the chunk's end. */
 #define SPARE_BYTES (2 * MAX_SEATS_BYTES + FIELD_SEATS * TAPE_MAX_TICK_BYTES + 1)
-/* Crowding is worked out again, so its flag is free to stand for field_let_land. */
+/* A replay does not store CONTROL_CROWDED, because field_step works it out again. So the bit is
+ * reused to record field_let_land. */
 #define LANDING_FLAG CONTROL_CROWDED
 
 typedef struct {
@@ -49,8 +50,7 @@ static uint32_t check_of(const race_field *end, const uint8_t *chunk, size_t siz
 
 static void put_seats(bit_writer *writer, const race_field *field, uint32_t seats)
 {
-    while (seats) {
-        uint32_t seat = field_next_seat(&seats);
+    FOR_EACH_SEAT (seat, seats) {
         bits_put(writer, 1U << SEAT_BITS | seat, 1 + SEAT_BITS);
         uint8_t state[RACER_MAX_WIRE_BYTES];
         size_t size = field->present >> seat & 1 ? racer_write(&field->racers[seat], state) : 0;
@@ -81,8 +81,7 @@ void replay_record(replay_recorder *recorder, const race_field *field,
     } else {
         put_seats(writer, field, field->changed);
     }
-    for (uint32_t left = field->present; left;) {
-        uint32_t seat = field_next_seat(&left);
+    FOR_EACH_SEAT (seat, field->present) {
         car_controls taken = field_controls_taken(controls[seat]);
         if (field->landing >> seat & 1)
             taken.flags |= LANDING_FLAG;
@@ -187,7 +186,8 @@ static void begin_chunk(replay_player *player, bool follows_on)
     player->seats_are_read = true;
 }
 
-/* This waits until the last step's reports have been seen, since it may give their seats away. */
+/* Called at the start of the next step, not at the end of the last. The chunk's end may give seats
+ * to others, and the caller must first see the last step's reports. */
 static void end_chunk(replay_player *player)
 {
     const uint8_t *chunk = player->replay + player->chunk_at;
@@ -251,8 +251,7 @@ bool replay_step(replay_player *player)
     player->seats_are_read = false;
 
     car_controls controls[FIELD_SEATS];
-    for (uint32_t left = player->field.present; left;) {
-        uint32_t seat = field_next_seat(&left);
+    FOR_EACH_SEAT (seat, player->field.present) {
         racer_input input;
         tape_get(&player->coders[seat], &player->reader, &input);
         controls[seat] = input.controls;

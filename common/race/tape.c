@@ -25,8 +25,9 @@ static inline int32_t smooth_guess(const tape_channel *channel)
     return (channel->smooth_q4 + 8) >> 4;
 }
 
-/* The last value suits keys and smooth hands; an average suits a noisy sensor. An error settles at
- * 16 times the mean code. */
+/* Predicts by the last value or by a running average, whichever has lately been better. The first
+ * suits keys and smooth hands, and the second a noisy sensor. The errors are running averages,
+ * scaled to 16 times the mean code. */
 static inline forecast forecast_free(const tape_channel *channel)
 {
     int32_t error = fixed_min(channel->last_error, channel->smooth_error);
@@ -44,7 +45,7 @@ static inline forecast forecast_pedal(const tape_channel *channel)
     return forecast_free(channel);
 }
 
-/* One stamp on a pedal must not make the codes after it long. */
+/* The code is capped, so that one sudden movement does not lengthen the codes that follow it. */
 static inline uint16_t updated_error(int32_t error, int32_t difference, uint32_t order)
 {
     int32_t code = fixed_min((int32_t)bits_zigzag(difference), 24 << order);

@@ -8,9 +8,8 @@
 
 #define FORMAT_VERSION 1
 #define FLAG_HEIGHT 1
-#define MAX_COORDINATE_M_Q8                                                                        \
-    (16000 * 256) /* So that any two positions can be subtracted in Q16.                           \
-                   */
+/* So that any two positions can be subtracted in Q16. */
+#define MAX_COORDINATE_M_Q8 (16000 * 256)
 #define MAX_CHORD_ANGLE (65536 / 6)
 
 /* Little-endian. The header is followed by the knots, and then each profile's stations. */

@@ -1,4 +1,5 @@
-/* Stops are driven again on the result, so a change that moves any lane is a change of model. */
+/* Proofs and replays drive their pit stops along this lane, so a change that moves any lane needs a
+ * new MODEL_VERSION. */
 #include "common/track/pit_lane.h"
 
 #include "common/math/fixed.h"

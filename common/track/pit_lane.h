@@ -6,9 +6,8 @@
 #include <stdint.h>
 
 #define PIT_BOXES 32
-#define PIT_STRIP_M_Q16                                                                            \
-    (4 * 65536) /* The width of the driving lane, and of the boxes beyond it.                      \
-                 */
+/* The width of the driving lane, and of the boxes beyond it. */
+#define PIT_STRIP_M_Q16 (4 * 65536)
 
 typedef struct {
     int32_t entry_m_q16;  /* From the start line. */
