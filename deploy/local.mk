@@ -1,16 +1,20 @@
 if HAVE_SERVER
-systemdunit_DATA = deploy/chicaned.service
+systemdunit_DATA = deploy/chicaned.service deploy/chicaned@.service
 sysusersdir = $(prefix)/lib/sysusers.d
 sysusers_DATA = deploy/chicane.conf
 sampledir = $(pkgdatadir)
 dist_sample_DATA = deploy/chicane.ini
 CLEANFILES += $(systemdunit_DATA) $(sysusers_DATA)
 EXTRA_DIST += deploy/chicaned.service.in deploy/chicane.sysusers deploy/quickstart deploy/demo \
-	deploy/scratch-postgres deploy/build-packages deploy/debian
+	deploy/demo-fleet deploy/scratch-postgres deploy/build-packages deploy/debian
 
 deploy/chicaned.service: deploy/chicaned.service.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) deploy && \
 		sed -e 's|[@]bindir@|$(bindir)|' -e 's|[@]sysconfdir@|$(sysconfdir)|' $< >$@
+# The template is made from the unit, so that the two have one sandbox.
+deploy/chicaned@.service: deploy/chicaned.service
+	$(AM_V_GEN)sed -e 's|^Description=.*|&, member %i|' -e 's|^StateDirectory=.*|&-%i|' \
+		-e 's|^ExecStart=.*|& --member %i --state-dir %S/chicane-%i|' $< >$@
 deploy/chicane.conf: deploy/chicane.sysusers
 	$(AM_V_GEN)$(MKDIR_P) deploy && cat $< >$@
 

@@ -83,6 +83,13 @@ static void free_room(settings_room *room)
     free(room->track_lines);
 }
 
+void settings_remove_room(settings *all, size_t index)
+{
+    free_room(&all->rooms[index]);
+    memmove(&all->rooms[index], &all->rooms[index + 1],
+            (--all->room_count - index) * sizeof *all->rooms);
+}
+
 void settings_release(settings *held)
 {
     if (!held || --held->holders > 0)

@@ -188,6 +188,7 @@ typedef struct {
 
 /* Defaults and no rooms, with one holder. Holders must all be on one thread at a time. */
 settings *settings_create(void);
+void settings_remove_room(settings *all, size_t index);
 settings *settings_hold(settings *held);
 void settings_release(settings *held);
 

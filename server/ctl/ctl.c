@@ -4,6 +4,7 @@
 #include <stdarg.h>
 
 #include "server/core/base/names.h"
+#include "server/daemon/fleet/numbered.h"
 
 enum { LINE_SIZE = PATH_MAX + 512 };
 
@@ -60,10 +61,13 @@ int ctl_report(const ctl *self, json_t *data, const char *format, ...)
 const char *ctl_folder(ctl *self)
 {
     char why[RECORD_TEXT_SIZE];
-    if (state_find(self->given_folder, self->folder, why, sizeof why))
-        return self->folder;
-    ctl_fail("%s", why);
-    return NULL;
+    if (!state_find(self->given_folder, self->folder, why, sizeof why)) {
+        ctl_fail("%s", why);
+        return NULL;
+    }
+    if (self->member)
+        numbered_adapt_folder(self->folder, self->member);
+    return self->folder;
 }
 
 store *ctl_store(ctl *self, store_mode mode)

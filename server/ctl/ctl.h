@@ -29,6 +29,7 @@ struct ctl {
     const ctl_command *command;
     ctl_format format;
     const char *given_folder; /* --state-dir, or NULL. */
+    uint32_t member;          /* --member, or 0. */
     char folder[PATH_MAX];
     store *db;
 };

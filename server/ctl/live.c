@@ -188,6 +188,19 @@ static void print_section(const ctl *self, json_t *rows)
     ctl_print(self, json_incref(rows));
 }
 
+static json_t *describe_fleet(const json_t *status)
+{
+    const char *fault = json_string_value(json_object_get(status, "fleet_fault"));
+    long long lag_ms = json_integer_value(json_object_get(status, "fleet_lag_ms"));
+    if (!lag_ms && !fault)
+        return json_string("in step");
+    return json_sprintf("lag %.1f s, with %lld batches to send and %lld to apply%s%s",
+                        (double)lag_ms / 1000,
+                        (long long)json_integer_value(json_object_get(status, "fleet_unsent")),
+                        (long long)json_integer_value(json_object_get(status, "fleet_behind")),
+                        fault ? ": " : "", fault ? fault : "");
+}
+
 static void print_status(const ctl *self, const json_t *status)
 {
     json_t *keys = table_columns("server uptime_seconds clients ticks missed_ticks load_percent "
@@ -205,6 +218,8 @@ static void print_status(const ctl *self, const json_t *status)
     json_t *lost = json_object_get(status, "store_records_lost");
     if (json_integer_value(lost))
         json_object_set(summary, "store_records_lost", lost);
+    if (json_object_get(status, "fleet_lag_ms"))
+        json_object_set_new(summary, "fleet", describe_fleet(status));
     if (json_integer_value(json_object_get(status, "draining")))
         json_object_set_new(summary, "drain",
                             json_string(json_integer_value(json_object_get(status, "drained"))

@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "server/ctl/commands.h"
+#include "server/daemon/fleet/numbered.h"
 
 static void print_help(void)
 {
-    puts("Usage: chicanectl [--state-dir DIR] [--json|--csv] COMMAND ...\n\n"
+    puts("Usage: chicanectl [--state-dir DIR|--member N] [--json|--csv] COMMAND ...\n\n"
          "  --state-dir DIR             the server's state folder, if it is not the usual one\n"
+         "  --member N                  the server that chicaned@N runs on this machine\n"
          "  --json, --csv               print for programs or spreadsheets, with every column\n"
          "  --help, --version");
     commands_print_help(NULL);
@@ -18,8 +20,10 @@ static void print_help(void)
 static int run(ctl *self, ctl_command *command, int argc, char **argv)
 {
     bool json = false, csv = false, help = false, version = false;
+    const char *member = NULL;
     const ctl_option for_every_command[] = {
         {"state-dir", .text = &self->given_folder},
+        {"member", .text = &member},
         {"json", .flag = &json},
         {"csv", .flag = &csv},
         {"help", .flag = &help},
@@ -31,6 +35,10 @@ static int run(ctl *self, ctl_command *command, int argc, char **argv)
         return CTL_USAGE;
     if (json && csv)
         return ctl_usage(self, "give --json or --csv, not both");
+    if (member && self->given_folder)
+        return ctl_usage(self, "give --state-dir or --member, not both");
+    if (member && !(self->member = numbered_parse(member)))
+        return ctl_usage(self, "--member takes a number from 1 to %d", NUMBERED_MOST);
     self->format = json ? CTL_JSON : csv ? CTL_CSV : CTL_TABLE;
     if (version) {
         puts("chicanectl " PACKAGE_VERSION);

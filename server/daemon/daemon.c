@@ -258,6 +258,7 @@ static void stop(race_daemon *self)
 {
     service_stopping();
     http_stop(&self->http);
+    bulletin_stop(self->bulletin);
     if (self->core) {
         server_destroy(self->core);
         self->core = NULL;
@@ -281,6 +282,7 @@ static void stop(race_daemon *self)
     admin_close(&self->admin);
     chores_close(&self->chores);
     loop_close(&self->loop);
+    bulletin_free(self->bulletin);
     ticker_free(&self->ticker);
     ports_close(&self->ports);
 }
@@ -313,6 +315,7 @@ bool daemon_run(const daemon_options *options, settings *read, const char *state
                 why, why_bytes);
         if (served) {
             webhooks_configure(&self.webhooks, daemon_push_setup(&self), self.settings);
+            self.bulletin = bulletin_start(&self);
             announce(&self);
             uv_run(&self.loop, UV_RUN_DEFAULT);
             log_line(LOG_INFO, "stopping");

@@ -6,6 +6,7 @@
 #include "server/daemon/control/admin.h"
 #include "server/daemon/control/chores.h"
 #include "server/daemon/control/reload.h"
+#include "server/daemon/fleet/bulletin.h"
 #include "server/daemon/http.h"
 #include "server/daemon/options.h"
 #include "server/daemon/ticker.h"
@@ -30,6 +31,7 @@ struct race_daemon {
     server *core; /* NULL once it is stopping. */
     writer *writer;
     fleet *fleet;                       /* NULL for a single server. */
+    bulletin *bulletin;                 /* Likewise. */
     char store_fault[RECORD_TEXT_SIZE]; /* As last logged. */
     game_ports ports;
     batches datagrams;

@@ -27,6 +27,8 @@ static void make_copy(void *context)
     snprintf(self->live.motd, sizeof self->live.motd, "%s", rules->motd ? rules->motd : "");
     snprintf(self->live.site_url, sizeof self->live.site_url, "%s",
              rules->site_url ? rules->site_url : "");
+    json_decref(self->live.fleet);
+    self->live.fleet = json_incref(bulletin_rows(self->daemon->bulletin));
     self->live.unix_s = now.unix_ms / 1000;
     self->live.game = rules->public_address;
     if (!self->live.game.has_port)
@@ -96,7 +98,7 @@ static bool make_site(http_service *self, char *why, size_t why_bytes)
     site_setup setup = {self->daemon->state_dir, .games_dir = self->games_dir,
                         .context = self,         .live = lend_copy,
                         .log = log_fault,        .logins = self->logins,
-                        .command = run_command};
+                        .command = run_command,  .is_in_fleet = self->daemon->fleet != NULL};
     if (!state_key(setup.state_dir, false, seed, why, why_bytes))
         return false;
     identity_lap_signer(seed, &setup.signer);
@@ -156,5 +158,6 @@ void http_stop(http_service *self)
     wakeup_close(&self->errand.wanted);
     site_destroy(self->site);
     logins_destroy(self->logins);
+    json_decref(self->live.fleet);
     free(self->live.view);
 }

@@ -10,8 +10,13 @@ chicaned_SOURCES = \
 	server/daemon/control/errand.c server/daemon/control/errand.h \
 	server/daemon/control/login.c server/daemon/control/login.h \
 	server/daemon/control/reload.c server/daemon/control/reload.h \
+	server/daemon/fleet/bulletin.c server/daemon/fleet/bulletin.h \
 	server/daemon/http.c server/daemon/http.h \
 	server/daemon/report/figures.c server/daemon/report/figures.h \
 	server/daemon/report/log.c server/daemon/report/log.h \
 	server/daemon/report/service.c server/daemon/report/service.h
 chicaned_LDADD = $(SERVER_LINK) $(SYSTEMD_LIBS)
+
+libserver_a_SOURCES += \
+	server/daemon/fleet/notice.c server/daemon/fleet/notice.h \
+	server/daemon/fleet/numbered.c server/daemon/fleet/numbered.h

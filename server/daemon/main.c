@@ -4,6 +4,7 @@
 
 #include "server/config/config.h"
 #include "server/daemon/daemon.h"
+#include "server/daemon/fleet/numbered.h"
 #include "server/daemon/report/log.h"
 
 /* Changes nothing. The database, if there is one, knows the tracks added with chicanectl. */
@@ -31,6 +32,8 @@ static bool run(const daemon_options *options, char *why, size_t why_bytes)
         settings_release(read);
         return false;
     }
+    if (options->member && !options->state_dir)
+        numbered_adapt_folder(state_dir, options->member);
     if (options->check)
         return check(read, state_dir, why, why_bytes);
     log_start();

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "server/config/config.h"
+#include "server/daemon/fleet/numbered.h"
 #include "server/fleet/fleet.h"
 #include "server/sockets/address.h"
 
@@ -22,6 +23,7 @@ static const char help[] =
     "  --listen ADDR:PORT    the game's UDP port (default: 7450 on every address); repeatable\n"
     "  --http ADDR:PORT|off  the web pages (default: 127.0.0.1:7450)\n"
     "  --track NAME|FILE     for rooms that name none (default: the shipped ones); repeatable\n"
+    "  --member N            one of a fleet's servers that share this machine and configuration\n"
     "  --check               check the configuration and its tracks, and exit\n"
     "  --help, --version\n";
 
@@ -49,15 +51,12 @@ static bool is_http_place(const char *place, char cause[CAUSE_BYTES])
 
 int options_parse(daemon_options *options, int argc, char **argv)
 {
-    static const struct option known[] = {{"config", required_argument, NULL, 'c'},
-                                          {"state-dir", required_argument, NULL, 's'},
-                                          {"listen", required_argument, NULL, 'l'},
-                                          {"http", required_argument, NULL, 'w'},
-                                          {"track", required_argument, NULL, 't'},
-                                          {"check", no_argument, NULL, 'k'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"config", required_argument, NULL, 'c'}, {"state-dir", required_argument, NULL, 's'},
+        {"listen", required_argument, NULL, 'l'}, {"http", required_argument, NULL, 'w'},
+        {"track", required_argument, NULL, 't'},  {"member", required_argument, NULL, 'm'},
+        {"check", no_argument, NULL, 'k'},        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},      {NULL, 0, NULL, 0}};
     static char *listen[MAX_REPEATS], *tracks[MAX_REPEATS];
     *options = (daemon_options){.listen.items = listen, .tracks.items = tracks};
 
@@ -72,6 +71,10 @@ int options_parse(daemon_options *options, int argc, char **argv)
             break;
         case 'w':
             options->http = optarg;
+            break;
+        case 'm':
+            if (!(options->member = numbered_parse(optarg)))
+                return wrong_call("--member takes a number from 1 to 255, not", optarg);
             break;
         case 'k':
             options->check = true;
@@ -138,9 +141,11 @@ settings *options_read_settings(const daemon_options *options, char *why, size_t
     settings *read = config_read(options->config, &options->tracks, why, why_bytes);
     char cause[CAUSE_BYTES];
     int line = read ? find_fault(read, cause) : 0;
-    if (!line)
+    if (line)
+        snprintf(why, why_bytes, "%s:%d: %s", read->path, line, cause);
+    else if (!read || !options->member ||
+             numbered_adapt_settings(read, options->member, why, why_bytes))
         return read;
-    snprintf(why, why_bytes, "%s:%d: %s", read->path, line, cause);
     settings_release(read);
     return NULL;
 }

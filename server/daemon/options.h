@@ -8,6 +8,7 @@
 typedef struct {
     const char *config, *state_dir, *http;
     settings_words listen, tracks;
+    uint32_t member; /* Or 0. */
     bool check;
 } daemon_options;
 

@@ -18,6 +18,10 @@ check-desk: all browser test-rammer$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/night.sh 375 nginx
 LONG_CHECKS += check-desk
 
+check-browser-fleet: all browser
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/fleet.sh
+LONG_CHECKS += check-browser-fleet
+
 bench-first-visit: all browser
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/browser/play.sh first_visit
 .PHONY: bench-first-visit

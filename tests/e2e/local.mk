@@ -40,3 +40,4 @@ check-lan: all test-finder$(EXEEXT)
 LONG_CHECKS += check-lan
 TESTS += tests/e2e/fixtures.sh tests/e2e/skips.sh tests/e2e/ctl.sh
 EXTRA_DIST += tests/fixtures
+TESTS += tests/e2e/lobby.sh

@@ -111,6 +111,7 @@ struct server {
     uint8_t cookie_key[LINK_HASH_KEY_BYTES], source_key[LINK_HASH_KEY_BYTES];
     rate_debt log_debt, stranger_log_debt, all_queries_debt;
     uint64_t info_until_ms;
+    server_state info_state;
     size_t info_bytes;
     uint8_t info[WIRE_DATAGRAM_BYTES - sizeof(datagram_query)];
     rate_debt query_debts[LINK_SOURCES];

@@ -66,6 +66,7 @@ static void write_info(server *self)
     while (chicane__server_info__get_packed_size(&info) > sizeof self->info)
         info.n_rooms--;
     self->info_bytes = chicane__server_info__pack(&info, self->info);
+    self->info_state = server_own_state(self);
     self->info_until_ms = self->now.monotonic_ms + INFO_LIFE_MS;
     free(view);
 }
@@ -105,7 +106,7 @@ static size_t write_answer(server *self, const datagram_question *question, uint
 {
     if (question->wants_servers == 1)
         return write_servers(self, question->first_server, out);
-    if (self->now.monotonic_ms >= self->info_until_ms)
+    if (self->now.monotonic_ms >= self->info_until_ms || self->info_state != server_own_state(self))
         write_info(self);
     memcpy(out, self->info, self->info_bytes);
     return self->info_bytes;

@@ -20,6 +20,8 @@ static json_t *make_status(void *source)
     figures_to_json(&copy->figures, status);
     const char *fault = copy->figures.store_fault;
     json_object_set_new(status, "store_fault", fault[0] ? json_string(fault) : json_null());
+    if (copy->figures.fleet_fault[0])
+        json_object_set_new(status, "fleet_fault", json_string(copy->figures.fleet_fault));
     free(copy->view);
     free(copy);
     return status;

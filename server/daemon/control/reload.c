@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/config/config.h"
+#include "server/core/base/memory.h"
 #include "server/daemon/daemon.h"
 #include "server/daemon/report/log.h"
 
@@ -57,15 +58,31 @@ static bool same_places(const settings *old, const settings *fresh)
     return same;
 }
 
+/* The fleet knows a member by its name, so the running server keeps both. Returns what it kept. */
+static const char *keep_membership(const settings *old, settings *fresh)
+{
+    bool is_renamed = old->fleet && strcmp(old->name, fresh->name) != 0;
+    bool has_moved = !same_text(old->fleet, fresh->fleet);
+    if (is_renamed)
+        memcpy(fresh->name, old->name, sizeof fresh->name);
+    free(fresh->fleet);
+    fresh->fleet = old->fleet ? memory_or_abort(strdup(old->fleet)) : NULL;
+    return has_moved && is_renamed ? "; fleet and a member's name change only at a restart"
+           : has_moved             ? "; fleet changes only at a restart"
+           : is_renamed            ? "; a member's name changes only at a restart"
+                                   : "";
+}
+
 static void finish(reload_job *job)
 {
     char message[DAEMON_WHY_BYTES + 64];
     bool applied = job->fresh && job->daemon->core;
     if (applied) {
-        snprintf(message, sizeof message, "configuration reloaded%s",
+        snprintf(message, sizeof message, "configuration reloaded%s%s",
                  same_places(job->daemon->settings, job->fresh)
                      ? ""
-                     : "; listen, http, state_dir and receive_buffer change only at a restart");
+                     : "; listen, http, state_dir and receive_buffer change only at a restart",
+                 keep_membership(job->daemon->settings, job->fresh));
         daemon_apply_settings(job->daemon, job->fresh);
     } else {
         snprintf(message, sizeof message, "not reloaded, the old settings stay: %s",

@@ -4,6 +4,26 @@
 
 #include "server/daemon/daemon.h"
 
+enum { FLEET_FIGURES = 5 };
+
+static void add_fleet(fleet *link, daemon_figures *figures)
+{
+    fleet_health health;
+    fleet_health_read(link, &health);
+    const daemon_figure all[] = {
+        {"fleet_connected", "1 while PostgreSQL answers", FIGURE_GAUGE, health.is_connected},
+        {"fleet_lag_ms", "Time since this server was in step with its fleet", FIGURE_GAUGE,
+         health.lag_ms},
+        {"fleet_unsent", "Batches of its own that the fleet lacks", FIGURE_GAUGE, health.unsent},
+        {"fleet_behind", "Batches of the fleet's that it lacks", FIGURE_GAUGE, health.behind},
+        {"fleet_rebuilds", "Snapshots of the fleet loaded", FIGURE_COUNTER, health.rebuilds},
+    };
+    _Static_assert(sizeof all / sizeof *all == FLEET_FIGURES, "there is room for each");
+    memcpy(figures->items + figures->count, all, sizeof all);
+    figures->count += FLEET_FIGURES;
+    memcpy(figures->fleet_fault, health.fault, sizeof health.fault);
+}
+
 void figures_take(race_daemon *daemon, daemon_figures *figures)
 {
     const server_counters *link = server_counted(daemon->core);
@@ -56,8 +76,12 @@ void figures_take(race_daemon *daemon, daemon_figures *figures)
          saving.proofs_shed},
         {"store_records_lost", "Records dropped from a full queue", counter, saving.records_lost},
     };
-    _Static_assert(sizeof all <= sizeof figures->items, "every figure fits");
+    _Static_assert(sizeof all + FLEET_FIGURES * sizeof *all <= sizeof figures->items,
+                   "every figure fits");
     memcpy(figures->items, all, sizeof all);
     figures->count = sizeof all / sizeof *all;
     memcpy(figures->store_fault, saving.fault, sizeof saving.fault);
+    figures->fleet_fault[0] = '\0';
+    if (daemon->fleet)
+        add_fleet(daemon->fleet, figures);
 }

@@ -21,6 +21,7 @@ typedef struct {
     daemon_figure items[48];
     size_t count;
     char store_fault[RECORD_TEXT_SIZE]; /* Empty while all is well. It may name a path. */
+    char fleet_fault[RECORD_TEXT_SIZE]; /* Likewise. It may name hosts. */
 } daemon_figures;
 
 void figures_take(race_daemon *daemon, daemon_figures *figures);

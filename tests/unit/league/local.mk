@@ -6,7 +6,7 @@ test_league_SOURCES = tests/unit/league/rig.c tests/unit/league/rig.h \
 	tests/unit/league/access.c tests/unit/league/access_model.c tests/unit/league/privacy.c \
 	tests/unit/league/admin.c tests/unit/league/config.c \
 	tests/unit/league/hotlap.c tests/unit/league/joining.c tests/unit/league/names.c \
-	tests/unit/league/drain.c tests/unit/league/pushing.c \
+	tests/unit/league/drain.c tests/unit/league/notices.c tests/unit/league/pushing.c \
 	tests/unit/league/races.c tests/unit/league/schedule.c tests/unit/league/utc.c
 
 check-access-model: test-league$(EXEEXT)
