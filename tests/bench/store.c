@@ -1,7 +1,7 @@
 /* Fills a state folder with a million laps by 50,000 drivers through the writer, then times the
  * store on it. store.sh goes on to time the programs.
  *
- *     time-store fill FOLDER | time-store time FOLDER */
+ *     time-store fill FOLDER [PERCENT] | time-store time FOLDER */
 #include <semaphore.h>
 #include <sodium.h>
 #include <string.h>
@@ -81,20 +81,21 @@ static void wait_for(writer *saver, uint32_t laps)
     }
 }
 
-static void fill(const char *folder)
+static void fill(const char *folder, uint32_t percent)
 {
+    uint32_t laps = LAPS / 100 * percent, drivers = DRIVERS / 100 * percent;
     writer *saver = start(open_folder(folder));
     double began_ns = bench_cpu_ns();
-    for (uint32_t lap = 0; lap < LAPS; lap++) {
-        record item = lap_by(lap < DRIVERS ? lap : random_below(&seed, DRIVERS),
+    for (uint32_t lap = 0; lap < laps; lap++) {
+        record item = lap_by(lap < drivers ? lap : random_below(&seed, drivers),
                              1700000000000 + lap * 1000LL);
         writer_submit(saver, &item);
         wait_for(saver, lap > 2000 ? lap - 2000 : 0);
     }
-    wait_for(saver, LAPS);
+    wait_for(saver, laps);
     require(writer_stop(saver, 5000, NULL, NULL, why, sizeof why), why);
     printf("%-52s %8.1f us CPU a lap\n", "filling, without proofs",
-           (bench_cpu_ns() - began_ns) / LAPS / 1e3);
+           (bench_cpu_ns() - began_ns) / laps / 1e3);
 }
 
 static size_t make_proof(uint8_t *memory, const track_road *road)
@@ -183,10 +184,11 @@ static void time_reading(const char *folder)
 
 int main(int argc, char **argv)
 {
-    require(argc == 3 && sodium_init() >= 0, "usage: time-store fill|time FOLDER");
+    require(argc >= 3 && sodium_init() >= 0,
+            "usage: time-store fill FOLDER [PERCENT] | time FOLDER");
     sem_init(&woken, 0, 0);
     if (strcmp(argv[1], "fill") == 0) {
-        fill(argv[2]);
+        fill(argv[2], argc > 3 ? (uint32_t)strtoul(argv[3], NULL, 10) : 100);
         return EXIT_SUCCESS;
     }
     time_reading(argv[2]);

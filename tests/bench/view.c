@@ -1,8 +1,7 @@
 /* How truly spectators see a race of 20 at each snapshot rate: every car in every frame, against
- * where the server had it at that moment. */
+ * where it was at that moment. */
 #include <math.h>
 
-#include "server/core/league/view.h"
 #include "tests/bench/bench.h"
 #include "tests/sim/scenario.h"
 
@@ -23,14 +22,16 @@ typedef struct {
 
 static spot truth[KEPT_TICKS][CARS];
 
-static void note_truth(sim *world)
+/* A driver's own car is stepped exactly as the server steps it, and sooner. */
+static void note_truth(sim_client *driver)
 {
-    league_view *view = league_view_take(sim_league(world), LEAGUE_VIEW_PUBLIC);
-    for (const league_view_driver *car = view->rooms->drivers; car < view->rooms->drivers + CARS;
-         car++)
-        truth[world->tick % KEPT_TICKS][car->seat] =
-            (spot){car->x_m_q16 / 65536.0, car->z_m_q16 / 65536.0};
-    free(view);
+    int car = chicane_race_own_car(driver->race);
+    chicane_pose pose;
+    require(chicane_race_pose(driver->race, car, &pose), "a driver has no car");
+    double lag_s = chicane_race_frame_lag_q8(driver->race) / 256.0 / TICKS_PER_SECOND;
+    truth[chicane_race_tick(driver->race) % KEPT_TICKS][car] =
+        (spot){(pose.position_m_q16.x + pose.velocity_m_s_q16.x * lag_s) / 65536,
+               (pose.position_m_q16.z + pose.velocity_m_s_q16.z * lag_s) / 65536};
 }
 
 static void compare(sim_client *client)
@@ -69,7 +70,7 @@ int main(void)
     enum { VIEWERS = sizeof viewers / sizeof *viewers };
     sim *world = sim_create(
         &(sim_setup){.config = "[room race]\ntracks = highlands\nsessions = race 99laps\n"});
-    scenario_add_cars(world, CARS, (sim_driver){0});
+    scenario_add_cars(world, CARS, (sim_driver){.frame_us = 8000});
     sim_client *clients[VIEWERS];
     static const char *const names[VIEWERS] = {"north", "south", "east", "west"};
     for (size_t i = 0; i < VIEWERS; i++)
@@ -80,7 +81,8 @@ int main(void)
                                          .network = viewers[i].network});
     require(sim_run_until_phase(world, clients[0], CHICANE_RACE, CHICANE_PHASE_RUNNING, 120000),
             "the race did not start");
-    world->on_tick = note_truth;
+    for (size_t i = 0; i < CARS; i++)
+        world->clients[i]->on_frame = note_truth;
     sim_run(world, 1000);
     for (size_t i = 0; i < VIEWERS; i++) {
         viewers[i].errors_m = calloc(MOST_SAMPLES, sizeof(double));
