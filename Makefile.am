@@ -106,6 +106,7 @@ include tests/sim/truth/local.mk
 include tests/e2e/local.mk
 include tests/gateway/local.mk
 include tests/push/local.mk
+include tests/fleet/local.mk
 else
 # At once, rather than after a build and a summary of no tests.
 $(if $(filter check check-model,$(MAKECMDGOALS)),$(error The tests need libcheck (Debian package check) and the server: configure again with both))

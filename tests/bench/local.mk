@@ -29,7 +29,7 @@ endif
 
 if HAVE_CHECK
 EXTRA_PROGRAMS += time-store time-board
-time_store_SOURCES = tests/bench/store.c
+time_store_SOURCES = tests/bench/store.c tests/bench/made_laps.c
 time_store_LDADD = $(TEST_LINK)
 time_board_SOURCES = tests/bench/board_client.c
 time_board_LDADD = $(CLIENT_LINK)

@@ -13,9 +13,10 @@
 #include "server/store/read/listing.h"
 #include "server/store/write/writer.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/made_laps.h"
 #include "tests/support/courses.h"
 
-enum { LAPS = 1000000, DRIVERS = 50000, REPEATS = 50, PROOF_TICKS = 6000 };
+enum { LAPS = 1000000, DRIVERS = MADE_DRIVERS, REPEATS = 50 };
 
 static char why[8192];
 static import_track track;
@@ -33,29 +34,6 @@ static void count(void *context, const record_answer *answer)
     (void)context;
     require(answer->ok, answer->message);
     answered += answer->kind == ANSWER_LAP;
-}
-
-static void key_of(uint32_t driver, uint8_t key[RECORD_KEY_BYTES])
-{
-    crypto_hash_sha256(key, (const uint8_t *)&driver, sizeof driver);
-}
-
-/* Each driver has a pace, and laps a little slower than it. */
-static record lap_by(uint32_t driver, int64_t set_unix_ms)
-{
-    uint32_t lap_ms = 20000 + random_mix(driver) % 8000 + random_below(&seed, 3000);
-    uint32_t first_ms = 6500 + random_below(&seed, 1000);
-    record item = {.kind = RECORD_LAP,
-                   .lap = {.room = {"hotlap"},
-                           .set_unix_ms = set_unix_ms,
-                           .lap_ms = lap_ms,
-                           .sector_ms = {first_ms, 7000, lap_ms - 7000 - first_ms},
-                           .valid = true,
-                           .on_board = true}};
-    snprintf(item.lap.driver.name, RECORD_NAME_SIZE, "car %u", driver);
-    key_of(driver, item.lap.driver.key);
-    memcpy(item.lap.course, track.digest, sizeof track.digest);
-    return item;
 }
 
 static store *open_folder(const char *folder)
@@ -87,8 +65,8 @@ static void fill(const char *folder, uint32_t percent)
     writer *saver = start(open_folder(folder));
     double began_ns = bench_cpu_ns();
     for (uint32_t lap = 0; lap < laps; lap++) {
-        record item = lap_by(lap < drivers ? lap : random_below(&seed, drivers),
-                             1700000000000 + lap * 1000LL);
+        record item = made_lap(&seed, lap < drivers ? lap : random_below(&seed, drivers),
+                               track.digest, 1700000000000 + lap * 1000LL);
         writer_submit(saver, &item);
         wait_for(saver, lap > 2000 ? lap - 2000 : 0);
     }
@@ -96,22 +74,6 @@ static void fill(const char *folder, uint32_t percent)
     require(writer_stop(saver, 5000, NULL, NULL, why, sizeof why), why);
     printf("%-52s %8.1f us CPU a lap\n", "filling, without proofs",
            (bench_cpu_ns() - began_ns) / laps / 1e3);
-}
-
-static size_t make_proof(uint8_t *memory, const track_road *road)
-{
-    racer car;
-    racer_init_for_run_up(&car, road, 0, (car_setup){0}, 1);
-    proof_recorder recorder;
-    proof_recorder_init(&recorder, memory, PROOF_MAX_BYTES);
-    proof_begin(&recorder, &car);
-    racer_input input = {0};
-    for (int tick = 0; tick < PROOF_TICKS; tick++) {
-        input.controls.steer =
-            (int16_t)(input.controls.steer * 15 / 16 + random_between(&seed, -12, 12));
-        proof_record(&recorder, &input);
-    }
-    return proof_finish(&recorder, &car);
 }
 
 /* At a real pace, so that batches are the size they would be. */
@@ -123,11 +85,11 @@ static void time_saving(const char *folder, uint32_t laps_a_second, bool autopil
     uint32_t laps = laps_a_second * 8;
     double began_ns = bench_cpu_ns() - bench_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     for (uint32_t lap = 0; lap < laps; lap++) {
-        record item =
-            lap_by(random_below(&seed, DRIVERS), (int64_t)(bench_clock_ns(CLOCK_REALTIME) / 1e6));
+        record item = made_lap(&seed, random_below(&seed, DRIVERS), track.digest,
+                               (int64_t)(bench_clock_ns(CLOCK_REALTIME) / 1e6));
         item.lap.autopilot = autopilot;
         item.payload = proof;
-        item.payload_bytes = make_proof(proof, &club->road);
+        item.payload_bytes = made_proof(&seed, &club->road, proof);
         writer_submit(saver, &item);
         usleep(1000000 / laps_a_second);
     }
@@ -174,7 +136,7 @@ static void time_reading(const char *folder)
     memcpy(ask.query.course, track.digest, sizeof track.digest);
     double began_ns = bench_cpu_ns();
     for (uint32_t i = 0; i < REPEATS; i++) {
-        key_of(i * 997, ask.query.key);
+        made_key(i * 997, ask.query.key);
         store_apply(db, &ask, count, NULL);
     }
     printf("%-52s %8.2f ms CPU\n", "a player's query: top 100 and own rank",
