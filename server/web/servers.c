@@ -30,12 +30,13 @@ static bool is_loopback(const char *host)
 /* `here` is the host by which the visitor came, or empty. */
 static json_t *site_of(const json_t *row, const char *here)
 {
+    const char *host = row_says(row, "site_reach", "everywhere") ? here : "";
+    if (row_says(row, "site_reach", "loopback") && is_loopback(here))
+        host = strcasecmp(here, "localhost") == 0 ? here : row_text(row, "site_host");
     char address[SERVER_ADDRESS_SIZE];
-    server_address_text(here, (uint16_t)row_number(row, "site_port"), address);
-    if (here[0] && (row_says(row, "site_reach", "everywhere") ||
-                    (row_says(row, "site_reach", "loopback") && is_loopback(here))))
-        return json_sprintf("http://%s/", address);
-    return json_copy(json_object_get(row, "site"));
+    server_address_text(host, (uint16_t)row_number(row, "site_port"), address);
+    return address[0] ? json_sprintf("http://%s/", address)
+                      : json_copy(json_object_get(row, "site"));
 }
 
 static json_t *describe(const json_t *row, const site_live *live, const char *here)

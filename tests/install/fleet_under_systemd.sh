@@ -5,7 +5,10 @@ trap 'echo "failed at line $LINENO: $BASH_COMMAND"; journalctl -u "chicaned*" -n
 export HOME=/root
 config=/etc/chicane/chicane.ini
 eventually() {
-    for _ in {1..120}; do "$@" >/dev/null 2>&1 && return || sleep 0.5; done
+    for _ in {1..120}; do
+        if "$@" >/dev/null 2>&1; then return; fi
+        sleep 0.5
+    done
     "$@"
 }
 open_servers_are() { [[ $(chicanectl --csv fleet | grep -c ',open,') == "$1" ]]; }

@@ -128,9 +128,9 @@ static json_t *read_site(const json_t *notice, bool is_beside)
         return json_pack("{ss}", "site", url);
     char address[SERVER_ADDRESS_SIZE];
     server_address_text(pages.reach == REACH_LOOPBACK ? "" : pages.host, pages.port, address);
-    return json_pack("{so si ss*}", "site",
-                     address[0] ? json_sprintf("http://%s/", address) : json_null(), "site_port",
-                     pages.port, "site_reach",
+    return json_pack("{so ss si ss*}", "site",
+                     address[0] ? json_sprintf("http://%s/", address) : json_null(), "site_host",
+                     pages.host, "site_port", pages.port, "site_reach",
                      is_beside && pages.reach != REACH_NAMED ? reaches[pages.reach] : NULL);
 }
 

@@ -38,8 +38,8 @@ typedef struct {
     size_t count;
     /* For the pages: `server`, `this_one`, `state`, `clients`, `max_clients`, `load_percent` and
      * `rooms`. Then where it is: `host`, `port` and `shares_host` as in listed_server; `site`, a
-     * URL or null; and, if its pages are on this machine at `site_port`, `site_reach`: "everywhere"
-     * or "loopback". */
+     * URL or null; and, if its pages are at `site_host` and `site_port` on this machine,
+     * `site_reach`: "everywhere" or "loopback". */
     json_t *rows;
 } fleet_roll;
 
