@@ -40,7 +40,7 @@ AS_IF([test $system != posix], [enable_server=no])
 AM_CONDITIONAL([HAVE_SERVER], [test "$enable_server" != no])
 AS_IF([test "$enable_server" = no], [with_systemd=no with_check=no], [
   PKG_CHECK_MODULES([SERVER], [libuv >= 1.44 sqlite3 >= 3.40 inih jansson expat libzip
-    libmicrohttpd openssl >= 3.0])
+    libmicrohttpd openssl >= 3.0 usrsctp >= 0.9.5])
   AC_CHECK_LIB([wslay], [wslay_event_recv], [SERVER_LIBS="$SERVER_LIBS -lwslay"],
     [AC_MSG_ERROR([wslay is missing (Debian: libwslay-dev)])])
   dnl Only its headers: the daemon loads it when a webhook needs it.
@@ -77,7 +77,7 @@ AS_IF([test "$with_sdl" = yes], [
     [SDL_CFLAGS="$SDL_CFLAGS -I$STB_INCLUDE"],
     [AC_MSG_ERROR([the game's text needs stb_truetype, Roboto and hb-subset
 (Debian: libstb-dev fonts-roboto-unhinted libharfbuzz-bin); --without-sdl leaves the game out])])])
-CHICANE_OPTIONAL([CHECK], [check], [check >= 0.15 gnutls usrsctp >= 0.9.5], [the tests])
+CHICANE_OPTIONAL([CHECK], [check], [check >= 0.15 gnutls], [the tests])
 
 dnl The console needs protobuf-c's runtime as source, which deploy/fetch-source provides.
 AC_ARG_WITH([protobuf-c-source],

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/core/base/memory.h"
+#include "server/gateway/association.h"
 #include "server/gateway/inside.h"
 #include "server/gateway/stun.h"
 
@@ -77,6 +78,13 @@ void channel_tend(browser *guest)
         channel_close(guest);
 }
 
+static bool start_libraries(gateway *self)
+{
+    if (!self->identity && (self->identity = dtls_identity_create()))
+        associations_start();
+    return self->identity != NULL;
+}
+
 static void write_secret(char *text)
 {
     uint8_t secret[OFFER_SECRET_BYTES];
@@ -96,9 +104,7 @@ void channel_offer_if_due(browser *guest)
     guest->wants_channel = false;
     channel_close(guest);
     channel_offer *offer = &guest->offer;
-    if (!self->identity)
-        self->identity = dtls_identity_create();
-    if (self->identity)
+    if (start_libraries(self))
         offer->channel =
             data_channel_create(self->identity, (layer_hooks){guest, transmit, deliver});
     if (!offer->channel)
@@ -200,6 +206,8 @@ void channels_stop(gateway *self)
 {
     if (self->packets)
         batches_flush(self->packets);
+    if (self->identity)
+        associations_stop();
     dtls_identity_destroy(self->identity);
     free(self->packets);
     self->packets = NULL;

@@ -1,14 +1,13 @@
 #include "server/gateway/data_channel.h"
 
-#include <sodium.h>
 #include <stdlib.h>
 
-#include "server/gateway/sctp.h"
+#include "server/gateway/association.h"
 
 struct data_channel {
     layer_hooks hooks;
     dtls *secured;
-    sctp_callee messages;
+    association *messages; /* NULL until DTLS is open. */
     bool ended;
 };
 
@@ -26,8 +25,8 @@ static void encrypt_chunks(void *context, const uint8_t *chunks, size_t bytes)
 static void read_chunks(void *context, const uint8_t *chunks, size_t bytes)
 {
     data_channel *self = context;
-    if (!self->ended)
-        self->ended = !sctp_callee_receive(&self->messages, chunks, bytes);
+    if (self->messages && !self->ended)
+        self->ended = !association_receive(self->messages, chunks, bytes);
 }
 
 static void deliver_datagram(void *context, const uint8_t *datagram, size_t bytes)
@@ -42,8 +41,6 @@ data_channel *data_channel_create(const dtls_identity *identity, layer_hooks hoo
     if (!self)
         return NULL;
     self->hooks = hooks;
-    sctp_callee_init(&self->messages, (layer_hooks){self, encrypt_chunks, deliver_datagram},
-                     randombytes_uniform(UINT32_MAX) + 1);
     self->secured = dtls_create(identity, (layer_hooks){self, transmit_packet, read_chunks});
     if (self->secured)
         return self;
@@ -55,22 +52,28 @@ void data_channel_destroy(data_channel *self)
 {
     if (!self)
         return;
+    association_destroy(self->messages);
     dtls_destroy(self->secured);
     free(self);
 }
 
 bool data_channel_receive(data_channel *self, const uint8_t *packet, size_t bytes)
 {
-    return dtls_receive(self->secured, packet, bytes) && !self->ended;
+    if (!dtls_receive(self->secured, packet, bytes) || self->ended)
+        return false;
+    if (self->messages || !dtls_is_open(self->secured))
+        return true;
+    self->messages = association_create((layer_hooks){self, encrypt_chunks, deliver_datagram});
+    return self->messages != NULL;
 }
 
 bool data_channel_tend(data_channel *self)
 {
-    sctp_callee_tend(&self->messages);
     return dtls_tend(self->secured);
 }
 
 void data_channel_send(data_channel *self, const uint8_t *datagram, size_t bytes)
 {
-    sctp_callee_send(&self->messages, datagram, bytes);
+    if (self->messages)
+        association_send(self->messages, datagram, bytes);
 }

@@ -198,6 +198,11 @@ bool dtls_tend(dtls *self)
     return DTLSv1_handle_timeout(self->session) >= 0;
 }
 
+bool dtls_is_open(const dtls *self)
+{
+    return SSL_is_init_finished(self->session);
+}
+
 void dtls_send(dtls *self, const uint8_t *data, size_t bytes)
 {
     SSL_write(self->session, data, (int)bytes);

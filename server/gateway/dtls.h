@@ -23,6 +23,7 @@ bool dtls_receive(dtls *self, const uint8_t *packet, size_t bytes);
 /* Repeats the handshake's last flight, if that is due. */
 bool dtls_tend(dtls *self);
 
+bool dtls_is_open(const dtls *self);
 void dtls_send(dtls *self, const uint8_t *data, size_t bytes);
 
 #endif

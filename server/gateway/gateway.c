@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/secure/seal.h"
+#include "server/gateway/association.h"
 #include "server/gateway/inside.h"
 
 enum {
@@ -52,6 +53,9 @@ static void before_sleep(uv_prepare_t *handle)
 static void keep_up(uv_timer_t *handle)
 {
     gateway *self = handle->data;
+    if (self->identity)
+        associations_advance((uint32_t)(gateway_now_ms(self) - self->upkeep_ms));
+    self->upkeep_ms = gateway_now_ms(self);
     for (uint32_t slot = 0; slot < self->slots_used; slot++)
         if (self->slots[slot])
             browser_tend(self->slots[slot]);
@@ -71,8 +75,10 @@ static void on_woken(void *context)
         if (guest)
             browser_send(guest, &label.peer, datagram, label.bytes);
     }
-    if (self->browser_count > 0 && !uv_is_active((uv_handle_t *)&self->upkeep))
+    if (self->browser_count > 0 && !uv_is_active((uv_handle_t *)&self->upkeep)) {
+        self->upkeep_ms = gateway_now_ms(self);
         uv_timer_start(&self->upkeep, keep_up, UPKEEP_MS, UPKEEP_MS);
+    }
     if (stopping)
         uv_stop(&self->loop);
 }

@@ -73,6 +73,7 @@ struct gateway {
     uv_timer_t upkeep;
     uv_prepare_t before_sleep;
     uv_poll_t port_polls[PORTS_MAX];
+    int64_t upkeep_ms;
     uint32_t read_count; /* Of packets and sockets, since it last slept. */
     bool loop_must_wake;
 

@@ -1,5 +1,5 @@
 libserver_a_SOURCES += \
-	server/gateway/big_endian.h \
+	server/gateway/association.c server/gateway/association.h \
 	server/gateway/browsers.c \
 	server/gateway/channels.c \
 	server/gateway/data_channel.c server/gateway/data_channel.h \
@@ -9,7 +9,6 @@ libserver_a_SOURCES += \
 	server/gateway/layer.h \
 	server/gateway/places.c \
 	server/gateway/ring.c server/gateway/ring.h \
-	server/gateway/sctp.c server/gateway/sctp.h \
 	server/gateway/stun.c server/gateway/stun.h \
 	server/gateway/upgrade.c server/gateway/upgrade.h \
 	server/gateway/websocket.c server/gateway/websocket.h

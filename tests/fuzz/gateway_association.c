@@ -1,19 +1,19 @@
-/* A browser's SCTP calls the server's, and then changes its packets or makes up its own. They keep
- * the tag that the server expects, as any browser with a channel could. */
-#include <stdlib.h>
+/* Two SCTP associations meet, and one of them changes its packets or makes up its own. They keep
+ * the ports, tag and checksum that the other expects, as any browser with a channel could. */
 #include <string.h>
+#include <usrsctp.h>
 
 #include "common/wire/wire.h"
-#include "server/gateway/sctp.h"
+#include "server/gateway/association.h"
 #include "tests/fuzz/script.h"
-#include "tests/gateway/association.h"
 #include "tests/support/require.h"
 
-enum { HEADER_BYTES = 12, SEQUENCE_AT = 16, MOST_STEPS = 40 };
+enum { HEADER_BYTES = 12, CHECKSUM_AT = 8, SEQUENCE_AT = 16, MOST_STEPS = 40 };
 enum { CARRY, CHANGE, REPLACE, SPEAK, WAIT, ACTIONS };
 
 /* Only its last packet is kept. */
 typedef struct {
+    association *messages;
     uint8_t packet[2 * LAYER_PACKET_BYTES];
     size_t packet_bytes;
 } end;
@@ -31,15 +31,13 @@ static void check_message(void *context, const uint8_t *message, size_t bytes)
     require(bytes > 0 && bytes <= WIRE_DATAGRAM_BYTES, "a message is one datagram");
 }
 
-/* In memory of its own size, so that reading past its end is caught. */
-static bool carry(const end *from, sctp_callee *to)
+static bool carry(const end *from, const end *to)
 {
-    uint8_t *copy = malloc(from->packet_bytes);
-    require(copy, "memory for a packet");
-    memcpy(copy, from->packet, from->packet_bytes);
-    bool lives = sctp_callee_receive(to, copy, from->packet_bytes);
-    free(copy);
-    return lives;
+    end copy = *from;
+    memset(copy.packet + CHECKSUM_AT, 0, sizeof(uint32_t));
+    uint32_t checksum = usrsctp_crc32c(copy.packet, copy.packet_bytes);
+    memcpy(copy.packet + CHECKSUM_AT, &checksum, sizeof checksum);
+    return association_receive(to->messages, copy.packet, copy.packet_bytes);
 }
 
 static void tamper(end *browser, const script *step)
@@ -65,29 +63,28 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         associations_start();
     is_started = true;
     end server = {0}, browser = {0};
-    sctp_callee called;
-    sctp_callee_init(&called, (layer_hooks){&server, keep_packet, check_message}, UINT32_MAX - 2);
-    association *caller = association_create((layer_hooks){&browser, keep_packet, check_message});
-    require(caller, "an earlier association has left nothing behind");
+    server.messages = association_create((layer_hooks){&server, keep_packet, check_message});
+    browser.messages = association_create((layer_hooks){&browser, keep_packet, check_message});
+    require(server.messages && browser.messages, "an earlier association has left nothing behind");
     bool lives = true;
     for (script step = script_of(data, size, MOST_STEPS); lives && script_next(&step);) {
         unsigned action = step.action % ACTIONS;
         if (action == CARRY) {
-            lives = carry(&browser, &called);
-            association_receive(caller, server.packet, server.packet_bytes);
-        } else if (action == SPEAK && step.action & 0x80) {
-            sctp_callee_send(&called, step.data, step.bytes);
+            end sent = browser;
+            carry(&server, &browser);
+            lives = carry(&sent, &server);
         } else if (action == SPEAK) {
-            association_send(caller, step.data, step.bytes);
+            association_send(step.action & 0x80 ? server.messages : browser.messages, step.data,
+                             step.bytes);
         } else if (action == WAIT) {
-            sctp_callee_tend(&called);
             associations_advance(10 * (uint32_t)step.action);
         } else {
             tamper(&browser, &step);
-            lives = carry(&browser, &called);
+            lives = carry(&browser, &server);
         }
     }
-    association_destroy(caller);
+    association_destroy(server.messages);
+    association_destroy(browser.messages);
     associations_advance(1000);
     return 0;
 }

@@ -40,4 +40,3 @@ FUZZ_TARGETS += link
 fuzz-link: client-sdk/pc/link.c
 FUZZ_TARGETS += gateway_socket gateway_channel gateway_association
 fuzz-gateway_channel: tests/gateway/pair.c tests/gateway/peer.c
-fuzz-gateway_channel fuzz-gateway_association: tests/gateway/association.c

@@ -1,6 +1,5 @@
 EXTRA_DIST += $(wildcard $(srcdir)/tests/gateway/*.sh $(srcdir)/tests/gateway/*.py)
-GATEWAY_TEST_SOURCES = tests/gateway/association.c tests/gateway/association.h \
-	tests/gateway/forge.c tests/gateway/forge.h \
+GATEWAY_TEST_SOURCES = tests/gateway/forge.c tests/gateway/forge.h \
 	tests/gateway/peer.c tests/gateway/peer.h
 
 check_PROGRAMS += test-gateway test-browsers test-junk

@@ -1,11 +1,11 @@
-/* A browser's end of a data channel, with no socket in it. Its DTLS and SCTP are from other
- * libraries than the server's. The associations must be started. */
+/* A browser's end of a data channel, with no socket in it. Its DTLS is from another library than
+ * the server's. The associations must be started. */
 #ifndef TESTS_GATEWAY_PEER_H
 #define TESTS_GATEWAY_PEER_H
 
 #include <gnutls/gnutls.h>
 
-#include "tests/gateway/association.h"
+#include "server/gateway/association.h"
 
 typedef struct {
     layer_hooks hooks;

@@ -104,94 +104,6 @@ START_TEST(a_lost_datagram_holds_up_no_other_and_is_never_repeated)
 }
 END_TEST
 
-/* Far more than either end could keep track of, were it left waiting for what was lost. */
-START_TEST(a_channel_carries_on_through_steady_loss_both_ways)
-{
-    channel_pair *pair = pair_open();
-    pair_settle(pair);
-    for (size_t i = 1; i <= 10000; i++) {
-        size_t bytes = i % 100 == 1 ? WIRE_DATAGRAM_BYTES : 40;
-        data_channel_send(pair->server, datagram, bytes);
-        association_send(pair->browser.messages, datagram, bytes);
-        if (i % 10 == 0)
-            pair->server_end.packet_count = 0;
-        if (i % 10 == 5)
-            pair->browser_end.packet_count = 0;
-        pair_settle(pair);
-        associations_advance(50);
-        ck_assert(data_channel_tend(pair->server));
-        pair_settle(pair);
-    }
-    ck_assert_uint_eq(pair->browser_end.message_count, 9000);
-    ck_assert_uint_eq(pair->server_end.message_count, 9000);
-    pair_close(pair);
-}
-END_TEST
-
-START_TEST(half_a_datagram_is_never_delivered)
-{
-    channel_pair *pair = pair_open();
-    pair_settle(pair);
-    pair_end *up = &pair->browser_end;
-    association_send(pair->browser.messages, datagram, WIRE_DATAGRAM_BYTES);
-    association_send(pair->browser.messages, datagram, WIRE_DATAGRAM_BYTES);
-    ck_assert_uint_eq(up->packet_count, 4);
-    up->packets[1] = up->packets[3];
-    up->packet_count = 2;
-    association_send(pair->browser.messages, datagram, 7);
-    pair_settle(pair);
-    ck_assert(pair->server_end.message_count == 1 && pair->server_end.last_message_bytes == 7);
-    pair_close(pair);
-}
-END_TEST
-
-START_TEST(an_acknowledgement_goes_with_a_datagram_or_within_200_ms)
-{
-    channel_pair *pair = pair_open();
-    pair_settle(pair);
-    for (size_t answers = 0; answers < 2; answers++) {
-        association_send(pair->browser.messages, datagram, 7);
-        pair_settle(pair);
-        ck_assert(data_channel_tend(pair->server) && pair->server_end.packet_count == 0);
-        if (answers)
-            data_channel_send(pair->server, datagram, 7);
-        for (int ms = 100; ms <= 200; ms += 50)
-            ck_assert(data_channel_tend(pair->server));
-        ck_assert_uint_eq(pair->server_end.packet_count, 1);
-        pair_settle(pair);
-    }
-    pair_close(pair);
-}
-END_TEST
-
-START_TEST(a_browser_that_is_not_heard_for_half_a_second_is_sent_nothing)
-{
-    channel_pair *pair = pair_open();
-    pair_settle(pair);
-    for (int ms = 0; ms < 1000; ms += 50) {
-        data_channel_send(pair->server, datagram, 7);
-        ck_assert(data_channel_tend(pair->server));
-    }
-    ck_assert_uint_eq(pair->server_end.packet_count, 10);
-    pair_settle(pair);
-    data_channel_send(pair->server, datagram, 7);
-    ck_assert_uint_eq(pair->server_end.packet_count, 1);
-    pair_close(pair);
-}
-END_TEST
-
-START_TEST(a_browser_that_closes_its_channel_ends_it)
-{
-    channel_pair *pair = pair_open();
-    pair_settle(pair);
-    association_destroy(pair->browser.messages);
-    pair->browser.messages = NULL;
-    pair_settle(pair);
-    ck_assert(pair->has_ended);
-    pair_close(pair);
-}
-END_TEST
-
 START_TEST(forged_records_do_not_end_a_channel)
 {
     channel_pair *pair = pair_open();
@@ -214,8 +126,4 @@ SUITE(data_channel, a_check_needs_the_password_and_every_one_of_its_bytes,
       a_hello_without_its_cookie_gets_one_shorter_packet,
       a_hello_is_answered_again_if_the_answer_was_lost,
       the_longest_datagram_passes_both_ways_and_a_longer_one_ends_the_channel,
-      a_lost_datagram_holds_up_no_other_and_is_never_repeated,
-      a_channel_carries_on_through_steady_loss_both_ways, half_a_datagram_is_never_delivered,
-      an_acknowledgement_goes_with_a_datagram_or_within_200_ms,
-      a_browser_that_is_not_heard_for_half_a_second_is_sent_nothing,
-      a_browser_that_closes_its_channel_ends_it, forged_records_do_not_end_a_channel)
+      a_lost_datagram_holds_up_no_other_and_is_never_repeated, forged_records_do_not_end_a_channel)

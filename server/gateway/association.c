@@ -1,4 +1,4 @@
-#include "tests/gateway/association.h"
+#include "server/gateway/association.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -16,7 +16,8 @@ enum {
     SEND_BUFFER_BYTES = 16384,
     RECEIVE_BUFFER_BYTES = 65536,
     LEAST_TIMEOUT_MS = 400,
-    MOST_TIMEOUT_MS = 1000
+    MOST_TIMEOUT_MS = 1000,
+    STOPPING_TRIES = 100
 };
 
 /* The library knows an association by its address in memory, and may still name one that has been
@@ -41,6 +42,12 @@ static int transmit(void *address, void *packet, size_t bytes, uint8_t service, 
 void associations_start(void)
 {
     usrsctp_init_nothreads(0, transmit, NULL);
+    /* Extensions that a data channel does not need are left out of the peer's reach. */
+    usrsctp_sysctl_set_sctp_auto_asconf(0);
+    usrsctp_sysctl_set_sctp_asconf_enable(0);
+    usrsctp_sysctl_set_sctp_auth_enable(0);
+    usrsctp_sysctl_set_sctp_ecn_enable(0);
+    usrsctp_sysctl_set_sctp_reconfig_enable(0);
     usrsctp_sysctl_set_sctp_sendspace(SEND_BUFFER_BYTES);
     usrsctp_sysctl_set_sctp_recvspace(RECEIVE_BUFFER_BYTES);
     usrsctp_sysctl_set_sctp_rto_min_default(LEAST_TIMEOUT_MS);
@@ -51,6 +58,16 @@ void associations_start(void)
 void associations_advance(uint32_t elapsed_ms)
 {
     usrsctp_handle_timers(elapsed_ms);
+}
+
+void associations_stop(void)
+{
+    for (int tries = 0; usrsctp_finish() != 0 && tries < STOPPING_TRIES; tries++)
+        usrsctp_handle_timers(MOST_TIMEOUT_MS);
+    for (association *spare; (spare = STAILQ_FIRST(&spares));) {
+        STAILQ_REMOVE_HEAD(&spares, in_spares);
+        free(spare);
+    }
 }
 
 static association *take_spare(void)

@@ -1,9 +1,8 @@
-/* A browser's end of the SCTP in a data channel: stream 0, unordered, and never repeated. It is a
- * whole stack, against which the server's own part of one is tested.
+/* An SCTP association that carries one data channel: stream 0, unordered, and never repeated.
  *
  * usrsctp keeps its state in globals, so a process has one stack, and one thread uses it. */
-#ifndef TESTS_GATEWAY_ASSOCIATION_H
-#define TESTS_GATEWAY_ASSOCIATION_H
+#ifndef SERVER_GATEWAY_ASSOCIATION_H
+#define SERVER_GATEWAY_ASSOCIATION_H
 
 #include "server/gateway/layer.h"
 
@@ -12,8 +11,10 @@ typedef struct association association;
 void associations_start(void);
 /* Runs every association's timers. */
 void associations_advance(uint32_t elapsed_ms);
+/* Once all are destroyed. */
+void associations_stop(void);
 
-/* It calls the server at once. */
+/* Both ends call each other at once, so this transmits. */
 association *association_create(layer_hooks hooks);
 void association_destroy(association *self);
 
