@@ -67,7 +67,7 @@ server *server_create(const server_setup *setup, server_time now);
  * hooks are called from within, so flush the datagrams and the store afterwards. */
 void server_destroy(server *self);
 
-/* A hint that this datagram is next but one, so that what it needs is in the cache by then. */
+/* A hint that this datagram is coming soon, so that what it needs is in the cache by then. */
 void server_prefetch(const server *self, const uint8_t *datagram, size_t datagram_bytes);
 
 /* It does no costly work. The monotonic time is that of the datagram's arrival, if known. */

@@ -12,7 +12,7 @@ enum {
 static void rearm(batches *self, size_t i)
 {
     batch_slot *slot = &self->in_slots[i];
-    slot->part = (struct iovec){self->in_bytes[i], BATCH_PACKET_BYTES};
+    slot->part = (struct iovec){self->in_bytes + i * self->in_stride_bytes, self->in_stride_bytes};
     self->in[i].msg_hdr = (struct msghdr){.msg_name = &slot->peer,
                                           .msg_namelen = sizeof slot->peer,
                                           .msg_iov = &slot->part,
@@ -21,11 +21,20 @@ static void rearm(batches *self, size_t i)
                                           .msg_controllen = sizeof slot->control};
 }
 
+/* Short datagrams are read close together, so that they touch fewer pages of memory. */
+static int read_batch(batches *self, int socket, size_t most_bytes)
+{
+    if (self->in_stride_bytes != most_bytes) {
+        self->in_stride_bytes = most_bytes;
+        for (size_t i = 0; i < BATCH_DATAGRAMS; i++)
+            rearm(self, i);
+    }
+    return recvmmsg(socket, self->in, BATCH_DATAGRAMS, 0, NULL);
+}
+
 void batches_init(batches *self, const game_ports *ports)
 {
     self->ports = ports;
-    for (size_t i = 0; i < BATCH_DATAGRAMS; i++)
-        rearm(self, i);
 }
 
 /* The address to answer from. For a broadcast, IPv4 names one and IPv6 is left to the kernel. */
@@ -86,15 +95,17 @@ bool batches_receive(batches *self, size_t port, size_t socket, server *core, se
     size_t total = 0;
     int count;
     do {
-        count = recvmmsg(source->sockets[socket], self->in, BATCH_DATAGRAMS, 0, NULL);
+        count = read_batch(self, source->sockets[socket],
+                           only_sealed ? PORT_PROMPT_DATAGRAM_BYTES : BATCH_PACKET_BYTES);
+        for (int i = 0; i < count; i++)
+            server_prefetch(core, self->in_slots[i].part.iov_base, self->in[i].msg_len);
         for (size_t i = 0; (int)i < count; i++, total++) {
-            if ((int)i + 1 < count)
-                server_prefetch(core, self->in_bytes[i + 1], self->in[i + 1].msg_len);
             struct msghdr *header = &self->in[i].msg_hdr;
+            const uint8_t *datagram = header->msg_iov->iov_base;
             server_peer from = sender_of(header, port);
-            size_t bytes = whole_bytes(&self->in[i]);
-            if (!only_sealed || self->in_bytes[i][0] & SEAL_BIT)
-                server_receive(core, self->in_bytes[i], bytes, &from, arrival_of(header, now));
+            if (!only_sealed || datagram[0] & SEAL_BIT)
+                server_receive(core, datagram, whole_bytes(&self->in[i]), &from,
+                               arrival_of(header, now));
             rearm(self, i);
         }
     } while (count == BATCH_DATAGRAMS && total < MOST_PER_READING);
@@ -103,11 +114,10 @@ bool batches_receive(batches *self, size_t port, size_t socket, server *core, se
 
 void batches_receive_from_browsers(batches *self, size_t port, batch_hook *hook, void *context)
 {
-    int count =
-        recvmmsg(self->ports->items[port].browser_socket, self->in, BATCH_DATAGRAMS, 0, NULL);
+    int count = read_batch(self, self->ports->items[port].browser_socket, BATCH_PACKET_BYTES);
     for (size_t i = 0; (int)i < count; i++) {
         server_peer from = sender_of(&self->in[i].msg_hdr, port);
-        hook(context, self->in_bytes[i], whole_bytes(&self->in[i]), &from);
+        hook(context, self->in_slots[i].part.iov_base, whole_bytes(&self->in[i]), &from);
         rearm(self, i);
     }
 }

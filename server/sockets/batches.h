@@ -23,9 +23,9 @@ typedef struct {
     const game_ports *ports;
     struct mmsghdr in[BATCH_DATAGRAMS], out[BATCH_DATAGRAMS];
     batch_slot in_slots[BATCH_DATAGRAMS], out_slots[BATCH_DATAGRAMS];
-    uint8_t in_bytes[BATCH_DATAGRAMS][BATCH_PACKET_BYTES];
+    uint8_t in_bytes[BATCH_DATAGRAMS * BATCH_PACKET_BYTES];
     uint8_t out_bytes[BATCH_DATAGRAMS * BATCH_PACKET_BYTES]; /* Packed, to stay in the cache. */
-    size_t out_count, out_used_bytes, out_port, flushes;
+    size_t in_stride_bytes, out_count, out_used_bytes, out_port, flushes;
     uint64_t unsent;
 } batches;
 
