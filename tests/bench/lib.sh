@@ -40,3 +40,20 @@ measure_path() {
         END { printf "%-52.52s %7.2f ms CPU %7.2f ms waited %7.1f kB\n", path, ns / NR / 1e6,
               waited[(NR + 1) / 2] * 1000, bytes / 1000 }'
 }
+
+# run_case NAME COMMAND...    Shows the command's line of FIGURE=VALUE, and keeps it for median_of.
+run_case() {
+    "${@:2}" | tee -a "$work/$1.case" | sed "s/^/$1: /"
+}
+
+# median_of NAME FIGURE
+median_of() {
+    tr ' ' '\n' <"$work/$1.case" | sed -n "s/^$2=//p" | sort -n |
+        awk '{ all[NR] = $1 } END { print NR ? (all[int((NR + 1) / 2)] + all[int(NR / 2) + 1]) / 2 : "-" }'
+}
+
+# cpu_ratio NAME OTHER
+cpu_ratio() {
+    awk -v a="$(median_of "$1" cpu_us_per_car_s)" -v b="$(median_of "$2" cpu_us_per_car_s)" \
+        'BEGIN { printf "%.2f", a / b }'
+}

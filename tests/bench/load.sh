@@ -2,7 +2,8 @@
 # usage: load.sh CARS SECONDS [TRACK]
 # What the daemon costs with real bots, each on its own socket, racing in rooms of 20 with contact
 # and storing laps. RECEIVE_BUFFER=212992 caps each socket as a stock kernel does.
-# RULES=on races under every rule of strategy.
+# RULES=on races under every rule of strategy. ROUND_TRIP_MS delays up to 128 cars' datagrams.
+# BOT names another chicane-bot, such as an older release's.
 # shellcheck source=tests/bench/lib.sh
 source "$(dirname "$0")/lib.sh"
 cars=$1 seconds=$2 track=${3:-club}
@@ -23,8 +24,13 @@ END
 run_daemon_unprivileged
 start_daemon --config chicane.ini
 empty_kb=$(daemon_resident_kb)
+if [[ ${ROUND_TRIP_MS:-} ]]; then
+    test-relay "${server##*:}" $((ROUND_TRIP_MS / 2)) 0 0 >relay.out &
+    wait_until 10 test -s relay.out
+    server=127.0.0.1:$(<relay.out)
+fi
 warm_s=$((cars / 150 + 12))
-chicane-bot "$server" --cars "$cars" --seconds $((warm_s + seconds + 2)) --json >bots.json &
+"${BOT:-chicane-bot}" "$server" --cars "$cars" --seconds $((warm_s + seconds + 2)) --json >bots.json &
 bots_pid=$!
 sleep "$warm_s"
 

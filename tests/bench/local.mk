@@ -64,12 +64,29 @@ BENCHMARKS += bench-render
 endif
 endif
 
+EXTRA_PROGRAMS += bare-loop
+bare_loop_SOURCES = tests/bench/bare_loop.c
+bare_loop_LDADD = $(SODIUM_LIBS)
+EXTRA_DIST += tests/bench/peers/compare.sh tests/bench/peers/supertuxkart.sh \
+	tests/bench/peers/ddnet.py tests/bench/peers/ddnet_protocol.py
+# These two need root, so `make bench` leaves them out.
+bench-peers: all bare-loop$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/peers/compare.sh
+bench-crowded: all bare-loop$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/crowded.sh
 bench-load: all
 	$(AM_TESTS_ENVIRONMENT) set -e; \
 	bash $(srcdir)/tests/bench/load.sh 20 60 highlands; \
 	RECEIVE_BUFFER=212992 bash $(srcdir)/tests/bench/load.sh 2000 60 highlands; \
 	bash $(srcdir)/tests/bench/idle.sh
 BENCHMARKS += bench-load
+if HAVE_CHECK
+bench-traffic: all test-relay$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) set -e; for track in airfield highlands club; do \
+		ROUND_TRIP_MS=60 bash $(srcdir)/tests/bench/load.sh 20 90 $$track; \
+	done
+BENCHMARKS += bench-traffic
+endif
 EXTRA_PROGRAMS += time-league
 time_league_SOURCES = tests/bench/league.c
 time_league_LDADD = $(SERVER_LINK)

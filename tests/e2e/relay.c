@@ -2,6 +2,8 @@
  *
  *     test-relay SERVER_PORT DELAY_MS JITTER_MS LOSS_PERMILLE
  *
+ * A link with loss also repeats and reorders a few datagrams.
+ *
  * It prints its port. SIGUSR1 gives every client a new port, as the server sees it, and SIGUSR2 a
  * new address. On SIGTERM it prints the size of the largest datagram, and exits. */
 #include "tests/sim/network.h"
@@ -107,8 +109,13 @@ int main(int argc, char **argv)
     self.server = (struct sockaddr_in){.sin_family = AF_INET,
                                        .sin_port = htons((uint16_t)number(argv[1])),
                                        .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    self.network = (sim_network){number(argv[2]), number(argv[3]), number(argv[4]),
-                                 DUPLICATE_PERMILLE, REORDER_PERMILLE};
+    self.network = (sim_network){.delay_ms = number(argv[2]),
+                                 .jitter_ms = number(argv[3]),
+                                 .loss_permille = number(argv[4])};
+    if (self.network.loss_permille > 0) {
+        self.network.duplicate_permille = DUPLICATE_PERMILLE;
+        self.network.reorder_permille = REORDER_PERMILLE;
+    }
     self.sockets[0] = open_socket(INADDR_LOOPBACK);
     signal(SIGUSR1, note_signal);
     signal(SIGUSR2, note_signal);
