@@ -19,7 +19,7 @@ static const ctl_command commands[] = {
     {"results", "[RACE] [the options of races]", "classifications", ctl_results},
     {"championships", "", "championships and their points", ctl_championships},
     {"standings", "[CHAMPIONSHIP]", "championship tables", ctl_standings},
-    {"stops", "[RACE] [--driver NAME]", "pit stops", ctl_stops},
+    {"stops", "[RACE] [the options of races]", "pit stops", ctl_stops},
     {"incidents", "[RACE|FILE] [the options of races]",
      "contacts, spins and rejoins, with verdicts", ctl_incidents},
     {"protests", "[RACE]", "incidents that drivers have marked", ctl_protests},

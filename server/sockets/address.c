@@ -4,10 +4,18 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "host/host_and_port.h"
 
 enum { IPV4_AT = sizeof(struct in6_addr) - sizeof(struct in_addr) };
+
+/* IPv6's wildcard takes IPv4 too, but a kernel may have been started without IPv6. */
+static const char *every_address(void)
+{
+    int fd = socket(AF_INET6, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    return fd >= 0 && close(fd) == 0 ? "::" : "0.0.0.0";
+}
 
 bool address_parse(const char *text, socket_address *address, char *why, size_t why_bytes)
 {
@@ -23,7 +31,7 @@ bool address_parse(const char *text, socket_address *address, char *why, size_t 
         snprintf(port, sizeof port, "%u", parts.port);
 
     struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV}, *found;
-    int failure = getaddrinfo(host[0] ? host : "::", port, &hints, &found);
+    int failure = getaddrinfo(host[0] ? host : every_address(), port, &hints, &found);
     if (failure) {
         snprintf(why, why_bytes, "cannot find the address of \"%s\": %s", host,
                  gai_strerror(failure));

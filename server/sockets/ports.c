@@ -121,12 +121,6 @@ static bool open_port(game_port *port, bool ipv6_only, bool for_browsers, const 
     return true;
 }
 
-static bool host_has_ipv6(void)
-{
-    int fd = socket(AF_INET6, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    return fd >= 0 && close(fd) == 0;
-}
-
 bool ports_open(game_ports *ports, const settings_words *addresses, const settings *limits,
                 bool for_browsers, char *why, size_t why_bytes)
 {
@@ -140,9 +134,7 @@ bool ports_open(game_ports *ports, const settings_words *addresses, const settin
     ports->count = addresses->count ? addresses->count : 1;
     bool any_ipv4 = false;
     for (size_t i = 0; i < ports->count; i++) {
-        const char *text = addresses->count  ? addresses->items[i]
-                           : host_has_ipv6() ? "::"
-                                             : "0.0.0.0";
+        const char *text = addresses->count ? addresses->items[i] : ":" ADDRESS_DEFAULT_PORT;
         if (!address_parse(text, &ports->items[i].address, why, why_bytes))
             return false;
         any_ipv4 |= ports->items[i].address.any.sa_family == AF_INET;
