@@ -52,14 +52,16 @@ WHERE excluded.last_race_id > coalesce(last_race_id, 0);
 
 -- The log, and for each thing that it rules on, the line that has the last word.
 INSERT INTO main.log SELECT * FROM their_log WHERE log_id IN new_log;
-UPDATE main.log AS g SET detail = replace(detail, was, now), what = replace(what, was, now) FROM (
-    SELECT log_id, 'incident ' || id AS was, 'incident ' || (ours * 10000 + id % 10000) AS now FROM (
-        SELECT p.ours AS log_id, a.theirs, a.ours,
-            CAST(substr(detail, instr(detail, 'incident ' || a.theirs) + 9) AS INTEGER) AS id
-        FROM other.log o CROSS JOIN races_map a ON a.theirs = o.race_id
-        CROSS JOIN log_map p ON p.theirs = o.log_id WHERE a.ours <> a.theirs)
-    WHERE id / 10000 = theirs) n
-WHERE g.log_id = n.log_id AND g.log_id IN new_log;
+CREATE TEMP TABLE quoted_incidents (log_id INTEGER PRIMARY KEY, was TEXT, now TEXT);
+INSERT INTO quoted_incidents
+SELECT log_id, 'incident ' || id, 'incident ' || (ours * 10000 + id % 10000) FROM (
+    SELECT p.ours AS log_id, a.theirs, a.ours,
+        CAST(substr(detail, instr(detail, 'incident ' || a.theirs) + 9) AS INTEGER) AS id
+    FROM other.log o CROSS JOIN races_map a ON a.theirs = o.race_id
+    CROSS JOIN log_map p ON p.theirs = o.log_id WHERE +p.ours IN new_log)
+WHERE ours <> theirs AND id / 10000 = theirs;
+UPDATE main.log AS g SET detail = replace(detail, was, now), what = replace(what, was, now)
+FROM quoted_incidents n WHERE g.log_id = n.log_id;
 
 CREATE TEMP TABLE last_words AS
 SELECT topic, about, action, log_id IN new_log AS is_new FROM (
@@ -133,9 +135,9 @@ DELETE FROM main.careers WHERE room_id = 0 AND laps = 0;
 INSERT INTO new_laps SELECT lap_id FROM replaced_imports;
 
 INSERT INTO main.laps SELECT * FROM their_laps WHERE lap_id IN new_laps;
-UPDATE main.laps SET unranked_reason = 'its controls are a copy of lap ' || ours FROM laps_map
-WHERE lap_id IN new_laps AND unranked_reason GLOB 'its controls are a copy of lap *'
-    AND theirs = CAST(substr(unranked_reason, 32) AS INTEGER);
+UPDATE main.laps SET unranked_reason = coalesce((SELECT substr(unranked_reason, 1, 31) || ours
+    FROM laps_map WHERE theirs = CAST(substr(unranked_reason, 32) AS INTEGER)), unranked_reason)
+WHERE lap_id IN new_laps AND unranked_reason GLOB 'its controls are a copy of lap *';
 INSERT INTO main.imports SELECT * FROM their_imports WHERE lap_id IN new_laps;
 INSERT INTO main.proofs SELECT * FROM their_proofs o
 WHERE NOT EXISTS (SELECT 1 FROM main.proofs WHERE lap_id = o.lap_id);
@@ -217,13 +219,15 @@ SELECT incident_id FROM their_race_incidents
 WHERE race_id NOT IN (SELECT race_id FROM shared_races WHERE is_locked)
 EXCEPT SELECT incident_id FROM main.race_incidents;
 INSERT INTO main.race_incidents SELECT * FROM their_race_incidents WHERE incident_id IN new_incidents;
+CREATE TEMP TABLE their_reviews AS
+SELECT * FROM their_race_incidents WHERE reviewed AND race_id IN (SELECT race_id FROM rulings);
+CREATE INDEX temp.their_reviews_by_id ON their_reviews (incident_id);
 UPDATE main.race_incidents AS m SET (fault_grid, reviewed, public_reason) =
     (o.fault_grid, o.reviewed, o.public_reason)
-FROM their_race_incidents o WHERE m.incident_id = o.incident_id
+FROM their_reviews o WHERE m.incident_id = o.incident_id
     AND o.incident_id IN (SELECT about FROM last_words WHERE topic = 'incident' AND is_new);
-UPDATE main.race_incidents AS m SET penalty_ms = 0, black_flag = 0 FROM their_race_incidents o
-WHERE m.incident_id = o.incident_id AND o.race_id IN (SELECT race_id FROM rulings)
-    AND o.reviewed AND NOT (o.penalty_ms OR o.black_flag);
+UPDATE main.race_incidents SET penalty_ms = 0, black_flag = 0
+WHERE incident_id IN (SELECT incident_id FROM their_reviews WHERE NOT (penalty_ms OR black_flag));
 INSERT INTO main.protests SELECT * FROM their_protests WHERE incident_id IS NOT NULL
 ON CONFLICT DO UPDATE SET (at, text) = (excluded.at, excluded.text) WHERE excluded.at > at;
 UPDATE main.stale_ratings SET from_race_id = min(coalesce(from_race_id, first), first)

@@ -25,7 +25,8 @@ static void offer_lap(store *db, sql_row row)
                 INT(entry.lap_id));
 }
 
-/* Of a driver's new laps in one room, only the best can come to stand on a board. */
+/* Of a driver's new laps in one room, only the best can come to stand on a board. The fastest go
+ * first, so that none is put there only to be replaced. */
 static void settle_boards(store *db)
 {
     sqlite3_stmt *rows = sql_query(
@@ -34,7 +35,8 @@ static void settle_boards(store *db)
         "coalesce(audience, ?) FROM (SELECT lap_id, row_number() OVER (PARTITION BY driver_id, "
         " board_id, event_board_id, autopilot, room_id ORDER BY lap_ms, set_at, lap_id) AS place "
         " FROM new_laps CROSS JOIN laps ON lap_id = id WHERE eligible AND NOT voided) "
-        "CROSS JOIN laps USING (lap_id) LEFT JOIN rooms USING (room_id) WHERE place = 1",
+        "CROSS JOIN laps USING (lap_id) LEFT JOIN rooms USING (room_id) WHERE place = 1 "
+        "ORDER BY board_id, lap_ms",
         INT(AUDIENCE_PUBLIC));
     while (sql_next(db, rows))
         offer_lap(db, (sql_row){rows, 0});
