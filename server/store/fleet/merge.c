@@ -181,8 +181,7 @@ static bool attach(store *db, const char *path)
     if (other->failure)
         sql_refuse(db, "cannot merge %s: %s", path, other->why);
     store_close(other);
-    sql_run(db, "ATTACH ? AS other", TEXT(path));
-    return !db->failure;
+    return !db->failure && sql_attach_other(db, path);
 }
 
 bool history_merge(store *db, const char *path, const char *server, uint32_t number, bool *changed)
@@ -207,7 +206,7 @@ bool history_merge(store *db, const char *path, const char *server, uint32_t num
     drop_temporary_tables(db);
     bool is_merged = sql_end(db);
     sqlite3_preupdate_hook(db->sqlite, NULL, NULL);
-    sqlite3_exec(db->sqlite, "DETACH other", NULL, NULL, NULL);
+    sql_detach_other(db);
     run_format(db, "PRAGMA main.cache_size = %lld", (long long)cache_size);
     *changed &= is_merged;
     return is_merged;

@@ -113,12 +113,27 @@ CREATE TEMP TABLE hidden_rooms AS
 SELECT DISTINCT ours FROM room_pairs
 JOIN other.rooms o ON o.room_id = theirs JOIN main.rooms m ON m.room_id = ours
 WHERE o.private AND NOT m.private;
+
+-- A member that leaves takes every server's rooms as its own. On its return, those that it has not
+-- used are theirs again, and several of its rows may be one row here.
+CREATE TEMP TABLE unused_rooms AS
+SELECT room_id FROM other.rooms WHERE server = '' AND EXISTS (SELECT 1 FROM room_pairs)
+EXCEPT SELECT room_id FROM other.laps WHERE lap_id NOT IN (SELECT theirs FROM laps_map)
+EXCEPT SELECT room_id FROM other.races WHERE race_id NOT IN (SELECT theirs FROM races_map)
+EXCEPT SELECT room_id FROM other.rounds o WHERE NOT EXISTS (
+    SELECT 1 FROM main.rounds WHERE (round_id, room_id) = (o.round_id, o.room_id) AND turn IS o.turn);
+DROP TABLE rooms_map;
+CREATE TEMP TABLE rooms_map (theirs INTEGER PRIMARY KEY, ours INTEGER);
 INSERT OR IGNORE INTO rooms_map
-SELECT o.room_id, m.room_id FROM other.rooms o, (
-    SELECT room_id, name, server, private OR room_id IN hidden_rooms AS private FROM main.rooms) m
-WHERE m.server = iif(o.server = '', (SELECT server FROM joiner), o.server) AND same_name(m.name, o.name)
-    AND (m.private = o.private OR (o.room_id, m.room_id) IN room_pairs)
-ORDER BY (o.room_id, m.room_id) NOT IN room_pairs, m.name <> o.name, o.room_id DESC, m.room_id DESC;
+SELECT theirs, ours FROM (
+    SELECT o.room_id AS theirs, m.room_id AS ours, m.name = o.name AS is_spelt_alike,
+        (o.room_id, m.room_id) IN room_pairs AS is_pair,
+        o.private = (m.private OR m.room_id IN hidden_rooms) AS is_as_private,
+        m.server = iif(o.server = '', (SELECT server FROM joiner), o.server) AS is_same_server
+    FROM other.rooms o, main.rooms m WHERE same_name(m.name, o.name))
+WHERE (is_pair OR is_as_private)
+    AND (is_same_server OR (theirs IN unused_rooms AND (is_pair OR theirs = ours)))
+ORDER BY is_pair DESC, theirs <> ours, is_spelt_alike DESC, ours DESC;
 
 -- The log. An incident's number in a line's text changes with that of its race.
 INSERT OR IGNORE INTO log_map
@@ -140,15 +155,16 @@ SELECT * FROM (
 WHERE race_id;
 CREATE INDEX temp.rulings_by_race ON rulings (race_id);
 
--- A member that leaves closes everyone's running races. That is no news of how they ended, unless the
--- race was its own. A race that is final here is left alone, unless the other side has reopened it.
+-- A member that leaves empties `applied` and closes everyone's running races. That is no news of how
+-- they ended, unless they were its own. A race that is final here is left alone, unless the other
+-- side has reopened it.
 CREATE TEMP TABLE shared_races AS
 SELECT *, our_state = 'final' AND NOT EXISTS (SELECT 1 FROM rulings g WHERE g.race_id = s.race_id
         AND action = 'reopen' AND at >= coalesce(decided_at, 0)) AS is_locked
 FROM (
     SELECT m.race_id, theirs, m.state AS our_state, o.state AS their_state,
         NOT m.ending OR m.cut_off AS is_unfinished,
-        o.ending AND iif(o.cut_off, NOT m.ending AND (EXISTS (SELECT 1 FROM other.member)
+        o.ending AND iif(o.cut_off, NOT m.ending AND (EXISTS (SELECT 1 FROM other.applied)
             OR r.server = (SELECT server FROM joiner)), NOT m.ending OR m.cut_off) AS takes_ending,
         o.cut_off AND NOT m.cut_off AS is_theirs_cut_off,
         (SELECT max(at) FROM main.log WHERE race_id = m.race_id

@@ -11,4 +11,8 @@ check-writer-kills: test-store$(EXEEXT)
 	CHICANE_KILLS=100 CK_RUN_CASE=after_a_kill_every_lap_reported_saved_is_there_once ./test-store
 LONG_CHECKS += check-writer-kills
 
+check-merge-seeds: test-store$(EXEEXT)
+	CHICANE_SOURCE='$(abs_srcdir)' CHICANE_MERGE_SEEDS=8 CK_RUN_SUITE=merge ./test-store
+LONG_CHECKS += check-merge-seeds
+
 include tests/unit/copies/local.mk

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "server/store/fleet/member.h"
 #include "server/store/internal.h"
 #include "tests/unit/store/history.h"
 
@@ -228,7 +229,7 @@ static int cuts[256], cut_count;
 static void cut_sometimes(void)
 {
     static int records;
-    if (++records % 11 == 0 && cut_count < 256)
+    if (++records % 23 == 0 && cut_count < 256)
         cuts[cut_count++] = keep_copy();
 }
 
@@ -492,12 +493,39 @@ START_TEST(a_member_that_left_ends_only_its_own_running_races)
     history_race(0, 1);
     query("UPDATE rooms SET server = 'west'");
     int fleet = keep_copy();
-    ck_assert(store_close_races(db));
+    ck_assert(member_leave(db));
     int left = keep_copy();
+    query("INSERT INTO applied VALUES (1, 1)");
+    int heard_of_a_crash = keep_copy();
+    go_back_to(fleet);
+    merge(heard_of_a_crash, "east", 7);
+    assert_rows("SELECT DISTINCT interrupted FROM race_results", "1");
     go_back_to(fleet);
     ck_assert(!merge_once(left, "east", 7));
     merge(left, "west", 7);
     assert_rows("SELECT DISTINCT interrupted FROM race_results", "1");
+}
+END_TEST
+
+START_TEST(a_member_that_returns_gives_back_the_other_servers_rooms)
+{
+    open_in_memory();
+    history_live_day(0);
+    query("UPDATE rooms SET server = 'east'");
+    history_live_day(1);
+    query("UPDATE rooms SET server = 'west' WHERE server = ''");
+    int fleet = keep_copy();
+    ck_assert(member_leave(db));
+    int idle = keep_copy();
+    history_race(2, 2);
+    int busy = keep_copy();
+    go_back_to(fleet);
+    ck_assert(!merge_once(idle, "east", 7));
+    merge(busy, "east", 7);
+    assert_rows("SELECT server FROM races JOIN rooms USING (room_id) ORDER BY race_id",
+                "east west east");
+    assert_rows("SELECT max(n) FROM (SELECT count(*) AS n FROM rooms GROUP BY name, server)", "1");
+    assert_rows("SELECT server FROM fixtures JOIN rooms USING (room_id) ORDER BY 1", "east west");
 }
 END_TEST
 
@@ -633,6 +661,7 @@ SUITE(merge, the_merge_knows_every_table, an_empty_side_changes_nothing_of_the_o
       both_sides_decisions_hold_in_their_order_until_a_race_is_final,
       a_ban_that_either_side_has_lifted_stays_lifted,
       a_member_that_left_ends_only_its_own_running_races,
+      a_member_that_returns_gives_back_the_other_servers_rooms,
       a_race_goes_as_far_as_either_side_has_seen_it,
       servers_that_race_at_the_same_moment_keep_both_results,
       a_database_of_the_first_release_founds_a_fleet_or_joins_one,
