@@ -29,8 +29,9 @@ PS1_INCLUDES = -D_LIBC_LIMITS_H_ -DPACKAGE_VERSION='"$(PACKAGE_VERSION)"' -I$(sr
 	-isystem $(PROTOBUF_C_SOURCE)
 PS1_CFLAGS = -O2 -g
 PS1_WARNINGS = $(AM_CFLAGS)
+PS1_DEFINES = -DON_PLAYSTATION
 PS1_COMPILE = $(PS1_CC) $(PS1_TARGET_FLAGS) -fbuiltin -nostdinc -isystem $(PS1_COMPILER_INCLUDE) \
-	$(PS1_INCLUDES) $(PS1_WARNINGS) $(PS1_CFLAGS) -MMD -MP
+	$(PS1_DEFINES) $(PS1_INCLUDES) $(PS1_WARNINGS) $(PS1_CFLAGS) -MMD -MP
 PS1_SCRIPT = $(srcdir)/client-sdk/ps1/runtime/ps1.ld
 ps1_objects = $(patsubst %,ps1/%.o,$(basename $(1)))
 PS1_LIBRARY_OBJECTS = $(call ps1_objects,$(PS1_LIBRARY_FILES)) ps1/protobuf-c.o
@@ -42,20 +43,25 @@ ps1/%.o: %.S
 ps1/protobuf-c.o: $(PROTOBUF_C_SOURCE)/protobuf-c/protobuf-c.c
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(PS1_COMPILE) -c -o $@ $<
 ps1/protobuf-c.o ps1/proto/%.o: PS1_WARNINGS =
+# With no data cache every call is dear, so the library is optimised as a whole. Each object also
+# keeps plain code, for the test programs. The compiler may yet want float_zero's functions.
+$(filter-out %/float_zero.o,$(PS1_LIBRARY_OBJECTS)): PS1_COMPILE += -flto -ffat-lto-objects
 # Or the compiler would turn memcpy's loops into calls to memcpy.
 ps1/client-sdk/ps1/runtime/string.o: PS1_COMPILE += -fno-tree-loop-distribute-patterns
 $(eval -include $(shell find ps1 -name '*.d' 2>/dev/null))
 
 # As on other hosts, only chicane_* is global.
 ps1/libchicane.a: $(PS1_LIBRARY_OBJECTS)
-	$(AM_V_GEN)$(PS1_CROSS)ld -r --unique='.text.*' --unique='.rodata.*' -o ps1/libchicane.o $^
+	$(AM_V_GEN)$(PS1_CC) $(PS1_TARGET_FLAGS) -fbuiltin $(PS1_CFLAGS) -flto -flto-partition=one -r \
+		-flinker-output=nolto-rel -nostdlib -Wl,--unique='.text.*',--unique='.rodata.*' \
+		-o ps1/libchicane.o $^
 	$(AM_V_at)$(PS1_CROSS)objcopy --wildcard -G 'chicane_[a-z]*' ps1/libchicane.o
 	$(AM_V_at)rm -f $@ && $(PS1_CROSS)ar rcs $@ ps1/libchicane.o
 ps1/libchicane-runtime.a: $(call ps1_objects,$(PS1_RUNTIME_FILES))
 	$(AM_V_GEN)rm -f $@ && $(PS1_CROSS)ar rcs $@ $^
 
 ps1/%.elf: ps1/libchicane-runtime.a $(PS1_SCRIPT)
-	$(AM_V_CCLD)$(PS1_CC) $(PS1_TARGET_FLAGS) $(PS1_LINK_FLAGS) -T $(PS1_SCRIPT) -o $@ \
+	$(AM_V_CCLD)$(PS1_CC) $(PS1_TARGET_FLAGS) $(PS1_LINK_FLAGS) -fno-lto -T $(PS1_SCRIPT) -o $@ \
 		$(filter %.o,$^) $(filter %/libchicane.a,$^) ps1/libchicane-runtime.a
 ps1/%.ps-exe: ps1/%.elf
 	$(AM_V_GEN)$(PS1_CROSS)objcopy -O binary $< $@ && chmod -x $@
@@ -87,7 +93,8 @@ PS1_ONLY_C = $(shell find $(addprefix $(srcdir)/,client-sdk/ps1 tests/ps1/consol
 CLANG_TIDY = clang-tidy
 tidy-ps1: $(BUILT_SOURCES)
 	printf "%s\n" $(PS1_ONLY_C) | xargs -P2 -I{} $(CLANG_TIDY) --quiet {} -- \
-		-fno-caret-diagnostics --target=mipsel-none-elf -msoft-float -std=gnu11 -ffreestanding -nostdlibinc $(PS1_INCLUDES)
+		-fno-caret-diagnostics --target=mipsel-none-elf -msoft-float -std=gnu11 -ffreestanding -nostdlibinc \
+		$(PS1_DEFINES) $(PS1_INCLUDES)
 endif
 
 clean-local: clean-ps1

@@ -39,7 +39,7 @@ void car_init(car_state *car, car_setup setup, uint32_t seed)
 /* Rounds to nearest, so that nothing drifts one way. */
 static int32_t scaled_q32(int32_t value, int32_t factor_q32)
 {
-    return (int32_t)(((int64_t)value * factor_q32 + (1LL << 31)) >> 32);
+    return (int32_t)((fixed_product(value, factor_q32) + (1LL << 31)) >> 32);
 }
 
 static int32_t in_a_tick(int32_t rate)
@@ -222,7 +222,7 @@ static void move(car_state *car)
     car->yaw_q16 += (uint32_t)fixed_mul_q16(car->yaw_rate_rad_s_q16, YAW_PER_RAD_S_Q16);
 }
 
-void car_step(car_state *car, const car_controls *controls, const car_ground *ground)
+IN_ONE_PIECE void car_step(car_state *car, const car_controls *controls, const car_ground *ground)
 {
     car_controls used = controls_clamped(*controls);
     car->steer = used.steer;

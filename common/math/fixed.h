@@ -3,7 +3,13 @@
 #ifndef COMMON_MATH_FIXED_H
 #define COMMON_MATH_FIXED_H
 
+#include "common/math/inlining.h"
+
 #include <stdint.h>
+
+#ifdef ON_PLAYSTATION
+#include "common/math/gte_ps1.h"
+#endif
 
 #define FIXED_ONE_Q16 65536
 /* A constant fraction in Q16, worked out by the compiler: FIXED_Q16(15, 10) is 1.5. */
@@ -39,15 +45,28 @@ static inline int32_t fixed_abs(int32_t value)
 /* Clamps to +-INT32_MAX, so that the result can be negated. */
 static inline int32_t fixed_saturate(int64_t value)
 {
-    if (value > INT32_MAX)
-        return INT32_MAX;
-    return value < -INT32_MAX ? -INT32_MAX : (int32_t)value;
+    int32_t low = (int32_t)value;
+    if (__builtin_expect(low == value && low != INT32_MIN, 1))
+        return low;
+    return value < 0 ? -INT32_MAX : INT32_MAX;
+}
+
+static inline int64_t fixed_product(int32_t a, int32_t b)
+{
+#ifdef ON_PLAYSTATION
+    /* GCC may make three multiplications of this, or dozens of shifts and adds for a constant. */
+    uint32_t low, high;
+    __asm__("mult %2, %3; mflo %0; mfhi %1" : "=r"(low), "=r"(high) : "r"(a), "r"(b) : "hi", "lo");
+    return (int64_t)((uint64_t)high << 32 | low);
+#else
+    return (int64_t)a * b;
+#endif
 }
 
 /* a * b >> shift through 64 bits, rounding down. A result beyond 32 bits wraps. */
 static inline int32_t fixed_mul(int32_t a, int32_t b, int shift)
 {
-    return (int32_t)((int64_t)a * b >> shift);
+    return (int32_t)(fixed_product(a, b) >> shift);
 }
 
 static inline int32_t fixed_mul_q16(int32_t a, int32_t b)
@@ -58,15 +77,17 @@ static inline int32_t fixed_mul_q16(int32_t a, int32_t b)
 /* (ax * bx + az * bz) >> shift, rounded down once. */
 static inline int32_t fixed_dot(int32_t ax, int32_t az, int32_t bx, int32_t bz, int shift)
 {
-    return (int32_t)(((int64_t)ax * bx + (int64_t)az * bz) >> shift);
+    return (int32_t)((fixed_product(ax, bx) + fixed_product(az, bz)) >> shift);
 }
 
 /* 32 for zero. */
 static inline int32_t fixed_leading_zeros(uint32_t value)
 {
+#if defined ON_PLAYSTATION
+    return value >> 31 ? 0 : gte_sign_bits((int32_t)value);
+#elif defined __mips__ /* MIPS-I has no such instruction. */
     if (value == 0)
         return 32;
-#ifdef __mips__ /* MIPS-I has no such instruction. */
     int32_t zeros = 0;
 #pragma GCC unroll 5
     for (int32_t step = 16; step > 0; step >>= 1) {
@@ -77,7 +98,7 @@ static inline int32_t fixed_leading_zeros(uint32_t value)
     }
     return zeros;
 #else
-    return __builtin_clz(value);
+    return value ? __builtin_clz(value) : 32;
 #endif
 }
 
@@ -94,7 +115,7 @@ static inline int32_t fixed_div_q16(int32_t a, int32_t b)
 /* a * b / c through 64 bits. */
 static inline int32_t fixed_mul_div(int32_t a, int32_t b, int32_t c)
 {
-    return fixed_div((int64_t)a * b, c);
+    return fixed_div(fixed_product(a, b), c);
 }
 
 /* Rounds down. The root of a Q32 value is in Q16. */

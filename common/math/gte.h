@@ -8,6 +8,10 @@
 
 #include <stdint.h>
 
+#ifdef ON_PLAYSTATION
+#include "common/math/gte_ps1.h"
+#endif
+
 #define GTE_ONE 4096
 
 typedef struct {
@@ -27,7 +31,22 @@ void gte_matrix_by_vector(const gte_matrix *matrix, const gte_vector *vector, gt
 /* out = then * first: the transform that applies `first`, and then `then`. */
 void gte_matrix_product(const gte_matrix *first, const gte_matrix *then, gte_matrix *out);
 /* Rounds down and does not saturate. */
+#ifndef ON_PLAYSTATION
 void gte_cross(const gte_vector *a, const gte_vector *b, gte_vector *out);
+#else
+/* Inline, since a call would add a tenth. OP takes its first vector from the rotation matrix's
+ * diagonal. The caller's next instructions run while `z` is on its way. */
+static inline void gte_cross(const gte_vector *a, const gte_vector *b, gte_vector *out)
+{
+    const volatile gte_vector *left = a, *right = b; /* Keeps the loads together. */
+    int32_t ax = left->x, ay = left->y, az = left->z, bx = right->x, by = right->y, z = right->z;
+    GTE_ASM("ctc2 %3, $0; ctc2 %4, $2; ctc2 %5, $4; mtc2 %6, $9; mtc2 %7, $10; mtc2 %2, $11;"
+            "nop; nop; cop2 %8; mfc2 %2, $27; swc2 $25, %0; swc2 $26, %1",
+            : "=R"(out->x), "=R"(out->y), "+&r"(z)
+            : "r"(ax), "r"(ay), "r"(az), "r"(bx), "r"(by), "i"(GTE_OP));
+    out->z = z;
+}
+#endif
 /* A power of two near 1 / sqrt(value), from the count of leading sign bits. */
 int32_t gte_inverse_sqrt_seed(int32_t value);
 

@@ -94,25 +94,7 @@ void gte_matrix_product(const gte_matrix *first, const gte_matrix *then, gte_mat
     store_saturated(&rows[0].z, &rows[1].z, &rows[2].z);
 }
 
-void gte_cross(const gte_vector *a, const gte_vector *b, gte_vector *out)
-{
-    gte_vector left = fetch(a), right = fetch(b);
-    /* OP takes its first vector from the rotation matrix's diagonal. */
-    GTE_ASM("ctc2 %0, $0; ctc2 %1, $2; ctc2 %2, $4; mtc2 %3, $9; mtc2 %4, $10; mtc2 %5, $11;"
-            "nop; nop; cop2 %6",
-            :
-            : "r"(left.x), "r"(left.y), "r"(left.z), "r"(right.x), "r"(right.y), "r"(right.z),
-              "i"(GTE_OP));
-    GTE_STORE(GTE_MAC1, out->x);
-    GTE_STORE(GTE_MAC2, out->y);
-    GTE_STORE(GTE_MAC3, out->z);
-}
-
 int32_t gte_inverse_sqrt_seed(int32_t value)
 {
-    int32_t sign_bits;
-    GTE_SET(GTE_LZCS, value);
-    GTE_SETTLE();
-    GTE_GET(GTE_LZCR, sign_bits);
-    return 1 << (5 + sign_bits) / 2;
+    return 1 << (5 + gte_sign_bits(value)) / 2;
 }

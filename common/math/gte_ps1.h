@@ -57,6 +57,9 @@ enum {
     GTE_FLAG = 31
 };
 
+/* In FLAG: a point was no further than half the focal length, so its division overflowed. */
+#define GTE_TOO_NEAR (1u << 17)
+
 /* Commands. The matrix products take their vector from IR1-3, and all shift down by 12. */
 enum {
     GTE_RTPS = 0x0180001,
@@ -83,7 +86,21 @@ enum {
 #define GTE_LOAD(reg, word) GTE_ASM("lwc2 $%1, %0", : : "R"(word), "i"(reg))
 #define GTE_STORE(reg, word) __asm__ volatile("swc2 $%1, %0" : "=m"(word) : "i"(reg))
 #define GTE_GET(reg, variable) GTE_ASM("mfc2 %0, $%1; nop", : "=r"(variable) : "i"(reg))
-#define GTE_SETTLE() GTE_ASM("nop; nop")
+#define GTE_GET_CONTROL(reg, variable) GTE_ASM("cfc2 %0, $%1; nop", : "=r"(variable) : "i"(reg))
+#define GTE_GET_THREE(reg, a, b, c)                                                                \
+    GTE_ASM("mfc2 %0, $%3; mfc2 %1, $%4; mfc2 %2, $%5; nop",                                       \
+            : "=r"(a), "=r"(b), "=r"(c)                                                            \
+            : "i"(reg), "i"((reg) + 1), "i"((reg) + 2))
 #define GTE_RUN(command) GTE_ASM("nop; nop; cop2 %0", : : "i"(command))
+
+/* How many leading bits are the same as the sign bit. */
+static inline int32_t gte_sign_bits(int32_t value)
+{
+    int32_t count;
+    __asm__(".set push; .set noreorder; mtc2 %1, $%2; nop; nop; mfc2 %0, $%3; nop; .set pop"
+            : "=r"(count)
+            : "r"(value), "i"(GTE_LZCS), "i"(GTE_LZCR));
+    return count;
+}
 
 #endif

@@ -26,7 +26,7 @@ static void watch_direction(racer *self, int32_t moved_m_q16, racer_report *repo
 
 /* Adds up the distance driven off the track, and the distance that the car would have driven along
  * the track's limit on that side. A cut is the difference. */
-static void measure_excursion(racer *self, const track_road *road, int32_t moved_m_q16)
+static OUT_OF_LINE void measure_excursion(racer *self, const track_road *road, int32_t moved_m_q16)
 {
     road_side side = road_side_of(&self->place);
     int32_t limit_m_q16 = road_edge_m_q16(road, &self->place, side) + CAR_HALF_TRACK_M_Q16;
@@ -42,7 +42,7 @@ static void measure_excursion(racer *self, const track_road *road, int32_t moved
     trip->ticks = counted(trip->ticks, 1);
 }
 
-static uint32_t settle_excursion(racer_excursion *trip, racer_report *report)
+static OUT_OF_LINE uint32_t settle_excursion(racer_excursion *trip, racer_report *report)
 {
     racer_excursion past = *trip;
     *trip = (racer_excursion){.progress_m_q16 = past.progress_m_q16};
@@ -117,7 +117,7 @@ static void finish_lap(racer_lap *lap, int32_t lap_ms, racer_report *report)
                                .faults = lap->faults};
 }
 
-static void finish_sector(racer_lap *lap, int32_t crossing_q12, racer_report *report)
+static OUT_OF_LINE void finish_sector(racer_lap *lap, int32_t crossing_q12, racer_report *report)
 {
     int32_t split_ms = (int32_t)lap_time_ms(0, (uint32_t)(lap->time_q12 + crossing_q12));
     report->events |= RACER_SECTOR_DONE;

@@ -124,7 +124,7 @@ static void hand_back(racer *self, racer_report *report)
     report->events |= RACER_PIT_STOP_DONE;
 }
 
-void pit_step(racer *self, const track_road *road, racer_report *report)
+OUT_OF_LINE void pit_step(racer *self, const track_road *road, racer_report *report)
 {
     const pit_lane *lane = &road->pit;
     racer_pit *pit = &self->pit;

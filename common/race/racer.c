@@ -88,7 +88,7 @@ road_place racer_reset_place(const racer *self, const track_road *road)
     return on_tarmac(road, road_place_at(road, distance_m_q16, self->place.offset_m_q16));
 }
 
-static void put_back(racer *self, const track_road *road)
+static OUT_OF_LINE void put_back(racer *self, const track_road *road)
 {
     marshal_move_back(self, reset_back_m_q16(self, road));
     stand_at(self, road, racer_reset_place(self, road), self->car.setup, self->car.random);
@@ -138,7 +138,7 @@ static int32_t pushed(int32_t value, int32_t by, int32_t limit)
     return fixed_clamp(fixed_saturate((int64_t)value + by), -limit, limit);
 }
 
-static void apply_push(racer *self, const contact_push *push, racer_report *report)
+static OUT_OF_LINE void apply_push(racer *self, const contact_push *push, racer_report *report)
 {
     car_state *car = &self->car;
     condition_take_hit(&self->condition, car, push);
@@ -168,14 +168,9 @@ static void follow_road(racer *self, const track_road *road)
     self->place = road_follow(road, self->place.sample, self->car.x_m_q16, self->car.z_m_q16);
 }
 
-/* A barrier is a bound on the offset, not a thin wall, so no speed can carry a car through it. */
-static uint32_t meet_barrier(racer *self, const track_road *road, racer_report *report)
+static OUT_OF_LINE uint32_t touch_barrier(racer *self, const track_road *road, racer_report *report)
 {
     const road_place *place = &self->place;
-    int32_t room_m_q16 =
-        road_barrier_m_q16(road, place, road_side_of(place)) - CONTACT_REACH_M_Q16 / 2;
-    if (fixed_abs(place->offset_m_q16) < room_m_q16)
-        return 0;
     uint16_t turn =
         (uint16_t)(car_yaw(&self->car) - road_heading(road, place) + ANGLE_QUARTER_TURN);
     road_wall wall;
@@ -187,6 +182,15 @@ static uint32_t meet_barrier(racer *self, const track_road *road, racer_report *
     follow_road(self, road);
     report->events |= RACER_HIT_BARRIER;
     return LAP_BARRIER;
+}
+
+/* A barrier is a bound on the offset, not a thin wall, so no speed can carry a car through it. */
+static uint32_t meet_barrier(racer *self, const track_road *road, racer_report *report)
+{
+    const road_place *place = &self->place;
+    int32_t room_m_q16 =
+        road_barrier_m_q16(road, place, road_side_of(place)) - CONTACT_REACH_M_Q16 / 2;
+    return fixed_abs(place->offset_m_q16) < room_m_q16 ? 0 : touch_barrier(self, road, report);
 }
 
 static car_surface surface_under(const track_road *road, road_place place)
@@ -264,8 +268,19 @@ static uint32_t drive(racer *self, const track_road *road, const racer_input *in
     return faults | meet_barrier(self, road, report);
 }
 
-uint32_t racer_step(racer *self, const track_road *road, const racer_input *input,
-                    racer_report *report)
+static OUT_OF_LINE void follow_rules(racer *self, const track_road *road,
+                                     const car_controls *controls, int32_t from_m_q16,
+                                     racer_report *report)
+{
+    if (!racer_is_in_pit_lane(self)) {
+        condition_run(&self->condition, &self->car, controls);
+        pit_watch_entry(self, road, from_m_q16, controls->radio, report);
+    }
+    self->car.setup = condition_trimmed(&self->condition, self->car.setup);
+}
+
+IN_ONE_PIECE uint32_t racer_step(racer *self, const track_road *road, const racer_input *input,
+                                 racer_report *report)
 {
     report->events = 0;
     report->impact_m_s_q16 = 0;
@@ -276,13 +291,8 @@ uint32_t racer_step(racer *self, const track_road *road, const racer_input *inpu
         pit_step(self, road, report);
     else
         faults |= drive(self, road, input, report);
-    if (self->condition.rules) {
-        if (!racer_is_in_pit_lane(self)) {
-            condition_run(&self->condition, &self->car, &input->controls);
-            pit_watch_entry(self, road, from_m_q16, input->controls.radio, report);
-        }
-        self->car.setup = condition_trimmed(&self->condition, self->car.setup);
-    }
+    if (self->condition.rules)
+        follow_rules(self, road, &input->controls, from_m_q16, report);
     marshal_judge(self, road, from_m_q16, faults, report);
     return report->events;
 }

@@ -136,7 +136,7 @@ static uint32_t width_of(const word_range *range)
 }
 
 /* A sum of terms that do not wait for each other, each one-to-one in its word. */
-static inline uint32_t sum_of(const uint32_t *words, size_t count)
+static OUT_OF_LINE uint32_t sum_of(const uint32_t *words, size_t count)
 {
     uint32_t sum = 0;
     uint32_t salt = 0;

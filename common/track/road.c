@@ -87,7 +87,8 @@ road_place road_follow(const track_road *road, uint32_t from_sample, int32_t x_m
     return place;
 }
 
-road_place road_find(const track_road *road, int32_t x_m_q16, int32_t z_m_q16, uint16_t heading)
+OUT_OF_LINE road_place road_find(const track_road *road, int32_t x_m_q16, int32_t z_m_q16,
+                                 uint16_t heading)
 {
     uint32_t nearest = 0;
     int64_t least = INT64_MAX;

@@ -20,8 +20,11 @@ PS1_EMULATION = ps1/plugin.so ps1/stub-rom.bin
 
 PS1_CONSOLE = ps1/tests/ps1/console
 PS1_GTE = $(call ps1_objects,common/math/gte.c common/math/gte_ps1.c common/math/fixed.c)
+# The twin uses nothing of the coprocessor.
+ps1/common/math/gte_portable.o: PS1_DEFINES =
 ps1/gte-twin.o: $(call ps1_objects,common/math/gte.c common/math/gte_portable.c)
-	$(AM_V_GEN)$(PS1_CROSS)ld -r -o $@ $^ && $(PS1_CROSS)objcopy $$($(PS1_CROSS)nm $@ | \
+	$(AM_V_GEN)$(PS1_CROSS)ld -r -o $@ $^ && $(PS1_CROSS)objcopy -R '.gnu.*lto_*' $@ && \
+		$(PS1_CROSS)objcopy $$($(PS1_CROSS)nm $@ | \
 		sed -n 's/.* T \(gte_.*\)/--redefine-sym \1=twin_\1/p') $@
 ps1/gte-twins.elf: $(PS1_CONSOLE)/gte_twins.o $(PS1_CONSOLE)/interrupts.o ps1/gte-twin.o $(PS1_GTE)
 ps1/gte-speed.elf: $(PS1_CONSOLE)/gte_speed.o ps1/gte-twin.o $(PS1_GTE)

@@ -12,15 +12,6 @@ static inline int32_t inside_by(const clip_corner *corner, unsigned plane)
     return plane & 1 ? corner->w - across : corner->w + across;
 }
 
-static inline int32_t leading_zeros(int32_t positive)
-{
-    int32_t count;
-    GTE_SET(GTE_LZCS, positive);
-    GTE_SETTLE();
-    GTE_GET(GTE_LZCR, count);
-    return count;
-}
-
 static inline int32_t between(int32_t from, int32_t to, int32_t share_q16)
 {
     return from + (int32_t)((int64_t)(to - from) * share_q16 >> 16);
@@ -30,7 +21,7 @@ static inline int32_t between(int32_t from, int32_t to, int32_t share_q16)
 static void cut(const clip_corner *in, const clip_corner *out, int32_t in_by, int32_t out_by,
                 clip_corner *crossing)
 {
-    int32_t whole = in_by - out_by, spare = leading_zeros(whole);
+    int32_t whole = in_by - out_by, spare = gte_sign_bits(whole);
     int32_t share_q16 = (int32_t)(((uint32_t)in_by << spare) / ((uint32_t)whole << spare >> 16));
     *crossing = (clip_corner){between(in->x, out->x, share_q16), between(in->y, out->y, share_q16),
                               between(in->w, out->w, share_q16), CLIP_UNPLACED};

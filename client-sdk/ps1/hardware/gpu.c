@@ -2,7 +2,7 @@
 
 #include "client-sdk/ps1/runtime/registers.h"
 
-#define PACKET_WORDS 16384
+#define PACKET_WORDS 12288
 #define PICTURE_ROWS 256
 
 /* Commands to the control port. */
