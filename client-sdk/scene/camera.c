@@ -35,20 +35,22 @@ chicane_rotation orientation_of(uint16_t yaw, int16_t pitch, int16_t roll)
     }};
 }
 
-void chicane_draw_transform(const chicane_frame *frame, const chicane_draw *draw,
-                            chicane_rotation *rotation, chicane_vec3 *translation)
+static int32_t wide_row(const int16_t row[3], chicane_vec3 vector)
 {
-    const chicane_vec3 *offset = &draw->offset_m_q16;
+    return (int32_t)((fixed_product(row[0], vector.x) + fixed_product(row[1], vector.y) +
+                      fixed_product(row[2], vector.z)) >>
+                     12);
+}
+
+IN_ONE_PIECE void chicane_draw_transform(const chicane_frame *frame, const chicane_draw *draw,
+                                         chicane_rotation *rotation, chicane_vec3 *translation)
+{
+    const chicane_vec3 offset = draw->offset_m_q16;
     const int16_t(*view)[3] = frame->rotation.rows;
     int shift = 16 - draw->mesh->unit_shift;
-    int32_t moved[3];
-    for (int row = 0; row < 3; row++)
-        moved[row] =
-            (int32_t)(((int64_t)view[row][0] * offset->x + (int64_t)view[row][1] * offset->y +
-                       (int64_t)view[row][2] * offset->z) >>
-                      12) >>
-            shift;
-    *translation = (chicane_vec3){moved[0], moved[1], moved[2]};
+    *translation =
+        (chicane_vec3){wide_row(view[0], offset) >> shift, wide_row(view[1], offset) >> shift,
+                       wide_row(view[2], offset) >> shift};
     if (!(draw->flags & CHICANE_DRAW_TURNED)) {
         *rotation = frame->rotation;
         return;

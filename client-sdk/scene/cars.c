@@ -9,10 +9,10 @@
 /* A wheel of 0.315 m turns this far in a metre. */
 #define WHEEL_ANGLE_PER_M 33100
 
-typedef struct {
-    int32_t range_m_q4;
-    const chicane_placing *placing;
-} sighting;
+/* A car's range in sixteenths of a metre, above its place in the frame: one word is quick to sort.
+ */
+typedef int32_t sighting;
+#define PLACE_BITS 6
 
 typedef struct {
     chicane_scene *scene;
@@ -22,7 +22,8 @@ typedef struct {
     chicane_car_kind kind;
 } car_pass;
 
-static chicane_draw *add_mesh(const car_pass *pass, const chicane_mesh *mesh, chicane_vec3 at_m_q16)
+static inline chicane_draw *add_mesh(const car_pass *pass, const chicane_mesh *mesh,
+                                     chicane_vec3 at_m_q16)
 {
     chicane_draw *draw = stage_add(pass->scene, mesh, at_m_q16, CAR_RADIUS_M_Q4);
     if (!draw)
@@ -44,7 +45,7 @@ static chicane_draw *add_part(const car_pass *pass, car_part part, chicane_vec3 
 }
 
 /* At low detail only the nearest few cars have one, and they share the places. */
-static void add_number(const car_pass *pass, int place, unsigned number)
+static OUT_OF_LINE void add_number(const car_pass *pass, int place, unsigned number)
 {
     chicane_scene *scene = pass->scene;
     bool fine = scene->land.fine;
@@ -73,7 +74,7 @@ static chicane_draw *add_fitted(const car_pass *pass, const chicane_rotation *to
 }
 
 /* A body, with the parts that move on it. */
-static void add_jointed(const car_pass *pass, car_part body)
+static OUT_OF_LINE void add_jointed(const car_pass *pass, car_part body)
 {
     const chicane_pose *pose = pass->pose;
     bool fine = pass->scene->land.fine;
@@ -122,58 +123,65 @@ static car_part model_for(const chicane_scene *scene, int32_t range_m_q4, int ra
 static void add_label(chicane_scene *scene, int car, const chicane_pose *pose)
 {
     chicane_frame *frame = &scene->frame;
+    if (frame->label_count == (scene->land.fine ? STAGE_LABELS : 2))
+        return;
     const chicane_vec3 *at = &pose->position_m_q16, *eye = &frame->eye_m_q16;
     chicane_vec3 offset = {(at->x - eye->x) >> 8, ((at->y - eye->y) >> 8) + LABEL_HEIGHT_M_Q8,
                            (at->z - eye->z) >> 8};
     chicane_vec3 seen = {rotation_row(&frame->rotation, 0, offset),
                          rotation_row(&frame->rotation, 1, offset),
                          rotation_row(&frame->rotation, 2, offset)};
-    if (seen.z > 4 * 256 && frame->label_count < (scene->land.fine ? STAGE_LABELS : 2))
+    if (seen.z > 4 * 256)
         scene->labels[frame->label_count++] = (chicane_label){car, seen};
 }
 
 /* Lists them nearest first. */
-static int find_cars(const chicane_scene *scene, sighting seen[CHICANE_MAX_CARS + 1])
+static IN_ONE_PIECE int find_cars(const chicane_scene *scene, sighting seen[CHICANE_MAX_CARS + 1])
 {
     int count = 0;
     int32_t far_m_q4 = scene->frame.far_m * (scene->land.fine ? 8 : 10);
-    for (const chicane_placing *at = scene->cars; at < scene->cars + scene->frame.car_count; at++) {
-        chicane_vec3 offset = stage_offset_m_q4(scene, at->pose.position_m_q16);
+    const camera_bounds bounds = scene->bounds;
+    for (int index = 0; index < (int)scene->frame.car_count; index++) {
+        chicane_vec3 offset = stage_offset_m_q4(scene, scene->cars[index].pose.position_m_q16);
         int32_t range_m_q4 = stage_range(offset.x, offset.z);
         if (range_m_q4 > far_m_q4 || fixed_abs(offset.y) > far_m_q4 ||
-            !camera_sees(&scene->bounds, offset, CAR_RADIUS_M_Q4))
+            !camera_sees(&bounds, offset, CAR_RADIUS_M_Q4))
             continue;
+        sighting next = range_m_q4 << PLACE_BITS | index;
         int place = count++;
-        for (; place > 0 && seen[place - 1].range_m_q4 > range_m_q4; place--)
+        for (; place > 0 && seen[place - 1] > next; place--)
             seen[place] = seen[place - 1];
-        seen[place] = (sighting){range_m_q4, at};
+        seen[place] = next;
     }
     return count;
 }
 
 /* A car that the camera is inside would fill the picture, and a ghost inside the followed car would
  * blot it out. */
-static bool is_in_the_way(const sighting *seen, bool faint, const chicane_pose *followed)
+static bool is_in_the_way(const chicane_vec3 *at, int32_t range_m_q4, bool faint,
+                          const chicane_pose *followed)
 {
-    const chicane_vec3 *at = &seen->placing->pose.position_m_q16;
-    return seen->range_m_q4 < (faint ? 40 : 16) ||
+    return range_m_q4 < (faint ? 40 : 16) ||
            (faint && followed &&
             stage_range((followed->position_m_q16.x >> 12) - (at->x >> 12),
                         (followed->position_m_q16.z >> 12) - (at->z >> 12)) < 16);
 }
 
-void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chicane_view *view)
+IN_ONE_PIECE void stage_add_cars(chicane_scene *scene, const chicane_race *race,
+                                 const chicane_view *view)
 {
     sighting seen[CHICANE_MAX_CARS + 1];
     int count = find_cars(scene, seen);
     const chicane_pose *followed_pose = chicane_frame_pose(&scene->frame, view->car);
     for (int rank = 0; rank < count; rank++) {
-        int car = seen[rank].placing->car;
-        const chicane_pose *pose = &seen[rank].placing->pose;
+        const chicane_placing *placing = &scene->cars[seen[rank] & ((1 << PLACE_BITS) - 1)];
+        int32_t range_m_q4 = seen[rank] >> PLACE_BITS;
+        int car = placing->car;
+        const chicane_pose *pose = &placing->pose;
         bool followed = car == view->car;
         bool faint = !followed && (car == CHICANE_GHOST || pose->flags & CHICANE_CAR_INTANGIBLE);
         if (followed ? view->camera == CHICANE_CAMERA_REAR
-                     : is_in_the_way(&seen[rank], faint, followed_pose))
+                     : is_in_the_way(&pose->position_m_q16, range_m_q4, faint, followed_pose))
             continue;
         uint32_t *paints = scene->car_paints[car];
         chicane_livery livery = chicane_race_livery(race, car);
@@ -184,7 +192,7 @@ void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chican
             pose->flags & CHICANE_CAR_BRAKING ? CHICANE_RGB(255, 48, 32) : CHICANE_RGB(72, 20, 24);
         car_part model = followed && view->camera == CHICANE_CAMERA_COCKPIT
                              ? CAR_PART_COCKPIT
-                             : model_for(scene, seen[rank].range_m_q4, rank, followed);
+                             : model_for(scene, range_m_q4, rank, followed);
         car_pass pass = {scene, pose, paints,
                          CHICANE_DRAW_TURNED | (faint ? CHICANE_DRAW_FAINT : 0),
                          model == CAR_PART_SPECK ? CHICANE_REVS : chicane_race_car_kind(race, car)};
@@ -196,7 +204,7 @@ void stage_add_cars(chicane_scene *scene, const chicane_race *race, const chican
             add_jointed(&pass, model);
         else
             add_part(&pass, model, pose->position_m_q16);
-        if (!followed && seen[rank].range_m_q4 < LABEL_RANGE_M * 16)
+        if (!followed && range_m_q4 < LABEL_RANGE_M * 16)
             add_label(scene, car, pose);
     }
 }

@@ -64,30 +64,43 @@ static void seal(stage_slot *slot, const mesh_builder *mesh, uint16_t yaw)
     slot->cos_q12 = cos;
 }
 
+/* How far a slot's box reaches from its middle along a normal. */
+static int32_t half_along_m_q4(const stage_slot *slot, const int32_t normal[3])
+{
+    int32_t across = (normal[0] * slot->cos_q12 - normal[2] * slot->sin_q12) >> 12;
+    int32_t along = (normal[0] * slot->sin_q12 + normal[2] * slot->cos_q12) >> 12;
+    return (fixed_abs(across) * slot->half_m_q4.x + fixed_abs(normal[1]) * slot->half_m_q4.y +
+            fixed_abs(along) * slot->half_m_q4.z) >>
+           12;
+}
+
 static void add_slot(chicane_scene *scene, stage_slot *slot)
 {
+    const camera_bounds *bounds = &scene->bounds;
     slot->used_frame = scene->frame_number;
     chicane_vec3 origin = stage_offset_m_q4(scene, slot->origin_m_q16);
-    int32_t reach_m_q4 = 0;
+    chicane_vec3 middle = {origin.x + slot->middle_m_q4.x, origin.y + slot->middle_m_q4.y,
+                           origin.z + slot->middle_m_q4.z};
+    int32_t inside_m_q4 = 0;
     for (int plane = 0; plane < 3; plane++) {
-        const int32_t *normal = scene->bounds.normals_q12[plane];
-        int32_t across = (normal[0] * slot->cos_q12 - normal[2] * slot->sin_q12) >> 12;
-        int32_t along = (normal[0] * slot->sin_q12 + normal[2] * slot->cos_q12) >> 12;
-        int32_t half =
-            (fixed_abs(across) * slot->half_m_q4.x + fixed_abs(normal[1]) * slot->half_m_q4.y +
-             fixed_abs(along) * slot->half_m_q4.z) >>
-            12;
-        int32_t middle = camera_inside(&scene->bounds, plane, slot->middle_m_q4);
-        if (camera_inside(&scene->bounds, plane, origin) + middle + half < 0)
+        inside_m_q4 = camera_inside(bounds, plane, middle);
+        if (inside_m_q4 < 0 && inside_m_q4 + half_along_m_q4(slot, bounds->normals_q12[plane]) < 0)
             return;
-        reach_m_q4 = half - middle;
     }
-    chicane_draw *draw = stage_add(scene, &slot->mesh, slot->origin_m_q16, reach_m_q4);
+    int32_t depth_m_q4 = camera_inside(bounds, 2, origin);
+    const chicane_vec3 *half = &slot->half_m_q4;
+    int32_t nearest_m_q4 =
+        inside_m_q4 - (half->x + half->y + half->z); /* Enough, when it is far. */
+    if (nearest_m_q4 <= STAGE_NEAR_M_Q4)
+        nearest_m_q4 = inside_m_q4 - half_along_m_q4(slot, bounds->normals_q12[2]);
+    chicane_draw *draw =
+        stage_add(scene, &slot->mesh, slot->origin_m_q16, depth_m_q4 - nearest_m_q4);
     if (draw)
         draw->paints = scene->light_paints;
 }
 
-static stage_slot *build_chunk(chicane_scene *scene, int index, uint32_t key, detail_level level)
+static OUT_OF_LINE stage_slot *build_chunk(chicane_scene *scene, int index, uint32_t key,
+                                           detail_level level)
 {
     survey *land = &scene->land;
     chunk *piece = &land->chunks[index];
@@ -129,15 +142,15 @@ static void add_chunk(chicane_scene *scene, int index, int32_t range_m)
         add_slot(scene, slot);
 }
 
-static void add_road(chicane_scene *scene, int32_t far_m)
+static IN_ONE_PIECE void add_road(chicane_scene *scene, int32_t far_m)
 {
     const survey *land = &scene->land;
     const chicane_vec3 *eye = &scene->frame.eye_m_q16;
     int32_t chunk_m = (land->road->spacing_m_q16 * CHUNK_SAMPLES >> 16) * 9 / 8 + 2;
-    for (int index = 0; index < land->chunk_count; index++) {
+    const chicane_vec3 eye_m = {eye->x >> 16, eye->y >> 16, eye->z >> 16};
+    for (int index = 0, count = land->chunk_count; index < count; index++) {
         const chunk *piece = &land->chunks[index];
-        chicane_vec3 offset_m = {piece->x_m - (eye->x >> 16), piece->y_m - (eye->y >> 16),
-                                 piece->z_m - (eye->z >> 16)};
+        chicane_vec3 offset_m = {piece->x_m - eye_m.x, piece->y_m - eye_m.y, piece->z_m - eye_m.z};
         int32_t range_m = stage_range(offset_m.x, offset_m.z);
         if (range_m > far_m)
             index += (range_m - far_m) / chunk_m;

@@ -1,4 +1,5 @@
 #include "client-sdk/scene/car_model.h"
+#include "common/math/inlining.h"
 #include "common/race/livery.h"
 
 /* For each of livery_paints. */
@@ -38,7 +39,7 @@ uint32_t chicane_race_car_colour(const chicane_race *race, int car)
     return body_colour(car, chicane_race_livery(race, car).colour);
 }
 
-void car_model_paints(int car, unsigned chosen, uint32_t paints[CAR_PAINTS])
+OUT_OF_LINE void car_model_paints(int car, unsigned chosen, uint32_t paints[CAR_PAINTS])
 {
     uint32_t parts[3] = {body_colour(car, chosen),
                          trims[chosen ? (int)chosen - 1 : (car + car / 16 * 5) & 15],

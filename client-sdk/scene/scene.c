@@ -5,6 +5,8 @@
 #include "common/math/fixed.h"
 #include <string.h>
 
+#define MOST_RESTED_FRAMES 3
+
 static const stage_budget budgets[] = {
     [CHICANE_DETAIL_LOW] = {.far_m = 330,
                             .level_ends_m = {52, 130},
@@ -146,7 +148,7 @@ chicane_draw *stage_add(chicane_scene *scene, const chicane_mesh *mesh, chicane_
         .mesh = mesh,
         .offset_m_q16 = {at_m_q16.x - frame->eye_m_q16.x, at_m_q16.y - frame->eye_m_q16.y,
                          at_m_q16.z - frame->eye_m_q16.z},
-        .flags = depth_m_q4 - reach_m_q4 > 9 * 16 ? 0 : CHICANE_DRAW_NEAR,
+        .flags = depth_m_q4 - reach_m_q4 > STAGE_NEAR_M_Q4 ? 0 : CHICANE_DRAW_NEAR,
         .haze = (uint8_t)fixed_clamp(depth_m_q4 * 8 / frame->far_m - 24, 0, 128),
     };
     return draw;
@@ -198,6 +200,17 @@ void chicane_scene_free_camera(chicane_scene *scene, const chicane_free_camera *
     scene->camera.free = camera ? *camera : (chicane_free_camera){0};
 }
 
+/* A rollback and a new mesh are each a good part of a console's frame, and the mesh can wait. */
+static bool should_rest(chicane_scene *scene, const chicane_race *race)
+{
+    uint32_t rollbacks = race ? race_rollbacks(race) : 0;
+    bool rests = !scene->land.fine && rollbacks != scene->rollbacks_seen &&
+                 scene->rested_frames < MOST_RESTED_FRAMES;
+    scene->rollbacks_seen = rollbacks;
+    scene->rested_frames = rests ? scene->rested_frames + 1 : 0;
+    return rests;
+}
+
 const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *race,
                                          const chicane_view *view)
 {
@@ -207,7 +220,7 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     safe.width = (uint16_t)fixed_max(view->width, 1);
     safe.height = (uint16_t)fixed_max(view->height, 1 + safe.width / 16);
     scene->frame_number++;
-    scene->builds_left = scene->budget->builds_per_frame;
+    scene->builds_left = should_rest(scene, race) ? 0 : scene->budget->builds_per_frame;
     frame->draw_count = frame->label_count = frame->car_count = 0;
     if (track)
         take_track(scene, track, scenery_of(chicane_race_scenery(race)),
@@ -215,11 +228,8 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     else
         scene->land.road = NULL;
 
-    for (int car = 0; track && car <= CHICANE_GHOST; car++) {
-        chicane_placing *next = &scene->cars[frame->car_count];
-        next->car = car;
-        frame->car_count += chicane_race_pose(race, car, &next->pose);
-    }
+    if (track)
+        frame->car_count = race_list_poses(race, scene->cars);
     camera_aim(&scene->camera, &scene->land, &safe, chicane_frame_pose(frame, view->car), frame);
     scene->bounds = camera_bounds_of(frame, &safe);
     bool mirror = view->camera == CHICANE_CAMERA_REAR && view->width > 2 * view->height;
@@ -228,11 +238,10 @@ const chicane_frame *chicane_scene_build(chicane_scene *scene, chicane_race *rac
     if (!track)
         return frame;
 
-    chicane_session session;
-    chicane_race_session(race, &session);
+    int lit = race_lights_lit(race);
     for (int light = 0; light < CHICANE_START_LIGHTS; light++)
         scene->light_paints[light] =
-            light < session.lights ? CHICANE_RGB(255, 40, 24) : CHICANE_RGB(64, 56, 64);
+            light < lit ? CHICANE_RGB(255, 40, 24) : CHICANE_RGB(64, 56, 64);
     stage_add_cars(scene, race, view);
     stage_add_landscape(scene, mirror);
     if (scene->line_shown && view->car == chicane_race_own_car(race) &&

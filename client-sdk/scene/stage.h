@@ -7,6 +7,7 @@
 #include "client-sdk/scene/world.h"
 
 #define STAGE_LABELS 3
+#define STAGE_NEAR_M_Q4 (9 * 16) /* See CHICANE_DRAW_NEAR. */
 #define STAGE_LOW_NUMBERS 3
 #define STAGE_TILE_SPAN 32 /* More tiles than can be seen in a row. */
 
@@ -44,7 +45,8 @@ struct chicane_scene {
     camera_bounds bounds;
     int32_t zoom_q8; /* How much nearer things look than through the usual lens. */
     uint32_t frame_number;
-    int builds_left;
+    int builds_left, rested_frames;
+    uint32_t rollbacks_seen;
 
     chicane_draw *draws;
     chicane_label labels[STAGE_LABELS];

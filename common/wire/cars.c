@@ -261,5 +261,6 @@ void cars_extrapolate(const cars_car *car, int32_t ticks_q8, cars_motion *motion
     motion->z_m_q16 = moved_m_q16(car->z_m_q4, fixed_mul_q16(gone_m_q16, angle_cos_q16(heading)));
     motion->vx_m_s_q16 = fixed_mul_q16(end_m_s_q16, angle_sin_q16(course));
     motion->vz_m_s_q16 = fixed_mul_q16(end_m_s_q16, angle_cos_q16(course));
+    motion->speed_m_s_q16 = end_m_s_q16;
     motion->yaw = (uint16_t)(course + car->slip * 256);
 }

@@ -41,7 +41,7 @@ typedef struct {
 /* A car's motion in the model's own units. */
 typedef struct {
     int32_t x_m_q16, y_m_q16, z_m_q16;
-    int32_t vx_m_s_q16, vz_m_s_q16;
+    int32_t vx_m_s_q16, vz_m_s_q16, speed_m_s_q16;
     uint16_t yaw;
 } cars_motion;
 

@@ -41,7 +41,7 @@ static car_controls drive_own_pilot(chicane_race *race, pilot *driver, const pil
     return pilot_drive_in_field(driver, line, &((chicane_practice *)race)->field, OWN_CAR);
 }
 
-static const race_source practice_source = {offline_pose, offline_racer, drive_own_pilot};
+static const race_source practice_source = {offline_pose, offline_racer, drive_own_pilot, NULL};
 
 static void place_car(chicane_practice *self, unsigned car, car_setup setup)
 {

@@ -30,7 +30,7 @@ struct chicane_replay {
     timekeeper *bookmarks;
 };
 
-static const race_source replay_source = {offline_pose, offline_racer, NULL};
+static const race_source replay_source = {offline_pose, offline_racer, NULL, NULL};
 
 size_t chicane_replay_bytes(void)
 {

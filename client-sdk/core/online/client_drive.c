@@ -175,6 +175,7 @@ void client_take_snapshot(chicane_client *client, const uplink_snapshot *snapsho
 
 static void account_for(chicane_client *client, uint32_t tick, const prediction_outcome *outcome)
 {
+    client->race.rollbacks += outcome->rolled_back;
     if (outcome->verdict == PREDICTION_DIFFERS)
         client->link.state_wanted = true;
     /* Nothing could have predicted the ticks before the first controls were due. */
@@ -285,6 +286,13 @@ void client_drive(chicane_client *client, uint32_t elapsed_us)
     race_watch_lights(race);
 }
 
+static uint32_t draw_rivals(chicane_client *client, uint32_t seats)
+{
+    const chicane_race *race = &client->race;
+    return rivals_draw(&client->others, &race->track->road, seats,
+                       (rivals_time){race->tick, race->lag_q8}, client->own.now.place.sample);
+}
+
 static bool live_pose(chicane_race *race, unsigned car, chicane_pose *pose)
 {
     chicane_client *client = (chicane_client *)race;
@@ -293,12 +301,32 @@ static bool live_pose(chicane_race *race, unsigned car, chicane_pose *pose)
     if (car == CHICANE_GHOST)
         return race->has_ghost && own->has_car &&
                ghost_pose(&client->lap_ghost, &own->now, race->lag_q8, pose);
-    if (!own->has_car || (int)car != race->own_car)
-        return rivals_pose(&client->others, road, car, (rivals_time){race->tick, race->lag_q8},
-                           own->now.place.sample, pose);
+    if (!own->has_car || (int)car != race->own_car) {
+        if (!draw_rivals(client, SEAT_BIT(car)))
+            return false;
+        *pose = *rivals_pose(&client->others, car);
+        return true;
+    }
     poses_of_racer(&own->now, road, own->tick == race->tick ? race->lag_q8 : 0,
                    race->driving ? NULL : &own->error, pose);
     return true;
+}
+
+static unsigned live_poses(chicane_race *race, chicane_placing *cars)
+{
+    chicane_client *client = (chicane_client *)race;
+    uint32_t own =
+        client->own.has_car && race->own_car != CHICANE_NO_CAR ? SEAT_BIT(race->own_car) : 0;
+    chicane_placing *next = cars;
+    FOR_EACH_SEAT (seat, draw_rivals(client, ~own) | own) {
+        next->car = (int)seat;
+        if (SEAT_BIT(seat) == own)
+            live_pose(race, seat, &next->pose);
+        else
+            next->pose = *rivals_pose(&client->others, seat);
+        next++;
+    }
+    return (unsigned)(next - cars);
 }
 
 static const racer *live_racer(const chicane_race *race, unsigned car, car_controls *applied)
@@ -321,4 +349,4 @@ static car_controls live_pilot(chicane_race *race, pilot *driver, const pilot_li
     return pilot_drive(driver, line, own);
 }
 
-const race_source client_race_source = {live_pose, live_racer, live_pilot};
+const race_source client_race_source = {live_pose, live_racer, live_pilot, live_poses};

@@ -114,6 +114,7 @@ static prediction_outcome drive_again(prediction *self, const track_road *road, 
     while (self->tick != latest_tick)
         drive(self, road, others, &report, &contact);
     prediction_outcome outcome = judge_change(self, &before);
+    outcome.rolled_back = true;
     outcome.contact = contact;
     return outcome;
 }

@@ -52,6 +52,7 @@ typedef enum {
 
 typedef struct {
     prediction_verdict verdict;
+    bool rolled_back;
     int32_t moved_m_q16;
     predicted_contact contact;
 } prediction_outcome;

@@ -11,6 +11,7 @@
 #define COURSE_STEP 64
 #define REACH_M 5
 #define NEAR_TICKS 4
+#define NEARBY_TICKS 20
 #define TICKS_SQUARED_PER_SWERVE_M 144 /* Two cars can close at 50 m/s^2. */
 #define PILOT_ALONGSIDE_M 12
 #define PILOT_CLOSING_M_S 10
@@ -31,7 +32,7 @@ void rivals_take_frame(rivals *self, const cars_frame *frame, unsigned own_seat,
     self->frame = frame;
     self->own_seat = own_seat;
     self->contact = contact;
-    self->near_ticks = 0;
+    self->near_ticks = self->nearby_ticks = 0;
     self->revision++;
 }
 
@@ -39,11 +40,6 @@ void rivals_forget_contact(rivals *self)
 {
     self->revision += self->nudged != 0;
     self->nudged = 0;
-}
-
-static bool has_car(const rivals *self, unsigned seat)
-{
-    return self->frame && seat < CARS_SEATS && (self->frame->seats >> seat & 1);
 }
 
 static uint32_t apart(int32_t a, int32_t b)
@@ -74,21 +70,34 @@ static uint32_t solid_rivals(const rivals *self)
     return solid;
 }
 
-/* From the frame alone, a bound on how soon each rival could touch the own car. */
-static void find_near(rivals *self, int32_t horizon_ticks)
+/* From the frame alone: those of `seats` that could touch the own car within a time. */
+static OUT_OF_LINE uint32_t within_reach(const rivals *self, uint32_t seats, int32_t horizon_ticks)
 {
-    self->near = 0;
-    self->near_ticks = horizon_ticks;
+    if (!seats)
+        return 0;
+    const cars_car own = self->frame->cars[self->own_seat];
     int32_t swerve_m = horizon_ticks * horizon_ticks / TICKS_SQUARED_PER_SWERVE_M;
-    for (uint32_t left = solid_rivals(self); left;) {
-        uint32_t seat = field_next_seat(&left);
-        const cars_car *own = &self->frame->cars[self->own_seat], *car = &self->frame->cars[seat];
-        int32_t closing_m_s_q2 = fixed_abs(car->speed_m_s_q2 - own->speed_m_s_q2) +
-                                 own->speed_m_s_q2 * courses_apart(own, car) / ANGLE_PER_RADIAN;
-        if (rough_distance_m(own, car) <=
+    uint32_t near = 0;
+    FOR_EACH_SEAT (seat, seats) {
+        const cars_car *car = &self->frame->cars[seat];
+        int32_t closing_m_s_q2 = fixed_abs(car->speed_m_s_q2 - own.speed_m_s_q2) +
+                                 own.speed_m_s_q2 * courses_apart(&own, car) / ANGLE_PER_RADIAN;
+        if (rough_distance_m(&own, car) <=
             REACH_M + swerve_m + closing_m_s_q2 * horizon_ticks / (4 * TICKS_PER_SECOND))
-            self->near |= 1U << seat;
+            near |= 1U << seat;
     }
+    return near;
+}
+
+/* A rollback asks every few ticks, so most of the field is ruled out once, for longer. */
+static OUT_OF_LINE void find_near(rivals *self, int32_t horizon_ticks)
+{
+    if (horizon_ticks > self->nearby_ticks) {
+        self->nearby_ticks = horizon_ticks + NEARBY_TICKS;
+        self->nearby = within_reach(self, solid_rivals(self), self->nearby_ticks);
+    }
+    self->near_ticks = horizon_ticks;
+    self->near = within_reach(self, self->nearby, horizon_ticks);
 }
 
 static int32_t since_q8(uint32_t tick, rivals_time when)
@@ -119,19 +128,25 @@ static rival_nudge nudge_at(const rivals *self, unsigned seat, rivals_time when)
     return nudge;
 }
 
-static cars_motion motion_at(const rivals *self, unsigned seat, rivals_time when)
+static OUT_OF_LINE cars_motion disturbed(const rivals *self, unsigned seat, rivals_time when,
+                                         cars_motion motion)
+{
+    rival_nudge nudge = nudge_at(self, seat, when);
+    motion.x_m_q16 = moved(motion.x_m_q16, nudge.x_m_q16);
+    motion.z_m_q16 = moved(motion.z_m_q16, nudge.z_m_q16);
+    motion.vx_m_s_q16 = within_speed(moved(motion.vx_m_s_q16, nudge.velocity_x_m_s_q16));
+    motion.vz_m_s_q16 = within_speed(moved(motion.vz_m_s_q16, nudge.velocity_z_m_s_q16));
+    motion.speed_m_s_q16 = fixed_length(motion.vx_m_s_q16, motion.vz_m_s_q16);
+    return motion;
+}
+
+/* `age_q8` is the time from the frame to `when`. */
+static cars_motion motion_at(const rivals *self, unsigned seat, rivals_time when, int32_t age_q8)
 {
     cars_motion motion;
-    cars_extrapolate(&self->frame->cars[seat], since_q8(self->frame->tick, when), &motion);
-    if (self->nudged >> seat & 1) {
-        rival_nudge nudge = nudge_at(self, seat, when);
-        motion.x_m_q16 = moved(motion.x_m_q16, nudge.x_m_q16);
-        motion.z_m_q16 = moved(motion.z_m_q16, nudge.z_m_q16);
-        motion.vx_m_s_q16 = moved(motion.vx_m_s_q16, nudge.velocity_x_m_s_q16);
-        motion.vz_m_s_q16 = moved(motion.vz_m_s_q16, nudge.velocity_z_m_s_q16);
-    }
-    motion.vx_m_s_q16 = within_speed(motion.vx_m_s_q16);
-    motion.vz_m_s_q16 = within_speed(motion.vz_m_s_q16);
+    cars_extrapolate(&self->frame->cars[seat], age_q8, &motion);
+    if (self->nudged >> seat & 1 || motion.speed_m_s_q16 > CAR_MAX_SPEED_M_S_Q16)
+        return disturbed(self, seat, when, motion);
     return motion;
 }
 
@@ -153,8 +168,30 @@ static void add_nudge(rivals *self, unsigned seat, uint32_t tick, const contact_
     self->revision++;
 }
 
-int rivals_push(rivals *self, const track_road *road, const racer *own, uint32_t tick,
-                contact_push *push)
+static OUT_OF_LINE bool collide(rivals *self, const track_road *road, const racer *own,
+                                unsigned seat, uint32_t tick, int32_t age_q8, contact_push *push)
+{
+    cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0}, age_q8);
+    if (apart(motion.y_m_q16, road_height_m_q16(road, &own->place)) >= LEVELS_APART_M_Q16)
+        return false;
+    const contact_body mine = racer_body(own);
+    const contact_body other = {.x_m_q16 = motion.x_m_q16,
+                                .z_m_q16 = motion.z_m_q16,
+                                .velocity_x_m_s_q16 = motion.vx_m_s_q16,
+                                .velocity_z_m_s_q16 = motion.vz_m_s_q16,
+                                .yaw_rate_rad_s_q16 = turn_rad_s_q16(&self->frame->cars[seat]),
+                                .distance_m_q16 = mine.distance_m_q16,
+                                .yaw = motion.yaw};
+    contact_push on_own, on_other;
+    if (!contact_between(road, &mine, &other, &on_own, &on_other))
+        return false;
+    contact_add(push, &on_own, 1);
+    add_nudge(self, seat, tick, &on_other);
+    return true;
+}
+
+IN_ONE_PIECE int rivals_push(rivals *self, const track_road *road, const racer *own, uint32_t tick,
+                             contact_push *push)
 {
     int touched = CHICANE_NO_CAR;
     if (!self->frame || !self->contact || !racer_is_solid(own))
@@ -164,59 +201,51 @@ int rivals_push(rivals *self, const track_road *road, const racer *own, uint32_t
         return touched;
     if (fixed_abs(age_q8) >= self->near_ticks * TICK_Q8)
         find_near(self, fixed_abs(age_q8) / TICK_Q8 + NEAR_TICKS);
-    for (uint32_t left = self->near; left;) {
-        uint32_t seat = field_next_seat(&left);
-        cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0});
-        if (apart(motion.x_m_q16, own->car.x_m_q16) >= CONTACT_REACH_M_Q16 ||
-            apart(motion.z_m_q16, own->car.z_m_q16) >= CONTACT_REACH_M_Q16 ||
-            apart(motion.y_m_q16, road_height_m_q16(road, &own->place)) >= LEVELS_APART_M_Q16)
-            continue;
-        const contact_body mine = racer_body(own);
-        const contact_body other = {.x_m_q16 = motion.x_m_q16,
-                                    .z_m_q16 = motion.z_m_q16,
-                                    .velocity_x_m_s_q16 = motion.vx_m_s_q16,
-                                    .velocity_z_m_s_q16 = motion.vz_m_s_q16,
-                                    .yaw_rate_rad_s_q16 = turn_rad_s_q16(&self->frame->cars[seat]),
-                                    .distance_m_q16 = mine.distance_m_q16,
-                                    .yaw = motion.yaw};
-        contact_push on_own, on_other;
-        if (!contact_between(road, &mine, &other, &on_own, &on_other))
-            continue;
-        contact_add(push, &on_own, 1);
-        add_nudge(self, seat, tick, &on_other);
-        touched = (int)seat;
+    FOR_EACH_SEAT (seat, self->near) {
+        cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0}, age_q8);
+        if (apart(motion.x_m_q16, own->car.x_m_q16) < CONTACT_REACH_M_Q16 &&
+            apart(motion.z_m_q16, own->car.z_m_q16) < CONTACT_REACH_M_Q16 &&
+            collide(self, road, own, seat, tick, age_q8, push))
+            touched = (int)seat;
     }
     return touched;
 }
 
-static bool is_at(const track_road *road, const road_place *place, const cars_motion *motion)
+static bool is_at(const track_road *road, const road_place *place, chicane_vec3 at_m_q16)
 {
     road_point point = road_point_of(road, place);
     int32_t barrier_m_q16 = road_barrier_m_q16(road, place, road_side_of(place));
     return fixed_magnitude(place->offset_m_q16) < (uint32_t)(barrier_m_q16 + ASTRAY_M_Q16) &&
-           apart(point.x_m_q16, motion->x_m_q16) < ASTRAY_M_Q16 &&
-           apart(point.z_m_q16, motion->z_m_q16) < ASTRAY_M_Q16 &&
-           apart(point.y_m_q16, motion->y_m_q16) < LEVELS_APART_M_Q16;
+           apart(point.x_m_q16, at_m_q16.x) < ASTRAY_M_Q16 &&
+           apart(point.z_m_q16, at_m_q16.z) < ASTRAY_M_Q16 &&
+           apart(point.y_m_q16, at_m_q16.y) < LEVELS_APART_M_Q16;
 }
 
 /* Searching the whole lap is the last resort: a console cannot afford it every frame. */
-static road_place locate(rivals *self, const track_road *road, unsigned seat,
-                         const cars_motion *motion, uint32_t near_sample)
+static OUT_OF_LINE road_place search(const track_road *road, chicane_vec3 at_m_q16, uint16_t yaw,
+                                     uint32_t near_sample)
+{
+    road_place place = road_follow(road, near_sample, at_m_q16.x, at_m_q16.z);
+    return is_at(road, &place, at_m_q16) ? place : road_find(road, at_m_q16.x, at_m_q16.z, yaw);
+}
+
+static road_place locate(rivals *self, const track_road *road, unsigned seat, chicane_vec3 at_m_q16,
+                         uint16_t yaw, uint32_t near_sample)
 {
     rival_spot *spot = &self->spots[seat];
-    bool followed = (self->spotted >> seat & 1) &&
-                    apart(spot->x_m_q16, motion->x_m_q16) < FOLLOW_M_Q16 &&
-                    apart(spot->z_m_q16, motion->z_m_q16) < FOLLOW_M_Q16;
-    road_place place =
-        road_follow(road, followed ? spot->sample : near_sample, motion->x_m_q16, motion->z_m_q16);
-    /* A car can be followed on to the wrong level only by being put there: that shows by height. */
-    bool lost =
-        followed ? apart(road_height_m_q16(road, &place), motion->y_m_q16) > 2 * LEVELS_APART_M_Q16
-                 : !is_at(road, &place, motion);
-    if (lost)
-        place = road_find(road, motion->x_m_q16, motion->z_m_q16, motion->yaw);
-    *spot = (rival_spot){motion->x_m_q16, motion->z_m_q16, place.sample};
-    self->spotted |= 1U << seat;
+    road_place place;
+    if ((self->spotted >> seat & 1) && apart(spot->x_m_q16, at_m_q16.x) < FOLLOW_M_Q16 &&
+        apart(spot->z_m_q16, at_m_q16.z) < FOLLOW_M_Q16) {
+        place = road_follow(road, spot->sample, at_m_q16.x, at_m_q16.z);
+        /* It can be followed on to the wrong level only by being put there: that shows by height.
+         */
+        if (apart(road_height_m_q16(road, &place), at_m_q16.y) > 2 * LEVELS_APART_M_Q16)
+            place = road_find(road, at_m_q16.x, at_m_q16.z, yaw);
+    } else {
+        place = search(road, at_m_q16, yaw, near_sample);
+        self->spotted |= 1U << seat;
+    }
+    *spot = (rival_spot){at_m_q16.x, at_m_q16.z, place.sample};
     return place;
 }
 
@@ -249,46 +278,63 @@ static uint8_t flags_of(const cars_car *car)
                      (car->flags & CARS_INTANGIBLE ? CHICANE_CAR_INTANGIBLE : 0));
 }
 
-bool rivals_pose(rivals *self, const track_road *road, unsigned seat, rivals_time when,
-                 uint32_t near_sample, chicane_pose *pose)
+/* Brings the drawings of `seats` up to `when`, but for what depends on the road. Returns those that
+ * were not there already. */
+static IN_ONE_PIECE uint32_t move_drawings(rivals *self, uint32_t seats, rivals_time when)
 {
-    if (!has_car(self, seat))
-        return false;
-    const cars_car *car = &self->frame->cars[seat];
-    rival_drawing *drawing = &self->drawings[seat];
-    uint32_t time_q8 = when.tick * TICK_Q8 - (uint32_t)when.lag_q8;
-    uint32_t elapsed_q8 = time_q8 - drawing->time_q8;
-    bool continues = (self->drawn >> seat & 1) && elapsed_q8 < DRAWING_LIFE_Q8;
-    bool revised = drawing->revision != self->revision;
-    if (continues && elapsed_q8 == 0 && !revised) {
-        *pose = drawing->pose;
-        return true;
+    const uint32_t time_q8 = when.tick * TICK_Q8 - (uint32_t)when.lag_q8;
+    const int32_t age_q8 = since_q8(self->frame->tick, when);
+    uint32_t changed = 0;
+    FOR_EACH_SEAT (seat, seats) {
+        rival_drawing *drawing = &self->drawings[seat];
+        uint32_t elapsed_q8 = self->drawn >> seat & 1 ? time_q8 - drawing->time_q8 : UINT32_MAX;
+        bool revised = drawing->revision != self->revision;
+        if (elapsed_q8 == 0 && !revised)
+            continue;
+        changed |= 1U << seat;
+        drawing->time_q8 = time_q8;
+        drawing->revision = self->revision;
+        cars_motion motion = motion_at(self, seat, when, age_q8);
+        if (elapsed_q8 < DRAWING_LIFE_Q8)
+            blend(drawing, revised, elapsed_q8, &motion);
+        else
+            drawing->error = (pose_error){0};
+        const cars_car *car = &self->frame->cars[seat];
+        chicane_pose *pose = &drawing->pose;
+        pose->position_m_q16 =
+            (chicane_vec3){moved(motion.x_m_q16, drawing->error.x_m_q16), motion.y_m_q16,
+                           moved(motion.z_m_q16, drawing->error.z_m_q16)};
+        pose->velocity_m_s_q16 = (chicane_vec3){motion.vx_m_s_q16, 0, motion.vz_m_s_q16};
+        pose->speed_m_s_q16 = motion.speed_m_s_q16;
+        pose->yaw = (uint16_t)(motion.yaw + drawing->error.yaw);
+        pose->steer = (int16_t)(fixed_clamp(car->steer, -STEER_STEPS, STEER_STEPS) *
+                                (CHICANE_FULL_LOCK / STEER_STEPS));
+        pose->flags = flags_of(car);
+        drawing->yaw_rate_rad_s_q16 = turn_rad_s_q16(car);
     }
-    cars_motion motion = motion_at(self, seat, when);
-    if (continues)
-        blend(drawing, revised, elapsed_q8, &motion);
-    else
-        drawing->error = (pose_error){0};
-    motion.x_m_q16 = moved(motion.x_m_q16, drawing->error.x_m_q16);
-    motion.z_m_q16 = moved(motion.z_m_q16, drawing->error.z_m_q16);
-    *pose = (chicane_pose){
-        .position_m_q16 = {motion.x_m_q16, 0, motion.z_m_q16},
-        .velocity_m_s_q16 = {motion.vx_m_s_q16, 0, motion.vz_m_s_q16},
-        .speed_m_s_q16 = fixed_length(motion.vx_m_s_q16, motion.vz_m_s_q16),
-        .yaw = (uint16_t)(motion.yaw + drawing->error.yaw),
-        .steer = (int16_t)(fixed_clamp(car->steer, -STEER_STEPS, STEER_STEPS) *
-                           (CHICANE_FULL_LOCK / STEER_STEPS)),
-        .flags = flags_of(car),
-    };
-    road_place place = locate(self, road, seat, &motion, near_sample);
-    poses_settle(pose, road, &place, turn_rad_s_q16(car));
+    self->drawn |= changed;
+    return changed;
+}
 
-    drawing->time_q8 = time_q8;
-    drawing->revision = self->revision;
-    drawing->yaw_rate_rad_s_q16 = turn_rad_s_q16(car);
-    drawing->pose = *pose;
-    self->drawn |= 1U << seat;
-    return true;
+static IN_ONE_PIECE void settle_drawings(rivals *self, const track_road *road, uint32_t seats,
+                                         uint32_t near_sample)
+{
+    FOR_EACH_SEAT (seat, seats) {
+        rival_drawing *drawing = &self->drawings[seat];
+        chicane_pose *pose = &drawing->pose;
+        road_place place = locate(self, road, seat, pose->position_m_q16, pose->yaw, near_sample);
+        poses_settle(pose, road, &place, drawing->yaw_rate_rad_s_q16);
+    }
+}
+
+/* In two passes, each of which fits in a console's instruction cache. */
+uint32_t rivals_draw(rivals *self, const track_road *road, uint32_t seats, rivals_time when,
+                     uint32_t near_sample)
+{
+    seats &= self->frame ? self->frame->seats : 0;
+    if (seats)
+        settle_drawings(self, road, move_drawings(self, seats, when), near_sample);
+    return seats;
 }
 
 /* A pilot minds the cars beside it, and those ahead that it may have to brake for. */
@@ -306,9 +352,11 @@ static bool matters_to_pilot(const cars_car *own, const road_sample *at, const c
                             (own_m_s * own_m_s - its_m_s * its_m_s) / (2 * PILOT_BRAKING_M_S2);
 }
 
-size_t rivals_around(rivals *self, const track_road *road, const racer *own, uint32_t tick,
-                     const car_stint stints[CARS_SEATS], pilot_rival around[CARS_SEATS])
+IN_ONE_PIECE size_t rivals_around(rivals *self, const track_road *road, const racer *own,
+                                  uint32_t tick, const car_stint stints[CARS_SEATS],
+                                  pilot_rival around[CARS_SEATS])
 {
+    const rivals_time when = {tick, 0};
     size_t count = 0;
     if (!self->frame || !self->contact)
         return 0;
@@ -318,8 +366,10 @@ size_t rivals_around(rivals *self, const track_road *road, const racer *own, uin
         if (!matters_to_pilot(&cars[self->own_seat], &road->samples[own->place.sample],
                               &cars[seat]))
             continue;
-        cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0});
-        road_place place = locate(self, road, seat, &motion, own->place.sample);
+        cars_motion motion = motion_at(self, seat, when, since_q8(self->frame->tick, when));
+        road_place place =
+            locate(self, road, seat, (chicane_vec3){motion.x_m_q16, motion.y_m_q16, motion.z_m_q16},
+                   motion.yaw, own->place.sample);
         const road_sample *at = &road->samples[place.sample];
         around[count++] = (pilot_rival){place.distance_m_q16, place.offset_m_q16,
                                         fixed_dot(motion.vx_m_s_q16, motion.vz_m_s_q16,

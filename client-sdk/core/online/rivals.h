@@ -39,6 +39,8 @@ typedef struct {
     uint32_t revision;                     /* Changes whenever the extrapolations do. */
     uint32_t near, nudged, spotted, drawn; /* Masks of seats. */
     int32_t near_ticks; /* From the frame, for which `near` holds all that could be touched. */
+    uint32_t nearby;    /* The same, for longer. */
+    int32_t nearby_ticks;
     unsigned own_seat;
     bool contact;
     rival_spot spots[CARS_SEATS];
@@ -56,9 +58,17 @@ void rivals_forget_contact(rivals *self);
 int rivals_push(rivals *self, const track_road *road, const racer *own, uint32_t tick,
                 contact_push *push);
 
-/* `near_sample` is a guess at where on the road it may be. */
-bool rivals_pose(rivals *self, const track_road *road, unsigned seat, rivals_time when,
-                 uint32_t near_sample, chicane_pose *pose);
+/* Works out the poses of a mask of seats, and returns those that have a car. `near_sample` is a
+ * guess at where on the road they may be. */
+uint32_t rivals_draw(rivals *self, const track_road *road, uint32_t seats, rivals_time when,
+                     uint32_t near_sample);
+
+/* As last drawn. */
+static inline const chicane_pose *rivals_pose(const rivals *self, unsigned seat)
+{
+    return &self->drawings[seat].pose;
+}
+
 /* The solid cars around `own` as of `tick`, for its pilot. Returns how many. */
 size_t rivals_around(rivals *self, const track_road *road, const racer *own, uint32_t tick,
                      const car_stint stints[CARS_SEATS], pilot_rival around[CARS_SEATS]);

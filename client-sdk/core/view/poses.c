@@ -7,6 +7,13 @@
 #define LEAN_PER_M_S2 10 /* About a degree at 2 g. */
 #define MOST_LEAN 300
 
+/* Rounds toward zero, so that either sign gets there. */
+static int32_t shrunk(int32_t value, int32_t left_q16)
+{
+    int32_t size = fixed_mul_q16(fixed_abs(value), left_q16);
+    return value < 0 ? -size : size;
+}
+
 void poses_fade(pose_error *error, uint32_t elapsed_us, uint32_t blend_us)
 {
     if ((error->x_m_q16 | error->z_m_q16 | error->yaw) == 0)
@@ -15,11 +22,8 @@ void poses_fade(pose_error *error, uint32_t elapsed_us, uint32_t blend_us)
     uint32_t span = 2 * blend_us >> 4, spent = elapsed_us >> 4;
     int32_t left_q16 = spent < span ? (int32_t)(((span - spent) << 16) / span) : 0;
     left_q16 = fixed_mul_q16(left_q16, left_q16);
-    int32_t *parts[] = {&error->x_m_q16, &error->z_m_q16, &error->yaw};
-    for (unsigned i = 0; i < 3; i++) {
-        int32_t size = fixed_mul_q16(fixed_abs(*parts[i]), left_q16);
-        *parts[i] = *parts[i] < 0 ? -size : size;
-    }
+    *error = (pose_error){shrunk(error->x_m_q16, left_q16), shrunk(error->z_m_q16, left_q16),
+                          shrunk(error->yaw, left_q16)};
 }
 
 bool poses_is_jump(int32_t x_m_q16, int32_t z_m_q16)

@@ -175,6 +175,11 @@ const pilot_line *race_line(chicane_race *race)
     return track_line(race->track);
 }
 
+uint32_t race_rollbacks(const chicane_race *race)
+{
+    return race->rollbacks;
+}
+
 bool race_is_offline(const chicane_race *race)
 {
     return race->offline;

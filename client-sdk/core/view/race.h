@@ -11,6 +11,8 @@
 #include "common/timing/classify.h"
 #include "common/track/scenery.h"
 
+#include <chicane/scene.h>
+
 #define RACE_LIGHT_TICKS 30
 
 /* How a race gets its cars from its source. None of these is called before there is a track, and
@@ -20,6 +22,8 @@ typedef struct {
     /* NULL if the exact state is not known. */
     const racer *(*racer_of)(const chicane_race *race, unsigned car, car_controls *applied);
     car_controls (*pilot_drive)(chicane_race *race, pilot *driver, const pilot_line *line);
+    /* May be NULL. Every seat's pose, if that is quicker than one at a time. Returns how many. */
+    unsigned (*poses)(chicane_race *race, chicane_placing *cars);
 } race_source;
 
 typedef struct {
@@ -63,6 +67,7 @@ struct chicane_race {
     bool pilot_engaged, program_declared;
     uint32_t stock_aids, own_aids; /* In use: those of chicane_aids_drive, and the game's. */
     bool offline;
+    uint32_t rollbacks;
     uint16_t stuck_ticks;
     pilot own_pilot;
 

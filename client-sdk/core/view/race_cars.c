@@ -12,6 +12,17 @@ bool chicane_race_pose(chicane_race *race, int car, chicane_pose *pose)
            race->source->pose(race, (unsigned)car, pose);
 }
 
+unsigned race_list_poses(chicane_race *race, chicane_placing cars[CHICANE_MAX_CARS + 1])
+{
+    const race_source *source = race->source;
+    unsigned count = source->poses ? source->poses(race, cars) : 0;
+    for (unsigned car = source->poses ? CHICANE_GHOST : 0; car <= CHICANE_GHOST; car++) {
+        cars[count].car = (int)car;
+        count += source->pose(race, car, &cars[count].pose);
+    }
+    return count;
+}
+
 static const racer *racer_of(const chicane_race *race, int car, car_controls *applied)
 {
     if (!race->track || car < 0 || car >= CHICANE_MAX_CARS)

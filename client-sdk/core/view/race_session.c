@@ -27,7 +27,7 @@ static bool is_on_grid(const chicane_race *race)
     return is_racing(&race->schedule) && ticks_since(race, race->schedule.start_tick) < 0;
 }
 
-static uint8_t lights_lit(const chicane_race *race)
+uint8_t race_lights_lit(const chicane_race *race)
 {
     int32_t lit_ticks = ticks_since(race, race->schedule.lights_tick);
     if (!is_on_grid(race) || lit_ticks < 0)
@@ -48,7 +48,7 @@ void chicane_race_session(const chicane_race *race, chicane_session *session)
         .elapsed_ms = ms_of(running_ticks),
         .remaining_ms =
             schedule->timed ? fixed_max(-ms_of(ticks_since(race, schedule->end_tick)), 0) : -1,
-        .lights = lights_lit(race),
+        .lights = race_lights_lit(race),
         .flag = green && schedule->flag == CHICANE_FLAG_NONE ? CHICANE_FLAG_GREEN : schedule->flag,
         .scheduled_unix_s = schedule->scheduled_unix_s,
     };
@@ -60,7 +60,7 @@ void chicane_race_session(const chicane_race *race, chicane_session *session)
 void race_watch_lights(chicane_race *race)
 {
     bool on_grid = is_on_grid(race);
-    uint8_t lit = lights_lit(race);
+    uint8_t lit = race_lights_lit(race);
     if (lit > race->lights_shown)
         events_say(&race->events, CHICANE_EVENT_LIGHTS, lit, NULL);
     if (race->was_on_grid && !on_grid && is_racing(&race->schedule)) {
