@@ -1,5 +1,7 @@
 #include "client-sdk/ps1/draw/draw.h"
 
+#include "common/math/fixed.h"
+
 #define FIRST_CHARACTER ' '
 #define CHARACTERS 96
 /* Each glyph has a cell of 8 by 16 four-bit pixels, so that one row of it is one word. */
@@ -12,7 +14,9 @@
 /* Colour 0 is clear, and colour 1 is white that may be blended. */
 #define CLEAR_AND_WHITE 0xffff0000u
 
-static uint8_t advances[CHARACTERS], glyphs[CHARACTERS][CHICANE_GLYPH_ROWS];
+static uint8_t glyphs[CHARACTERS][CHICANE_GLYPH_ROWS];
+/* A glyph's place in the texture, as the GPU takes it, with its advance in the high half. */
+static uint32_t cells[CHARACTERS];
 
 void draw_load_font(void)
 {
@@ -24,9 +28,9 @@ void draw_load_font(void)
         for (int y = 0; y < CHICANE_GLYPH_ROWS; y++)
             for (int x = 0; x < GLYPH_WIDTH; x++)
                 cell[y] |= (uint32_t)(rows[y] >> x & 1) << 4 * x;
-        gpu_upload(GPU_TEXTURE_X + index % CELLS_PER_ROW * CELL_WIDTH / 4,
-                   index / CELLS_PER_ROW * CELL_HEIGHT, CELL_WIDTH / 4, CELL_HEIGHT, cell);
-        advances[index] = (uint8_t)chicane_glyph_advance(character);
+        int left = index % CELLS_PER_ROW * CELL_WIDTH, top = index / CELLS_PER_ROW * CELL_HEIGHT;
+        gpu_upload(GPU_TEXTURE_X + left / 4, top, CELL_WIDTH / 4, CELL_HEIGHT, cell);
+        cells[index] = (uint32_t)(chicane_glyph_advance(character) << 16 | top << 8 | left);
     }
     static const uint32_t palette[8] = {CLEAR_AND_WHITE};
     gpu_upload(GPU_TEXTURE_X, PALETTE_Y, 16, 1, palette);
@@ -42,9 +46,9 @@ static uint32_t command_colour(uint32_t colour)
     return (colour & 0xffffff) | (colour >> 24 ? GPU_HALF_CLEAR : 0);
 }
 
-static inline void add_box(gpu_frame *gpu, uint32_t colour, int x, int y, int width, int height)
+static inline void add_box(gpu_run *gpu, uint32_t colour, int x, int y, int width, int height)
 {
-    uint32_t *words = width > 0 && height > 0 ? gpu_append(gpu, &gpu->front_tail, 3) : NULL;
+    uint32_t *words = width > 0 && height > 0 ? gpu_write(gpu, 3) : NULL;
     if (!words)
         return;
     words[0] = GPU_BOX | colour;
@@ -52,9 +56,9 @@ static inline void add_box(gpu_frame *gpu, uint32_t colour, int x, int y, int wi
     words[2] = gpu_xy(width, height);
 }
 
-static void add_quad(gpu_frame *gpu, uint32_t colour, const chicane_point corners[4])
+static void add_quad(gpu_run *gpu, uint32_t colour, const chicane_point corners[4])
 {
-    uint32_t *words = gpu_append(gpu, &gpu->front_tail, 5);
+    uint32_t *words = gpu_write(gpu, 5);
     if (!words)
         return;
     words[0] = GPU_QUAD | colour;
@@ -65,13 +69,11 @@ static void add_quad(gpu_frame *gpu, uint32_t colour, const chicane_point corner
 }
 
 /* Thickness is lines side by side, across whichever way the line runs less. */
-static void add_line(gpu_frame *gpu, uint32_t colour, chicane_point from, chicane_point to,
-                     int size)
+static void add_line(gpu_run *gpu, uint32_t colour, chicane_point from, chicane_point to, int size)
 {
-    int run = to.x - from.x, rise = to.y - from.y;
-    int steep = rise * rise > run * run;
+    bool steep = size > 1 && fixed_abs(to.y - from.y) > fixed_abs(to.x - from.x);
     for (int offset = -size / 2, end = offset + (size > 1 ? size : 1); offset < end; offset++) {
-        uint32_t *words = gpu_append(gpu, &gpu->front_tail, 3);
+        uint32_t *words = gpu_write(gpu, 3);
         if (!words)
             return;
         int dx = steep ? offset : 0, dy = steep ? 0 : offset;
@@ -82,7 +84,7 @@ static void add_line(gpu_frame *gpu, uint32_t colour, chicane_point from, chican
 }
 
 /* A band across the middle, then pairs of rows, each as wide as the circle is there. */
-static inline void add_dot(gpu_frame *gpu, uint32_t colour, chicane_point centre, int size)
+static inline void add_dot(gpu_run *gpu, uint32_t colour, chicane_point centre, int size)
 {
     int left = centre.x - size / 2, top = centre.y - size / 2;
     int row = 0;
@@ -101,7 +103,7 @@ static inline void add_dot(gpu_frame *gpu, uint32_t colour, chicane_point centre
 
 /* A stretched texture is sampled half a texel off, so large glyphs are a box for each run of
  * pixels. */
-static void add_large_glyph(gpu_frame *gpu, uint32_t colour, int x, int y, int size,
+static void add_large_glyph(gpu_run *gpu, uint32_t colour, int x, int y, int size,
                             const uint8_t *rows)
 {
     for (int row = 0, height; row < CHICANE_GLYPH_ROWS; row += height) {
@@ -118,57 +120,63 @@ static void add_large_glyph(gpu_frame *gpu, uint32_t colour, int x, int y, int s
     }
 }
 
-static inline void add_glyph(gpu_frame *gpu, uint32_t colour, int x, int y, uint32_t index)
-{
-    uint32_t *words = gpu_append(gpu, &gpu->front_tail, 4);
-    if (!words)
-        return;
-    /* A texture is drawn at its own brightness by a colour of 128. */
-    words[0] = GPU_SPRITE | (colour & GPU_HALF_CLEAR) | (colour >> 1 & 0x7f7f7f);
-    words[1] = gpu_xy(x, y);
-    words[2] =
-        PALETTE | index / CELLS_PER_ROW * CELL_HEIGHT << 8 | index % CELLS_PER_ROW * CELL_WIDTH;
-    words[3] = gpu_xy(GLYPH_WIDTH, CHICANE_GLYPH_ROWS);
-}
-
-static void add_text(gpu_frame *gpu, uint32_t colour, const chicane_shape *shape)
+static OUT_OF_LINE gpu_run add_large_text(gpu_run run, uint32_t colour, const chicane_shape *shape)
 {
     int x = shape->points[0].x, y = shape->points[0].y, size = shape->size;
     for (const char *text = shape->text; *text != '\0'; text++) {
-        uint32_t index = (uint32_t)(*text - FIRST_CHARACTER);
-        if (size > 1)
-            add_large_glyph(gpu, colour, x, y, size, glyphs[index]);
-        else if (*text != ' ')
-            add_glyph(gpu, colour, x, y, index);
-        x += advances[index] * size;
+        int index = *text - FIRST_CHARACTER;
+        add_large_glyph(&run, colour, x, y, size, glyphs[index]);
+        x += (int)(cells[index] >> 16) * size;
+    }
+    return run;
+}
+
+static inline void add_text(gpu_run *gpu, uint32_t colour, const chicane_shape *shape)
+{
+    /* A texture is drawn at its own brightness by a colour of 128. */
+    uint32_t command = GPU_SPRITE | (colour & GPU_HALF_CLEAR) | (colour >> 1 & 0x7f7f7f);
+    int x = shape->points[0].x, y = shape->points[0].y;
+    for (const char *text = shape->text; *text != '\0'; text++) {
+        uint32_t cell = cells[*text - FIRST_CHARACTER];
+        uint32_t *words = *text != ' ' ? gpu_write(gpu, 4) : NULL;
+        if (words) {
+            words[0] = command;
+            words[1] = gpu_xy(x, y);
+            words[2] = PALETTE | (cell & 0xffff);
+            words[3] = gpu_xy(GLYPH_WIDTH, CHICANE_GLYPH_ROWS);
+        }
+        x += (int)(cell >> 16);
     }
 }
 
 void draw_canvas(gpu_frame *gpu, const chicane_canvas *canvas)
 {
-    gpu_frame local = *gpu; /* Stays in registers, where `gpu` would be read after every store. */
+    gpu_run run = gpu_begin_front(gpu);
     const chicane_shape *end = canvas->shapes + canvas->shape_count;
     for (const chicane_shape *shape = canvas->shapes; shape < end; shape++) {
         const chicane_point *points = shape->points;
         uint32_t colour = command_colour(shape->colour);
         switch ((chicane_shape_kind)shape->kind) {
         case CHICANE_SHAPE_BOX:
-            add_box(&local, colour, points[0].x, points[0].y, points[1].x - points[0].x,
+            add_box(&run, colour, points[0].x, points[0].y, points[1].x - points[0].x,
                     points[1].y - points[0].y);
             break;
         case CHICANE_SHAPE_QUAD:
-            add_quad(&local, colour, points);
+            add_quad(&run, colour, points);
             break;
         case CHICANE_SHAPE_LINE:
-            add_line(&local, colour, points[0], points[1], shape->size);
+            add_line(&run, colour, points[0], points[1], shape->size);
             break;
         case CHICANE_SHAPE_DOT:
-            add_dot(&local, colour, points[0], shape->size);
+            add_dot(&run, colour, points[0], shape->size);
             break;
         case CHICANE_SHAPE_TEXT:
-            add_text(&local, colour, shape);
+            if (shape->size > 1)
+                run = add_large_text(run, colour, shape);
+            else
+                add_text(&run, colour, shape);
             break;
         }
     }
-    *gpu = local;
+    gpu_end_front(gpu, run);
 }

@@ -3,22 +3,41 @@
 #include "client-sdk/ps1/draw/draw.h"
 #include "client-sdk/ps1/runtime/registers.h"
 #include "common/math/gte_ps1.h"
+#include "common/math/inlining.h"
 
 /* Depths are sorted in sixteenths of a metre up to 32 m, and in metres from there. */
 #define DEPTH_SHIFT 4
 #define FINE_DEPTHS 512
 #define QUAD_WORDS 5
+#define FACE_WORDS (1 + QUAD_WORDS)
+#define BATCH_DRAWS 64
 
-enum { OFF_LEFT = 1, OFF_RIGHT = 2, OFF_TOP = 4, OFF_BOTTOM = 8, BEHIND = 16, UNSAFE = 32 };
+enum {
+    OFF_LEFT = 1 << 16,
+    OFF_RIGHT = 1 << 17,
+    OFF_TOP = 1 << 18,
+    OFF_BOTTOM = 1 << 19,
+    BEHIND = 1 << 20,
+    UNSAFE = 1 << 21
+};
 /* A face all of whose corners share one of these cannot be seen. */
-#define UNSEEN (UNSAFE - 1)
+#define UNSEEN (UNSAFE - OFF_LEFT)
+
+/* A mesh that lies within this window needs no face to be tested against the picture's edges. */
+#define WINDOW_WIDTH 512
+#define WINDOW_HEIGHT 256
 
 typedef struct {
     uint32_t xy;
-    uint16_t depth, flags;
+    uint32_t depth; /* In the low half, under the flags. */
 } placed_vertex;
 
 typedef uint32_t __attribute__((may_alias)) word;
+
+/* A draw's rotation and translation, as the GTE's first control registers take them. */
+typedef struct {
+    uint32_t words[8];
+} gte_placing;
 
 /* What the loops read over and over lives in the scratchpad, with as many vertices as fit. */
 typedef struct {
@@ -26,113 +45,160 @@ typedef struct {
     int32_t focal;
     const chicane_vertex *vertices;
     const uint32_t *paints;
-    uint32_t unit_shift, blend, haze;
+    uint32_t depth_shift, blend, haze;
     bool backdrop;
     placed_vertex placed[];
 } workspace;
 
 #define WORK ((workspace *)SCRATCHPAD)
 #define SCRATCH_VERTICES ((SCRATCHPAD_BYTES - sizeof(workspace)) / sizeof(placed_vertex))
+#define INLINE static inline __attribute__((always_inline))
 
-/* Rows of the picture run down, so y is negated on the way in. */
-static void load_transform(const chicane_frame *frame, const chicane_draw *draw)
+/* All at once, since this code and the faces' do not fit in the instruction cache together. */
+static OUT_OF_LINE void find_placings(const chicane_frame *frame, const chicane_draw *draws,
+                                      unsigned count, gte_placing *placings)
 {
-    chicane_rotation rotation;
-    chicane_vec3 translation;
-    chicane_draw_transform(frame, draw, &rotation, &translation);
-    int16_t(*rows)[3] = rotation.rows;
-    GTE_SET_CONTROL(GTE_ROTATION, gpu_xy(rows[0][0], rows[0][1]));
-    GTE_SET_CONTROL(GTE_ROTATION + 1, gpu_xy(rows[0][2], -rows[1][0]));
-    GTE_SET_CONTROL(GTE_ROTATION + 2, gpu_xy(-rows[1][1], -rows[1][2]));
-    GTE_SET_CONTROL(GTE_ROTATION + 3, gpu_xy(rows[2][0], rows[2][1]));
-    GTE_SET_CONTROL(GTE_ROTATION + 4, (int32_t)rows[2][2]);
-    GTE_SET_CONTROL(GTE_TRANSLATION, translation.x);
-    GTE_SET_CONTROL(GTE_TRANSLATION + 1, -translation.y);
-    GTE_SET_CONTROL(GTE_TRANSLATION + 2, translation.z);
-}
-
-static inline void load_vertex(const chicane_vertex *vertex)
-{
-    GTE_LOAD(GTE_VXY0, ((const word *)vertex)[0]);
-    GTE_LOAD(GTE_VZ0, ((const word *)vertex)[1]);
-}
-
-/* The last vertex transformed, before the division. */
-static inline clip_corner view_corner(int32_t focal)
-{
-    int32_t x, y, z;
-    GTE_GET(GTE_MAC1, x);
-    GTE_GET(GTE_MAC2, y);
-    GTE_GET(GTE_MAC3, z);
-    return (clip_corner){x * focal, y * focal, z * CLIP_HALF_HEIGHT, CLIP_UNPLACED};
-}
-
-/* For a vertex too near to project. The picture lies inside these planes. */
-static int flags_near_eye(int32_t focal)
-{
-    clip_corner at = view_corner(focal);
-    int32_t side = at.w - (at.w >> 2), top = (at.w >> 1) + (at.w >> 4);
-    return UNSAFE | (at.x < -side ? OFF_LEFT : 0) | (at.x > side ? OFF_RIGHT : 0) |
-           (at.y < -top ? OFF_TOP : 0) | (at.y > top ? OFF_BOTTOM : 0) | (at.w <= 0 ? BEHIND : 0);
-}
-
-static void place_vertices(const chicane_mesh *mesh, placed_vertex *placed)
-{
-    const int32_t height = WORK->gpu.height, focal = WORK->focal;
-    const chicane_vertex *end = mesh->vertices + mesh->vertex_count;
-    for (const chicane_vertex *vertex = mesh->vertices; vertex < end; vertex++, placed++) {
-        int32_t xy, depth;
-        load_vertex(vertex);
-        GTE_RUN(GTE_RTPS);
-        GTE_GET(GTE_SXY2, xy);
-        GTE_GET(GTE_SZ3, depth);
-        int32_t x = (int16_t)xy, y = xy >> 16;
-        int flags = 0;
-        if (2 * depth <= focal) {
-            flags = flags_near_eye(focal);
-        } else if ((uint32_t)x >= GPU_WIDTH || (uint32_t)y >= (uint32_t)height) {
-            flags = (x < 0 ? OFF_LEFT : 0) | (x >= GPU_WIDTH ? OFF_RIGHT : 0) |
-                    (y < 0 ? OFF_TOP : 0) | (y >= height ? OFF_BOTTOM : 0);
-            if ((uint32_t)(x - GPU_WIDTH / 2 + CLIP_HALF_WIDTH) > 2 * CLIP_HALF_WIDTH ||
-                (uint32_t)(y - (height >> 1) + CLIP_HALF_HEIGHT) > 2 * CLIP_HALF_HEIGHT)
-                flags |= UNSAFE;
-        }
-        *placed = (placed_vertex){(uint32_t)xy, (uint16_t)depth, (uint16_t)flags};
+    struct {
+        chicane_frame frame;
+        chicane_rotation rotation;
+        chicane_vec3 translation;
+    } *near = (void *)WORK->placed;
+    near->frame = *frame;
+    for (unsigned i = 0; i < count; i++) {
+        chicane_draw_transform(&near->frame, &draws[i], &near->rotation, &near->translation);
+        /* Rows of the picture run down, so y is negated on the way in. */
+        int16_t(*rows)[3] = near->rotation.rows;
+        placings[i] =
+            (gte_placing){{gpu_xy(rows[0][0], rows[0][1]), gpu_xy(rows[0][2], -rows[1][0]),
+                           gpu_xy(-rows[1][1], -rows[1][2]), gpu_xy(rows[2][0], rows[2][1]),
+                           (uint32_t)rows[2][2], (uint32_t)near->translation.x,
+                           (uint32_t)-near->translation.y, (uint32_t)near->translation.z}};
     }
 }
 
-/* Twice the area, positive if the corners run clockwise. */
-static inline int32_t winding(uint32_t a, uint32_t b, uint32_t c)
+INLINE void load_placing(const gte_placing *placing)
 {
-    int32_t area;
+    /* Loads are quickest one straight after another. */
+    const volatile uint32_t *in = placing->words;
+    uint32_t words[8] = {in[0], in[1], in[2], in[3], in[4], in[5], in[6], in[7]};
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++)
+        GTE_SET_CONTROL(GTE_ROTATION + i, words[i]);
+}
+
+/* A vertex before the division. */
+INLINE clip_corner view_corner(const chicane_vertex *vertex, int32_t focal)
+{
+    int32_t x, y, z;
+    GTE_LOAD(GTE_VXY0, ((const word *)vertex)[0]);
+    GTE_LOAD(GTE_VZ0, ((const word *)vertex)[1]);
+    GTE_RUN(GTE_ROTATION_BY_V0_PLUS_TRANSLATION);
+    GTE_GET_THREE(GTE_MAC1, x, y, z);
+    return (clip_corner){focal * x, focal * y, z * CLIP_HALF_HEIGHT, CLIP_UNPLACED};
+}
+
+/* For a vertex too near to project. The picture lies inside these planes. */
+INLINE uint32_t flags_near_eye(const chicane_vertex *vertex, int32_t focal)
+{
+    clip_corner at = view_corner(vertex, focal);
+    int32_t side = at.w - (at.w >> 2), top = (at.w >> 1) + (at.w >> 4);
+    return UNSAFE | (at.x < -side ? OFF_LEFT : 0U) | (at.x > side ? OFF_RIGHT : 0U) |
+           (at.y < -top ? OFF_TOP : 0U) | (at.y > top ? OFF_BOTTOM : 0U) |
+           (at.w <= 0 ? BEHIND : 0U);
+}
+
+INLINE uint32_t flags_off_picture(int32_t x, int32_t y, int32_t height)
+{
+    bool unsafe = (uint32_t)(x - GPU_WIDTH / 2 + CLIP_HALF_WIDTH) > 2 * CLIP_HALF_WIDTH ||
+                  (uint32_t)(y - (height >> 1) + CLIP_HALF_HEIGHT) > 2 * CLIP_HALF_HEIGHT;
+    return (x < 0 ? OFF_LEFT : 0U) | (x >= GPU_WIDTH ? OFF_RIGHT : 0U) | (y < 0 ? OFF_TOP : 0U) |
+           (y >= height ? OFF_BOTTOM : 0U) | (unsafe ? UNSAFE : 0U);
+}
+
+INLINE void flag_vertices(placed_vertex *placed, unsigned count)
+{
+    const int32_t height = WORK->gpu.height, focal = WORK->focal;
+    const uint32_t nearest = (uint32_t)focal / 2;
+    placed_vertex *at = placed, *end = placed + count;
+    do {
+        uint32_t xy = at->xy, depth = at->depth;
+        if (__builtin_expect(depth <= nearest, 0))
+            at->depth = depth | flags_near_eye(&WORK->vertices[at - placed], focal);
+        else if (__builtin_expect((xy & 0xffff) >= GPU_WIDTH || xy >> 16 >= (uint32_t)height, 0))
+            at->depth = depth | flags_off_picture((int16_t)xy, (int32_t)xy >> 16, height);
+    } while (++at != end);
+}
+
+/* Three at a time, reading the next three while the GTE works; so it reads past the end. The second
+ * three overlap the first by what it takes to come out even. Returns whether all fell in the
+ * window.
+ */
+INLINE bool project_vertices(const chicane_vertex *vertices, unsigned count, placed_vertex *placed)
+{
+    const uint32_t to_window =
+        gpu_xy((WINDOW_WIDTH - GPU_WIDTH) / 2, (WINDOW_HEIGHT - WORK->gpu.height) >> 1);
+    const placed_vertex *end = placed + count;
+    const volatile word *in = (const word *)vertices;
+    uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3], w4 = in[4], w5 = in[5];
+    uint32_t spread = 0, errors = 0, step = (count - 1) % 3 + 1;
+    do {
+        GTE_SET_THREE(GTE_VXY0, w0, w1, w2);
+        GTE_SET_THREE(GTE_VZ1, w3, w4, w5);
+        GTE_RUN(GTE_RTPT);
+        in += 2 * step;
+        w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3], w4 = in[4], w5 = in[5];
+        uint32_t a, b, c, flag;
+        GTE_GET_THREE(GTE_SXY0, a, b, c);
+        GTE_GET_CONTROL(GTE_FLAG, flag);
+        GTE_STORE(GTE_SZ1, placed[0].depth);
+        GTE_STORE(GTE_SZ2, placed[1].depth);
+        GTE_STORE(GTE_SZ3, placed[2].depth);
+        placed[0].xy = a, placed[1].xy = b, placed[2].xy = c;
+        spread |= (a + to_window) | (b + to_window) | (c + to_window);
+        errors |= flag;
+        placed += step;
+        step = 3;
+    } while (placed != end);
+    return !(spread & ~gpu_xy(WINDOW_WIDTH - 1, WINDOW_HEIGHT - 1)) && !(errors & GTE_TOO_NEAR);
+}
+
+/* Its result is twice the area, positive if the corners run clockwise. */
+INLINE void start_winding(uint32_t a, uint32_t b, uint32_t c)
+{
     GTE_SET_THREE(GTE_SXY0, a, b, c);
     GTE_RUN(GTE_NCLIP);
+}
+
+INLINE int32_t winding(void)
+{
+    int32_t area;
     GTE_GET(GTE_MAC0, area);
     return area;
 }
 
-static inline uint32_t larger(uint32_t a, uint32_t b)
+INLINE uint32_t larger(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
 }
 
 /* The rules are those of chicane_layer. */
-static inline uint32_t *entry_for(uint32_t style, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+INLINE uint32_t *entry_for(uint32_t style, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
-    if (WORK->backdrop)
-        return WORK->gpu.back_tail;
     chicane_layer layer = CHICANE_FACE_LAYER(style);
-    bool by_farthest = layer == CHICANE_LAYER_GROUND || layer == CHICANE_LAYER_MARK;
-    uint32_t depth = by_farthest ? larger(larger(a, b), larger(c, d)) : (a + b + c + d) / 4;
-    depth = depth << DEPTH_SHIFT >> WORK->unit_shift;
-    if (layer != CHICANE_LAYER_SOLID)
+    uint32_t depth = (a + b + c + d) / 4 >> WORK->depth_shift;
+    if (layer != CHICANE_LAYER_SOLID) {
+        if (layer != CHICANE_LAYER_SHADOW)
+            depth = larger(larger(a, b), larger(c, d)) >> WORK->depth_shift;
         depth += (layer == CHICANE_LAYER_GROUND ? 4u : 3u) << DEPTH_SHIFT;
-    if (depth >= FINE_DEPTHS)
-        depth = FINE_DEPTHS + ((depth - FINE_DEPTHS) >> DEPTH_SHIFT);
-    return &WORK->gpu.depths[depth < GPU_DEPTHS ? depth : GPU_DEPTHS - 1];
+    }
+    if (depth >= FINE_DEPTHS) {
+        depth = FINE_DEPTHS - (FINE_DEPTHS >> DEPTH_SHIFT) + (depth >> DEPTH_SHIFT);
+        depth = depth < GPU_DEPTHS ? depth : GPU_DEPTHS - 1;
+    }
+    return &WORK->gpu.depths[depth];
 }
 
-static inline uint32_t command_for(uint32_t style)
+INLINE uint32_t command_for(uint32_t style)
 {
     uint32_t colour = style & CHICANE_FACE_PAINTED ? WORK->paints[style & 255] : style;
     if (WORK->haze != 0) {
@@ -140,80 +206,148 @@ static inline uint32_t command_for(uint32_t style)
         GTE_RUN(GTE_DPCS);
         GTE_GET(GTE_RGB2, colour);
     }
-    bool shadow = CHICANE_FACE_LAYER(style) == CHICANE_LAYER_SHADOW;
-    return (colour & 0xffffff) | WORK->blend | (shadow ? GPU_HALF_CLEAR : 0);
+    /* Both bits of the layer are set only for a shadow, and the higher is the GPU's for a blend. */
+    _Static_assert(GPU_HALF_CLEAR == 2 << 24 && CHICANE_LAYER_SHADOW == 3, "the bits line up");
+    return (colour & 0xffffff) | WORK->blend | (style & style << 1 & GPU_HALF_CLEAR);
 }
 
-/* The corners run round the face; the GPU takes them in a Z. */
-static inline void add_face(uint32_t *entry, uint32_t command, uint32_t a, uint32_t b, uint32_t c,
-                            uint32_t d)
+/* The corners run round the face; the GPU takes them in a Z. Returns the packet's length. */
+INLINE uint32_t write_face(uint32_t *packet, uint32_t command, uint32_t a, uint32_t b, uint32_t c,
+                           uint32_t d)
 {
-    uint32_t *packet = WORK->gpu.next;
-    uint32_t words = c == d ? QUAD_WORDS - 1 : QUAD_WORDS;
-    packet[1] = command | (c == d ? GPU_TRIANGLE : GPU_QUAD);
+    uint32_t is_quad = c != d;
+    packet[1] = command | GPU_TRIANGLE | is_quad * (GPU_QUAD - GPU_TRIANGLE);
     packet[2] = a;
     packet[3] = b;
     packet[4] = d;
     packet[5] = c;
-    gpu_link(entry, packet, words);
-    WORK->gpu.next = packet + 1 + QUAD_WORDS;
-    if (WORK->backdrop)
-        WORK->gpu.back_tail = packet;
+    return QUAD_WORDS - 1 + is_quad;
 }
 
-static __attribute__((noinline)) void add_clipped_face(const chicane_face *face,
-                                                       const placed_vertex *placed)
+/* A backdrop's faces go in order, and have no entry. */
+INLINE void file_face(uint32_t *entry, uint32_t *packet, uint32_t words)
+{
+    if (entry) {
+        gpu_file(entry, packet, words);
+    } else {
+        gpu_link(WORK->gpu.back_tail, packet, words);
+        WORK->gpu.back_tail = packet;
+    }
+}
+
+/* Returns where the next packet goes. */
+static OUT_OF_LINE uint32_t *add_clipped_face(const chicane_face *face, const placed_vertex *placed,
+                                              uint32_t *packet)
 {
     clip_corner corners[CLIP_MAX_CORNERS];
     uint32_t xy[CLIP_MAX_CORNERS], depths[4];
     for (unsigned i = 0; i < 4; i++) {
         const placed_vertex *vertex = &placed[face->corners[i]];
-        load_vertex(&WORK->vertices[face->corners[i]]);
-        GTE_RUN(GTE_ROTATION_BY_V0_PLUS_TRANSLATION);
-        corners[i] = view_corner(WORK->focal);
-        if (!(vertex->flags & UNSAFE))
+        corners[i] = view_corner(&WORK->vertices[face->corners[i]], WORK->focal);
+        if (!(vertex->depth & UNSAFE))
             corners[i].xy = vertex->xy;
-        depths[i] = vertex->depth;
+        depths[i] = (uint16_t)vertex->depth;
     }
     unsigned count = face->corners[2] == face->corners[3] ? 3 : 4;
     count = clip_polygon(corners, count, WORK->gpu.height >> 1, xy);
 
     int32_t area = 0;
-    for (unsigned i = 2; i < count; i++)
-        area += winding(xy[0], xy[i - 1], xy[i]);
+    for (unsigned i = 2; i < count; i++) {
+        start_winding(xy[0], xy[i - 1], xy[i]);
+        area += winding();
+    }
     if (area == 0 || (area < 0 && !(face->style & CHICANE_FACE_TWO_SIDED)) ||
-        WORK->gpu.next + count * (1 + QUAD_WORDS) > WORK->gpu.end)
-        return;
+        packet + count * FACE_WORDS > WORK->gpu.end)
+        return packet;
     uint32_t command = command_for(face->style);
-    uint32_t *entry = entry_for(face->style, depths[0], depths[1], depths[2], depths[3]);
-    for (unsigned i = 2; i < count; i += 2)
-        add_face(WORK->backdrop ? WORK->gpu.back_tail : entry, command, xy[0], xy[i - 1], xy[i],
-                 xy[i + 1 < count ? i + 1 : i]);
+    uint32_t *entry =
+        WORK->backdrop ? NULL : entry_for(face->style, depths[0], depths[1], depths[2], depths[3]);
+    for (unsigned i = 2; i < count; i += 2, packet += FACE_WORDS)
+        file_face(
+            entry, packet,
+            write_face(packet, command, xy[0], xy[i - 1], xy[i], xy[i + 1 < count ? i + 1 : i]));
+    return packet;
 }
 
-static void add_faces(const chicane_mesh *mesh, const placed_vertex *placed)
+/* Without `flagged`, the mesh is no backdrop and its vertices have no flags. */
+INLINE void add_faces(const chicane_face *face, unsigned count, const placed_vertex *placed,
+                      bool flagged)
 {
-    const chicane_face *end = mesh->faces + mesh->face_count;
-    for (const chicane_face *face = mesh->faces; face < end; face++) {
-        uint32_t first = ((const word *)face)[0], second = ((const word *)face)[1],
-                 style = face->style;
+    const chicane_face *end = face + count;
+    uint32_t *packet = WORK->gpu.next;
+    do {
+        const volatile word *in = (const word *)face;
+        uint32_t first = in[0], second = in[1];
         const placed_vertex *a = &placed[first & 0xffff], *b = &placed[first >> 16];
         const placed_vertex *c = &placed[second & 0xffff], *d = &placed[second >> 16];
-        if (a->flags & b->flags & c->flags & d->flags & UNSEEN)
-            continue;
-        if ((a->flags | b->flags | c->flags | d->flags) & UNSAFE) {
-            add_clipped_face(face, placed);
-            continue;
+        if (flagged && ((a->depth | b->depth | c->depth | d->depth) >> 16)) {
+            if (a->depth & b->depth & c->depth & d->depth & UNSEEN)
+                continue;
+            if ((a->depth | b->depth | c->depth | d->depth) & UNSAFE) {
+                packet = add_clipped_face(face, placed, packet);
+                continue;
+            }
         }
-        /* Rounding can flatten or flip one half of a thin quad. */
-        if (!(style & CHICANE_FACE_TWO_SIDED) && winding(a->xy, b->xy, c->xy) <= 0 &&
-            winding(a->xy, c->xy, d->xy) <= 0)
-            continue;
-        if (WORK->gpu.next + 1 + QUAD_WORDS > WORK->gpu.end)
-            return;
-        add_face(entry_for(style, a->depth, b->depth, c->depth, d->depth), command_for(style),
-                 a->xy, b->xy, c->xy, d->xy);
+        uint32_t a_xy = a->xy, b_xy = b->xy, c_xy = c->xy, d_xy = d->xy;
+        start_winding(a_xy, b_xy, c_xy);
+        uint32_t style = in[2];
+        if (winding() <= 0 && !(style & CHICANE_FACE_TWO_SIDED)) {
+            /* Rounding can flatten or flip one half of a thin quad. This one is wound backwards. */
+            if (c_xy == d_xy)
+                continue;
+            GTE_SET(GTE_SXY1, d_xy);
+            GTE_RUN(GTE_NCLIP);
+            if (winding() >= 0)
+                continue;
+        }
+        uint32_t words = write_face(packet, command_for(style), a_xy, b_xy, c_xy, d_xy);
+        if (flagged && WORK->backdrop)
+            file_face(NULL, packet, words);
+        else
+            gpu_file(entry_for(style, (uint16_t)a->depth, (uint16_t)b->depth, (uint16_t)c->depth,
+                               (uint16_t)d->depth),
+                     packet, words);
+        packet += FACE_WORDS;
+    } while (++face != end);
+    WORK->gpu.next = packet;
+}
+
+INLINE void add_draw(const chicane_draw *draw, const gte_placing *placing)
+{
+    static placed_vertex many[CHICANE_LOW_MESH_VERTICES];
+    const chicane_mesh *mesh = draw->mesh;
+    const unsigned vertex_count = mesh->vertex_count, face_count = mesh->face_count;
+    /* Room for every face is set aside first, and clipping may use what is left. */
+    uint32_t *end = WORK->gpu.end;
+    if (face_count == 0 || WORK->gpu.next + face_count * FACE_WORDS > end)
+        return;
+    WORK->gpu.end -= face_count * FACE_WORDS;
+    placed_vertex *placed = vertex_count <= SCRATCH_VERTICES ? WORK->placed : many;
+    WORK->vertices = mesh->vertices;
+    WORK->paints = draw->paints;
+    WORK->depth_shift = mesh->unit_shift - DEPTH_SHIFT;
+    WORK->blend = draw->flags & CHICANE_DRAW_FAINT ? GPU_HALF_CLEAR : 0;
+    WORK->haze = draw->haze;
+    WORK->backdrop = draw->flags & CHICANE_DRAW_BACKDROP;
+    load_placing(placing);
+    bool plain = project_vertices(WORK->vertices, vertex_count, placed) && !WORK->backdrop;
+    /* After the vertices, since projecting writes this register. */
+    GTE_SET(GTE_IR0, WORK->haze << 4);
+    if (plain) {
+        add_faces(mesh->faces, face_count, placed, false);
+    } else {
+        flag_vertices(placed, vertex_count);
+        add_faces(mesh->faces, face_count, placed, true);
     }
+    WORK->gpu.end = end;
+}
+
+/* One function of under 4 kB, so that it stays in the instruction cache wherever it is linked. */
+static OUT_OF_LINE void add_draws(const chicane_draw *draws, const gte_placing *placings,
+                                  unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        add_draw(&draws[i], &placings[i]);
 }
 
 static void add_band(gpu_frame *gpu, int top, int bottom, uint32_t top_colour,
@@ -252,7 +386,6 @@ static void add_sky(gpu_frame *gpu, const chicane_frame *frame)
 
 void draw_scene(gpu_frame *gpu, const chicane_frame *frame)
 {
-    static placed_vertex many[CHICANE_LOW_MESH_VERTICES];
     add_sky(gpu, frame);
     WORK->gpu = *gpu;
     WORK->focal = frame->focal_q12 * gpu->height >> 12;
@@ -263,20 +396,12 @@ void draw_scene(gpu_frame *gpu, const chicane_frame *frame)
     GTE_SET_CONTROL(GTE_FAR_COLOUR + 1, (frame->horizon_colour >> 8 & 255) << 4);
     GTE_SET_CONTROL(GTE_FAR_COLOUR + 2, (frame->horizon_colour >> 16 & 255) << 4);
 
-    for (const chicane_draw *draw = frame->draws; draw < frame->draws + frame->draw_count; draw++) {
-        const chicane_mesh *mesh = draw->mesh;
-        placed_vertex *placed = mesh->vertex_count <= SCRATCH_VERTICES ? WORK->placed : many;
-        WORK->vertices = mesh->vertices;
-        WORK->paints = draw->paints;
-        WORK->unit_shift = mesh->unit_shift;
-        WORK->blend = draw->flags & CHICANE_DRAW_FAINT ? GPU_HALF_CLEAR : 0;
-        WORK->haze = draw->haze;
-        WORK->backdrop = draw->flags & CHICANE_DRAW_BACKDROP;
-        load_transform(frame, draw);
-        place_vertices(mesh, placed);
-        /* After the vertices, since projecting writes this register. */
-        GTE_SET(GTE_IR0, WORK->haze << 4);
-        add_faces(mesh, placed);
+    gte_placing placings[BATCH_DRAWS];
+    for (unsigned first = 0; first < frame->draw_count; first += BATCH_DRAWS) {
+        const chicane_draw *draws = frame->draws + first;
+        unsigned left = frame->draw_count - first, count = left < BATCH_DRAWS ? left : BATCH_DRAWS;
+        find_placings(frame, draws, count, placings);
+        add_draws(draws, placings, count);
     }
     *gpu = WORK->gpu;
 }

@@ -127,6 +127,8 @@ static void draw(game *self)
     gpu_begin(&gpu);
     aim_camera(self, gpu.height);
     self->frame = chicane_scene_build(self->scene, self->race, &self->view);
+    sound_update(&self->sound, self->race, self->frame, self->view.car,
+                 self->screen == screen_driving, self->now_us);
     draw_scene(&gpu, self->frame);
 
     chicane_canvas_begin(&self->canvas, GPU_WIDTH, gpu.height, 1);
@@ -143,8 +145,6 @@ int main(void)
         self.now_us = chicane_ps1_now_us();
         pad_read(&self.pad);
         advance(&self);
-        sound_update(&self.sound, self.race, self.view.car, self.screen == screen_driving,
-                     self.now_us);
         draw(&self);
         journal_frame(&self);
         gpu_present();

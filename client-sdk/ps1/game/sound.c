@@ -86,32 +86,32 @@ static int32_t magnitude(int32_t value)
     return value < 0 ? -value : value;
 }
 
-static int32_t distance_m_q8(chicane_race *race, int car, const chicane_pose *from,
-                             chicane_pose *pose)
+static int32_t distance_m_q8(const chicane_pose *pose, const chicane_pose *from)
 {
-    if (!chicane_race_pose(race, car, pose))
+    if (!pose)
         return INT32_MAX;
     return magnitude((pose->position_m_q16.x >> 8) - (from->position_m_q16.x >> 8)) +
            magnitude((pose->position_m_q16.z >> 8) - (from->position_m_q16.z >> 8));
 }
 
-/* One other car a frame may take the place of the one being heard, so few poses are asked for. */
-static void play_rival(sound *self, chicane_race *race, int car, const chicane_pose *own,
-                       int quieter)
+/* One other car a frame may take the place of the one being heard. */
+static void play_rival(sound *self, const chicane_race *race, const chicane_frame *frame, int car,
+                       const chicane_pose *own, int quieter)
 {
-    chicane_pose heard, other;
+    const chicane_pose *heard = self->rival != car ? chicane_frame_pose(frame, self->rival) : NULL;
+    int32_t away = distance_m_q8(heard, own);
     self->candidate = (self->candidate + 1) % CHICANE_MAX_CARS;
-    int32_t away = self->rival != car ? distance_m_q8(race, self->rival, own, &heard) : INT32_MAX;
-    if (self->candidate != car && distance_m_q8(race, self->candidate, own, &other) < away)
+    if (self->candidate != car &&
+        distance_m_q8(chicane_frame_pose(frame, self->candidate), own) < away)
         self->rival = self->candidate;
-    if (away >= EARSHOT_M << 8) {
+    if (!heard || away >= EARSHOT_M << 8) {
         play(RIVAL, 0, 0);
         return;
     }
     int32_t volume = PERCENT(25) * ((EARSHOT_M << 8) - away) / (EARSHOT_M << 8) >> quieter;
-    int32_t right = (heard.across_m_q16 - own->across_m_q16) >> 15;
+    int32_t right = (heard->across_m_q16 - own->across_m_q16) >> 15;
     right = right < -6 ? -6 : right > 6 ? 6 : right;
-    spu_play(RIVAL, pitch_of_car(race, self->rival, pitch_at_speed(heard.speed_m_s_q16)),
+    spu_play(RIVAL, pitch_of_car(race, self->rival, pitch_at_speed(heard->speed_m_s_q16)),
              volume * (8 - right) / 8, volume * (8 + right) / 8);
 }
 
@@ -121,12 +121,14 @@ static int32_t faded(int32_t volume, uint32_t elapsed_us)
     return volume > loss ? volume - loss : 0;
 }
 
-void sound_update(sound *self, chicane_race *race, int car, bool loud, uint32_t now_us)
+void sound_update(sound *self, const chicane_race *race, const chicane_frame *frame, int car,
+                  bool loud, uint32_t now_us)
 {
-    chicane_pose pose = {0};
+    static const chicane_pose absent;
+    const chicane_pose *present = chicane_frame_pose(frame, car),
+                       *pose = present ? present : &absent;
     chicane_dials dials;
-    bool present = chicane_race_pose(race, car, &pose),
-         known = present && chicane_race_dials(race, car, &dials);
+    bool known = present && chicane_race_dials(race, car, &dials);
     int quieter = loud ? 0 : 2;
     if (known)
         play(ENGINE, pitch_of_car(race, car, dials.rpm * PITCH_PER_1000_RPM / 1000),
@@ -134,13 +136,13 @@ void sound_update(sound *self, chicane_race *race, int car, bool loud, uint32_t 
                  ? (PERCENT(22) + dials.controls.throttle * PERCENT(18) / 255) >> quieter
                  : 0);
     else
-        play(ENGINE, pitch_of_car(race, car, pitch_at_speed(pose.speed_m_s_q16)),
+        play(ENGINE, pitch_of_car(race, car, pitch_at_speed(pose->speed_m_s_q16)),
              present ? PERCENT(30) >> quieter : 0);
-    play_rival(self, race, car, &pose, quieter);
+    play_rival(self, race, frame, car, pose, quieter);
 
-    int32_t speed_m_s = loud ? pose.speed_m_s_q16 >> 16 : 0;
-    bool rough = (pose.flags & CHICANE_CAR_OFF_ROAD) || (known && dials.surface != CHICANE_TARMAC);
-    if (speed_m_s > 3 && !rough && (pose.flags & CHICANE_CAR_SKIDDING))
+    int32_t speed_m_s = loud ? pose->speed_m_s_q16 >> 16 : 0;
+    bool rough = (pose->flags & CHICANE_CAR_OFF_ROAD) || (known && dials.surface != CHICANE_TARMAC);
+    if (speed_m_s > 3 && !rough && (pose->flags & CHICANE_CAR_SKIDDING))
         self->squeal_volume = PERCENT(14);
     int32_t rumble = rough ? (speed_m_s < 25 ? speed_m_s : 25) * PERCENT(1) : 0;
     play(SQUEAL, 2200 + speed_m_s * 12, self->squeal_volume);

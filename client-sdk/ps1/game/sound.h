@@ -2,7 +2,7 @@
 #ifndef CLIENT_SDK_PS1_GAME_SOUND_H
 #define CLIENT_SDK_PS1_GAME_SOUND_H
 
-#include <chicane/race.h>
+#include <chicane/scene.h>
 
 /* Starts as all zeros. */
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
 void sound_open(void);
 void sound_event(sound *self, const chicane_event *event);
 /* Plays what `car`'s driver hears; quietly unless `loud`. */
-void sound_update(sound *self, chicane_race *race, int car, bool loud, uint32_t now_us);
+void sound_update(sound *self, const chicane_race *race, const chicane_frame *frame, int car,
+                  bool loud, uint32_t now_us);
 
 #endif

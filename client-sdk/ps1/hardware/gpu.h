@@ -60,6 +60,13 @@ static inline void gpu_link(uint32_t *tag, uint32_t *packet, uint32_t words)
     *tag = (old & ~GPU_ADDRESS_MASK) | ((uint32_t)packet & GPU_ADDRESS_MASK);
 }
 
+/* The same, but quicker, for a depth's entry, whose own length is zero. */
+static inline void gpu_file(uint32_t *entry, uint32_t *packet, uint32_t words)
+{
+    *packet = words << 24 | *entry;
+    *entry = (uint32_t)packet & GPU_ADDRESS_MASK;
+}
+
 /* Adds a packet to the end of a list, and returns its words to fill in; NULL if there is no room.
  */
 static inline uint32_t *gpu_append(gpu_frame *frame, uint32_t **tail, uint32_t words)
@@ -71,6 +78,39 @@ static inline uint32_t *gpu_append(gpu_frame *frame, uint32_t **tail, uint32_t w
     gpu_link(*tail, packet, words);
     *tail = packet;
     return packet + 1;
+}
+
+/* Packets for the front list, each of which leads to the next in memory. That takes no reading. */
+typedef struct {
+    uint32_t *next, *end;
+} gpu_run;
+
+/* Nothing else may add a packet until gpu_end_front. */
+static inline gpu_run gpu_begin_front(const gpu_frame *frame)
+{
+    return (gpu_run){frame->next, frame->end};
+}
+
+/* Returns the words of a new packet to fill in; NULL if there is no room. */
+static inline uint32_t *gpu_write(gpu_run *run, uint32_t words)
+{
+    uint32_t *packet = run->next, *after = packet + 1 + words;
+    if (__builtin_expect(after >= run->end, 0))
+        return NULL;
+    *packet = words << 24 | ((uint32_t)after & GPU_ADDRESS_MASK);
+    run->next = after;
+    return packet + 1;
+}
+
+/* The run ends in an empty packet, for which gpu_write has left room. */
+static inline void gpu_end_front(gpu_frame *frame, gpu_run run)
+{
+    if (run.next == frame->next)
+        return;
+    *run.next = *frame->front_tail;
+    *frame->front_tail = (uint32_t)frame->next & GPU_ADDRESS_MASK;
+    frame->front_tail = run.next;
+    frame->next = run.next + 1;
 }
 
 #endif

@@ -20,7 +20,15 @@ SECTIONS
         LONG(ABSOLUTE(runtime_stack_top))
         . = SECTOR_BYTES;
     }
-    .text LOAD_ADDRESS : { *(.text .text.*) }
+    /* Code 4 kB apart shares a line of the cache, so what runs in one loop is kept together. */
+    .text LOAD_ADDRESS : {
+        *(.text.find_placings* .text.chicane_draw_transform)
+        *(.text.add_draws* .text.add_clipped_face* .text.clip_polygon .text.cut*)
+        *(.text.stage_add_cars* .text.chicane_race_livery .text.chicane_race_car_kind)
+        *(.text.draw_map* .text.draw_spot* .text.chicane_race_car_colour)
+        *(.text.chicane_canvas_text* .text.chicane_canvas_box .text.chicane_canvas_add)
+        *(.text .text.*)
+    }
     .data : {
         *(.rodata .rodata.* .data .data.* .sdata .sdata.*)
         BYTE(0) /* Without any content the padding would not be written. */
