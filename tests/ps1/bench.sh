@@ -19,27 +19,35 @@ record() {
     await '^link' 3
 }
 
-# summarise TITLE VBLANKS    Times the recorded frames against a budget of that many vertical blanks.
+# summarise TITLE    Times the recorded frames against the time between two vertical blanks.
 summarise() {
     replay_recording
     echo "$(reported track | sed 's/ after_ms / arrives in /') ms, and is built in $(reported build_ms) ms"
-    console_log | awk -v title="$1" -v budget=$(($2 * 566204)) -f "$CHICANE_SOURCE/tests/ps1/frames.awk"
+    console_log | awk -v title="$1" -v budget=566204 -f "$CHICANE_SOURCE/tests/ps1/frames.awk"
     [[ ! ${PROFILE:-} ]] || console_log | sed -n 's/^samples //p' | xargs printf '%x\n' |
         "${cross}addr2line" -f -e "$built/tape.elf" | sed -n '1~2p' | sort | uniq -c | sort -rn |
         sed -n 1,30p
 }
 
-# From last place, so that every car is in sight. Twice a second the cable drops out for long enough
-# to make controls late, which forces a rollback.
-record 'sessions = race 3laps' 'cars = 20' 'bots = 19' 'contact = on'
-start_from_the_back taped
-await '^lights 1'
-console 'press l3'
-await '^lights 3'
-console 'press r3'
-for _ in {1..24}; do console 'wait 22' unplug 'wait 8' plug; done
-summarise "20-car start" 2
+# record_start [COMMAND]    From last place, so that every car is in sight. Twice a second the cable
+# drops out for long enough to make controls late, which forces a rollback.
+record_start() {
+    record 'sessions = race 3laps' 'cars = 20' 'bots = 19' 'contact = on'
+    start_from_the_back taped
+    await '^lights 1'
+    console "$@"
+    await '^lights 3'
+    console 'press r3'
+    for _ in {1..24}; do console 'wait 22' unplug 'wait 8' plug; done
+}
+
+record_start
+summarise "20-car start"
+
+# What a frame has to catch up on after one that was late.
+record_start 'press l3'
+summarise "20-car start, with two ticks in every frame"
 
 record 'sessions = practice' 'contact = off'
 console 'wait 300' 'press r3' 'wait 900'
-summarise "alone" 1
+summarise "alone"

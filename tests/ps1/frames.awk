@@ -3,6 +3,7 @@ $1 == "frame" {
     frames++
     total += $2
     late += $2 > budget
+    missed += $13
     if (frames > 1 && $5 != corrections) {
         rollbacks++
         lead += $6
@@ -17,7 +18,8 @@ $1 == "frame" {
 }
 
 END {
-    printf "%s: %d cars, %d frames, %d over the budget of %d cycles\n", title, cars, frames, late, budget
+    printf "%s: %d cars, %d frames, %d over the budget of %d cycles, %d missed their vertical blank\n",
+        title, cars, frames, late, budget, missed
     if (rollbacks)
         printf "  %d rollbacks of %.1f ticks on average\n", rollbacks, lead / rollbacks
     printf "  mean %d (%.0f%%), worst %d (%.0f%%)\n", total / frames, 100 * total / frames / budget,

@@ -10,6 +10,7 @@
 #include "client-sdk/ps1/draw/draw.h"
 #include "client-sdk/ps1/game/text.h"
 #include "client-sdk/ps1/hardware/pad.h"
+#include "client-sdk/ps1/runtime/registers.h"
 #include "client-sdk/ps1/runtime/runtime.h"
 #include "tests/ps1/console/interrupts.h"
 #include "tests/ps1/console/report.h"
@@ -125,6 +126,7 @@ static void report_frame(void)
     /* The GPU began the frame before this one when the processor began this. */
     gpu_finish_drawing();
     uint32_t both = chicane_ps1_cycles() - frame_start;
+    bool missed_vblank = INTERRUPT_STATUS & INTERRUPT_VBLANK;
     interrupt_often(false);
     chicane_link_stats stats;
     chicane_client_stats(client, &stats);
@@ -133,7 +135,7 @@ static void report_frame(void)
                            stats.corrections, stats.lead_ticks));
     for (int stage = 0; stage < STAGES; stage++)
         chicane_ps1_print(TEXT("%u ", stage_cycles[stage]));
-    chicane_ps1_print("\nsamples");
+    chicane_ps1_print(TEXT("%u\nsamples", missed_vblank));
     for (uint32_t i = 0; i < count; i++)
         chicane_ps1_print(TEXT(" %u", samples[i]));
     chicane_ps1_print("\n");
@@ -147,6 +149,7 @@ void wrap_gpu_present(void)
            chicane_ps1_cycles() - frame_start < CYCLES_PER_VBLANK * 5 / 4)
         continue;
     real_gpu_present();
+    INTERRUPT_STATUS = ~INTERRUPT_VBLANK;
     interrupt_often(timing);
 }
 
