@@ -3,18 +3,19 @@
  *
  *     time-fleet FOLDER NAME CONNECTION LAPS LAPS_A_SECOND
  *
- * An empty CONNECTION makes it a single server. At 0 laps a second it goes as fast as it can. */
+ * At 0 laps a second it goes as fast as it can. */
 #include <sodium.h>
 #include <unistd.h>
 
 #include "common/math/random.h"
-#include "common/race/proof.h"
 #include "server/fleet/fleet.h"
 #include "server/import/import.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/made_laps.h"
-#include "tests/support/courses.h"
 
+/* As for a lap of 100 s. Only a lap's own server reads its proof, to look for copies. Noise spares
+ * this one that search, which would be spread over many machines. */
+enum { PROOF_BYTES = 5400 };
 enum { MOST_UNSAVED = 2000, POLL_US = 2000, STOP_MS = 600000 };
 
 static char why[8192];
@@ -50,8 +51,7 @@ static void rest(writer *saver)
 static void save_laps(writer *saver, const import_track *track, uint32_t laps,
                       uint32_t laps_a_second)
 {
-    static uint8_t proof[PROOF_MAX_BYTES];
-    test_course *club = test_course_load("club");
+    static uint8_t proof[PROOF_BYTES];
     uint32_t seed = randombytes_random();
     double began_ns = bench_wall_ns();
     for (uint32_t lap = 0; lap < laps; lap++) {
@@ -60,24 +60,21 @@ static void save_laps(writer *saver, const import_track *track, uint32_t laps,
             rest(saver);
         record item = made_lap(&seed, random_below(&seed, MADE_DRIVERS), track->digest,
                                (int64_t)(bench_clock_ns(CLOCK_REALTIME) / 1e6));
+        randombytes_buf(proof, sizeof proof);
         item.payload = proof;
-        item.payload_bytes = made_proof(&seed, &club->road, proof);
+        item.payload_bytes = sizeof proof;
         writer_submit(saver, &item);
     }
     while (saved < laps)
         rest(saver);
-    test_course_free(club);
 }
 
 int main(int argc, char **argv)
 {
     require(argc == 6 && sodium_init() >= 0,
             "usage: time-fleet FOLDER NAME CONNECTION LAPS LAPS_A_SECOND");
-    fleet_setup setup = {.state_dir = argv[1],
-                         .name = argv[2],
-                         .connection = argv[3][0] ? argv[3] : NULL,
-                         .log = say};
-    require(!setup.connection || !fleet_connection_fault(setup.connection), "a bad CONNECTION");
+    fleet_setup setup = {.state_dir = argv[1], .name = argv[2], .connection = argv[3], .log = say};
+    require(!fleet_connection_fault(setup.connection), "a bad CONNECTION");
     static import_track track;
     store *db = store_open(setup.state_dir, STORE_OWN, why, sizeof why);
     require(db && fleet_prepare(&setup, db, why, sizeof why) &&
@@ -85,16 +82,12 @@ int main(int argc, char **argv)
             why);
     writer *saver = writer_start(db, &(writer_options){.wake = wake}, why, sizeof why);
     require(saver != NULL, why);
-    if (setup.connection) {
-        member = fleet_start(&setup, saver, why, sizeof why);
-        require(member != NULL, why);
-    }
+    member = fleet_start(&setup, saver, why, sizeof why);
+    require(member != NULL, why);
     save_laps(saver, &track, (uint32_t)strtoul(argv[4], NULL, 10),
               (uint32_t)strtoul(argv[5], NULL, 10));
-    if (member)
-        fleet_release_writer(member);
+    fleet_release_writer(member);
     require(writer_stop(saver, STOP_MS, NULL, NULL, why, sizeof why), why);
-    if (member)
-        fleet_stop(member, STOP_MS);
+    fleet_stop(member, STOP_MS);
     return EXIT_SUCCESS;
 }

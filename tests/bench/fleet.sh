@@ -1,5 +1,5 @@
 #!/bin/bash
-# usage: fleet.sh [latency | rate | catch-up [LAPS]]
+# usage: fleet.sh [latency | rate | catch-up]
 # A fleet and its PostgreSQL on this one machine. With no argument, it measures all three.
 # shellcheck source=tests/fleet/lib.sh
 source "$(dirname "$0")/../fleet/lib.sh"
@@ -88,11 +88,23 @@ time_newcomer() {
     rm -r "$1"
 }
 
-# FILLED may name a single server's folder that has the laps already.
+# The proofs that a server would have kept: of every personal best, and the latest 512 MB of others.
+add_proofs() {
+    on "$1" sql "create temp table marked as select lap_id, lap_ms < coalesce(min(lap_ms) over (
+            partition by driver_id order by lap_id rows between unbounded preceding and 1 preceding),
+            1e9) as pinned from laps;
+        insert into proofs (lap_id, pinned, bytes) select lap_id, pinned, randomblob(5400) from (
+            select * from marked where pinned union all select * from (select * from marked
+            where not pinned order by lap_id desc limit 512000000 / 5400) order by lap_id)"
+}
+
+# FILLED may name a folder that `time-store fill` has made already.
 measure_catch_up() {
-    local laps=$1 more
+    local laps more
     mkdir -p source
-    if [[ ${FILLED:-} ]]; then cp -r "$FILLED" source/state; else connection='' pour source "$laps"; fi
+    if [[ ${FILLED:-} ]]; then cp -r "$FILLED" source/state; else time-store fill source/state; fi
+    add_proofs source
+    laps=$(count_laps source)
     pour source 0
     time_newcomer first "an empty member with $laps laps, from a snapshot" "$laps"
     # Once the log has half the snapshot's weight, a new snapshot takes its place.
@@ -107,7 +119,7 @@ create_postgres db
 parts=("${1:-latency}")
 (($#)) || parts+=(rate catch-up)
 for part in "${parts[@]}"; do
-    "measure_${part/-/_}" "${2:-1000000}"
+    "measure_${part/-/_}"
     pg db "drop database race with (force); create database race owner racing" postgres
 done
 echo "load average $(cut -d ' ' -f 1 /proc/loadavg) on $(nproc) processors"

@@ -6,8 +6,6 @@
 
 #include "common/math/random.h"
 
-enum { PROOF_TICKS = 6000 };
-
 void made_key(uint32_t driver, uint8_t key[RECORD_KEY_BYTES])
 {
     crypto_hash_sha256(key, (const uint8_t *)&driver, sizeof driver);
@@ -29,20 +27,4 @@ record made_lap(uint32_t *seed, uint32_t driver, const uint8_t digest[RECORD_DIG
     made_key(driver, item.lap.driver.key);
     memcpy(item.lap.course, digest, RECORD_DIGEST_BYTES);
     return item;
-}
-
-size_t made_proof(uint32_t *seed, const track_road *road, uint8_t memory[PROOF_MAX_BYTES])
-{
-    racer car;
-    racer_init_for_run_up(&car, road, 0, (car_setup){0}, 1);
-    proof_recorder recorder;
-    proof_recorder_init(&recorder, memory, PROOF_MAX_BYTES);
-    proof_begin(&recorder, &car);
-    racer_input input = {0};
-    for (int tick = 0; tick < PROOF_TICKS; tick++) {
-        input.controls.steer =
-            (int16_t)(input.controls.steer * 15 / 16 + random_between(seed, -12, 12));
-        proof_record(&recorder, &input);
-    }
-    return proof_finish(&recorder, &car);
 }

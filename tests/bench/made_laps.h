@@ -2,7 +2,6 @@
 #ifndef TESTS_BENCH_MADE_LAPS_H
 #define TESTS_BENCH_MADE_LAPS_H
 
-#include "common/race/proof.h"
 #include "server/core/records.h"
 
 enum { MADE_DRIVERS = 50000 };
@@ -11,7 +10,5 @@ void made_key(uint32_t driver, uint8_t key[RECORD_KEY_BYTES]);
 /* A little slower than the driver's pace, so that some are personal bests. */
 record made_lap(uint32_t *seed, uint32_t driver, const uint8_t digest[RECORD_DIGEST_BYTES],
                 int64_t set_unix_ms);
-/* Of 100 s of wandering steering. It has the size and form of a lap's, but does not verify. */
-size_t made_proof(uint32_t *seed, const track_road *road, uint8_t memory[PROOF_MAX_BYTES]);
 
 #endif

@@ -16,7 +16,7 @@
 #include "tests/bench/made_laps.h"
 #include "tests/support/courses.h"
 
-enum { LAPS = 1000000, DRIVERS = MADE_DRIVERS, REPEATS = 50 };
+enum { LAPS = 1000000, DRIVERS = MADE_DRIVERS, REPEATS = 50, PROOF_TICKS = 6000 };
 
 static char why[8192];
 static import_track track;
@@ -76,6 +76,22 @@ static void fill(const char *folder, uint32_t percent)
            (bench_cpu_ns() - began_ns) / laps / 1e3);
 }
 
+static size_t make_proof(uint8_t *memory, const track_road *road)
+{
+    racer car;
+    racer_init_for_run_up(&car, road, 0, (car_setup){0}, 1);
+    proof_recorder recorder;
+    proof_recorder_init(&recorder, memory, PROOF_MAX_BYTES);
+    proof_begin(&recorder, &car);
+    racer_input input = {0};
+    for (int tick = 0; tick < PROOF_TICKS; tick++) {
+        input.controls.steer =
+            (int16_t)(input.controls.steer * 15 / 16 + random_between(&seed, -12, 12));
+        proof_record(&recorder, &input);
+    }
+    return proof_finish(&recorder, &car);
+}
+
 /* At a real pace, so that batches are the size they would be. */
 static void time_saving(const char *folder, uint32_t laps_a_second, bool autopilot)
 {
@@ -89,7 +105,7 @@ static void time_saving(const char *folder, uint32_t laps_a_second, bool autopil
                                (int64_t)(bench_clock_ns(CLOCK_REALTIME) / 1e6));
         item.lap.autopilot = autopilot;
         item.payload = proof;
-        item.payload_bytes = made_proof(&seed, &club->road, proof);
+        item.payload_bytes = make_proof(proof, &club->road);
         writer_submit(saver, &item);
         usleep(1000000 / laps_a_second);
     }

@@ -244,4 +244,4 @@ expect_noticed 'stored twice' "create temp table twin as select * from laps wher
     update twin set lap_id = 0; insert into laps select * from twin"
 expect_noticed 'several keys' "update laps set driver_id = (select driver_id from drivers
     where name = 'rival-0') where lap_id = $lap"
-expect_noticed '2 owners' "update drivers set name = 'RIVAL-0' where name like 'rival-0#%'"
+expect_noticed 'owners' "update drivers set name = 'RIVAL-0' where name like 'rival-0#%'"

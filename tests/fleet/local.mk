@@ -8,7 +8,6 @@ fleet-faults:
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/fleet/faults.sh 8
 $(FLEET_CASES:%=fleet-%):
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/fleet/$(@:fleet-%=%).sh
-.PHONY: check-fleet fleet-faults $(FLEET_CASES:%=fleet-%)
 
 check-fleet-long: all time-fleet$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/fleet/faults.sh 120 $(FLEET_SEED)
@@ -19,6 +18,6 @@ EXTRA_DIST += tests/bench/fleet_lag.py
 EXTRA_PROGRAMS += time-fleet
 time_fleet_SOURCES = tests/bench/fleet.c tests/bench/made_laps.c tests/bench/made_laps.h
 time_fleet_LDADD = $(TEST_LINK)
-bench-fleet: all time-fleet$(EXEEXT)
+bench-fleet: all time-store$(EXEEXT) time-fleet$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/fleet.sh
 BENCHMARKS += bench-fleet
