@@ -152,16 +152,26 @@ static void number_new_rows(store *db, const numbered *kind, uint32_t member)
                table, first - step, step, table, table, table, table, first);
 }
 
-static void drop_temporary_tables(store *db)
+/* Runs the statements that a query lists. No other may be under way while a table is dropped. */
+static void run_listed(store *db, const char *query)
 {
     sqlite3_str *text = sqlite3_str_new(db->sqlite);
-    sqlite3_stmt *rows =
-        sql_query(db, "SELECT format('DROP %s temp.\"%w\";', type, name) FROM temp.sqlite_schema "
-                      "WHERE type IN ('table', 'view')");
-    while (sql_next(db, rows))
-        sqlite3_str_appendall(text, (const char *)sqlite3_column_text(rows, 0));
+    for (sqlite3_stmt *rows = sql_query(db, query); sql_next(db, rows);)
+        sqlite3_str_appendf(text, "%s;", sqlite3_column_text(rows, 0));
     sql_forget_statements(db);
     run_text(db, text);
+}
+
+/* If most of the laps are new, it is quicker to make their indexes again than to add to them. The
+ * script itself needs the one by driver. */
+static void copy_new_rows(store *db)
+{
+    sql_script(db, "CREATE TEMP TABLE remade_indexes AS SELECT name, sql FROM main.sqlite_schema "
+                   "WHERE type = 'index' AND tbl_name = 'laps' AND name <> 'laps_by_driver' "
+                   "AND (SELECT count(*) FROM new_laps) > (SELECT count(*) FROM main.laps)");
+    run_listed(db, "SELECT format('DROP INDEX main.\"%w\"', name) FROM remade_indexes");
+    sql_script(db, copy_script);
+    run_listed(db, "SELECT sql FROM remade_indexes");
 }
 
 static void note_change(void *changed, sqlite3 *sqlite, int operation, const char *database,
@@ -200,10 +210,11 @@ bool history_merge(store *db, const char *path, const char *server, uint32_t num
     tag_taken_names(db);
     for (size_t i = 0; i < KIND_COUNT; i++)
         number_new_rows(db, &kinds[i], kinds[i].is_by_member ? number : 0);
-    sql_script(db, copy_script);
+    copy_new_rows(db);
     if (*changed)
         merge_settle(db);
-    drop_temporary_tables(db);
+    run_listed(db, "SELECT format('DROP %s temp.\"%w\"', type, name) FROM temp.sqlite_schema "
+                   "WHERE type IN ('table', 'view')");
     bool is_merged = sql_end(db);
     sqlite3_preupdate_hook(db->sqlite, NULL, NULL);
     sql_detach_other(db);

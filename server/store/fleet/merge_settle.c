@@ -25,18 +25,18 @@ static void offer_lap(store *db, sql_row row)
                 INT(entry.lap_id));
 }
 
-/* Of a driver's new laps in one room, only the best can come to stand on a board. The fastest go
- * first, so that none is put there only to be replaced. */
+/* Of a driver's new laps for one audience, only the best can come to stand on a board. The fastest
+ * go first, so that none is put there only to be replaced. */
 static void settle_boards(store *db)
 {
     sqlite3_stmt *rows = sql_query(
         db,
-        "SELECT board_id, event_board_id, lap_id, driver_id, set_at, lap_ms, autopilot, "
-        "coalesce(audience, ?) FROM (SELECT lap_id, row_number() OVER (PARTITION BY driver_id, "
-        " board_id, event_board_id, autopilot, room_id ORDER BY lap_ms, set_at, lap_id) AS place "
-        " FROM new_laps CROSS JOIN laps ON lap_id = id WHERE eligible AND NOT voided) "
-        "CROSS JOIN laps USING (lap_id) LEFT JOIN rooms USING (room_id) WHERE place = 1 "
-        "ORDER BY board_id, lap_ms",
+        "WITH offered AS (SELECT board_id, event_board_id, lap_id, driver_id, set_at, lap_ms, "
+        " autopilot, coalesce(audience, ?) AS seen_by FROM new_laps CROSS JOIN laps ON lap_id = id "
+        " LEFT JOIN rooms USING (room_id) WHERE eligible AND NOT voided) "
+        "SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY driver_id, board_id, "
+        " event_board_id, autopilot, seen_by ORDER BY lap_ms, set_at, lap_id) AS place "
+        " FROM offered) WHERE place = 1 ORDER BY board_id, lap_ms",
         INT(AUDIENCE_PUBLIC));
     while (sql_next(db, rows))
         offer_lap(db, (sql_row){rows, 0});

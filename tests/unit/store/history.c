@@ -191,8 +191,9 @@ static void have_incident(const weekend *round)
     send((record){.kind = RECORD_INCIDENT, .incident = crash}, NULL, 0);
     send((record){.kind = RECORD_PROTEST, .protest = {round->race_id, now_ms(), 1, 1, "not so"}},
          NULL, 0);
-    send((record){.kind = RECORD_PIT_STOP, .pit_stop = {round->race_id, 2, 1, 1, 2000, 9000}}, NULL,
-         0);
+    send((record){.kind = RECORD_PIT_STOP,
+                  .pit_stop = {round->race_id, 2, 1, 1, 2000, .lane_ms = 9000}},
+         NULL, 0);
 }
 
 int64_t history_race(uint32_t seed, uint32_t laps)
@@ -201,7 +202,8 @@ int64_t history_race(uint32_t seed, uint32_t laps)
     round.session.round_id = 1 + number("SELECT max(round_id) FROM rounds");
     round.session.first_race_id = round.race_id;
     memcpy(round.session.course, oval->digest, RECORD_DIGEST_BYTES);
-    record opened = {.kind = RECORD_ROUND, .round = {round.session.round_id, league, "cup", seed}};
+    record opened = {.kind = RECORD_ROUND,
+                     .round = {round.session.round_id, league, "cup", .turn = seed}};
     send(opened, NULL, 0);
 
     uint32_t first = seed % NAMES;
@@ -228,8 +230,9 @@ int64_t history_race(uint32_t seed, uint32_t laps)
             have_incident(&round);
     }
     if (laps == 2) {
-        send((record){.kind = RECORD_RACE_END, .race_end = {round.race_id, now_ms()}}, round.cars,
-             sizeof round.cars);
+        send((record){.kind = RECORD_RACE_END,
+                      .race_end = {round.race_id, now_ms(), .ending = RECORD_RACE_COMPLETED}},
+             round.cars, sizeof round.cars);
         opened.round.is_spent = true;
         send(opened, NULL, 0);
     }
@@ -277,7 +280,7 @@ static void judge(uint32_t *seed, long long race_id, long long first_lap_id)
         break;
     case 3:
     case 4:
-        history_decide("void %lld", first_lap_id + pick(seed, 18));
+        history_decide("void %lld", first_lap_id + 1 + pick(seed, 17));
         break;
     case 5:
         history_decide("overturn %lld nobody fair", (long long)record_incident_id(race_id, 1));
@@ -307,7 +310,8 @@ void history_live_day(uint32_t day)
     history_decide("points cup %s -2", day % 3 ? name : "warm");
     history_decide("grid-drop cup %s 3", name);
     history_decide("warn cup %s", name);
-    record asked = {.kind = RECORD_SIGN_UP, .sign_up = {driver_called(name), "cup", now_ms()}};
+    record asked = {.kind = RECORD_SIGN_UP,
+                    .sign_up = {driver_called(name), "cup", .at_unix_ms = now_ms()}};
     send(asked, NULL, 0);
     history_decide("%s cup %s", day % 4 == 3 ? "decline" : "accept", name);
     history_decide("trust " IMPORTER);

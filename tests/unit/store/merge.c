@@ -75,8 +75,8 @@ static void merge(int copy, const char *server, uint32_t number)
 static const char *const shown[] = {
     "* FROM leaderboard",
     "track, event, car, rank, driver, lap_ms, lap_id, autopilot FROM all_boards",
-    "lap_id, track, driver, lap_ms, valid, set_at, on_board, voided, autopilot, room, session, "
-    "race_id, race_lap, event, has_proof, car, unranked_reason FROM lap_times",
+    ("lap_id, track, driver, lap_ms, valid, set_at, on_board, voided, autopilot, room, session, "
+     "race_id, race_lap, event, has_proof, car, unranked_reason FROM lap_times"),
     "* FROM race_results",
     "* FROM qualifying_results",
     "* FROM race_points",
@@ -87,13 +87,17 @@ static const char *const shown[] = {
     "* FROM calendar",
     "* FROM incidents",
     "* FROM ratings",
-    "decided_at, action, driver, team, championship, race_id, lap_id, what, reason "
-    "FROM stewards_decisions",
+    ("decided_at, action, driver, team, championship, race_id, lap_id, what, reason "
+     "FROM stewards_decisions"),
     "at, actor, action, subject, detail, race_id, lap_id FROM stewards_log",
-    "event, car, coalesce(r.name, b.audience), lap_id, rank FROM ranked_rows b "
-    "JOIN boards USING (board_id) LEFT JOIN rooms r ON r.room_id = b.audience",
-    "d.name, r.name, sum(laps), max(last_lap_at), sum(races), sum(wins), sum(podiums) FROM careers "
-    "JOIN drivers d USING (driver_id) LEFT JOIN rooms r USING (room_id) GROUP BY 1, 2",
+    ("DISTINCT event, car, r.name, lap_id, rank FROM boards o, (SELECT name, audience FROM rooms) "
+     "r "
+     "CROSS JOIN ranked_rows b ON b.board_id = o.board_id AND b.audience = (SELECT "
+     "coalesce(max(audience), 0) FROM board_audiences WHERE board_id = o.board_id "
+     "AND audience IN (-1, r.audience))"),
+    ("d.name, r.name, sum(laps), max(last_lap_at), sum(races), sum(wins), sum(podiums) FROM "
+     "careers "
+     "JOIN drivers d USING (driver_id) LEFT JOIN rooms r USING (room_id) GROUP BY 1, 2"),
     "name, hex(key), enrolled, safety FROM drivers WHERE guest_of IS NULL",
     "driver, skill, races FROM audience_ratings WHERE audience = -1",
     "race_id, round_id, state, ending, ended_at, cut_off FROM races",
@@ -106,11 +110,12 @@ static const char *const shown[] = {
     "race_id, part, hex(bytes) FROM replays",
     "lap_id, length(bytes), hex(origin) FROM proofs LEFT JOIN imports USING (lap_id)",
     "count(*) FROM bests JOIN proofs USING (lap_id) WHERE NOT pinned",
-    "proof_bytes - (SELECT total(length(bytes)) FROM proofs WHERE NOT pinned), replay_bytes "
-    "FROM usage",
+    ("proof_bytes - (SELECT total(length(bytes)) FROM proofs WHERE NOT pinned), replay_bytes "
+     "FROM usage"),
     "label, since_at FROM bans",
     "* FROM mutes",
     "hex(origin) FROM trusted",
+    "name FROM sqlite_schema WHERE type = 'index'",
 };
 enum { SHOWN_COUNT = sizeof shown / sizeof *shown };
 
