@@ -48,12 +48,11 @@ answer_loaded store_next_numbers(store *db);
 int64_t course_save(store *db, const record *item);
 void track_save(store *db, const record *item);
 void track_remove(store *db, const char *track);
-/* The board of a stored course under this program's model; made if need be. */
-int64_t board_for(store *db, const uint8_t *digest, const char *event);
-int64_t board_find(store *db, const uint8_t *digest, const char *event);
-/* Those are the Revs', and also stand for the course. These are any car's. */
+/* A car's board of a stored course, under this program's model. The first makes it if need be. */
 int64_t car_board_for(store *db, const uint8_t *digest, const char *event, uint32_t car);
 int64_t car_board_find(store *db, const uint8_t *digest, const char *event, uint32_t car);
+/* The board of the Revs, which also stands for the course itself in races and the calendar. */
+int64_t board_for(store *db, const uint8_t *digest, const char *event);
 /* Cars are stored by name. */
 #define CAR(kind) TEXT(car_specs[car_kind_of(kind)].name)
 uint8_t take_car(sql_row *row);
@@ -86,6 +85,7 @@ int64_t room_audience(store *db, const record_room *room);
 
 /* drivers.c */
 int64_t driver_for(store *db, const record_driver *driver);
+int64_t driver_with_key(store *db, const uint8_t *key);
 int64_t driver_named(store *db, const char *name);
 /* The same, but in a fleet it is whoever had the name where the record was made. */
 int64_t driver_meant(store *db, const char *name);

@@ -25,8 +25,9 @@ static bool exists(const char *folder, const char *file)
     return access(path, F_OK) == 0;
 }
 
-/* Another program that closes last deletes the log's files, which a user who may only read cannot
- * make again. With no log nobody is writing, and the one file holds everything. */
+/* For a user who may only read. If another program closed the database last, it deleted the log's
+ * files, and this user cannot make them again. But no log means no writer, so the main file holds
+ * everything and can be opened as immutable. */
 static int open_without_log(store *db, const char *path)
 {
     sqlite3_str *uri = sqlite3_str_new(NULL);
@@ -86,7 +87,8 @@ bool store_close_races(store *db)
     bool needed = is_cut_short || ratings_are_stale(db);
     if (!sql_end(db) || !needed)
         return !db->failure;
-    /* Neither a start nor a stop waits for the rest of the ratings, or has a core to answer. */
+    /* One transaction only: a start or a stop must not wait for all the ratings. The answers are
+     * dropped, because no core is running. */
     const record *interrupt = &(record){.kind = RECORD_INTERRUPT};
     answer_list answers = {0};
     bool closed = store_apply_all(db, &interrupt, is_cut_short, &answers, &(size_t){0});
@@ -106,8 +108,9 @@ static bool follow_model(store *db)
     return sql_end(db);
 }
 
-/* The key and the log are made after the database, so with one of them it cannot be new. A key that
- * was put into a folder where no server has run shows nothing. */
+/* Stops a server whose database has gone from starting afresh unnoticed. The key, the spool and the
+ * log are all made after the database, so any of them shows that there was one. A key with no lock
+ * file beside it was only copied in, and does not count. */
 static bool has_lost_its_database(const char *folder, char *why, size_t why_bytes)
 {
     char path[PATH_MAX];

@@ -24,7 +24,7 @@ store *store_own_when_free(const char *folder, void (*waiting)(const char *why),
 void store_close(store *db);
 /* Why the last call on `db` failed, in one line. */
 const char *store_why(const store *db);
-/* For tests and benchmarks. */
+/* For setting time limits on the connection, and for tests. */
 struct sqlite3 *store_sqlite(store *db);
 
 /* Classifies this server's races that are still running, as after a crash. */

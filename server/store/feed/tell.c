@@ -6,8 +6,9 @@
     "(SELECT c.name FROM boards o JOIN courses c USING (course_id) WHERE o.board_id = " board_id ")"
 #define CHAMPIONSHIP_OF(id) "(SELECT name FROM championships h WHERE h.championship_id = " id ")"
 
-/* Each row is a room's id, a time and the event's own keys. An id is no lower than that time, so
- * ids go on rising after an old backup has been restored, and readers keep their places. */
+/* Each row has a room's id, a time, and the event's own keys as JSON. An event's id is at least
+ * that time in milliseconds. So ids keep rising after an old backup is restored, and readers do not
+ * lose their places. */
 static void tell(store *db, feed_type type, sqlite3_stmt *rows)
 {
     static const char insert[] =

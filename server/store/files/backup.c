@@ -143,8 +143,8 @@ bool backup_write(const char *folder, const char *file, backup_summary *summary,
     return written;
 }
 
-/* Release 1.0 wrote no digest. Later backups say inside that they have one, so that to lose the end
- * of the file is no way round it. */
+/* Backups of release 1.0 have no digest. Later ones record inside that they have one, so a backup
+ * that has lost its end cannot pass for an old one. */
 static bool is_sound(store *backup, const char *file, uint8_t seed[STATE_KEY_BYTES],
                      backup_summary *summary)
 {

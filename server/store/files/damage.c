@@ -21,7 +21,8 @@ bool damage_was_met(const store *db)
     return db->failure == SQLITE_CORRUPT || db->failure == SQLITE_NOTADB;
 }
 
-/* By name alone: to close a descriptor of the file would drop this process's locks on it. */
+/* It uses stat and never opens the file: closing any descriptor of it would drop SQLite's locks in
+ * this process. */
 static struct stat facts_of(const char *folder, const char *file)
 {
     char path[PATH_MAX];

@@ -186,7 +186,8 @@ static sqlite3_stmt *as_json(store *db, sqlite3_stmt *plain)
     return prepare_text(db, text);
 }
 
-/* Takes whole rounds off the offset, by their counts, where no filter thins their rows. */
+/* Speeds up deep pages of scores. It turns most of the offset into a first round, by each round's
+ * stored count of rows. That works only if no filter drops rows within a round. */
 static void skip_rounds(listing_run *run, listing_filter *filter)
 {
     if (!filter->offset || filter->driver || filter->team || filter->round_id || filter->race_id)

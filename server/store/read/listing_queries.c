@@ -17,7 +17,8 @@
 #define LEADER(column) \
     "(SELECT " column " FROM bests b JOIN drivers d USING (driver_id) " \
     "WHERE " SHOWN_ROWS " " BOARD_ORDER " LIMIT 1)"
-/* Drivers with a row of each kind, who are sought among the rarer kind. */
+/* How many drivers have both a person's row and an autopilot's. The search starts from the rarer
+ * kind. */
 #define DRIVERS_TWICE \
     "(SELECT count(*) FROM bests b WHERE " SHOWN_ROWS " AND b.autopilot = (SELECT " \
     "sum(size * autopilot) * 2 < sum(size) FROM bands b WHERE " SHOWN_ROWS ") AND EXISTS (" \

@@ -11,7 +11,8 @@ typedef struct {
     "(SELECT s.*, is_team, iif(is_team, team_id, driver_id) AS holder_id FROM scores s, "          \
     "(SELECT 0 AS is_team UNION ALL SELECT 1) WHERE race_id = ?1 AND holder_id IS NOT NULL)"
 
-/* A driver's rounds are counted as each gains its first score or loses its last. */
+/* Keeps the number of rounds that each driver has scored in. It changes when a round gains the
+ * driver's first score, or loses their last. */
 static void count_rounds(store *db, const scored_race *race, int sign)
 {
     sql_run(db,
@@ -93,7 +94,8 @@ static void score_pole(store *db, const scored_race *race)
         RACE_IDS(race));
 }
 
-/* Rounds after one that gains or loses its only result move along by one. */
+/* Only a round with a result has a number. When one gains or loses its only result, the later
+ * rounds are renumbered. */
 static void number_round(store *db, const scored_race *race)
 {
     bool is_held = sql_int(db,

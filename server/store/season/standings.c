@@ -28,8 +28,8 @@ void season_review(store *db, int64_t championship_id, bool is_team, int64_t hol
     season_unsettle(db, championship_id);
 }
 
-/* A row with no race stays only for stewards' points or a team that is configured, and only until
- * its holder has raced in some class. */
+/* A row with no races is kept only if it has stewards' points or is a configured team's. Even then
+ * it goes once its holder has raced in some class. */
 static void remove_empty_rows(store *db, int64_t championship_id)
 {
     sql_run(db,
@@ -41,6 +41,9 @@ static void remove_empty_rows(store *db, int64_t championship_id)
             INT(championship_id));
 }
 
+/* A `place` of 99 is a car that was not classified, and 100 is a pole without a start. `countback`
+ * breaks ties: it is a text that sorts first for whoever has most wins, then most second places,
+ * and so on. */
 static void add_up(store *db, int64_t championship_id)
 {
     sql_run(db,
@@ -54,7 +57,8 @@ static void add_up(store *db, int64_t championship_id)
             INT(championship_id));
 }
 
-/* Each award counts in one class, and keeps its holder listed though all their races are gone. */
+/* Each award of points counts in one class. Its holder stays in the standings even with no
+ * races. */
 static void add_stewards_points(store *db, int64_t championship_id)
 {
     sql_run(db,

@@ -6,8 +6,9 @@
 
 #include "server/store/write/queue.h"
 
-/* How much of each record is written. Where room is short, times matter most. Only a fleet's
- * log takes commands: by the next start, their senders have been told that they failed. */
+/* How much of each record is written. When space is short, replays go first and then proofs. Only a
+ * fleet's log takes commands. The spool does not, because their senders were told that they
+ * failed. */
 typedef enum {
     SPOOL_WITH_COMMANDS = -1,
     SPOOL_WHOLE,

@@ -27,7 +27,7 @@ static void require_good_name(steward *self, const char *name)
         sql_refuse(self->db, "the name %s: \"%s\"", fault, name);
 }
 
-/* `driver_id` is who is to have it. */
+/* Refuses a name that could be mistaken for that of any driver other than `driver_id`. */
 static void require_distinct_name(steward *self, const char *name, int64_t driver_id)
 {
     const char *pretence = name_pretence(name);
@@ -154,9 +154,7 @@ static void move_to_key(steward *self, const answer_driver *driver)
     uint8_t key[RECORD_KEY_BYTES];
     parse_key(self, self->words[1], key);
     answer_driver holder;
-    driver_read(self->db,
-                sql_int(self->db, "SELECT driver_id FROM drivers WHERE key = ?", KEY(key)),
-                &holder);
+    driver_read(self->db, driver_with_key(self->db, key), &holder);
     if (holder.driver_id)
         sql_refuse(self->db, "that key is %s's", holder.name);
     sql_run(self->db, "UPDATE drivers SET key = ?, code_digest = NULL WHERE driver_id = ?",

@@ -20,9 +20,9 @@ static bool read_incident(steward *self, review *found)
     store *db = self->db;
     sql_row row = {sql_query(db,
                              "SELECT incident_id, i.race_id, grid, other_grid, fault_grid, "
-                             "i.penalty_ms, i.black_flag, driver, other, state = 'final' "
+                             "i.penalty_ms, i.black_flag, driver, other "
                              "FROM race_incidents i JOIN incidents USING (incident_id) "
-                             "JOIN races a ON a.race_id = i.race_id WHERE incident_id = ?",
+                             "WHERE incident_id = ?",
                              TEXT(self->words[0])),
                    0};
     if (!sql_next(db, row.statement))
@@ -37,8 +37,7 @@ static bool read_incident(steward *self, review *found)
     found->black_flag = take_int(&row);
     take_text(&row, found->names[0], sizeof found->names[0]);
     take_text(&row, found->names[1], sizeof found->names[1]);
-    return !take_int(&row) || sql_refuse(db, "the results of race %lld are final: reopen it first",
-                                         (long long)found->race_id);
+    return race_require_open(db, found->race_id);
 }
 
 static void save_review(steward *self, const review *made, uint32_t fault_grid,
@@ -60,7 +59,8 @@ static void save_review(steward *self, const review *made, uint32_t fault_grid,
     steward_say(self, "%s", what);
 }
 
-/* What the server gave for a verdict goes with it, unless the stewards have lifted it already. */
+/* Takes back the penalty or black flag that the server gave for an overturned verdict, unless the
+ * stewards have lifted it already. */
 static void lift_sanctions(steward *self, const review *made)
 {
     store *db = self->db;
@@ -71,14 +71,11 @@ static void lift_sanctions(steward *self, const review *made)
         .grid = made->grids[0],
         .reason = "overturned by the stewards"};
     memcpy(lifted.driver, made->names[0], sizeof lifted.driver);
-    classify_sheet sheet;
-    race_read_sheet(db, made->race_id, &sheet);
-    classify(&sheet);
-    const classify_place *place = &sheet.places[(made->grids[0] - 1) % FIELD_SEATS];
-    uint32_t lifted_ms = MIN(made->penalty_ms, place->penalty_ms);
+    classify_place place = race_place_of(db, made->race_id, made->grids[0]);
+    uint32_t lifted_ms = MIN(made->penalty_ms, place.penalty_ms);
     if (lifted_ms)
         incident_decide(db, &lifted, DECISION_PENALTY, -(int32_t)lifted_ms);
-    if (made->black_flag && place->status == CLASSIFY_DISQUALIFIED)
+    if (made->black_flag && place.status == CLASSIFY_DISQUALIFIED)
         incident_decide(db, &lifted, DECISION_REINSTATE, 0);
     sql_run(db, "UPDATE race_incidents SET penalty_ms = 0, black_flag = 0 WHERE incident_id = ?",
             INT(made->incident_id));

@@ -32,10 +32,11 @@ static int64_t named_race(steward *self)
     return race_id;
 }
 
-static void require_open(store *db, int64_t race_id)
+bool race_require_open(store *db, int64_t race_id)
 {
-    if (race_is(db, race_id, "final"))
-        sql_refuse(db, "the results of race %lld are final: reopen it first", (long long)race_id);
+    return !race_is(db, race_id, "final") ||
+           sql_refuse(db, "the results of race %lld are final: reopen it first",
+                      (long long)race_id);
 }
 
 typedef struct {
@@ -47,7 +48,7 @@ typedef struct {
 static race_entry named_entry(steward *self)
 {
     race_entry entry = {.race_id = named_race(self)};
-    require_open(self->db, entry.race_id);
+    race_require_open(self->db, entry.race_id);
     if (race_is(self->db, entry.race_id, "abandoned"))
         sql_refuse(self->db, "race %lld was abandoned, so it has no results",
                    (long long)entry.race_id);
@@ -114,13 +115,12 @@ static void decide(steward *self, const race_entry *entry, decision_kind kind, i
                     (long long)entry->race_id);
 }
 
-/* Where an entry stands before a decision about it. */
-static classify_place place_of(store *db, const race_entry *entry)
+classify_place race_place_of(store *db, int64_t race_id, int64_t grid)
 {
     classify_sheet sheet;
-    race_read_sheet(db, entry->race_id, &sheet);
+    race_read_sheet(db, race_id, &sheet);
     classify(&sheet);
-    return sheet.places[(uint32_t)(entry->grid - 1) % FIELD_SEATS];
+    return sheet.places[(uint32_t)(grid - 1) % FIELD_SEATS];
 }
 
 void steward_penalty(steward *self)
@@ -134,7 +134,8 @@ void steward_penalty(steward *self)
                    MAX_PENALTY_S, self->words[2]);
         return;
     }
-    int64_t added_ms = llround(seconds * 1000), before_ms = place_of(self->db, &entry).penalty_ms;
+    int64_t added_ms = llround(seconds * 1000),
+            before_ms = race_place_of(self->db, entry.race_id, entry.grid).penalty_ms;
     if (before_ms + added_ms < 0)
         sql_refuse(self->db, "%s has only %g s of penalties to take off", entry.name,
                    (double)before_ms / 1000);
@@ -150,7 +151,8 @@ void steward_penalty(steward *self)
 static void set_disqualified(steward *self, bool disqualified)
 {
     race_entry entry = named_entry(self);
-    if ((place_of(self->db, &entry).status == CLASSIFY_DISQUALIFIED) == disqualified)
+    if ((race_place_of(self->db, entry.race_id, entry.grid).status == CLASSIFY_DISQUALIFIED) ==
+        disqualified)
         sql_refuse(self->db, "%s is %s disqualified", entry.name, disqualified ? "already" : "not");
     steward_log(self, entry.name, "", 2, entry.race_id, 0);
     steward_publish(self, "", 2, 0);
@@ -206,7 +208,7 @@ static void set_voided(steward *self, bool voided)
     take_bytes(&row, decision.key, sizeof decision.key);
     decision.lap_set_unix_ms = take_int(&row);
     decision.lap_ms = take_u32(&row);
-    require_open(db, race_id ? race_id : race_after(db, decision.round_id, decision.slot));
+    race_require_open(db, race_id ? race_id : race_after(db, decision.round_id, decision.slot));
     if (!sql_run(db, "UPDATE laps SET voided = ?1 WHERE lap_id = ?2 AND voided <> ?1", INT(voided),
                  INT(lap_id)))
         sql_refuse(db, "lap %lld is %s void", (long long)lap_id, voided ? "already" : "not");

@@ -30,7 +30,8 @@ static competitor named_competitor(steward *self, const char *name, bool may_be_
         sql_refuse(db, "there is no championship named %s", self->words[0]);
     who.holder_id = driver_meant(db, name);
     int64_t team_id = may_be_team ? team_named(db, who.championship_id, name) : 0;
-    /* Anyone may take a team's name for a lap, and must not then be given its points. */
+    /* A name that is both a team's and a driver's means the team, unless that driver is in the
+     * standings. So nobody gets a team's points just by driving under its name. */
     who.is_team = team_id && !sql_int(db,
                                       "SELECT 1 FROM ranks WHERE (championship_id, is_team, "
                                       "holder_id) = (?, 0, ?)",
@@ -160,7 +161,8 @@ void steward_grid_drop(steward *self)
     char what[48];
     snprintf(what, sizeof what, places > 0 ? "a %ld-place grid drop" : "%ld off a grid drop",
              labs(places));
-    /* A drop that was cancelled during the race that served it is no credit against this one. */
+    /* `owed` is negative if a drop was cancelled while it was being served. That must not reduce
+     * this one. */
     long credit = owed < 0 ? -owed : 0;
     impose(self, &who, (sanction){.grid_drop = places + credit}, what);
     steward_say(self, "%s: places to drop on the next grid of %s: %ld", who.name, who.championship,

@@ -35,4 +35,9 @@ void steward_log(steward *self, const char *subject, const char *what, size_t fi
 void steward_publish(steward *self, const char *what, size_t first_reason_word,
                      int64_t championship_id);
 
+/* Refuses, and returns false, if the race's results are final. */
+bool race_require_open(store *db, int64_t race_id);
+/* Where a car stands by all that has been raced and decided so far. */
+classify_place race_place_of(store *db, int64_t race_id, int64_t grid);
+
 #endif

@@ -12,9 +12,11 @@ typedef struct {
 
 static const search for_a_best_lap = {
     .within_ms = 5000, .scanned_each_way = 1000, .nearest = 16, .best = 3};
-/* A server may have thousands of pilots, and none of them takes a person's place. */
+/* Autopilots' laps get a shorter search: there may be thousands, and they rank apart from
+ * people's. */
 static const search for_a_pilots_best = {.within_ms = 1000, .scanned_each_way = 50, .nearest = 3};
-/* It could come to rank only if its driver's better laps were voided. */
+/* A lap that is not its driver's best gets the shortest search. It could rank only if the better
+ * ones were voided. */
 static const search for_a_slower_lap = {.within_ms = 2, .scanned_each_way = 16, .nearest = 2};
 
 /* Twice as many are chosen as will be compared, since some have lost their proofs. */
@@ -33,7 +35,8 @@ static const char suspects[] =
     "CROSS JOIN laps USING (lap_id) CROSS JOIN drivers USING (driver_id) "
     "CROSS JOIN proofs USING (lap_id) WHERE ?7 = 0 OR coalesce(key, guest_key) IS NOT ?8";
 
-/* Among the laps that its room sees. Whoever else sees it sees those too. */
+/* Whether the lap would be its driver's best, as its own room sees the board. Any other audience
+ * that can see the lap sees at least the same laps. */
 static bool would_rank(store *db, const record_lap *lap, int64_t board_id, int64_t driver_id)
 {
     return board_id &&
@@ -57,7 +60,8 @@ static int64_t find_original(store *db, const record_lap *lap, const lap_place *
         search how = !ranks           ? for_a_slower_lap
                      : lap->autopilot ? for_a_pilots_best
                                       : for_a_best_lap;
-        /* Drivers may be like themselves, but may not pass their own pilot's lap off as theirs. */
+        /* A lap may resemble its driver's other laps. But it is still compared with their
+         * autopilot's, so that those cannot be passed off as a person's. */
         int64_t excused_id = autopilot ? 0 : place->driver_id;
         sqlite3_stmt *rows =
             sql_query(db, suspects, INT(place->board_id), INT(autopilot), INT(lap->lap_ms),

@@ -110,7 +110,7 @@ static int64_t add_tagged(store *db, const char *name, char sign, const uint8_t 
     return driver_id;
 }
 
-static int64_t driver_with_key(store *db, const uint8_t *key)
+int64_t driver_with_key(store *db, const uint8_t *key)
 {
     return sql_int(db, "SELECT driver_id FROM drivers WHERE key = ?", KEY(key));
 }

@@ -18,7 +18,7 @@ static bool is_trusted(store *db, const uint8_t *origin, bool is_own)
 
 static int64_t owner(store *db, const uint8_t *origin, bool trusted, const record_driver *driver)
 {
-    int64_t local = sql_int(db, "SELECT driver_id FROM drivers WHERE key = ?", KEY(driver->key));
+    int64_t local = driver_with_key(db, driver->key);
     return trusted && local ? local : driver_guest(db, origin, driver->key, driver->name);
 }
 

@@ -19,16 +19,16 @@ bool lap_is_possible(store *db, int64_t board_id, uint32_t lap_ms)
     return (int64_t)lap_ms * IMPOSSIBLE_SPEED_M_S > length_m * 1000;
 }
 
-/* Nobody ends two laps of one length in one millisecond, so this is what makes saving idempotent.
- */
+/* A driver cannot finish two laps in the same millisecond, so this finds a lap that is being saved
+ * for a second time. */
 static int64_t lap_find(store *db, int64_t driver_id, const record_lap *lap)
 {
     return sql_int(db, "SELECT lap_id FROM laps WHERE driver_id = ? AND set_at = ? AND lap_ms = ?",
                    INT(driver_id), INT(lap->set_unix_ms), INT(lap->lap_ms));
 }
 
-/* It keeps the number that its driver was told, unless a member whose disk had gone back in time
- * gave that out twice. */
+/* In a fleet, a lap keeps the number that its own server gave it. It gets a new one only if that is
+ * taken, which happens when a member was restored from an old copy and used a number twice. */
 static int64_t number_lap(store *db)
 {
     int64_t lap_id;

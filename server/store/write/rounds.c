@@ -112,7 +112,8 @@ void qualifying_save_end(store *db, const record *item)
     qualifying_reclassify(db, session->round_id, session->slot);
 }
 
-/* A round with a race that stands is spent, even if a crash lost the word of that. */
+/* A round with a race that was not abandoned is spent, even if a crash lost the record that said
+ * so. */
 #define IS_SPENT                                                                                   \
     "(spent OR EXISTS (SELECT 1 FROM races a WHERE a.round_id = u.round_id AND "                   \
     "state <> 'abandoned'))"

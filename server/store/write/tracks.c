@@ -103,11 +103,6 @@ int64_t car_board_for(store *db, const uint8_t *digest, const char *event, uint3
     return board_id;
 }
 
-int64_t board_find(store *db, const uint8_t *digest, const char *event)
-{
-    return car_board_find(db, digest, event, CAR_REVS);
-}
-
 int64_t board_for(store *db, const uint8_t *digest, const char *event)
 {
     return car_board_for(db, digest, event, CAR_REVS);
@@ -116,13 +111,13 @@ int64_t board_for(store *db, const uint8_t *digest, const char *event)
 static bool has_track(store *db, const store_course *made, const uint8_t *source)
 {
     sql_begin(db, SQL_READ);
-    bool has =
-        sql_int(db,
-                "SELECT 1 FROM tracks t JOIN boards USING (board_id) JOIN courses c "
-                "USING (course_id) WHERE t.name = ?1 AND board_id = ?2 AND c.name = ?1 "
-                "AND t.scenery = ?3",
-                TEXT(made->name), INT(board_find(db, made->digest, "")), INT(made->scenery)) &&
-        (!source || sql_int(db, "SELECT 1 FROM fits WHERE source = ?", KEY(source)));
+    bool has = sql_int(db,
+                       "SELECT 1 FROM tracks t JOIN boards USING (board_id) JOIN courses c "
+                       "USING (course_id) WHERE t.name = ?1 AND board_id = ?2 AND c.name = ?1 "
+                       "AND t.scenery = ?3",
+                       TEXT(made->name), INT(car_board_find(db, made->digest, "", CAR_REVS)),
+                       INT(made->scenery)) &&
+               (!source || sql_int(db, "SELECT 1 FROM fits WHERE source = ?", KEY(source)));
     return sql_end(db) && has;
 }
 

@@ -63,7 +63,8 @@ static void fail_now(writer *self, const record *item, const char *why)
     writer_wake(self);
 }
 
-/* What a race makes by itself can share a commit. For the rest, someone will look at once. */
+/* Whether to commit at once. Laps, replays and the server's own log lines can wait to share a
+ * commit. For anything else, someone is waiting to see it. */
 static bool is_awaited(const record *item)
 {
     if (item->kind == RECORD_LOG)

@@ -4,11 +4,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-struct timespec writer_instant(int64_t ms)
-{
-    return (struct timespec){(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
-}
-
 void writer_wake(writer *self)
 {
     if (self->options.wake && !self->stopping)
@@ -28,7 +23,8 @@ static void remove_write(writer *self, queue_node *previous, const char *failure
     queue_remove(&self->writes.queue, previous);
 }
 
-/* An admin is waiting for each of them, and would not expect it to happen hours later. */
+/* Commands fail at once when the database cannot be written. An admin is waiting for each, and
+ * would not expect it to take effect hours later. */
 static void fail_commands(writer *self, const char *why)
 {
     queue_node *previous = NULL;
@@ -147,7 +143,7 @@ void *writer_write_loop(void *context)
             if (!self->stopping && !self->health.damaged)
                 pthread_cond_wait(&self->writes.work, &self->mutex);
         } else if (thread_now_ms() < due_ms && (failures || !hurry)) {
-            struct timespec due = writer_instant(due_ms);
+            struct timespec due = {(time_t)(due_ms / 1000), (long)(due_ms % 1000) * 1000000};
             pthread_cond_clockwait(&self->writes.work, &self->mutex, CLOCK_MONOTONIC, &due);
         } else if (write_batch(self, &lookout)) {
             failures = 0;

@@ -48,7 +48,7 @@ struct writer {
     pthread_mutex_t mutex; /* Of all that follows. Never held while the disk is used. */
     lane writes, reads;
     size_t commands; /* In the queue. */
-    bool awaited;    /* It holds something that must not wait for company. */
+    bool awaited;    /* The queue holds a record that must be committed at once. */
     lent_job *job;   /* NULL unless someone waits in writer_run. */
     pthread_cond_t job_done;
     bool refuses_jobs;
@@ -60,7 +60,6 @@ struct writer {
     int64_t stop_by_ms;
 };
 
-struct timespec writer_instant(int64_t ms);
 /* With the mutex held. */
 void writer_wake(writer *self);
 /* With the mutex held. From now on records only wait, to be spooled at the stop. */
