@@ -26,5 +26,7 @@ LONG_CHECKS += check-server-day
 check_PROGRAMS += test-championship
 TESTS += test-championship
 test_championship_SOURCES = tests/sim/championship/circuits.c tests/sim/championship/circuits.h \
-	tests/sim/championship/rules.c tests/sim/championship/whole.c
+	tests/sim/championship/cup.c tests/sim/championship/cup.h \
+	tests/sim/championship/entries.c tests/sim/championship/points.c \
+	tests/sim/championship/rounds.c tests/sim/championship/whole.c
 test_championship_LDADD = $(TEST_LINK)

@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tests/support/effort.h"
+
 uint32_t scenario_seeds(uint32_t quick)
 {
-    const char *asked = getenv("CHICANE_SIM_SEEDS");
-    return asked ? (uint32_t)strtoul(asked, NULL, 10) : quick;
+    return test_effort("CHICANE_SIM_SEEDS", quick);
 }
 
 void scenario_add_cars(sim *world, unsigned count, sim_driver pattern)

@@ -100,17 +100,6 @@ static settings *load_settings(sim *world, const char *config)
     return loaded;
 }
 
-static void add_course(store *db, const test_course *made)
-{
-    store_course kept = {.name = SIM_TRACK,
-                         .length_m = (uint32_t)made->course.length_m_q16 >> 16,
-                         .bytes = (uint8_t *)made->course.wire,
-                         .byte_count = made->course.wire_bytes};
-    memcpy(kept.digest, made->digest, sizeof kept.digest);
-    if (!store_add_track(db, &kept, NULL))
-        sim_fail("adding the course", store_why(db));
-}
-
 static void open_store(sim *world)
 {
     char why[512];
@@ -121,11 +110,11 @@ static void open_store(sim *world)
     if (!world->db)
         sim_fail("database", why);
     if (world->setup.course) {
-        add_course(world->db, world->setup.course);
+        test_course_store(world->setup.course, world->db, SIM_TRACK);
         return;
     }
     test_course *oval = test_course_oval(150, 40);
-    add_course(world->db, oval);
+    test_course_store(oval, world->db, SIM_TRACK);
     test_course_free(oval);
 }
 

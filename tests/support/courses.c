@@ -3,6 +3,7 @@
 #include "common/math/random.h"
 #include "common/track/digest.h"
 #include "server/import/import.h"
+#include "server/store/store.h"
 #include "tests/support/require.h"
 
 #include <math.h>
@@ -28,6 +29,16 @@ test_course *test_course_from_wire(const uint8_t *wire, size_t wire_bytes)
     road_build(&made->road, &made->course, made + 1, sample_bytes);
     course_digest(wire, wire_bytes, made->digest);
     return made;
+}
+
+void test_course_store(const test_course *made, store *db, const char *name)
+{
+    store_course kept = {.length_m = (uint32_t)made->course.length_m_q16 >> 16,
+                         .bytes = (uint8_t *)made->course.wire,
+                         .byte_count = made->course.wire_bytes};
+    snprintf(kept.name, sizeof kept.name, "%s", name);
+    memcpy(kept.digest, made->digest, sizeof kept.digest);
+    require(store_add_track(db, &kept, NULL), store_why(db));
 }
 
 void test_course_free(test_course *made)

@@ -4,6 +4,8 @@
 
 #include "common/track/road.h"
 
+struct store;
+
 typedef struct {
     course course; /* course.wire and course.wire_bytes are what a server sends. */
     track_road road;
@@ -23,6 +25,8 @@ char *test_course_random_csv(uint32_t seed, int length_m, unsigned features);
 /* A shipped track by name, or a track file. */
 test_course *test_course_load(const char *name_or_file);
 test_course *test_course_from_wire(const uint8_t *wire, size_t wire_bytes);
+/* Makes it the store's track of that name. */
+void test_course_store(const test_course *made, struct store *db, const char *name);
 void test_course_free(test_course *made);
 
 #endif

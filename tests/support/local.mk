@@ -1,6 +1,7 @@
 check_LIBRARIES = libtestsupport.a
 libtestsupport_a_SOURCES = \
 	tests/support/courses.c tests/support/courses.h \
+	tests/support/effort.h \
 	tests/support/gps_log.c tests/support/gps_log.h \
 	tests/support/require.h \
 	tests/support/scratch.c tests/support/scratch.h \

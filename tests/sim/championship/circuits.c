@@ -5,12 +5,9 @@ sim *circuits_create(const char *config)
     sim *world = sim_create(NULL);
     for (int i = 1; i <= 8; i++) {
         test_course *oval = test_course_oval(40 + 2 * i, 45);
-        store_course kept = {.length_m = (uint32_t)oval->course.length_m_q16 >> 16,
-                             .bytes = (uint8_t *)oval->course.wire,
-                             .byte_count = oval->course.wire_bytes};
-        snprintf(kept.name, sizeof kept.name, "oval%d", i);
-        memcpy(kept.digest, oval->digest, sizeof kept.digest);
-        ck_assert(store_add_track(world->db, &kept, NULL));
+        char name[8];
+        snprintf(name, sizeof name, "oval%d", i);
+        test_course_store(oval, world->db, name);
         test_course_free(oval);
     }
     sim_reload(world, config);

@@ -1,6 +1,7 @@
 /* One board, fed with honest laps and then with copies of them. */
 #include "common/math/random.h"
 #include "server/store/store.h"
+#include "tests/support/effort.h"
 #include "tests/support/suite.h"
 #include "tests/unit/copies/laps.h"
 
@@ -20,12 +21,8 @@ static board board_on(test_course *track)
 {
     board self = {.track = track};
     self.db = store_open(STORE_IN_MEMORY, STORE_OWN, self.why, sizeof self.why);
-    store_course stored = {.name = "track",
-                           .length_m = (uint32_t)track->road.length_m_q16 >> 16,
-                           .bytes = (uint8_t *)track->course.wire,
-                           .byte_count = track->course.wire_bytes};
-    memcpy(stored.digest, track->digest, sizeof stored.digest);
-    ck_assert(self.db && store_add_track(self.db, &stored, NULL));
+    ck_assert(self.db);
+    test_course_store(track, self.db, "track");
     return self;
 }
 
@@ -75,8 +72,7 @@ static disguise any_disguise(uint32_t *random)
 /* Every tenth lap is the pilot's. Each lap is then copied once, by a newcomer to the board. */
 static void try_the_rule(const char *name, test_course *track, uint32_t seed)
 {
-    const char *wanted = getenv("CHICANE_DRIVERS");
-    uint32_t people = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 90, count = 0;
+    uint32_t people = test_effort("CHICANE_DRIVERS", 90), count = 0;
     uint32_t total = people + people / 9, refused = 0, copies = 0, caught = 0;
     driven_lap *laps = calloc(total, sizeof *laps);
     board self = board_on(track);

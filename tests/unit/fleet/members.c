@@ -105,10 +105,7 @@ void fleet_open(void)
         snprintf(self->folder, sizeof self->folder, "%s/%u%c", scratch, fleets, 'a' + i);
         restart(i);
         if (i == 0) {
-            store_course track = {"oval", .length_m = 1228, .bytes = (uint8_t *)oval->course.wire,
-                                  .byte_count = oval->course.wire_bytes};
-            memcpy(track.digest, oval->digest, sizeof track.digest);
-            ck_assert(store_add_track(db, &track, NULL));
+            test_course_store(oval, db, "oval");
             seal(copy_of(self));
             snapshot_place = (log_place){1, 1, 0, 0};
         }
@@ -243,17 +240,12 @@ static void keep_reply(void *context, const record_answer *answer)
 const char *order(const char *format, ...)
 {
     static char reply[512];
-    char line[256], buffer[COMMAND_MAX_BYTES];
+    char line[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    const char *words[16];
-    size_t count = 0;
-    for (char *word = strtok(line, " "); word && count < 16; word = strtok(NULL, " "))
-        words[count++] = word;
-    record item;
-    ck_assert(command_pack(&item, buffer, "steward", count, words));
+    record item = command_of(line);
     store_apply(db, &item, keep_reply, reply);
     return reply;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "common/math/random.h"
+#include "tests/support/effort.h"
 #include "tests/unit/fleet/members.h"
 
 enum { STEPS = 250, SEEDS = 3 };
@@ -145,8 +146,7 @@ static void step(void)
 
 START_TEST(members_agree_whatever_happens)
 {
-    const char *wanted = getenv("CHICANE_SEEDS");
-    for (uint32_t run = 1; run <= (wanted ? strtoul(wanted, NULL, 10) : SEEDS); run++) {
+    for (uint32_t run = 1; run <= test_effort("CHICANE_SEEDS", SEEDS); run++) {
         seed = random_mix(run);
         saved_count = 0;
         fleet_open();

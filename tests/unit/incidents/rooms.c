@@ -5,6 +5,7 @@
 
 #include "common/math/random.h"
 #include "server/proofs/incidents.h"
+#include "tests/support/effort.h"
 #include "tests/support/scratch.h"
 #include "tests/unit/incidents/meddling.h"
 
@@ -128,8 +129,7 @@ static void race_among(const char *track, unsigned seed, bool vandals, long tota
 
 START_TEST(five_pilots_lose_little_to_a_rammer_and_a_wrong_way_driver)
 {
-    const char *asked = getenv("CHICANE_SEEDS");
-    unsigned long races = asked ? strtoul(asked, NULL, 10) / 6 : 1; /* Each takes a while. */
+    unsigned long races = test_effort("CHICANE_SEEDS", 6) / 6; /* Each takes a while. */
     static const char *const files[] = {"tracks-csv/Norisring.csv", "tracks-csv/BrandsHatch.csv",
                                         "tracks-csv/Suzuka.csv"};
     long worst_ms = 0;

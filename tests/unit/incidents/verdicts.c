@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "tests/support/courses.h"
+#include "tests/support/effort.h"
 #include "tests/support/suite.h"
 #include "tests/unit/incidents/staging.h"
 
@@ -39,8 +40,7 @@ static void stage_on(const char *circuit, unsigned wanted, tally tallies[STAGE_K
 
 START_TEST(the_culprit_is_blamed_nine_times_in_ten_and_the_victim_hardly_ever)
 {
-    const char *asked = getenv("CHICANE_SEEDS");
-    unsigned wanted = asked ? (unsigned)strtoul(asked, NULL, 10) : 20;
+    unsigned wanted = test_effort("CHICANE_SEEDS", 20);
     tally tallies[STAGE_KINDS] = {0}, totals[2] = {0};
     for (size_t i = 0; i < sizeof circuits / sizeof *circuits; i++)
         stage_on(circuits[i], wanted, tallies);

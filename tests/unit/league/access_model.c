@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "common/math/random.h"
+#include "tests/support/effort.h"
 #include "tests/unit/league/rig.h"
 
 enum { KEYS = 5, ROOMS = 3, ADDRESSES = 3, STEPS = 250, NOBODY = -1, CODE_SIZE = 24 };
@@ -444,8 +445,7 @@ START_TEST(no_key_gets_a_name_a_room_or_a_command_that_the_manual_denies_it)
                  {unenrol, 5},   {rename_one, 6},    {rekey, 6},  {ban, 3},
                  {unban_all, 6}, {give_command, 24}, {reload, 4}, {restart, 1}};
     enum { ALL_WEIGHTS = 160 };
-    const char *wanted = getenv("CHICANE_SEEDS");
-    uint32_t seeds = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 20;
+    uint32_t seeds = test_effort("CHICANE_SEEDS", 20);
     for (uint32_t seed = 1; seed <= seeds; seed++) {
         memset(&world, 0, sizeof world);
         world.first_seed = seed;

@@ -2,6 +2,7 @@
 
 #include "common/math/angle.h"
 #include "common/math/random.h"
+#include "tests/support/effort.h"
 
 #include <stdlib.h>
 
@@ -90,6 +91,5 @@ size_t rig_prove_lap(const rig *self, uint32_t seed, int steer_noise, int pedal_
 
 uint32_t rig_seeds(uint32_t usual)
 {
-    const char *factor = getenv("CHICANE_SEEDS");
-    return usual * (factor ? (uint32_t)strtoul(factor, NULL, 10) : 1);
+    return usual * test_effort("CHICANE_SEEDS", 1);
 }

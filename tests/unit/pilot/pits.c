@@ -6,6 +6,7 @@
 #include "common/race/replay.h"
 #include "common/timing/pit_rules.h"
 #include "tests/cross/rowdy.h"
+#include "tests/support/effort.h"
 #include "tests/support/suite.h"
 #include "tests/unit/pilot/contest.h"
 
@@ -14,8 +15,7 @@ static contest race;
 
 static uint32_t seeds(uint32_t quick)
 {
-    const char *factor = getenv("CHICANE_SEEDS");
-    return factor ? (uint32_t)strtoul(factor, NULL, 10) * quick : quick;
+    return quick * test_effort("CHICANE_SEEDS", 1);
 }
 
 static outing *on_any_course(uint32_t seed)

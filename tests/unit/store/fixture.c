@@ -36,10 +36,7 @@ static void open_at(const char *place)
     ck_assert_msg(db, "%s", why);
     if (!oval)
         oval = test_course_oval(300, 100);
-    store_course track = {"oval", .length_m = 1228, .bytes = (uint8_t *)oval->course.wire,
-                          .byte_count = oval->course.wire_bytes};
-    memcpy(track.digest, oval->digest, sizeof track.digest);
-    ck_assert(store_add_track(db, &track, NULL));
+    test_course_store(oval, db, "oval");
 }
 
 void open_in_memory(void)
@@ -155,9 +152,10 @@ answer_lap save(record lap)
     return last_answer.lap;
 }
 
-const char *command(const char *line)
+record command_of(const char *line)
 {
-    char copy[512], buffer[COMMAND_MAX_BYTES];
+    static char buffer[COMMAND_MAX_BYTES];
+    char copy[512];
     const char *words[16];
     size_t count = 0;
     snprintf(copy, sizeof copy, "%s", line);
@@ -165,6 +163,12 @@ const char *command(const char *line)
         words[count++] = word;
     record item;
     ck_assert(command_pack(&item, buffer, "steward", count, words));
+    return item;
+}
+
+const char *command(const char *line)
+{
+    record item = command_of(line);
     store_apply(db, &item, keep_answer, NULL);
     snprintf(text, sizeof text, "%s%s", last_answer.ok ? "" : "refused: ", last_answer.message);
     return text;

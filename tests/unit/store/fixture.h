@@ -37,7 +37,9 @@ void give_proof(record *lap, uint32_t seed);
 answer_hook keep_answer;
 void must_apply(const record *item);
 answer_lap save(record lap);
-/* Words with spaces between. Returns the reply, "refused: " first if it failed. */
+/* A steward's command, from words with spaces between. The next call overwrites its payload. */
+record command_of(const char *line);
+/* Runs one. Returns the reply, "refused: " first if it failed. */
 const char *command(const char *line);
 
 /* The rows as "a|b c|d". The text lasts until the next call. */

@@ -48,17 +48,12 @@ static uint32_t pick(uint32_t *seed, uint32_t count)
 
 bool history_decide(const char *format, ...)
 {
-    char line[256], buffer[COMMAND_MAX_BYTES];
+    char line[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    const char *words[8];
-    size_t count = 0;
-    for (char *word = strtok(line, " "); word && count < 8; word = strtok(NULL, " "))
-        words[count++] = word;
-    record item;
-    ck_assert(command_pack(&item, buffer, "steward", count, words));
+    record item = command_of(line);
     item.log.at_unix_ms = now_ms();
     bool is_accepted = store_apply(db, &item, keep_answer, NULL);
     recorded();

@@ -7,6 +7,7 @@
 
 #include "server/store/fleet/member.h"
 #include "server/store/internal.h"
+#include "tests/support/effort.h"
 #include "tests/unit/store/history.h"
 
 #define TRUSTED "2222222222222222222222222222222222222222222222222222222222222222"
@@ -164,8 +165,7 @@ static void live_days(uint32_t first, uint32_t count)
 /* CHICANE_MERGE_SEEDS asks for more than one. */
 static uint32_t seed_count(void)
 {
-    const char *asked = getenv("CHICANE_MERGE_SEEDS");
-    return asked ? (uint32_t)strtoul(asked, NULL, 10) : 1;
+    return test_effort("CHICANE_MERGE_SEEDS", 1);
 }
 
 START_TEST(the_merge_knows_every_table)

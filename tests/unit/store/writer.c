@@ -9,6 +9,7 @@
 
 #include "common/math/random.h"
 #include "server/store/write/writer.h"
+#include "tests/support/effort.h"
 #include "tests/unit/store/fixture.h"
 
 static writer *saver;
@@ -258,8 +259,7 @@ static void save_until_killed(int pipe_fd, uint32_t round)
 /* `make check-long` sets CHICANE_KILLS to 100. */
 START_TEST(after_a_kill_every_lap_reported_saved_is_there_once)
 {
-    const char *wanted = getenv("CHICANE_KILLS");
-    uint32_t kills = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 3, seed = 1;
+    uint32_t kills = test_effort("CHICANE_KILLS", 3), seed = 1;
     size_t receipts = 0;
     open_on_disk();
     for (uint32_t round = 0; round < kills; round++) {

@@ -1,6 +1,7 @@
 /* A known lap, cut up and hidden among other lines, comes back whole or not at all. */
 #include "common/math/fixed.h"
 #include "common/math/random.h"
+#include "tests/support/effort.h"
 #include "tests/unit/tracks/atlas.h"
 
 #define USUAL_SEEDS 16
@@ -146,8 +147,7 @@ static bool solve(puzzle *self, atlas_format format, uint32_t seed)
 START_TEST(a_cut_up_lap_is_found_or_refused_and_with_marks_is_found)
 {
     static puzzle game;
-    const char *asked = getenv("CHICANE_SEEDS");
-    const uint32_t seeds = asked ? (uint32_t)strtoul(asked, NULL, 10) : USUAL_SEEDS;
+    const uint32_t seeds = test_effort("CHICANE_SEEDS", USUAL_SEEDS);
     uint32_t found_unmarked = 0;
     for (uint32_t seed = 0; seed < seeds; seed++) {
         test_course *known = test_course_random(seed, 1200 + (int)(seed % 5) * 300,

@@ -35,7 +35,7 @@ static const site_live *take_live(void *context)
     self.live.figures = (daemon_figures){
         {{"clients", "Connections", FIGURE_GAUGE, 4}, {"ticks", "Ticks run", FIGURE_COUNTER, 77}},
         2,
-        "cannot write /srv/hideout"};
+        .store_fault = "cannot write /srv/hideout"};
     strcpy(self.live.motd, "Be kind <script>");
     return &self.live;
 }

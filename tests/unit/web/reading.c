@@ -1,15 +1,8 @@
 /* What a visitor reads on the boards, lists and live timing. */
 #include <stdlib.h>
 
+#include "tests/sim/truth/truth.h"
 #include "tests/unit/web/asking.h"
-
-static void command(const char *format, long long number)
-{
-    char line[96];
-    snprintf(line, sizeof line, format, number);
-    league_reply reply = sim_command(paddock_open()->world, line);
-    ck_assert_msg(reply.ok, "%s: %s", line, reply.message);
-}
 
 START_TEST(live_timing_follows_the_race_and_links_to_its_result)
 {
@@ -70,10 +63,10 @@ START_TEST(a_void_lap_is_struck_through_with_its_reason)
 {
     long long lap = number_from("select lap_id from lap_times where driver = 'red'");
     assert_lacks(ask(200, "/lap?id=%lld", lap), "struck");
-    command("void %lld", lap);
+    truth_command(paddock_open()->world, "void %lld", lap);
     assert_has(ask(200, "/lap?id=%lld", lap), "<span class=\"struck\">");
     assert_has(ask(200, "/driver?name=red"), "struck out by the stewards");
-    command("unvoid %lld", lap);
+    truth_command(paddock_open()->world, "unvoid %lld", lap);
 }
 END_TEST
 
