@@ -117,10 +117,13 @@ static bool is_far_ahead(chicane_client *client, bool ahead)
     return ahead && client->watch.last_us - meter->ahead_since_us > AHEAD_PATIENCE_US;
 }
 
-/* On a steady link the lead moves in whole snapshots, and the wait gives the rest. */
+/* On a steady link the lead moves in whole snapshots, and the wait gives the rest. Any other link
+ * keeps a little more in hand, against loss. */
 static int32_t margin_q16_of(const uplink_snapshot *snapshot)
 {
     int32_t margin_q16 = snapshot->margin_ticks * PACER_TICK_Q16;
+    if (!snapshot->is_steady)
+        return margin_q16 - PACER_TICK_Q16 / 8;
     int32_t timed_q16 =
         margin_q16 + (int32_t)snapshot->waited_half_ticks * (PACER_TICK_Q16 / WIRE_WAITED_PER_TICK);
     return margin_q16 < 0 ? fixed_min(timed_q16, -PACER_TICK_Q16) : timed_q16;

@@ -21,9 +21,9 @@
 #define LINK_SLOTS 65536
 #define LINK_SMALL_QUEUE_BYTES 1024
 #define LINK_HASH_KEY_BYTES 16
-/* For how many datagrams a link is doubted: five seconds of them, and after a loss a minute. */
+/* For how many datagrams a link is doubted: five seconds of them, and after a loss five minutes. */
 #define LINK_BRIEF_DOUBT 150
-#define LINK_LONG_DOUBT 1800
+#define LINK_LONG_DOUBT 9000
 
 typedef struct connection connection;
 typedef struct audience audience;

@@ -73,7 +73,7 @@ static uint64_t count_messages_in_a_second(sim *world)
     return (server_counted(world->core)->datagrams_in - before + 5) / 10;
 }
 
-START_TEST(a_link_carries_20_messages_a_second_but_30_for_a_minute_after_a_loss)
+START_TEST(a_link_carries_20_messages_a_second_but_30_for_five_minutes_after_a_loss)
 {
     sim *world = sim_create(NULL);
     sim_client *red = sim_add(world, &(sim_driver){.join.name = "red", .network.delay_ms = 30});
@@ -84,7 +84,7 @@ START_TEST(a_link_carries_20_messages_a_second_but_30_for_a_minute_after_a_loss)
     red->up.loss_permille = 1000;
     sim_run(world, 50);
     red->up.loss_permille = 0;
-    sim_run(world, 45000);
+    sim_run(world, 285000);
     ck_assert_uint_eq(count_messages_in_a_second(world), 30);
     sim_run(world, 10000);
     ck_assert_uint_eq(count_messages_in_a_second(world), 20);
@@ -140,6 +140,6 @@ START_TEST(a_lap_survives_a_new_port_and_then_a_new_address)
 END_TEST
 
 SUITE(racing, twenty_cars_in_contact_keep_to_the_byte_budgets,
-      a_link_carries_20_messages_a_second_but_30_for_a_minute_after_a_loss,
+      a_link_carries_20_messages_a_second_but_30_for_five_minutes_after_a_loss,
       a_steady_link_is_timed_truly_and_needs_no_more_lead_than_its_round_trip_and_three_ticks,
       a_lap_survives_a_new_port_and_then_a_new_address)
