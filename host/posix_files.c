@@ -82,6 +82,9 @@ int host_file_move(const char *path, const char *new_path)
     if (claim < 0)
         return errno;
     close(claim);
+#ifdef __EMSCRIPTEN__
+    unlink(new_path); /* Its rename only hides the file that it replaces, which can come back. */
+#endif
     int error = error_unless(rename(path, new_path) == 0);
     if (error)
         unlink(new_path);

@@ -19,7 +19,7 @@ static char server[CHICANE_ADDRESS_BYTES], fault[GAME_WHY_BYTES];
 static uint32_t joined_us;
 static bool was_fullscreen;
 
-const char *page_open(const char *address, const char *first_name)
+const char *page_open(const char *first_name)
 {
     setenv("XDG_DATA_HOME", "/", 1); /* files.js keeps /chicane, and lends files in /tmp. */
     chdir("/tmp");
@@ -27,12 +27,16 @@ const char *page_open(const char *address, const char *first_name)
     /* Without a GPU, WebGL would be a slow way to show what the game has drawn itself. */
     SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-    SDL_strlcpy(server, address, sizeof server);
     self = launch_create(&(options){.name = first_name, .camera = -1, .renderer = -1});
     SDL_strlcpy(self->name, self->chosen.name, sizeof self->name);
     self->in_page = true;
     self->chosen.fullscreen = false;
     return launch_start(self) ? "" : self->why;
+}
+
+void page_set_server(const char *address)
+{
+    SDL_strlcpy(server, address, sizeof server);
 }
 
 const char *page_name(void)

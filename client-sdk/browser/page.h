@@ -9,8 +9,10 @@
 
 typedef enum { PAGE_QUIT, PAGE_MENU, PAGE_TYPING, PAGE_DRIVING, PAGE_WATCHING } page_mode;
 
-/* Call this first. `address` is the page's own. `first_name` is used if no name has been saved. */
-PAGE_CALL const char *page_open(const char *address, const char *first_name);
+/* Call this first. `first_name` is used if no name has been saved. */
+PAGE_CALL const char *page_open(const char *first_name);
+/* The host and port that the page's socket leads to. */
+PAGE_CALL void page_set_server(const char *address);
 PAGE_CALL const char *page_name(void);
 PAGE_CALL void page_set_name(const char *name, bool remember);
 PAGE_CALL void page_join(const char *room, bool spectate, bool autopilot);

@@ -156,6 +156,9 @@ async function play(game, network, loop, request) {
       fault.textContent = /** @type {Error} */ (error).message;
       continue;
     }
+    const url = new URL(network.socketUrl, location.href);
+    const port = url.port || (url.protocol === 'https:' ? 443 : 80);
+    game.ccall('page_set_server', null, ['string'], [`${url.hostname}:${port}`]);
     history.replaceState(choice, '');
     game.ccall('page_set_name', null, ['string', 'boolean'], [choice.name, !choice.passing]);
     if (choice.wish !== 'menu') {
@@ -192,9 +195,7 @@ export async function main() {
     storeFiles();
     if (loop.running) followName(game);
   });
-  const port = location.port || (location.protocol === 'https:' ? 443 : 80);
-  const why = game.ccall('page_open', 'string', ['string', 'string'],
-    [`${location.hostname}:${port}`, anyName('racer')]);
+  const why = game.ccall('page_open', 'string', ['string'], [anyName('racer')]);
   if (why) throw new Error(why);
   // SDL measures the canvas only when it hears that the window has changed.
   new ResizeObserver(() => dispatchEvent(new Event('resize'))).observe(canvas);

@@ -49,14 +49,15 @@ export async function offerServers(wanted, staysHere) {
   picker.replaceChildren(...servers.map(
     one => new Option(one.server, one.server, false, one === first)));
   element('servers', HTMLElement).hidden = false;
-  let isChosen = Boolean(named && named.state === 'open');
+  let isChosen = false;
   picker.onchange = () => { isChosen = true; };
   const nearest = await (await loadNearest()).measure(servers);
   servers.forEach((one, index) => {
     picker.options[index].text = describe(one);
     picker.options[index].disabled = one.pingMs === undefined;
   });
-  if (nearest && !isChosen) picker.value = nearest.server;
+  const isNamedFit = named && named.state === 'open' && named.pingMs !== undefined;
+  if (nearest && !isChosen && !isNamedFit) picker.value = nearest.server;
 }
 
 /** @returns {string} The name in the form's list, or empty if it has none. */

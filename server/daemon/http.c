@@ -27,6 +27,7 @@ static void make_copy(void *context)
     snprintf(self->live.motd, sizeof self->live.motd, "%s", rules->motd ? rules->motd : "");
     snprintf(self->live.site_url, sizeof self->live.site_url, "%s",
              rules->site_url ? rules->site_url : "");
+    self->live.state = server_own_state(self->daemon->core);
     json_decref(self->live.fleet);
     self->live.fleet = json_incref(bulletin_rows(self->daemon->bulletin));
     self->live.unix_s = now.unix_ms / 1000;

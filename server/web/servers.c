@@ -103,14 +103,18 @@ bool site_is_of_fleet(web_site *site, const char *origin)
     return false;
 }
 
-/* A page times this, and learns whether its game would be let in. */
+/* A page times this, and learns whether its game would be let in. The state is newer than the
+ * fleet's word of it. */
 void api_ping(web_visit *visit)
 {
     const site_request *request = visit->request;
     host_and_port here;
     bool admits = !request->origin || site_is_of_fleet(visit->site, request->origin) ||
                   (games_find_host(visit, &here) && has_host(request->origin, here.host));
-    visit_send_json(visit, json_pack("{sb}", "admits", admits));
+    const site_live *live = visit_live(visit);
+    if (live)
+        visit_send_json(
+            visit, json_pack("{sb ss}", "admits", admits, "state", server_state_name(live->state)));
 }
 
 /* What templates/fleet-room.html needs beside the room's own keys. */

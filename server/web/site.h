@@ -5,6 +5,7 @@
 
 #include "common/secure/identity.h"
 #include "host/host_and_port.h"
+#include "server/core/league/servers.h"
 #include "server/core/league/view.h"
 #include "server/daemon/report/figures.h"
 #include "server/web/desk/logins.h"
@@ -31,6 +32,7 @@ typedef struct {
     uint64_t taken_ms;  /* On any steady clock. */
     int64_t unix_s;
     char site_url[SITE_MAX_TEXT_BYTES]; /* Or empty. */
+    server_state state;
     json_t *fleet; /* The rows of a fleet_roll, which nobody may change; or NULL. */
 } site_live;
 

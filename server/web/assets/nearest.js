@@ -29,7 +29,9 @@ async function ping(server) {
       const url = new URL(`${site}api/ping`, location.href).href, beganMs = performance.now();
       const response = await fetch(url, { cache: "no-store", signal: patience.signal });
       const tookMs = performance.now() - beganMs;
-      if (!(await response.json()).admits) return;
+      const { admits, state } = await response.json();
+      if (!admits) return;
+      server.state = state;
       server.pingMs = tries ? Math.min(tookMs, Number(server.pingMs)) : tookMs;
     }
   } catch {
@@ -39,7 +41,7 @@ async function ping(server) {
   }
 }
 
-/** Sets each one's pingMs.
+/** Sets each one's pingMs, and its state as it gives it now.
  * @param {Server[]} servers @returns {Promise<Server | undefined>} The one to offer. */
 export async function measure(servers) {
   await Promise.all(servers.map(ping));
