@@ -110,6 +110,12 @@ static char *feed_line(char *out, int out_size, void *context)
         reader->comment_lines[in->last_key - reader->section->keys] = reader->line;
     bool carries_on = in->awaits_handler && carries_list_on(in, text, indented);
     in->after_heading = *text == '[' && !carries_on;
+    /* Complaints about a heading or an item quote it, and this may hold a password. */
+    if ((carries_on || in->after_heading) &&
+        (strstr(text, "postgresql://") || strstr(text, "postgres://"))) {
+        config_fail(reader, reader->line, "a connection string must follow \"fleet =\"");
+        return NULL;
+    }
     const char *close = in->after_heading ? strchr(text, ']') : NULL;
     if (in->after_heading && (!close || !strchr(";#", close[1 + strspn(close + 1, BLANKS)]))) {
         config_fail(reader, reader->line, "a heading stands alone on its line, like [room league]");
@@ -194,7 +200,8 @@ static size_t edit_distance(const char *typed, const char *known)
     return row[length];
 }
 
-static const config_key *find_key(config_reader *reader, const char *typed)
+static const config_key *find_key(config_reader *reader, const config_key *last_key,
+                                  const char *typed)
 {
     char name[64];
     snprintf(name, sizeof name, "%s", typed);
@@ -214,6 +221,11 @@ static const config_key *find_key(config_reader *reader, const char *typed)
         for (const config_key *key = other->keys; key->name; key++)
             if (strcmp(name, key->name) == 0)
                 snprintf(hint, sizeof hint, "; it belongs in a [%s] section", other->name);
+    /* It may be the rest of a connection string, password and all. */
+    if (last_key && strcmp(last_key->name, "fleet") == 0) {
+        config_fail(reader, reader->line, "unknown key after fleet, which takes one line%s", hint);
+        return NULL;
+    }
     config_fail(reader, reader->line, "unknown key \"%s\" in [%s]%s", typed, reader->section->name,
                 hint);
     return NULL;
@@ -293,7 +305,7 @@ static int handle_pair(void *context, const char *heading, const char *name, con
         return config_fail(reader, reader->line,
                            "\"%.60s\" comes before any section: put [server] above it", name);
     bool carries_on = in->last_key && in->last_key->is_list && strcmp(name, CONTINUATION_KEY) == 0;
-    const config_key *key = carries_on ? in->last_key : find_key(reader, name);
+    const config_key *key = carries_on ? in->last_key : find_key(reader, in->last_key, name);
     return key && set_key(in, key, value);
 }
 

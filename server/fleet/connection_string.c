@@ -10,6 +10,9 @@
 static bool is_misread(const PQconninfoOption *option)
 {
     const char *value = option->val ? option->val : "";
+    /* A missing space or & runs it into the value before. */
+    if (!strstr(option->keyword, "password") && strstr(value, "password="))
+        return true;
     if (strcmp(option->keyword, "port") == 0)
         return value[strspn(value, "0123456789, ")];
     /* A host that starts with @ is a socket. */
@@ -29,7 +32,7 @@ const char *fleet_connection_fault(const char *connection)
                "host=db dbname=race password='two words'";
     for (const PQconninfoOption *option = options; option->keyword; option++)
         if (is_misread(option))
-            fault = "has a host, port or database that cannot be right: " URI_ADVICE;
+            fault = "has a host, port, user or database that cannot be right: " URI_ADVICE;
     pq.conninfoFree(options);
     return fault;
 }

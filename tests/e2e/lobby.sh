@@ -83,4 +83,6 @@ for path in '' servers live api/fleet api/status metrics; do curl -fsS "${sites[
 grep -q '^chicane_fleet_lag_ms [1-9]' pages || fail "/metrics has no lag"
 if grep -e secret -e '<Oslo> 2</' -e "$work" pages; then fail "the pages show too much"; fi
 chicaned --config chicane.ini --check >check.txt
+printf '[server]\nfleet = user=chicanepassword=hunter2' >joined.ini
+expect_refusal 'user or database that cannot be right' chicaned --config joined.ini --check
 if grep hunter2 pages status.txt check.txt [123].log; then fail "the password was shown"; fi

@@ -149,8 +149,9 @@ START_TEST(an_upgraded_connection_is_the_gateways_alone)
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
     ck_assert(bind(listener, &place.any, sizeof place.v4) == 0 && listen(listener, 4) == 0);
     getsockname(listener, &place.any, &(socklen_t){sizeof place.v4});
+    web_site *site = site_create(&(site_setup){0});
     web_server *web =
-        serve_start(NULL, browsers, NULL, listener, (serve_limits){8, 0, NEVER_MS, NEVER_MS, 0});
+        serve_start(site, browsers, NULL, listener, (serve_limits){8, 0, NEVER_MS, NEVER_MS, 0});
     int client = socket(AF_INET, SOCK_STREAM, 0);
     ck_assert(connect(client, &place.any, sizeof place.v4) == 0);
 
@@ -162,6 +163,7 @@ START_TEST(an_upgraded_connection_is_the_gateways_alone)
     ck_assert(hear(client, PATIENCE_MS, bytes) > 0 && bytes[0] == (FRAME_FINAL | FRAME_CLOSE));
     ck_assert(is_closed(client, PATIENCE_MS));
     serve_stop(web);
+    site_destroy(site);
     stop(browsers);
 }
 END_TEST

@@ -130,7 +130,22 @@ START_TEST(a_numbered_member_has_its_own_name_and_ports_and_runs_no_round)
 }
 END_TEST
 
-SUITE(notices, a_notice_merges_copies_and_says_nothing_of_a_private_room,
+START_TEST(no_complaint_quotes_a_misplaced_connection_string)
+{
+    static const char *const files[] = {"[server]\nfleet = postgresql://u:\nhunter2@db:5432/race",
+                                        "[server]\nfleet = password=a\n hunter2 user=u",
+                                        "[server]\nadmins = a,\nfleet postgres://u:hunter2@db",
+                                        "[fleet postgresql://u:hunter2@db]"};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        char why[256];
+        ck_assert(!config_parse(files[i], strlen(files[i]), NULL, &(settings_words){0}, why, 256));
+        ck_assert_msg(strstr(why, "fleet") && !strstr(why, "hunter2"), "%s", why);
+    }
+}
+END_TEST
+
+SUITE(notices, no_complaint_quotes_a_misplaced_connection_string,
+      a_notice_merges_copies_and_says_nothing_of_a_private_room,
       an_address_is_passed_on_only_to_those_who_can_use_it,
       a_silent_stopped_or_garbled_member_is_not_open,
       a_numbered_member_has_its_own_name_and_ports_and_runs_no_round)
