@@ -149,9 +149,21 @@ static inline uint32_t bits_get_short(bit_reader *reader, uint32_t count)
     return value;
 }
 
+/* It reads one byte, where bits_peek reads four. */
+static inline uint32_t bits_get_one(bit_reader *reader)
+{
+    size_t position_bits = reader->position_bits;
+    if (position_bits / 8 >= reader->size_bytes)
+        return bits_fail(reader);
+    reader->position_bits = position_bits + 1;
+    return (uint32_t)reader->bytes[position_bits / 8] >> (7 - position_bits % 8) & 1;
+}
+
 /* 0 to 32 bits. */
 static inline uint32_t bits_get(bit_reader *reader, uint32_t count)
 {
+    if (__builtin_constant_p(count) && count == 1)
+        return bits_get_one(reader);
     if (count <= BITS_SHORT_MAX)
         return bits_get_short(reader, count);
     uint32_t high = bits_get_short(reader, count - 16);

@@ -34,8 +34,12 @@ void *memmove(void *to, const void *from, size_t bytes)
 {
     if ((uintptr_t)to - (uintptr_t)from >= bytes)
         return copy_upwards(to, from, bytes);
+    uint8_t *out = to;
+    const uint8_t *in = from;
+    for (; bytes >= 4; bytes -= 4)
+        *(unaligned_word *)(out + bytes - 4) = *(const unaligned_word *)(in + bytes - 4);
     while (bytes--)
-        ((uint8_t *)to)[bytes] = ((const uint8_t *)from)[bytes];
+        out[bytes] = in[bytes];
     return to;
 }
 
