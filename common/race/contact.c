@@ -9,6 +9,7 @@
 #define BARRIER_FRICTION_Q16 FIXED_Q16(4, 10)
 #define MIN_EASING_M_Q16 FIXED_Q16(1, 512)
 #define MAX_EASING_M_Q16 FIXED_Q16(1, 8)
+#define ROUNDING_M_Q16 FIXED_Q16(1, 256)
 #define NEAR_M_Q16 FIXED_Q16(1, 2)
 #define SAME_LEVEL_M_Q16 FIXED_Q16(64, 1) /* Along the road; a crossover's loop is longer. */
 #define FLAT_SHARPNESS 16 /* A face within 1/16 rad of another meets it flat, not by a corner. */
@@ -222,6 +223,20 @@ bool contact_between(const track_road *road, const contact_body *a, const contac
     const contact_body *const bodies[2] = {order < 0 ? a : b, order < 0 ? b : a};
     contact_push *const pushes[2] = {order < 0 ? on_a : on_b, order < 0 ? on_b : on_a};
     return collide(bodies, pushes);
+}
+
+/* An angle in radians is never less than its sine. */
+bool contact_is_clear(int32_t east_m_q16, int32_t north_m_q16, uint16_t yaw, uint16_t other_yaw)
+{
+    const box shape = box_of(yaw);
+    const car_vector apart = {east_m_q16, north_m_q16};
+    int32_t askew = fixed_abs(angle_turn(yaw, other_yaw));
+    return fixed_abs(dot(apart, shape.axes[ACROSS])) >
+               2 * CAR_HALF_WIDTH_M_Q16 + ROUNDING_M_Q16 +
+                   askew * (CAR_HALF_LENGTH_M_Q16 / ANGLE_PER_RADIAN + 1) ||
+           fixed_abs(dot(apart, shape.axes[ALONG])) >
+               2 * CAR_HALF_LENGTH_M_Q16 + ROUNDING_M_Q16 +
+                   askew * (CAR_HALF_WIDTH_M_Q16 / ANGLE_PER_RADIAN + 1);
 }
 
 void contact_add(contact_push *total, const contact_push *push, int32_t shares)

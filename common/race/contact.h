@@ -36,6 +36,9 @@ static inline bool contact_is_push(const contact_push *push)
  * pushes exactly. */
 bool contact_between(const track_road *road, const contact_body *a, const contact_body *b,
                      contact_push *on_a, contact_push *on_b);
+/* A quick proof that two cars within reach do not touch, for those that race side by side or nose
+ * to tail. The other is `east` and `north` of the car that faces `yaw`. */
+bool contact_is_clear(int32_t east_m_q16, int32_t north_m_q16, uint16_t yaw, uint16_t other_yaw);
 /* total += push / shares. A car in several contacts at once gains no energy if each pair is shared
  * by the larger of its two cars' counts of contacts. */
 void contact_add(contact_push *total, const contact_push *push, int32_t shares);

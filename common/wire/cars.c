@@ -179,6 +179,14 @@ static void get_sparse_column(bit_reader *reader, car_misses *misses, uint32_t c
     }
 }
 
+static IN_ONE_PIECE void get_sparse(bit_reader *reader, car_misses *misses, uint32_t count)
+{
+    bit_reader local = *reader; /* This one can stay in registers. */
+    for (uint32_t column = 0; column < COLUMNS; column++)
+        get_sparse_column(&local, misses, count, column);
+    *reader = local;
+}
+
 size_t cars_encode(const cars_frame *frame, const cars_frame *baseline, cars_coding coding,
                    uint8_t out[CARS_MAX_BYTES])
 {
@@ -227,8 +235,7 @@ bool cars_decode(const uint8_t *data, size_t bytes, const cars_frame *baseline, 
     if (coding == CARS_DENSE)
         get_dense(&reader, misses, count);
     else
-        for (uint32_t column = 0; column < COLUMNS; column++)
-            get_sparse_column(&reader, misses, count, column);
+        get_sparse(&reader, misses, count);
     for (uint32_t seat = 0, car = 0; car < count; seat++) {
         if (frame->seats >> seat & 1)
             frame->cars[seat] =

@@ -205,6 +205,9 @@ IN_ONE_PIECE int rivals_push(rivals *self, const track_road *road, const racer *
         cars_motion motion = motion_at(self, seat, (rivals_time){tick, 0}, age_q8);
         if (apart(motion.x_m_q16, own->car.x_m_q16) < CONTACT_REACH_M_Q16 &&
             apart(motion.z_m_q16, own->car.z_m_q16) < CONTACT_REACH_M_Q16 &&
+            !contact_is_clear(moved(motion.x_m_q16, -own->car.x_m_q16),
+                              moved(motion.z_m_q16, -own->car.z_m_q16), car_yaw(&own->car),
+                              motion.yaw) &&
             collide(self, road, own, seat, tick, age_q8, push))
             touched = (int)seat;
     }

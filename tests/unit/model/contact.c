@@ -56,6 +56,29 @@ START_TEST(any_contact_keeps_momentum_adds_no_energy_and_has_no_order)
 }
 END_TEST
 
+START_TEST(cars_that_are_called_clear_never_touch)
+{
+    const track_road road = {.length_m_q16 = to_q16(1000)};
+    uint32_t seed = 1;
+    int wrong = 0;
+    for (uint32_t i = 0; i < rig_seeds(100000); i++) {
+        contact_body a = any_body(&seed, 0);
+        contact_body b = any_body(&seed, 0);
+        a.x_m_q16 += a.x_m_q16 / 5;
+        a.z_m_q16 += a.z_m_q16 / 5;
+        b.yaw = (uint16_t)(a.yaw + ((int16_t)b.yaw >> i % 16));
+        contact_push on[2];
+        wrong += contact_is_clear(b.x_m_q16 - a.x_m_q16, b.z_m_q16 - a.z_m_q16, a.yaw, b.yaw) &&
+                 contact_between(&road, &a, &b, &on[0], &on[1]);
+    }
+    ck_assert_int_eq(wrong, 0);
+    /* A car is 1.7 m by 4 m. */
+    ck_assert(contact_is_clear(to_q16(1.71), to_q16(1), 0, 0));
+    ck_assert(contact_is_clear(to_q16(1), to_q16(-4.01), 0, 0));
+    ck_assert(!contact_is_clear(to_q16(1.69), to_q16(3.99), 0, 0));
+}
+END_TEST
+
 START_TEST(bodies_are_oriented_boxes)
 {
     const track_road road = {.length_m_q16 = to_q16(1000)};
@@ -233,7 +256,8 @@ START_TEST(intangible_cars_on_one_spot_turn_solid_one_at_a_time)
 END_TEST
 
 SUITE(contact, any_contact_keeps_momentum_adds_no_energy_and_has_no_order,
-      bodies_are_oriented_boxes, a_pile_up_adds_no_energy_and_is_the_same_in_any_seats,
+      cars_that_are_called_clear_never_touch, bodies_are_oriented_boxes,
+      a_pile_up_adds_no_energy_and_is_the_same_in_any_seats,
       cars_meeting_head_on_at_top_speed_do_not_pass_through,
       the_two_levels_of_a_crossover_do_not_touch, a_reset_does_not_land_on_a_rival,
       an_absent_car_brakes_is_driven_through_and_turns_solid_when_clear,
