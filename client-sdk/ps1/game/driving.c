@@ -1,6 +1,7 @@
 /* The race itself, and the menus over it. */
 #include "client-sdk/ps1/game/game.h"
 #include "client-sdk/ps1/game/text.h"
+#include "client-sdk/ps1/hardware/gpu.h"
 
 static game_screen screen_paused;
 
@@ -167,6 +168,22 @@ static void work_pit_menu(game *self)
     chicane_pit_menu_draw(&self->pit, &self->canvas, self->race, buttons);
 }
 
+/* Laying the HUD out and painting it take half as long again as laying it out. When that would miss
+ * the vertical blank, and hold the whole picture for a frame, only the HUD is held. */
+static void draw_hud(game *self, int quality)
+{
+    game_last_hud *last = &self->last_hud;
+    int32_t left = gpu_cycles_left(), cost = (int32_t)last->cycles;
+    if (last->frame_number + 1 == self->frame_number && left > cost / 2 && left < 2 * cost) {
+        self->canvas.shape_count = last->shape_count;
+        self->canvas.text_bytes = last->text_bytes;
+        return;
+    }
+    chicane_hud_draw(&self->hud, &self->canvas, self->race, &self->view, self->frame, quality);
+    *last = (game_last_hud){self->frame_number, (uint32_t)(left - gpu_cycles_left()),
+                            self->canvas.shape_count, self->canvas.text_bytes};
+}
+
 void screen_driving(game *self)
 {
     menu_enter(&self->menu, "Driving");
@@ -184,7 +201,7 @@ void screen_driving(game *self)
     chicane_session session;
     chicane_race_session(self->race, &session);
     self->hud.table = session.phase == CHICANE_PHASE_RESULTS || (self->pad.held & PAD_SELECT);
-    chicane_hud_draw(&self->hud, &self->canvas, self->race, &self->view, self->frame, quality);
+    draw_hud(self, quality);
     work_pit_menu(self);
 
     if (self->client && chicane_cable_report(self->cable)->state == CHICANE_CABLE_SILENT)

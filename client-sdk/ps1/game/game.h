@@ -43,9 +43,15 @@ typedef struct {
     uint32_t asked_us;
 } game_request;
 
+/* The HUD as it still lies at the start of the canvas's lists. */
+typedef struct {
+    uint32_t frame_number, cycles;
+    unsigned shape_count, text_bytes;
+} game_last_hud;
+
 struct game {
     game_screen *screen;
-    uint32_t now_us;
+    uint32_t now_us, frame_number;
     pad_state pad;
     menu menu;
     game_settings settings;
@@ -64,6 +70,7 @@ struct game {
     chicane_view view;
     const chicane_frame *frame;
     chicane_hud hud;
+    game_last_hud last_hud;
     chicane_pit_menu pit;
     chicane_canvas canvas;
     sound sound;

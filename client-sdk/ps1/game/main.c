@@ -143,6 +143,7 @@ int main(void)
     start(&self);
     for (bool pal = self.settings.pal;;) {
         self.now_us = chicane_ps1_now_us();
+        self.frame_number++;
         pad_read(&self.pad);
         advance(&self);
         draw(&self);

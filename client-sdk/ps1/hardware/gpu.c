@@ -1,9 +1,13 @@
 #include "client-sdk/ps1/hardware/gpu.h"
 
+#include <chicane/ps1.h>
+
 #include "client-sdk/ps1/runtime/registers.h"
 
 #define PACKET_WORDS 12288
 #define PICTURE_ROWS 256
+#define NTSC_FRAME_CYCLES 566204
+#define PAL_FRAME_CYCLES 674000 /* On an NTSC console; a PAL one has 1% more. */
 
 /* Commands to the control port. */
 #define RESET 0x00000000u
@@ -37,7 +41,7 @@ static struct {
 } lists[2];
 /* The list being built, and the picture that it will be drawn on. */
 static uint32_t building;
-static uint32_t rows;
+static uint32_t rows, frame_cycles, presented_at;
 
 bool gpu_is_pal(void)
 {
@@ -53,6 +57,7 @@ void gpu_finish_drawing(void)
 void gpu_open(bool pal)
 {
     rows = pal ? 256 : 240;
+    frame_cycles = pal ? PAL_FRAME_CYCLES : NTSC_FRAME_CYCLES;
     DMA_CONTROL(DMA_GPU) = 0;
     DMA_ENABLE |= ENABLE_GPU_AND_TABLE_DMA;
     GPU_CONTROL = RESET;
@@ -113,6 +118,7 @@ void gpu_present(void)
     INTERRUPT_STATUS = ~INTERRUPT_VBLANK;
     while (!(INTERRUPT_STATUS & INTERRUPT_VBLANK))
         continue;
+    presented_at = chicane_ps1_cycles();
     GPU_CONTROL = SHOW_FROM_ROW((building ^ 1) * PICTURE_ROWS);
 
     memory_barrier();
@@ -120,4 +126,9 @@ void gpu_present(void)
     DMA_BLOCKS(DMA_GPU) = 0;
     DMA_CONTROL(DMA_GPU) = DMA_FOLLOW_LIST;
     building ^= 1;
+}
+
+int32_t gpu_cycles_left(void)
+{
+    return (int32_t)(frame_cycles - (chicane_ps1_cycles() - presented_at));
 }

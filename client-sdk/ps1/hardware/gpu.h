@@ -46,6 +46,8 @@ void gpu_begin(gpu_frame *frame);
 void gpu_finish_drawing(void);
 /* Shows the frame before at the next vertical blank, and starts drawing this one. */
 void gpu_present(void);
+/* Until the vertical blank after that one; negative once it has been missed. */
+int32_t gpu_cycles_left(void);
 
 static inline uint32_t gpu_xy(int x, int y)
 {

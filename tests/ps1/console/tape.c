@@ -92,7 +92,7 @@ static void take_sample(uint32_t address)
 uint32_t wrap_chicane_ps1_now_us(void)
 {
     frame_start = chicane_ps1_cycles();
-    sample_count = 0;
+    sample_count = stage_cycles[HUD] = 0;
     uint32_t now_us = real_chicane_ps1_now_us();
     through_tape(&now_us, sizeof now_us);
     return now_us;
@@ -135,7 +135,7 @@ static void report_frame(void)
                            stats.corrections, stats.lead_ticks));
     for (int stage = 0; stage < STAGES; stage++)
         chicane_ps1_print(TEXT("%u ", stage_cycles[stage]));
-    chicane_ps1_print(TEXT("%u\nsamples", missed_vblank));
+    chicane_ps1_print(TEXT("%u %u\nsamples", missed_vblank, stats.ticks));
     for (uint32_t i = 0; i < count; i++)
         chicane_ps1_print(TEXT(" %u", samples[i]));
     chicane_ps1_print("\n");
