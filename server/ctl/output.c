@@ -11,7 +11,8 @@
 
 struct ctl_rows {
     ctl_format format;
-    json_t *columns, *held;
+    json_t *columns;
+    table *held; /* NULL until a table has a row. */
     size_t count;
 };
 
@@ -29,7 +30,9 @@ static bool looks_like_formula(const char *text)
 
 static void print_csv_cell(const json_t *value)
 {
-    if (json_is_number(value))
+    if (json_is_integer(value))
+        printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    if (json_is_real(value))
         json_dumpf(value, stdout, JSON_STYLE);
     if (json_is_boolean(value))
         putchar(json_is_true(value) ? '1' : '0');
@@ -63,7 +66,7 @@ ctl_rows *ctl_rows_begin(const ctl *self)
     ctl_rows *rows = malloc(sizeof *rows);
     if (!rows)
         exit(ctl_fail("out of memory"));
-    *rows = (ctl_rows){self->format, json_array(), json_array(), 0};
+    *rows = (ctl_rows){self->format, json_array(), NULL, 0};
     return rows;
 }
 
@@ -86,7 +89,9 @@ bool ctl_rows_add(void *context, json_t *row)
             print_csv_line(rows->columns, NULL);
         print_csv_line(rows->columns, row);
     } else {
-        json_array_append_new(rows->held, json_copy(row));
+        if (!rows->held)
+            rows->held = table_begin(rows->columns);
+        table_add(rows->held, row);
     }
     rows->count++;
     return !ferror(stdout);
@@ -95,7 +100,7 @@ bool ctl_rows_add(void *context, json_t *row)
 void ctl_rows_drop(ctl_rows *rows)
 {
     json_decref(rows->columns);
-    json_decref(rows->held);
+    table_free(rows->held);
     free(rows);
 }
 
@@ -106,7 +111,7 @@ int ctl_rows_end(ctl_rows *rows)
     else if (rows->format == CTL_CSV && !rows->count)
         print_csv_line(rows->columns, NULL);
     else if (rows->format == CTL_TABLE && rows->count)
-        table_print(stdout, rows->columns, rows->held);
+        table_print(rows->held, stdout);
     else if (rows->format == CTL_TABLE)
         puts("None.");
     ctl_rows_drop(rows);

@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "common/race/time_text.h"
+#include "server/core/base/memory.h"
 #include "server/core/base/names.h"
 #include "server/ctl/columns.h"
 
@@ -71,51 +72,71 @@ typedef struct {
     bool is_number;
 } column;
 
-/* With no row, the heading. Spaces are written only once text follows them. */
-static void print_line(FILE *out, const column *columns, size_t count, const json_t *row)
+struct table {
+    column columns[MAX_COLUMNS];
+    size_t column_count;
+    FILE *cells; /* Row by row from the heading on, each cell with its NUL. */
+    char *text;
+    size_t text_bytes;
+};
+
+static void add_cell(table *self, column *under, const char *cell)
 {
-    int spaces = 0;
-    for (const column *one = columns; one < columns + count; one++) {
+    int width = width_of(cell);
+    under->width = width > under->width ? width : under->width;
+    fwrite(cell, 1, strlen(cell) + 1, self->cells);
+}
+
+table *table_begin(const json_t *columns)
+{
+    table *self = memory_zeroed(sizeof *self);
+    self->cells = memory_or_abort(open_memstream(&self->text, &self->text_bytes));
+    for (size_t i = 0; i < json_array_size(columns) && i < MAX_COLUMNS; i++) {
+        const char *key = json_string_value(json_array_get(columns, i));
+        char label[CELL_SIZE];
+        format_label(label, key, true);
+        self->columns[self->column_count++] = (column){.key = key, .kind = column_kind_of(key)};
+        add_cell(self, &self->columns[i], label);
+    }
+    return self;
+}
+
+void table_add(table *self, const json_t *row)
+{
+    for (column *one = self->columns; one < self->columns + self->column_count; one++) {
+        const json_t *value = json_object_get(row, one->key);
         char cell[CELL_SIZE];
-        if (row)
-            format_cell(cell, one->kind, json_object_get(row, one->key));
-        else
-            format_label(cell, one->key, true);
-        int padding = one->width - width_of(cell);
-        spaces += one->is_number ? padding : 0;
-        if (cell[0]) {
-            fprintf(out, "%*s%s", spaces, "", cell);
-            spaces = 0;
+        format_cell(cell, one->kind, value);
+        add_cell(self, one, cell);
+        one->is_number |= json_is_number(value) && one->kind != COLUMN_FLAG;
+    }
+}
+
+/* Spaces are written only once text follows them. */
+void table_print(table *self, FILE *out)
+{
+    fflush(self->cells);
+    for (const char *cell = self->text; cell < self->text + self->text_bytes; fputc('\n', out)) {
+        int spaces = 0;
+        for (const column *one = self->columns; one < self->columns + self->column_count; one++) {
+            int padding = one->width - width_of(cell);
+            spaces += one->is_number ? padding : 0;
+            for (; cell[0] && spaces > 0; spaces--)
+                putc_unlocked(' ', out);
+            fputs(cell, out);
+            spaces += GAP + (one->is_number ? 0 : padding);
+            cell += strlen(cell) + 1;
         }
-        spaces += GAP + (one->is_number ? 0 : padding);
     }
-    fputc('\n', out);
 }
 
-static column measure(const char *key, const json_t *rows)
+void table_free(table *self)
 {
-    char cell[CELL_SIZE];
-    format_label(cell, key, true);
-    column measured = {key, column_kind_of(key), width_of(cell), false};
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *value = json_object_get(json_array_get(rows, i), key);
-        format_cell(cell, measured.kind, value);
-        int width = width_of(cell);
-        measured.width = width > measured.width ? width : measured.width;
-        measured.is_number |= json_is_number(value) && measured.kind != COLUMN_FLAG;
-    }
-    return measured;
-}
-
-void table_print(FILE *out, const json_t *columns, const json_t *rows)
-{
-    column measured[MAX_COLUMNS];
-    size_t count = 0;
-    for (; count < json_array_size(columns) && count < MAX_COLUMNS; count++)
-        measured[count] = measure(json_string_value(json_array_get(columns, count)), rows);
-    print_line(out, measured, count, NULL);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        print_line(out, measured, count, json_array_get(rows, i));
+    if (!self)
+        return;
+    fclose(self->cells);
+    free(self->text);
+    free(self);
 }
 
 void table_print_object(FILE *out, json_t *object)

@@ -5,8 +5,14 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* `columns` is an array of keys and `rows` one of flat objects. */
-void table_print(FILE *out, const json_t *columns, const json_t *rows);
+typedef struct table table;
+
+/* `columns` is an array of keys, which must outlast the table. A row is a flat object. */
+table *table_begin(const json_t *columns);
+void table_add(table *self, const json_t *row);
+void table_print(table *self, FILE *out);
+void table_free(table *self);
+
 /* One line for each of the object's values. */
 void table_print_object(FILE *out, json_t *object);
 

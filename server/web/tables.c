@@ -13,7 +13,7 @@ static void add_link(web_visit *visit, json_t *page, const char *key, int64_t of
     free(query);
 }
 
-static int64_t count_rows(web_visit *visit, listing_kind kind, listing_filter filter)
+int64_t table_count(web_visit *visit, listing_kind kind, listing_filter filter)
 {
     filter.counts = true;
     filter.offset = 0;
@@ -28,7 +28,7 @@ json_t *table_add_page(web_visit *visit, json_t *page, listing_kind kind, listin
     json_t *rows = visit_rows(visit, kind, filter);
     int64_t shown = (int64_t)json_array_size(rows), size = filter.limit;
     bool is_last = shown < size && (shown > 0 || filter.offset == 0);
-    int64_t total = is_last ? filter.offset + shown : count_rows(visit, kind, filter);
+    int64_t total = is_last ? filter.offset + shown : table_count(visit, kind, filter);
     bool is_past_end = filter.offset > 0 && shown == 0;
     if (filter.offset)
         add_link(visit, page, "previous",

@@ -4,6 +4,9 @@
 
 #include "server/web/visit.h"
 
+/* How many rows there are on all pages together. */
+int64_t table_count(web_visit *visit, listing_kind kind, listing_filter filter);
+
 /* Sets "rows" in `page`, with what templates/pager.html needs. Lends the rows. */
 json_t *table_add_page(web_visit *visit, json_t *page, listing_kind kind, listing_filter filter);
 /* Sets `key` to the rows, which it takes over, and KEY_count to their number. */

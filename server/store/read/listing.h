@@ -38,8 +38,9 @@ typedef enum {
     /* These are empty if public_only. */
     LISTING_LOG, /* race_id, lap_id; newest first. */
     LISTING_BANS,
-    LISTING_PROTESTS, /* race_id; newest first. */
-    LISTING_KEYS,     /* driver: keys and enrolment. */
+    LISTING_PROTESTS,      /* race_id; newest first. */
+    LISTING_OPEN_PROTESTS, /* Those whose incident no steward has reviewed; newest first. */
+    LISTING_KEYS,          /* driver: keys and enrolment. */
     LISTING_TRUSTED,
     LISTING_SIGN_UPS, /* championship, driver: those that wait for an answer first. */
 } listing_kind;

@@ -58,6 +58,19 @@
     [BY_RACE] = "a.race_id = :race", \
     [BY_PUBLIC] = "NOT " IN_PRIVATE("a.room_id")}
 
+/* Of races `a`: the driver has one of these places on the grid. */
+#define DRIVEN(grids) \
+    "EXISTS (SELECT 1 FROM entries e WHERE e.race_id = a.race_id AND e.grid IN (" grids ") " \
+    "AND +e.driver_id = :driver)"
+
+#define PROTESTED " FROM protests p JOIN race_incidents i USING (incident_id) WHERE NOT :public"
+#define PROTESTS_HEAD \
+    "SELECT incident_id, v.race_id, " UTC("p.at") " AS at, e.name AS driver, text, at_fault, " \
+    "reason, review FROM (SELECT p.*" PROTESTED
+#define PROTESTS_TAIL \
+    "ORDER BY p.at DESC" PAGED ") p CROSS JOIN incidents v USING (incident_id) " \
+    "CROSS JOIN entry_names e ON e.race_id = v.race_id AND e.grid = p.grid ORDER BY p.at DESC"
+
 /* Standings would give a private race away, so one such race hides its whole championship. */
 #define PUBLIC_CHAMPIONSHIPS \
     "(SELECT h.name FROM championships h JOIN hosts USING (championship_id) " \
@@ -178,11 +191,23 @@ const listing_query listing_queries[] = {
         "AND (NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot)) "
         "ORDER BY v.race_id DESC, v.position"},
 
+    /* These two find their page in the bare tables, so a skipped row costs little. */
     [LISTING_PIT_STOPS] = {
-        "SELECT v.* FROM races a CROSS JOIN pit_stops v USING (race_id) "
-        "WHERE (NOT :driver OR (v.driver = " DRIVER_NAME " AND NOT v.bot))",
+        "SELECT v.* FROM (SELECT a.race_id, grid, number AS stop "
+        "FROM races a CROSS JOIN stops s USING (race_id) WHERE (NOT :driver OR " DRIVEN("s.grid") ")",
         RACE_CONDITIONS,
-        "ORDER BY a.race_id DESC, race_lap, grid" PAGED},
+        "ORDER BY a.race_id DESC, race_lap, grid" PAGED ") page CROSS JOIN pit_stops v "
+        "USING (race_id, grid, stop) ORDER BY v.race_id DESC, v.race_lap, v.grid"},
+
+    [LISTING_INCIDENTS] = {
+        "SELECT v.*, iif(EXISTS (SELECT 1 FROM replays WHERE race_id = v.race_id) "
+        "AND NOT " IN_PRIVATE("page.room_id") ", "
+        "printf('/play?race=%d&at=%d', v.race_id, at_ms), NULL) AS replay "
+        "FROM (SELECT incident_id, a.room_id FROM races a CROSS JOIN race_incidents i USING (race_id) "
+        "WHERE (NOT :driver OR " DRIVEN("i.grid, i.other_grid") ")",
+        RACE_CONDITIONS,
+        "ORDER BY a.race_id DESC, incident_id" PAGED ") page CROSS JOIN incidents v "
+        "USING (incident_id) ORDER BY v.race_id DESC, incident_id"},
 
     [LISTING_CHAMPIONSHIPS] = {
         "SELECT h.name AS championship, (SELECT coalesce(max(round), 0) FROM held_rounds k "
@@ -271,15 +296,6 @@ const listing_query listing_queries[] = {
         {[BY_CHAMPIONSHIP] = "h.name = :championship", [BY_DRIVER] = "driver_id = :driver"},
         "ORDER BY state <> 'pending', h.name, s.asked_at" PAGED},
 
-    [LISTING_INCIDENTS] = {
-        "SELECT v.*, iif(EXISTS (SELECT 1 FROM replays WHERE race_id = a.race_id) "
-        "AND NOT " IN_PRIVATE("a.room_id") ", "
-        "printf('/play?race=%d&at=%d', a.race_id, at_ms), NULL) AS replay "
-        "FROM races a CROSS JOIN incidents v USING (race_id) "
-        "WHERE (NOT :driver OR " DRIVER_NAME " IN (v.driver, v.other))",
-        RACE_CONDITIONS,
-        "ORDER BY a.race_id DESC, incident_id" PAGED},
-
     [LISTING_RATINGS] = {
         "SELECT driver, skill, safety, races, distance_km, blames FROM (SELECT audience, driver_id "
         "FROM latest_ratings CROSS JOIN drivers USING (driver_id) WHERE audience = -:public",
@@ -288,11 +304,9 @@ const listing_query listing_queries[] = {
         "ORDER BY skill DESC, driver"},
 
     [LISTING_PROTESTS] = {
-        "SELECT incident_id, v.race_id, " UTC("p.at") " AS at, e.name AS driver, text, at_fault, "
-        "reason, review FROM protests p CROSS JOIN incidents v USING (incident_id) "
-        "CROSS JOIN entry_names e ON e.race_id = v.race_id AND e.grid = p.grid WHERE NOT :public",
-        {[BY_RACE] = "v.race_id = :race"},
-        "ORDER BY p.at DESC" PAGED},
+        PROTESTS_HEAD, {[BY_RACE] = "i.race_id = :race"}, PROTESTS_TAIL},
+
+    [LISTING_OPEN_PROTESTS] = {PROTESTS_HEAD " AND NOT reviewed", {0}, PROTESTS_TAIL},
 
     [LISTING_EVENTS] = {
         "SELECT board_id FROM boards o WHERE event <> ''",
@@ -385,6 +399,7 @@ const char *listing_count_head(listing_kind kind)
             "(SELECT m.name FROM drivers d CROSS JOIN lineups l USING (folded) JOIN teams m USING (team_id) "
             " WHERE driver_id = holder_id AND l.championship_id = h.championship_id) AS team "
             "FROM championships h CROSS JOIN ranks USING (championship_id) WHERE is_team = 0) WHERE 1",
+        [LISTING_OPEN_PROTESTS] = "SELECT count(*) AS total" PROTESTED " AND NOT reviewed",
         [LISTING_RATINGS] = "SELECT count(*) AS total FROM latest_ratings WHERE audience = -:public",
     };
     return heads[kind];

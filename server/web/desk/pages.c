@@ -25,21 +25,15 @@ static json_t *waiting_sign_ups(web_visit *visit)
     return waiting;
 }
 
-static json_t *open_protests(web_visit *visit)
-{
-    json_t *all = visit_rows(visit, LISTING_PROTESTS, (listing_filter){.limit = SITE_MAX_ROWS});
-    json_t *open = table_where(all, "review", NULL);
-    json_decref(all);
-    return open;
-}
-
 /* The night must go on while the database cannot be read, so this fails quietly. */
 static json_t *start_page(const web_visit *visit, const char *tab)
 {
     web_visit aside = visit_aside(visit);
     json_t *page = json_pack("{ss sb}", "title", "Desk", tab, true);
     table_set(page, "waiting", waiting_sign_ups(&aside));
-    table_set(page, "open_protests", open_protests(&aside));
+    json_object_set_new(
+        page, "open_protests_count",
+        json_integer(table_count(&aside, LISTING_OPEN_PROTESTS, (listing_filter){0})));
     return page;
 }
 
@@ -115,6 +109,9 @@ void desk_entries(web_visit *visit)
 void desk_stewards(web_visit *visit)
 {
     json_t *page = start_page(visit, "in_stewards");
+    json_object_set_new(
+        page, "open_protests",
+        visit_rows(visit, LISTING_OPEN_PROTESTS, (listing_filter){.limit = SITE_PAGE_ROWS}));
     visit->filter.limit = SHOWN_RACES;
     table_add_page(visit, page, LISTING_RACES, visit->filter);
     desk_send_page(visit, "desk/stewards", page);
