@@ -68,11 +68,16 @@ time_folder() {
     measure "  lap telemetry as JSON" ctl --json lap telemetry 1
     measure "  race export" ctl race export 1 race.chicane
     measure "  verify the race's file ($(du -k race.chicane | cut -f1) kB)" ctl verify race.chicane
+    measure "  incidents in the race's file" ctl incidents race.chicane
+    time-replay race.chicane
     measure "  backup" ctl backup copy.backup
     measure "  restore" chicanectl --state-dir "$(mktemp -dp .)" restore --force copy.backup
     measure "  laps as CSV" ctl --csv laps
     measure "  laps as JSON" ctl --json laps
     measure "  results as CSV" ctl --csv results
+    start_daemon --http 127.0.0.1:0
+    for path in 'lap?id=1' "api/compare?lap=1&vs=$laps" 'race?id=1'; do measure_path "/$path"; done
+    stop_daemon
     ((laps > 200)) || return 0
     for lap in {1..200}; do ctl lap export "$lap" >/dev/null; done
     measure "  lap import of 200 files" import_afresh lap-*.chicane

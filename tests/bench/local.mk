@@ -4,8 +4,9 @@ if HAVE_CHECK
 EXTRA_PROGRAMS += time-tracks
 time_tracks_SOURCES = tests/bench/tracks.c
 time_tracks_LDADD = $(TEST_LINK)
-bench-tracks: time-tracks$(EXEEXT)
+bench-tracks: all time-tracks$(EXEEXT)
 	./time-tracks
+	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/imports.sh
 BENCHMARKS += bench-tracks
 endif
 
@@ -39,8 +40,12 @@ BENCHMARKS += bench-store
 EXTRA_PROGRAMS += time-seasons
 time_seasons_SOURCES = tests/bench/seasons.c
 time_seasons_LDADD = $(TEST_LINK)
+SEASON_PERCENTS = 1 10
 bench-seasons: all time-store$(EXEEXT) time-seasons$(EXEEXT)
-	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/seasons.sh
+	$(AM_TESTS_ENVIRONMENT) set -e; for percent in $(SEASON_PERCENTS); do \
+		bash $(srcdir)/tests/bench/seasons.sh $$percent; \
+		bash $(srcdir)/tests/bench/upgrade.sh $$percent; \
+	done
 BENCHMARKS += bench-seasons
 endif
 
@@ -95,12 +100,14 @@ bench-league: time-league$(EXEEXT)
 BENCHMARKS += bench-league
 
 if HAVE_CHECK
-EXTRA_PROGRAMS += time-join make-race
+EXTRA_PROGRAMS += time-join time-replay make-race
 time_join_SOURCES = tests/bench/join.c client-sdk/bot/tracks.c
 time_join_LDADD = $(CLIENT_LINK)
+time_replay_SOURCES = tests/bench/replay.c
+time_replay_LDADD = $(CLIENT_LINK)
 make_race_SOURCES = tests/bench/make_race.c tests/sim/scenario.c
 make_race_LDADD = $(TEST_LINK)
-bench-interfaces: all time-join$(EXEEXT) make-race$(EXEEXT)
+bench-interfaces: all time-join$(EXEEXT) time-replay$(EXEEXT) make-race$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/bench/interfaces.sh
 BENCHMARKS += bench-interfaces
 endif

@@ -214,7 +214,7 @@ int main(int argc, char **argv)
     }
     add_series(&(series){"pickup", 30 * percent, 1, 0, 500 * percent, false, 5}, true);
     add_series(&(series){"marathon", 50 * percent, 2, 0, REGULARS, true, 5}, true);
-    add_series(&(series){"open", 150 * percent, 1, 0, 50 * percent, true, 5}, true);
+    add_series(&(series){"open", 150 * percent, 1, 0, MIN(500 * percent, 5000), true, 5}, true);
     add_series(&(series){"endurance", 1, 1, 0, CARS, false, MIN(30 * percent, 999)}, true);
     store_close(db);
     return EXIT_SUCCESS;
