@@ -158,8 +158,11 @@ int ctl_drain(ctl *self, int argc, char **argv)
         return CTL_USAGE;
     if (argc && waits)
         return ctl_usage(self, "give off or --wait, not both");
-    json_t *reply = ask(self, &(sentence){{"drain", argv[0]}, 1 + argc});
-    if (!waits || !is_ok(reply))
+    const sentence said = {{"drain", argv[0]}, 1 + argc};
+    if (!waits)
+        return command_daemon(self, &said);
+    json_t *reply = ask(self, &said);
+    if (!is_ok(reply))
         return print_reply(self, reply);
     const char *progress = json_string_value(json_object_get(reply, "message"));
     if (self->format == CTL_TABLE && progress && strncmp(progress, "drained", 7) != 0)

@@ -59,11 +59,13 @@ static json_t *list_servers(web_visit *visit)
 {
     const site_live *live = visit->site->setup.is_in_fleet ? visit_live(visit) : NULL;
     json_t *servers = json_array(), *row;
+    if (!live)
+        return servers;
     host_and_port here;
     if (!games_find_host(visit, &here) || strlen(here.host) >= SERVER_HOST_SIZE)
         here.host[0] = '\0';
     size_t index;
-    json_array_foreach(live ? live->fleet : NULL, index, row)
+    json_array_foreach(live->fleet, index, row)
         json_array_append_new(servers, describe(row, live, here.host));
     return servers;
 }

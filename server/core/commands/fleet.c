@@ -50,6 +50,8 @@ bool command_drain(command *given)
     if (wanted != was_draining) {
         league_log(&all->shared, "%s %s", given->actor,
                    wanted ? "is draining the server" : "called the drain off");
+        league_note(&all->shared, 0, given->actor, given->verb, all->shared.current->name,
+                    wanted ? "" : "off");
         drain_set(all, wanted);
     }
     if (!wanted)

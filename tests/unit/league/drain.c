@@ -92,6 +92,9 @@ START_TEST(an_admin_stays_and_can_call_a_drain_off)
     rig_say(boss, "/drain off");
     ck_assert_ptr_nonnull(rig_join(self, "red", "race")->member->room);
     RIG_UNTIL(self, 30, rig_is_in(boss, SESSION_QUALIFYING, ROOM_RUNNING));
+    ck_assert_str_eq(rig_sql(self, "select action from stewards_log where actor = 'boss'"),
+                     "drain;drain");
+    ck_assert_str_eq(rig_sql(self, "select count(*) from stewards_decisions"), "0");
     rig_close(self);
 }
 END_TEST
