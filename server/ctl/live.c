@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "server/core/base/json_values.h"
 #include "server/ctl/admin_client.h"
 #include "server/ctl/commands.h"
 #include "server/ctl/table.h"
@@ -60,7 +61,7 @@ static int print_reply(const ctl *self, json_t *reply)
 {
     if (!reply)
         return CTL_FAILED;
-    const char *message = json_string_value(json_object_get(reply, "message"));
+    const char *message = row_text(reply, "message");
     json_t *data = json_object_get(reply, "data");
     int status;
     if (!message)
@@ -81,7 +82,7 @@ static int print_reply(const ctl *self, json_t *reply)
 static void wait_until_saved(ctl *self)
 {
     json_t *reply = ask(self, &(sentence){{"sync"}, 1});
-    const char *why = json_string_value(json_object_get(reply, "message"));
+    const char *why = row_text(reply, "message");
     if (why && !is_ok(reply))
         ctl_fail("that is in force, but not saved yet: %s", why);
     json_decref(reply);
@@ -138,8 +139,8 @@ static int wait_until_drained(ctl *self)
         if (!is_ok(reply))
             return print_reply(self, reply);
         const json_t *status = json_object_get(reply, "data");
-        bool is_draining = json_integer_value(json_object_get(status, "draining"));
-        bool is_done = json_integer_value(json_object_get(status, "drained"));
+        bool is_draining = row_number(status, "draining");
+        bool is_done = row_number(status, "drained");
         json_decref(reply);
         if (!is_draining)
             return ctl_fail("the drain was called off");
@@ -164,7 +165,7 @@ int ctl_drain(ctl *self, int argc, char **argv)
     json_t *reply = ask(self, &said);
     if (!is_ok(reply))
         return print_reply(self, reply);
-    const char *progress = json_string_value(json_object_get(reply, "message"));
+    const char *progress = row_text(reply, "message");
     if (self->format == CTL_TABLE && progress && strncmp(progress, "drained", 7) != 0)
         ctl_report(self, NULL, "%s", progress);
     fflush(stdout);
@@ -193,15 +194,14 @@ static void print_section(const ctl *self, json_t *rows)
 
 static json_t *describe_fleet(const json_t *status)
 {
-    const char *fault = json_string_value(json_object_get(status, "fleet_fault"));
-    long long lag_ms = json_integer_value(json_object_get(status, "fleet_lag_ms"));
+    const char *fault = row_text(status, "fleet_fault");
+    long long lag_ms = row_number(status, "fleet_lag_ms");
     if (!lag_ms && !fault)
         return json_string("in step");
     return json_sprintf("lag %.1f s, with %lld batches to send and %lld to apply%s%s",
-                        (double)lag_ms / 1000,
-                        (long long)json_integer_value(json_object_get(status, "fleet_unsent")),
-                        (long long)json_integer_value(json_object_get(status, "fleet_behind")),
-                        fault ? ": " : "", fault ? fault : "");
+                        (double)lag_ms / 1000, (long long)row_number(status, "fleet_unsent"),
+                        (long long)row_number(status, "fleet_behind"), fault ? ": " : "",
+                        fault ? fault : "");
 }
 
 static void print_status(const ctl *self, const json_t *status)
@@ -223,9 +223,9 @@ static void print_status(const ctl *self, const json_t *status)
         json_object_set(summary, "store_records_lost", lost);
     if (json_object_get(status, "fleet_lag_ms"))
         json_object_set_new(summary, "fleet", describe_fleet(status));
-    if (json_integer_value(json_object_get(status, "draining")))
+    if (row_number(status, "draining"))
         json_object_set_new(summary, "drain",
-                            json_string(json_integer_value(json_object_get(status, "drained"))
+                            json_string(row_number(status, "drained")
                                             ? "done: the server can be stopped"
                                             : "waiting for races and laps to end"));
     table_print_object(stdout, summary);
