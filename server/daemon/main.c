@@ -7,10 +7,11 @@
 #include "server/daemon/fleet/numbered.h"
 #include "server/daemon/report/log.h"
 
-/* Changes nothing. The database, if there is one, knows the tracks added with chicanectl. */
+/* Changes nothing. The database, if there is one, knows the tracks added with chicanectl. It may
+ * be an older release's, since admins check before they restart into an upgrade. */
 static bool check(settings *read, const char *state_dir, char *why, size_t why_bytes)
 {
-    store *db = store_open(state_dir, STORE_READ, why, why_bytes);
+    store *db = store_open_any_version(state_dir, why, why_bytes);
     bool good = config_load_tracks(read, db, why, why_bytes);
     if (good)
         printf("%s is good: %zu room%s\n", read->path ? read->path : "the default configuration",

@@ -182,8 +182,6 @@ void command_run(store *db, const record *item);
 bool store_apply_all(store *db, const record *const *items, size_t count, answer_list *answers,
                      size_t *refused);
 bool record_is_query(const record *item);
-/* As STORE_READ, for a database that may not have been migrated yet. */
-store *store_open_any_version(const char *folder, char *why, size_t why_bytes);
 /* A file as it is: nothing is created, migrated, pruned or switched to a write-ahead log. Never
  * NULL: a failure is the store's. */
 store *store_open_plain(const char *path, int sqlite_flags);

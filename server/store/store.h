@@ -17,6 +17,8 @@ typedef enum {
 
 /* NULL on failure. A newer or foreign database is refused untouched. */
 store *store_open(const char *folder, store_mode mode, char *why, size_t why_bytes);
+/* As STORE_READ, for a database that may not have been migrated yet. */
+store *store_open_any_version(const char *folder, char *why, size_t why_bytes);
 /* As STORE_OWN, but waits while the database is locked, or the disk is too full to take the spool.
  * `waiting` is told the cause once. */
 store *store_own_when_free(const char *folder, void (*waiting)(const char *why), char *why,

@@ -8,6 +8,9 @@
 #include "server/store/internal.h"
 
 #define COURSE_COLUMNS "c.digest, c.length_m, c.wire"
+#define COURSE_BY_NAME(scenery)                                                                    \
+    "SELECT t.name, " scenery ", " COURSE_COLUMNS " FROM tracks t JOIN boards USING (board_id) "   \
+    "JOIN courses c USING (course_id) WHERE same_name(t.name, ?1) ORDER BY t.name = ?1 DESC"
 
 static store_result find_course(store *db, const char *query, sql_value sought, store_course *out)
 {
@@ -48,12 +51,13 @@ store_result store_course_by_digest(store *db, const uint8_t digest[RECORD_DIGES
 
 store_result store_course_by_name(store *db, const char *track, store_course *kept)
 {
-    return find_course(
-        db,
-        "SELECT t.name, t.scenery, " COURSE_COLUMNS " FROM tracks t JOIN boards "
-        "USING (board_id) JOIN courses c USING (course_id) WHERE same_name(t.name, ?1) "
-        "ORDER BY t.name = ?1 DESC",
-        TEXT(track), kept);
+    /* `chicaned --check` may be reading version 1, which has no scenery. */
+    sql_begin(db, SQL_READ);
+    bool has_scenery = sql_int(db, "PRAGMA user_version") > 1;
+    if (!sql_end(db))
+        return STORE_FAILED;
+    return find_course(db, has_scenery ? COURSE_BY_NAME("t.scenery") : COURSE_BY_NAME("0"),
+                       TEXT(track), kept);
 }
 
 int64_t course_save(store *db, const record *item)
