@@ -1,7 +1,7 @@
 #!/bin/bash
 # The server that under_systemd.sh left founds a fleet, and two instances of the template join it.
 set -eEuo pipefail
-trap 'echo "failed at line $LINENO: $BASH_COMMAND"; journalctl -u "chicaned*" -n 40 --no-pager' ERR
+trap 'echo "failed at line $LINENO: $BASH_COMMAND"; journalctl -b -u "chicaned*" -u "postgresql*" -n 40 --no-pager' ERR
 export HOME=/root
 config=/etc/chicane/chicane.ini
 eventually() {
@@ -19,6 +19,7 @@ systemd-analyze verify chicaned@1.service
 systemd-analyze security --offline=true --threshold=15 chicaned@1.service | tail -n 1
 
 echo "-- founding a fleet by PostgreSQL's socket"
+echo '127.0.0.1 localhost' >>/etc/hosts
 pg_createcluster --start "$(ls /usr/lib/postgresql)" race >/dev/null
 runuser -u postgres -- psql -q -d postgres -c "CREATE USER chicane PASSWORD 'hunter2'" \
     -c 'CREATE DATABASE race OWNER chicane' 2>/dev/null
