@@ -16,7 +16,7 @@ peak_mb() {
     awk '/^VmHWM/ { printf "%d", $2 / 1024 }' "/proc/${pid_of[$1]}/status"
 }
 
-# watch_lag MEMBER WHAT LAPS    Sets `watcher`.
+# watch_lag MEMBER WHAT LAPS MEMBERS    Sets `watcher`.
 watch_lag() {
     : >watching
     python3 "$here/../bench/fleet_lag.py" "$top/$1/state/chicane.db" "${@:2}" 2>>watching &
@@ -31,7 +31,7 @@ is_here() {
 measure_latency() {
     local member began_us driver
     for member in east west; do configure $member <<<"$hotlap" && start_member $member; done
-    watch_lag west "a lap's finish to another member's board" 100
+    watch_lag west "a lap's finish to another member's board" 100 1
     drive east home --cars 20 --skill 40-100 --laps 5
     wait "$watcher"
     wait "$bot_pid"
@@ -49,22 +49,29 @@ measure_latency() {
     for member in east west; do stop_member $member; done
 }
 
-# Two members each save half and apply the other's, and a daemon applies all.
-measure_rate() {
+# measure_rate_from SOURCES    They share the laps, and apply each other's. A daemon applies all.
+measure_rate_from() {
     local laps=30000 before_ms source sources=()
+    rm -rf follower source-*
     configure follower <<<"$hotlap"
     start_member follower
-    for source in one two; do pour $source 0; done
-    watch_lag follower "1,000 laps a second offered" $laps
+    for source in $(seq "$1"); do pour "source-$source" 0; done
+    watch_lag follower "1,000 laps a second offered by $1" $laps "$1"
     before_ms=$(cpu_ms follower)
-    for source in one two; do
-        pour $source $((laps / 2)) 500 &
+    for source in $(seq "$1"); do
+        pour "source-$source" $((laps / $1)) $((1000 / $1)) &
         sources+=($!)
     done
     wait "$watcher" "${sources[@]}"
     echo "the daemon spent $((($(cpu_ms follower) - before_ms) * 1000 / laps)) us of CPU a lap," \
         "snapshots included, and peaked at $(peak_mb follower) MB"
     stop_member follower
+}
+
+measure_rate() {
+    measure_rate_from 1
+    empty_database
+    measure_rate_from 2
 }
 
 has_laps() {
@@ -120,6 +127,6 @@ parts=("${1:-latency}")
 (($#)) || parts+=(rate catch-up)
 for part in "${parts[@]}"; do
     "measure_${part/-/_}"
-    pg db "drop database race with (force); create database race owner racing" postgres
+    empty_database
 done
 echo "load average $(cut -d ' ' -f 1 /proc/loadavg) on $(nproc) processors"

@@ -68,7 +68,7 @@ expect_all_laps east west sleeper late
 has late "lap_times where driver = 'ruby'" || fail "a decision is lost"
 
 echo "The database is emptied, and PostgreSQL is killed as the members put it back"
-pg db "drop database race with (force); create database race owner racing" postgres
+empty_database
 is_uploading() { [[ $(pg db "select 1 from chicane_snapshots limit 1") ]]; }
 wait_until 600 is_uploading
 crash db

@@ -64,6 +64,10 @@ create_postgres() {
         postgres >/dev/null
 }
 
+empty_database() {
+    pg db "drop database race with (force); create database race owner racing" postgres
+}
+
 # on MEMBER COMMAND...    Runs a helper for one server, such as ctl or sql, on this one.
 on() {
     local work=$top/$1 state=$top/$1/state

@@ -3,10 +3,6 @@
 # shellcheck source=tests/fleet/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-empty_database() {
-    pg db "drop database race with (force); create database race owner racing" postgres
-}
-
 # expect_recovery NEWCOMER    Who knows only what PostgreSQL has.
 expect_recovery() {
     configure "$1" <<<"$hotlap"
