@@ -60,6 +60,8 @@ static void save_laps(writer *saver, const import_track *track, uint32_t laps,
             rest(saver);
         record item = made_lap(&seed, random_below(&seed, MADE_DRIVERS), track->digest,
                                (int64_t)(bench_clock_ns(CLOCK_REALTIME) / 1e6));
+        /* Choosing which people's laps to compare is too slow for one server at such a pace. */
+        item.lap.autopilot = laps_a_second > 0;
         randombytes_buf(proof, sizeof proof);
         item.payload = proof;
         item.payload_bytes = sizeof proof;

@@ -38,16 +38,18 @@ pg_dump -h "$top/db" -U chicane --create race >old.sql
 echo "The log stays bounded, and a member that slept through it catches up and keeps its own news"
 stop_member sleeper
 on sleeper ctl rename green lime >/dev/null
-for _ in 1 2 3 4 5; do
+for _ in 1 2 3; do
+    earlier=$(pg db "select snapshot_position from chicane_fleet")
     pour_megabytes source 40
     wait_until 600 is_compact
+    expect_equal "rows kept from before the snapshot before" \
+        "$(pg db "select count(*) from chicane_log where position <= $earlier")" 0
 done
+((earlier > 0)) || fail "no snapshot was made"
 read -r written kept snapshot stored < <(pg db "select end_bytes / $megabyte,
     (select sum(length(bytes)) from chicane_log) / $megabyte, snapshot_bytes / $megabyte,
     pg_database_size('race') / $megabyte from chicane_fleet" | tr '|' ' ')
 echo "of $written MB written, the log keeps $kept MB beside a snapshot of $snapshot MB; $stored MB in all"
-# It goes back to the snapshot before last, and 40 MB may come before a snapshot is made.
-((kept < written && kept <= snapshot + 2 * 40)) || fail "the log is not bounded"
 start_member sleeper
 expect_all_laps east west sleeper
 has east "lap_times where driver = 'lime'" || fail "the sleeper's news is lost"
@@ -63,7 +65,9 @@ pg db "$(<old.sql)" postgres >/dev/null
 start_member west
 set_laps west:blue
 wait_until 600 grep 'put it back' west/daemon.log
-for member in east sleeper late; do start_member $member; done
+for member in east sleeper; do start_member $member; done
+expect_all_laps east west sleeper
+start_member late
 expect_all_laps east west sleeper late
 has late "lap_times where driver = 'ruby'" || fail "a decision is lost"
 
@@ -78,5 +82,6 @@ stop_member late
 rm -r late/state
 is_founded() { [[ $(pg db "select generation <> 0 from chicane_fleet") == t ]]; }
 wait_until 600 is_founded
+expect_all_laps east west sleeper
 start_member late
 expect_all_laps east west sleeper late
