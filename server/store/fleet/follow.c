@@ -151,7 +151,7 @@ bool member_follow(store *db, const log_stretch *stretch, answer_list *answers)
     if (stretch->snapshot && !sql_attach_other(db, stretch->snapshot))
         return false;
     id_list drivers = {0};
-    db->untold_drivers = stretch->snapshot ? NULL : &drivers;
+    db->untold_drivers = &drivers;
     sql_begin(db, SQL_WRITE);
     follow(&self);
     db->untold_drivers = NULL;
