@@ -38,6 +38,6 @@ test_finder_LDADD = $(CLIENT_LINK)
 check-lan: all test-finder$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/e2e/lan.sh
 LONG_CHECKS += check-lan
-TESTS += tests/e2e/fixtures.sh tests/e2e/skips.sh tests/e2e/ctl.sh
+TESTS += tests/e2e/fixtures.sh tests/e2e/fixtures-fleet.sh tests/e2e/skips.sh tests/e2e/ctl.sh
 EXTRA_DIST += tests/fixtures
 TESTS += tests/e2e/lobby.sh
