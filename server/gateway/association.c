@@ -25,6 +25,7 @@ enum {
 struct association {
     struct socket *socket; /* NULL while it is spare. */
     layer_hooks hooks;
+    bool has_ended;
     STAILQ_ENTRY(association) in_spares;
 };
 
@@ -34,14 +35,32 @@ static int transmit(void *address, void *packet, size_t bytes, uint8_t service, 
 {
     (void)service, (void)unsplit;
     association *self = address;
+    struct sctp_common_header *header = packet;
+    header->crc32c = 0;
+    header->crc32c = usrsctp_crc32c(packet, bytes);
     if (self->socket)
         self->hooks.transmit(self->hooks.context, packet, bytes);
     return 0;
 }
 
+/* Called as a packet is read, which costs less than fetching the message from the socket. */
+static int deliver(struct socket *socket, union sctp_sockstore from, void *message, size_t bytes,
+                   struct sctp_rcvinfo facts, int flags, void *context)
+{
+    (void)socket, (void)from, (void)facts;
+    association *self = context;
+    self->has_ended |= !message || bytes > WIRE_DATAGRAM_BYTES || !(flags & MSG_EOR);
+    if (self->socket && !self->has_ended)
+        self->hooks.deliver(self->hooks.context, message, bytes);
+    free(message);
+    return 1;
+}
+
 void associations_start(void)
 {
     usrsctp_init_nothreads(0, transmit, NULL);
+    /* DTLS has checked what comes in. What goes out gets its checksum in transmit(). */
+    usrsctp_enable_crc32c_offload();
     /* Extensions that a data channel does not need are left out of the peer's reach. */
     usrsctp_sysctl_set_sctp_auto_asconf(0);
     usrsctp_sysctl_set_sctp_asconf_enable(0);
@@ -103,7 +122,8 @@ association *association_create(layer_hooks hooks)
         .sconn_family = AF_CONN, .sconn_port = htons(PORT), .sconn_addr = self};
     struct sockaddr *both_ends = (struct sockaddr *)&address;
     self->hooks = hooks;
-    self->socket = usrsctp_socket(AF_CONN, SOCK_STREAM, IPPROTO_SCTP, NULL, NULL, 0, NULL);
+    self->has_ended = false;
+    self->socket = usrsctp_socket(AF_CONN, SOCK_STREAM, IPPROTO_SCTP, deliver, NULL, 0, self);
     if (self->socket && set_options(self->socket) &&
         usrsctp_bind(self->socket, both_ends, sizeof address) == 0 &&
         (usrsctp_connect(self->socket, both_ends, sizeof address) == 0 || errno == EINPROGRESS))
@@ -125,20 +145,9 @@ void association_destroy(association *self)
 bool association_receive(association *self, const uint8_t *packet, size_t bytes)
 {
     usrsctp_conninput(self, packet, bytes, 0);
-    while (usrsctp_get_events(self->socket) & (SCTP_EVENT_READ | SCTP_EVENT_ERROR)) {
-        uint8_t message[WIRE_DATAGRAM_BYTES];
-        struct sctp_rcvinfo facts;
-        int flags = 0;
-        ssize_t message_bytes =
-            usrsctp_recvv(self->socket, message, sizeof message, NULL, &(socklen_t){0}, &facts,
-                          &(socklen_t){sizeof facts}, &(unsigned){0}, &flags);
-        if (message_bytes < 0 && errno == EWOULDBLOCK)
-            break;
-        if (message_bytes <= 0 || !(flags & MSG_EOR))
-            return false;
-        self->hooks.deliver(self->hooks.context, message, (size_t)message_bytes);
-    }
-    return true;
+    /* With messages taken as they come, there is nothing to read but the end. */
+    return !self->has_ended &&
+           !(usrsctp_get_events(self->socket) & (SCTP_EVENT_READ | SCTP_EVENT_ERROR));
 }
 
 void association_send(association *self, const uint8_t *message, size_t bytes)

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <usrsctp.h>
 
 #include "server/gateway/stun.h"
 #include "tests/gateway/forge.h"
@@ -104,6 +105,31 @@ START_TEST(a_lost_datagram_holds_up_no_other_and_is_never_repeated)
 }
 END_TEST
 
+START_TEST(a_browser_that_closes_its_channel_ends_it)
+{
+    channel_pair *pair = pair_open();
+    pair_settle(pair);
+    association_destroy(pair->browser.messages);
+    pair->browser.messages = NULL;
+    pair_settle(pair);
+    ck_assert(pair->has_ended);
+    pair_close(pair);
+}
+END_TEST
+
+START_TEST(packets_pass_a_peer_that_checks_their_checksums)
+{
+    channel_pair *pair = pair_open();
+    usrsctp_disable_crc32c_offload();
+    pair_settle(pair);
+    data_channel_send(pair->server, datagram, 7);
+    pair_settle(pair);
+    ck_assert_uint_eq(pair->browser_end.last_message_bytes, 7);
+    usrsctp_enable_crc32c_offload();
+    pair_close(pair);
+}
+END_TEST
+
 START_TEST(forged_records_do_not_end_a_channel)
 {
     channel_pair *pair = pair_open();
@@ -126,4 +152,6 @@ SUITE(data_channel, a_check_needs_the_password_and_every_one_of_its_bytes,
       a_hello_without_its_cookie_gets_one_shorter_packet,
       a_hello_is_answered_again_if_the_answer_was_lost,
       the_longest_datagram_passes_both_ways_and_a_longer_one_ends_the_channel,
-      a_lost_datagram_holds_up_no_other_and_is_never_repeated, forged_records_do_not_end_a_channel)
+      a_lost_datagram_holds_up_no_other_and_is_never_repeated,
+      a_browser_that_closes_its_channel_ends_it, packets_pass_a_peer_that_checks_their_checksums,
+      forged_records_do_not_end_a_channel)
