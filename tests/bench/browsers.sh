@@ -1,10 +1,8 @@
 #!/bin/bash
 # usage: browsers.sh [CARS [SECONDS]]
 # What drivers cost on a WebSocket and on a data channel, against as many on plain UDP.
-# shellcheck source=tests/bench/lib.sh
-source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/bench/side_by_side.sh
-source "$CHICANE_SOURCE/tests/bench/side_by_side.sh"
+source "$(dirname "$0")/side_by_side.sh"
 # shellcheck source=tests/gateway/lib.sh
 source "$CHICANE_SOURCE/tests/gateway/lib.sh"
 cars=${1:-200} seconds=${2:-30}

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Runs several daemons at once and measures them over the same seconds, so that whatever else the
-# machine is doing weighs on them alike. Source lib.sh first.
+# machine is doing weighs on them alike.
+# shellcheck source=tests/bench/lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 cases=()
 declare -A case_pid case_web case_clients cpu_us_s

@@ -1,10 +1,8 @@
 #!/bin/bash
 # usage: spectators.sh [COUNT [SECONDS]]
 # What COUNT spectators add to one race of 20, against as many drivers in races of 20.
-# shellcheck source=tests/bench/lib.sh
-source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/bench/side_by_side.sh
-source "$CHICANE_SOURCE/tests/bench/side_by_side.sh"
+source "$(dirname "$0")/side_by_side.sh"
 count=${1:-1000} seconds=${2:-30}
 
 open_case alone 20
