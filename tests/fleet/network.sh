@@ -26,7 +26,7 @@ link set wire up
 END
     done
     mkfifo "$top/switch"
-    python3 "$here/switch.py" "$@" 0<>"$top/switch" &
+    python3 "$here/switch.py" "$@" 0<>"$top/switch" 2>"$top/switch.log" &
 }
 
 # set_link HOST sound|slow|cut|deaf
