@@ -148,7 +148,7 @@ START_TEST(members_agree_whatever_happens)
 {
     for (uint32_t run = 1; run <= test_effort("CHICANE_SEEDS", SEEDS); run++) {
         seed = random_mix(run);
-        if (wanted)
+        if (getenv("CHICANE_SEEDS"))
             fprintf(stderr, "seed %u\n", run);
         saved_count = 0;
         fleet_open();
