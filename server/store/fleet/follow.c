@@ -3,6 +3,8 @@
 
 #include "server/store/fleet/inside.h"
 
+enum { STEPS_BETWEEN_QUESTIONS = 1000 };
+
 typedef struct {
     store *db;
     const log_stretch *stretch;
@@ -18,9 +20,12 @@ bool batch_is_next(store *db, const log_batch *batch)
                    INT(batch->origin), INT(batch->serial));
 }
 
-static bool may_go_on(const follower *self)
+/* SQLite asks, because copying a snapshot or undoing a long outbox can outlast the time that a
+ * stop is given. The laps that wait in memory meanwhile would then be lost. */
+static int has_given_up(void *context)
 {
-    return !self->stretch->give_up || !*self->stretch->give_up;
+    const follower *self = context;
+    return self->stretch->give_up && *self->stretch->give_up;
 }
 
 static bool was_applied_before_snapshot(const follower *self, const log_batch *batch)
@@ -30,12 +35,12 @@ static bool was_applied_before_snapshot(const follower *self, const log_batch *b
                    INT(batch->serial), INT(batch->origin));
 }
 
-static bool take_from_log(void *context, const log_batch *batch)
+static void take_from_log(void *context, const log_batch *batch)
 {
     follower *self = context;
     store *db = self->db;
     if (!batch_is_next(db, batch))
-        return true;
+        return;
     int64_t oldest_id = sql_int(db, "SELECT min(outbox_id) FROM member_outbox");
     int64_t own_id =
         sql_int(db, "DELETE FROM member_outbox WHERE origin = ? AND serial = ? RETURNING outbox_id",
@@ -51,7 +56,6 @@ static bool take_from_log(void *context, const log_batch *batch)
     }
     if (!is_old)
         tail_add(db, batch);
-    return may_go_on(self);
 }
 
 static void redo_outbox(follower *self)
@@ -67,8 +71,6 @@ static void redo_outbox(follower *self)
         undo_recording *recording = undo_start(db);
         batch_apply(db, &batch, RECORD_IS_REPEAT);
         undo_keep(db, recording, outbox_id);
-        if (!may_go_on(self))
-            sql_check(db, SQLITE_INTERRUPT);
     }
 }
 
@@ -153,7 +155,9 @@ bool member_follow(store *db, const log_stretch *stretch, answer_list *answers)
     id_list drivers = {0};
     db->untold_drivers = &drivers;
     sql_begin(db, SQL_WRITE);
+    sqlite3_progress_handler(db->sqlite, STEPS_BETWEEN_QUESTIONS, has_given_up, &self);
     follow(&self);
+    sqlite3_progress_handler(db->sqlite, 0, NULL, NULL);
     db->untold_drivers = NULL;
     for (size_t i = 0; i < drivers.count; i++)
         news_tell_driver(db, drivers.ids[i], NULL);

@@ -22,7 +22,7 @@ void inbox_add(FILE *inbox, const log_batch *batch)
     fwrite(batch->bytes, 1, batch->byte_count, inbox);
 }
 
-void inbox_visit(store *db, FILE *inbox, batch_visitor *visit, void *context)
+void inbox_visit(store *db, FILE *inbox, inbox_visitor *visit, void *context)
 {
     if (fseek(inbox, 0, SEEK_SET) != 0 || ferror(inbox))
         sql_check(db, SQLITE_IOERR);
@@ -32,8 +32,8 @@ void inbox_visit(store *db, FILE *inbox, batch_visitor *visit, void *context)
         log_batch batch = {header.origin, header.serial, header.server, bytes, header.byte_count};
         if (fread(bytes, 1, header.byte_count, inbox) != header.byte_count)
             sql_check(db, SQLITE_IOERR);
-        else if (!visit(context, &batch))
-            sql_check(db, SQLITE_INTERRUPT);
+        else
+            visit(context, &batch);
         free(bytes);
     }
     if (ferror(inbox))

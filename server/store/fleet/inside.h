@@ -38,8 +38,9 @@ log_batch take_batch(sql_row *row);
 /* tail.c */
 void tail_add(store *db, const log_batch *batch);
 
-/* inbox.c: a visitor that returns false fails the transaction. */
-void inbox_visit(store *db, FILE *inbox, batch_visitor *visit, void *context);
+/* inbox.c */
+typedef void inbox_visitor(void *context, const log_batch *batch);
+void inbox_visit(store *db, FILE *inbox, inbox_visitor *visit, void *context);
 
 /* follow.c */
 /* Notes it as applied. False if it was already. */

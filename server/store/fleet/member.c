@@ -2,6 +2,7 @@
 #include <sodium.h>
 
 #include "server/store/fleet/inside.h"
+#include "server/store/season/season.h"
 
 int64_t member_random_id(void)
 {
@@ -47,12 +48,30 @@ bool member_has_rooms(store *db, const char *server)
            STORE_MISSING;
 }
 
+/* Other servers' private rooms stay theirs, or a public room of the same name would show their
+ * past. */
+static void take_over_rooms(store *db)
+{
+    sql_run(db, "UPDATE rooms SET server = '' WHERE NOT private OR server = " OWN_SERVER);
+    char server[RECORD_LABEL_SIZE] = "";
+    for (sqlite3_stmt *next; sql_next(
+             db, next = sql_query(db, "SELECT server FROM rooms WHERE server > ? ORDER BY server",
+                                  TEXT(server)));) {
+        take_text(&(sql_row){next, 0}, server, sizeof server);
+        sqlite3_reset(next);
+        races_interrupt(db, server);
+        calendar_clear(db, server);
+    }
+    seasons_settle(db);
+    answers_deliver(&db->uncommitted, NULL, NULL);
+}
+
 bool member_leave(store *db)
 {
     sql_begin(db, SQL_WRITE);
+    take_over_rooms(db);
     sql_script(db, "DELETE FROM member; DELETE FROM member_outbox; DELETE FROM member_undo;"
-                   "DELETE FROM member_tail; DELETE FROM applied; DELETE FROM renumbered;"
-                   "UPDATE rooms SET server = ''");
+                   "DELETE FROM member_tail; DELETE FROM applied; DELETE FROM renumbered");
     return sql_end(db) && store_close_races(db);
 }
 

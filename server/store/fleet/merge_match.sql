@@ -114,8 +114,8 @@ SELECT DISTINCT ours FROM room_pairs
 JOIN other.rooms o ON o.room_id = theirs JOIN main.rooms m ON m.room_id = ours
 WHERE o.private AND NOT m.private;
 
--- A member that leaves takes every server's rooms as its own. On its return, those that it has not
--- used are theirs again, and several of its rows may be one row here.
+-- A member that leaves takes every public room as its own. On its return, those that it has not
+-- used are their servers' again, and several of its rows may be one row here.
 CREATE TEMP TABLE unused_rooms AS
 SELECT room_id FROM other.rooms WHERE server = '' AND EXISTS (SELECT 1 FROM room_pairs)
 EXCEPT SELECT room_id FROM other.laps WHERE lap_id NOT IN (SELECT theirs FROM laps_map)

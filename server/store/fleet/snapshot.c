@@ -88,12 +88,11 @@ bool snapshot_check(const char *path, char *why, size_t why_bytes)
     return is_sound;
 }
 
-static bool apply_quietly(void *snapshot, const log_batch *batch)
+static void apply_quietly(void *snapshot, const log_batch *batch)
 {
     if (batch_is_next(snapshot, batch))
         batch_apply(snapshot, batch, RECORD_IS_REPEAT);
     answers_deliver(&((store *)snapshot)->uncommitted, NULL, NULL);
-    return true;
 }
 
 bool snapshot_follow(store *snapshot, FILE *inbox)

@@ -118,9 +118,22 @@ static void close_race(store *db, int64_t race_id, record_ending ending, int64_t
     feed_tell_result(db, race_id);
 }
 
+/* In a fleet, a race can be taken for crashed while its server runs on: by `dismiss`, or by a copy
+ * of that server's folder. Its real end then counts, unless the stewards have closed the matter. */
+static void take_back_interruption(store *db, int64_t race_id)
+{
+    if (db->source.origin)
+        sql_run(db,
+                "UPDATE races SET ending = 0, cut_off = 0 WHERE race_id = ?1 AND cut_off AND "
+                "state <> 'final' AND NOT (state = 'abandoned' AND EXISTS ("
+                "SELECT 1 FROM log WHERE race_id = ?1 AND action = 'abandon'))",
+                INT(race_id));
+}
+
 void race_save_end(store *db, const record *item)
 {
     const record_race_end *end = &item->race_end;
+    take_back_interruption(db, end->race_id);
     if (!sql_int(db, "SELECT ending = 0 FROM races WHERE race_id = ?", INT(end->race_id)))
         return;
     race_save_entries(db, end->race_id, item);

@@ -187,9 +187,9 @@ void push(int member)
     ck_assert(outbox_visit(self->db, &(int64_t){0}, append, NULL));
 }
 
-void pull(int member, size_t most_rows)
+static log_stretch next_stretch(int member, size_t most_rows)
 {
-    test_member *self = &members[member];
+    const test_member *self = &members[member];
     log_stretch stretch = {.inbox = tmpfile(), .end = self->card.place};
     if (!is_in_log(&stretch.end)) {
         push(member);
@@ -201,8 +201,25 @@ void pull(int member, size_t most_rows)
         inbox_add(stretch.inbox, &rows[stretch.end.position].batch);
         stretch.end.stamp = rows[stretch.end.position++].stamp;
     }
-    follow(self, stretch);
+    return stretch;
+}
+
+void pull(int member, size_t most_rows)
+{
+    log_stretch stretch = next_stretch(member, most_rows);
+    follow(&members[member], stretch);
     fclose(stretch.inbox);
+}
+
+bool pull_while_stopping(int member)
+{
+    log_stretch stretch = next_stretch(member, MOST_ROWS);
+    stretch.give_up = &(atomic_bool){true};
+    answer_list answers = {0};
+    bool followed = member_follow(members[member].db, &stretch, &answers);
+    answers_deliver(&answers, NULL, NULL);
+    fclose(stretch.inbox);
+    return followed;
 }
 
 void settle(void)

@@ -36,6 +36,8 @@ void restart(int member);
 void push(int member);
 /* Applies at most that many rows, or starts again from the snapshot if the log is not its own. */
 void pull(int member, size_t most_rows);
+/* Returns whether it went through with it all the same. */
+bool pull_while_stopping(int member);
 /* Until all are in step, in their order. */
 void settle(void);
 void publish_snapshot(int member);

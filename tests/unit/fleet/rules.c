@@ -160,6 +160,70 @@ START_TEST(a_crash_ends_only_its_own_races_and_dismiss_ends_those_of_one_that_is
 }
 END_TEST
 
+START_TEST(a_race_that_was_taken_for_crashed_gets_its_real_end)
+{
+    const struct {
+        bool has_lap;
+        const char *decision, *outcome;
+    } cases[] = {
+        {false, "sync", "provisional|0|blue|2 provisional|0|red|2"},
+        {true, "sync", "provisional|0|blue|2 provisional|0|red|2"},
+        {true, "final 1", "final|1|red|1 final|1|blue|0"},
+        {true, "abandon 1", "abandoned|1|red|1 abandoned|1|blue|0"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        fleet_open();
+        on(A);
+        start_race("Cup", driver_called("red"), driver_called("blue"));
+        if (cases[i].has_lap)
+            race_lap(0, 32000);
+        settle();
+        on(B);
+        order("dismiss a");
+        order("%s", cases[i].decision);
+        push(B);
+        on(A);
+        if (!cases[i].has_lap)
+            race_lap(0, 32000);
+        race_lap(1, 33000);
+        race_lap(1, 30000);
+        race_lap(0, 34000);
+        end_race();
+        finish();
+        assert_rows("SELECT state, cut_off, name, laps FROM races JOIN entries USING (race_id) "
+                    "JOIN drivers USING (driver_id) ORDER BY position",
+                    cases[i].outcome);
+        fleet_close();
+    }
+}
+END_TEST
+
+START_TEST(a_private_room_stays_private_when_its_server_and_another_part)
+{
+    for (int leaves = 0; leaves <= 1; leaves++) {
+        fleet_open();
+        on(A);
+        record secret = lap_by("red", 30000);
+        secret.lap.room.is_private = true;
+        submit(secret);
+        start_race("", driver_called("red"), driver_called("blue"));
+        submit((record){.kind = RECORD_ROOM, .room = {"league", .is_private = true}});
+        finish();
+        on(B);
+        submit(lap_by("blue", 31000));
+        if (leaves)
+            ck_assert(member_leave(db));
+        else
+            order("dismiss a");
+        submit((record){.kind = RECORD_ROOM, .room = {"hotlap", .shows_past = true}});
+        ck_assert_str_eq(listed(LISTING_LAPS, (listing_filter){.public_only = true}, "driver"),
+                         "blue");
+        assert_rows("SELECT state FROM races", "abandoned");
+        fleet_close();
+    }
+}
+END_TEST
+
 START_TEST(no_member_can_show_or_hide_the_past_of_anothers_room)
 {
     fleet_open();
@@ -289,6 +353,28 @@ START_TEST(a_database_that_was_edited_is_put_right_from_the_snapshot)
 }
 END_TEST
 
+START_TEST(a_stop_cuts_short_a_long_log_or_a_large_snapshot)
+{
+    for (int has_snapshot = 0; has_snapshot <= 1; has_snapshot++) {
+        fleet_open();
+        on(A);
+        for (uint32_t i = 0; i < 300; i++)
+            submit(lap_by("red", 30000 + i));
+        push(A);
+        pull(A, 300);
+        if (has_snapshot)
+            publish_snapshot(A);
+        ck_assert(!pull_while_stopping(B));
+        on(B);
+        ck_assert(submit(lap_by("blue", 31000)));
+        assert_rows("SELECT driver FROM lap_times", "blue");
+        finish();
+        assert_rows("SELECT count(*) FROM lap_times", "301");
+        fleet_close();
+    }
+}
+END_TEST
+
 START_TEST(a_member_that_leaves_keeps_everything_and_counts_in_ones)
 {
     fleet_open();
@@ -323,9 +409,12 @@ SUITE(fleet_rules, a_lap_keeps_the_number_that_its_driver_was_told,
       a_code_works_on_every_member_and_is_in_no_batch,
       a_decision_is_heard_once_and_one_that_comes_too_late_is_logged,
       a_crash_ends_only_its_own_races_and_dismiss_ends_those_of_one_that_is_gone,
+      a_race_that_was_taken_for_crashed_gets_its_real_end,
+      a_private_room_stays_private_when_its_server_and_another_part,
       no_member_can_show_or_hide_the_past_of_anothers_room,
       the_calendar_has_each_members_rounds_once,
       what_a_failover_loses_comes_back_from_any_member_and_is_told_once,
       a_disk_that_has_gone_back_in_time_overwrites_nothing,
       a_database_that_was_edited_is_put_right_from_the_snapshot,
+      a_stop_cuts_short_a_long_log_or_a_large_snapshot,
       a_member_that_leaves_keeps_everything_and_counts_in_ones, every_shared_table_can_be_undone)
