@@ -59,7 +59,7 @@ static bool load_snapshot(fleet *self)
     pthread_mutex_lock(&self->mutex);
     self->health.rebuilds += loaded;
     pthread_mutex_unlock(&self->mutex);
-    return loaded;
+    return retry_note(&self->rebuilding, loaded);
 }
 
 /* The member's place is not in this log. It may be too far behind, or the log may have lost its
@@ -75,10 +75,10 @@ static bool start_again(fleet *self)
                                      "there, start it once without `fleet`");
         if (fleet_id && log_mend(pg, self->db))
             return log_push_outbox(pg, self->db) && load_snapshot(self);
-        if (postgres_is_well(pg) && !self->is_compacting && !self->is_released)
-            fleet_republish(self, pg->why);
-        else if (self->is_released)
+        if (self->is_released)
             postgres_fail(pg, "the server is stopping");
+        if (postgres_is_well(pg) && !self->is_compacting && !fleet_republish(self, pg->why))
+            retry_note(&self->rebuilding, false);
     }
     return false;
 }

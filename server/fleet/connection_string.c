@@ -1,6 +1,7 @@
 /* Checks a connection string before it is used. libpq's own complaints quote the string, and a
  * password with an odd character in it would be taken for a host or a port, and logged as that. */
 #include <string.h>
+#include <sys/stat.h>
 
 #include "server/fleet/fleet.h"
 #include "server/fleet/pq.h"
@@ -21,6 +22,15 @@ static bool is_misread(const PQconninfoOption *option)
     return strcmp(option->keyword, "dbname") == 0 && strpbrk(value, "@=");
 }
 
+/* libpq would ignore the file, and complain on standard error at every try. */
+static bool is_exposed_passfile(const PQconninfoOption *option)
+{
+    struct stat file;
+    return strcmp(option->keyword, "passfile") == 0 && option->val &&
+           stat(option->val, &file) == 0 && S_ISREG(file.st_mode) &&
+           (file.st_mode & (S_IRWXG | S_IRWXO));
+}
+
 const char *fleet_connection_fault(const char *connection)
 {
     const char *fault = pq_load();
@@ -33,6 +43,9 @@ const char *fleet_connection_fault(const char *connection)
     for (const PQconninfoOption *option = options; option->keyword; option++)
         if (is_misread(option))
             fault = "has a host, port, user or database that cannot be right: " URI_ADVICE;
+        else if (is_exposed_passfile(option))
+            fault =
+                "has a passfile that others may use: give it to the server's user, with mode 600";
     pq.conninfoFree(options);
     return fault;
 }

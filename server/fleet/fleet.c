@@ -3,12 +3,14 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/param.h>
+#include <sys/syslog.h>
 #include <unistd.h>
 
 #include "server/core/base/memory.h"
 #include "server/fleet/inside.h"
 
-enum { PATIENCE_MS = 5000, ABORT_TAKES_MS = 100 };
+enum { PATIENCE_MS = 5000, ABORT_TAKES_MS = 100, FIRST_PAUSE_MS = 500, LONGEST_PAUSE_MS = 60000 };
 
 void fleet_log(const fleet_setup *setup, int priority, const char *format, ...)
 {
@@ -18,6 +20,13 @@ void fleet_log(const fleet_setup *setup, int priority, const char *format, ...)
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     setup->log(priority, line);
+}
+
+bool retry_note(retry_pace *pace, bool succeeded)
+{
+    pace->pause_ms = succeeded ? 0 : MIN(MAX(2 * pace->pause_ms, FIRST_PAUSE_MS), LONGEST_PAUSE_MS);
+    pace->not_before_ms = thread_now_ms() + pace->pause_ms;
+    return succeeded;
 }
 
 static void free_fleet(fleet *self)
@@ -97,6 +106,11 @@ void fleet_stop(fleet *self, uint32_t timeout_ms)
     self->is_stopping = true;
     fleet_wake(self);
     thread_join(&self->link, thread_now_ms() + timeout_ms);
+    if (!self->has_sent_all)
+        fleet_log(&self->setup, LOG_WARNING,
+                  "stopped out of touch with the fleet: what the others lack waits in %s for the "
+                  "next start",
+                  self->setup.state_dir);
     eventfd_write(self->abort_event, 1);
     int64_t by_ms = thread_now_ms() + ABORT_TAKES_MS;
     /* A thread that is still connecting, or copying the database, keeps all this to the end. */
@@ -129,9 +143,12 @@ void fleet_announce(fleet *self, json_t *notice)
 json_t *fleet_members(fleet *self)
 {
     pthread_mutex_lock(&self->mutex);
-    json_t *members = json_deep_copy(self->members);
+    json_t *shared = json_incref(self->members);
     int64_t age_ms = thread_now_ms() - self->members_read_ms;
     pthread_mutex_unlock(&self->mutex);
+    /* Not under the mutex, which the thread that ticks takes too. */
+    json_t *members = json_deep_copy(shared);
+    json_decref(shared);
     for (size_t i = 0; i < json_array_size(members); i++) {
         json_t *silent_ms = json_object_get(json_array_get(members, i), "silent_ms");
         json_integer_set(silent_ms, json_integer_value(silent_ms) + age_ms);

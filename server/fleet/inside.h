@@ -10,11 +10,17 @@
 
 #define TWIN_FAULT "another server of the fleet is named \"%s\": give each its own `name`"
 
+/* Each try at a snapshot moves the whole history. So one that keeps failing, as on a full disk, is
+ * tried less and less often. */
+typedef struct {
+    int64_t pause_ms, not_before_ms;
+} retry_pace;
+
 struct fleet {
     fleet_setup setup; /* Its texts are the fleet's own copies. */
     int64_t run;
     int wake_event, abort_event;
-    atomic_bool is_released, is_stopping;
+    atomic_bool is_released, is_stopping, has_sent_all;
 
     /* The link thread's own. */
     worker_thread link;
@@ -23,9 +29,11 @@ struct fleet {
     FILE *inbox;
     member_card card;
     log_state state;
+    retry_pace rebuilding;
 
     worker_thread compactor;
     atomic_bool is_compacting;
+    retry_pace compacting; /* The compactor's while it runs, and otherwise the link thread's. */
 
     pthread_mutex_t writer_mutex; /* Held while the writer is in use. */
     writer *writer;
@@ -41,6 +49,8 @@ struct fleet {
 /* fleet.c */
 void fleet_log(const fleet_setup *setup, int priority, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* Notes how a try ended, and returns that. */
+bool retry_note(retry_pace *pace, bool succeeded);
 
 /* link.c: the thread that keeps in touch with PostgreSQL. */
 void *fleet_link_loop(void *context);

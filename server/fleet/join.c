@@ -4,7 +4,7 @@
 
 #include "server/fleet/inside.h"
 
-enum { LOCK_RETRY_US = 200000, JOINING_PATIENCE_MS = 30000 };
+enum { LOCK_RETRY_US = 200000, QUIET_LOCK_TRIES = 25, JOINING_PATIENCE_MS = 30000 };
 
 typedef struct {
     const fleet_setup *setup;
@@ -72,8 +72,10 @@ static bool adopt(newcomer *self)
 static bool try_to_join(newcomer *self)
 {
     postgres *pg = &self->pg;
-    while (!log_try_lock(pg) && postgres_is_well(pg))
-        usleep(LOCK_RETRY_US);
+    for (int tries = 0; !log_try_lock(pg) && postgres_is_well(pg); usleep(LOCK_RETRY_US))
+        if (++tries == QUIET_LOCK_TRIES)
+            fleet_log(self->setup, LOG_WARNING,
+                      "waiting to join the fleet: another server is joining, or making a snapshot");
     if (roll_has_running(pg, self->card.name))
         return postgres_fail(pg, TWIN_FAULT, self->card.name);
     log_state state;

@@ -15,11 +15,13 @@ enum {
     CATCH_UP_EVERY_MS = 50,   /* At most, so that a busy fleet shares its commits. */
     COMPACT_EVERY_MS = 10000, /* At most. */
     GONE_AFTER_MS = 10000,
+    SETTLED_AFTER_CALLS = 5,
 };
 
 typedef struct {
     int64_t roll_call_ms, catch_up_ms, compact_ms; /* When each is next due or allowed. */
     bool has_twin;
+    uint64_t calls_without_twin;
 } link_state;
 
 /* A fault is logged when it starts or changes, and once more when it ends. */
@@ -72,6 +74,17 @@ static void drop_the_dismissed(fleet *self, json_t *members)
     }
 }
 
+/* A server that starts takes its name's place in the list, as it must after a crash. If the one
+ * that had the place is still running, it takes it back. So drivers are not sent to a copy, and
+ * whoever started that is told. */
+static void keep_place(fleet *self, link_state *link)
+{
+    member_card card = self->card;
+    if (link->has_twin && link->calls_without_twin >= SETTLED_AFTER_CALLS)
+        roll_enlist(&self->pg, &card, self->run);
+    link->calls_without_twin = link->has_twin ? 0 : link->calls_without_twin + 1;
+}
+
 static void call_the_roll(fleet *self, link_state *link)
 {
     link->roll_call_ms = thread_now_ms() + ROLL_CALL_EVERY_MS;
@@ -82,17 +95,20 @@ static void call_the_roll(fleet *self, link_state *link)
     free(notice);
     if (!members)
         return;
+    keep_place(self, link);
     drop_the_dismissed(self, members);
     pthread_mutex_lock(&self->mutex);
-    json_decref(self->members);
+    json_t *old = self->members;
     self->members = members;
     self->members_read_ms = thread_now_ms();
     pthread_mutex_unlock(&self->mutex);
+    json_decref(old);
 }
 
 static void compact_if_due(fleet *self, link_state *link)
 {
-    if (!self->state.wants_snapshot || self->is_compacting || thread_now_ms() < link->compact_ms)
+    if (!self->state.wants_snapshot || self->is_compacting ||
+        thread_now_ms() < MAX(link->compact_ms, self->compacting.not_before_ms))
         return;
     link->compact_ms = thread_now_ms() + COMPACT_EVERY_MS;
     thread_join(&self->compactor, INT64_MAX);
@@ -157,7 +173,7 @@ static void say_goodbye(fleet *self)
         log_open(pg, self->setup.connection);
     log_place place = self->card.place;
     if (log_pull(pg, &place, NULL, 0, &self->state) && self->state.continues)
-        log_push_outbox(pg, self->db);
+        self->has_sent_all = log_push_outbox(pg, self->db);
     roll_sign_off(pg, self->setup.name, self->run);
     postgres_close(pg);
 }
@@ -174,7 +190,7 @@ void *fleet_link_loop(void *context)
             await_work(self, &link);
         } else {
             postgres_close(&self->pg);
-            rest_until(self, thread_now_ms() + RECONNECT_MS);
+            rest_until(self, MAX(thread_now_ms() + RECONNECT_MS, self->rebuilding.not_before_ms));
         }
     }
     say_goodbye(self);

@@ -30,9 +30,21 @@ static bool check_format(postgres *pg, int64_t format)
                          (long long)format, LOG_FORMAT);
 }
 
+/* Names may be in any script. SQL_ASCII keeps whatever bytes it is given. */
+static void check_encoding(postgres *pg)
+{
+    if (postgres_run(pg, "SELECT name FROM current_setting('server_encoding') name "
+                         "WHERE name NOT IN ('UTF8', 'SQL_ASCII')"))
+        postgres_fail(pg,
+                      "the database's encoding is %s, which cannot hold every name: make it with "
+                      "createdb --encoding UTF8 --locale C --template template0",
+                      postgres_take_text(&(postgres_row){pg, 0, 0}));
+}
+
 bool log_open(postgres *pg, const char *connection)
 {
     postgres_connect(pg, connection);
+    check_encoding(pg);
     if (!postgres_run(pg, "SELECT WHERE to_regclass('chicane_fleet') IS NOT NULL"))
         postgres_script(pg, tables);
     if (!postgres_run(pg, "SELECT format::bigint FROM chicane_fleet"))

@@ -7,9 +7,11 @@
 
 #include "server/core/base/names.h"
 
+#define INSUFFICIENT_PRIVILEGE "42501"
+
 enum { MOST_VALUES = 8 };
 
-/* The connection string comes last, and so can change any of these. */
+/* The connection string goes in as `dbname`, and can change the settings that come before it. */
 static const char *const keywords[] = {"connect_timeout",           "target_session_attrs",
                                        "fallback_application_name", "dbname",
                                        "client_encoding",           NULL};
@@ -55,11 +57,15 @@ bool postgres_connect(postgres *pg, const char *connection)
     if (pq.status(pg->connection) != CONNECTION_OK || pq.setnonblocking(pg->connection, true) != 0)
         return fail_to_reach(pg);
     pq.setNoticeProcessor(pg->connection, ignore_notice, NULL);
-    /* The server must soon notice a member that is cut off, which may hold the lock on snapshots.
-     */
+    /* PostgreSQL must soon notice a member that is cut off, which may hold the lock on
+     * snapshots. */
     postgres_script(pg, "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2;"
                         "SET tcp_keepalives_count = 3; SET tcp_user_timeout = 15000;"
                         "SET default_transaction_isolation = 'read committed'");
+    /* It goes on waiting for a lock after its client has hung up, so every try would leave a
+     * process behind, until there was room for nobody. */
+    postgres_run(pg, "SELECT set_config('lock_timeout', $1::bigint::text, false)",
+                 PG_INT(pg->patience_ms * 4 / 5));
     return postgres_is_well(pg);
 }
 
@@ -116,7 +122,11 @@ static int collect(postgres *pg, bool was_sent)
         if (pq.resultStatus(result) != PGRES_FATAL_ERROR)
             continue;
         const char *cause = pq.resultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-        if (cause)
+        const char *code = pq.resultErrorField(result, PG_DIAG_SQLSTATE);
+        if (cause && code && strcmp(code, INSUFFICIENT_PRIVILEGE) == 0)
+            postgres_fail(pg, "PostgreSQL: %s: give every member one user, who owns the database",
+                          cause);
+        else if (cause)
             postgres_fail(pg, "PostgreSQL: %s", cause);
         else
             fail_to_reach(pg);

@@ -39,7 +39,7 @@ void *fleet_compact(void *context)
     log_state state;
     if (take_turn(self, &pg, &state) && state.wants_snapshot)
         compact(self, &pg, &state);
-    if (pg.why[0] && !self->is_stopping)
+    if (!retry_note(&self->compacting, !pg.why[0]) && !self->is_stopping)
         fleet_log(&self->setup, LOG_WARNING, "cannot shorten the fleet's log: %s", pg.why);
     postgres_close(&pg);
     self->is_compacting = false;

@@ -47,7 +47,9 @@ expect_complaint 'newcomer.ini:3: fleet' "postgresql://racing:${password}@[::1/r
 expect_complaint 'password authentication failed' "postgresql://racing:not-$password@localhost/race"
 expect_complaint '"rice" does not exist' "$url/rice"
 expect_complaint 'refused' "$url:5433/race"
-expect_complaint 'permission denied' "$url/postgres"
+expect_complaint 'permission denied.*owns the database' "$url/postgres"
+install -m 640 /dev/null passwords
+expect_complaint 'passfile.*mode 600' "host=localhost user=racing passfile=$top/passwords"
 expect_complaint 'certificate verify failed' "$verified/stranger.crt"
 # libpq takes the rest of a password with a bare @ or / for a host or a port, and would quote it.
 expect_complaint 'fleet' "postgresql://racing:x@$password@localhost/race"

@@ -1,9 +1,9 @@
 EXTRA_DIST += $(wildcard $(srcdir)/tests/fleet/*.sh $(srcdir)/tests/fleet/*.py)
 
 # They mostly wait for laps, so they run side by side.
-FLEET_CASES = connection history recovery sharing
+FLEET_CASES = connection history mishaps recovery sharing
 check-fleet: all
-	$(MAKE) $(AM_MAKEFLAGS) -j 5 -O fleet-faults $(FLEET_CASES:%=fleet-%)
+	$(MAKE) $(AM_MAKEFLAGS) -j 6 -O fleet-faults $(FLEET_CASES:%=fleet-%)
 fleet-faults:
 	$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/tests/fleet/faults.sh 8
 $(FLEET_CASES:%=fleet-%):
