@@ -79,8 +79,10 @@ wait "$postgres_pid"
 is_lagging() { on 1 --json status | jq -e '.fleet_connected == 0 and .fleet_lag_ms > 0'; }
 wait_until 60 is_lagging
 on 1 status | tee status.txt | grep '^fleet .*lag'
+# The pages show a copy of the figures, which may be a moment older.
+metrics_show_lag() { curl -fsS "${sites[1]}/metrics" | grep '^chicane_fleet_lag_ms [1-9]'; }
+wait_until 60 metrics_show_lag
 for path in '' servers live api/fleet api/status metrics; do curl -fsS "${sites[1]}/$path"; done >pages
-grep -q '^chicane_fleet_lag_ms [1-9]' pages || fail "/metrics has no lag"
 if grep -e secret -e '<Oslo> 2</' -e "$work" pages; then fail "the pages show too much"; fi
 chicaned --config chicane.ini --check >check.txt
 printf '[server]\nfleet = user=chicanepassword=hunter2' >joined.ini
