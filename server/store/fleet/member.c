@@ -48,17 +48,26 @@ bool member_has_rooms(store *db, const char *server)
            STORE_MISSING;
 }
 
+/* Moves on to the next name, in order, that has a room. */
+static bool find_next_server(store *db, char server[RECORD_LABEL_SIZE])
+{
+    sql_row row = {
+        sql_query(db, "SELECT server FROM rooms WHERE server > ? ORDER BY server", TEXT(server)),
+        0};
+    if (!sql_next(db, row.statement))
+        return false;
+    take_text(&row, server, RECORD_LABEL_SIZE);
+    sqlite3_reset(row.statement);
+    return true;
+}
+
 /* Other servers' private rooms stay theirs, or a public room of the same name would show their
  * past. */
 static void take_over_rooms(store *db)
 {
     sql_run(db, "UPDATE rooms SET server = '' WHERE NOT private OR server = " OWN_SERVER);
     char server[RECORD_LABEL_SIZE] = "";
-    for (sqlite3_stmt *next; sql_next(
-             db, next = sql_query(db, "SELECT server FROM rooms WHERE server > ? ORDER BY server",
-                                  TEXT(server)));) {
-        take_text(&(sql_row){next, 0}, server, sizeof server);
-        sqlite3_reset(next);
+    while (find_next_server(db, server)) {
         races_interrupt(db, server);
         calendar_clear(db, server);
     }

@@ -214,7 +214,8 @@ void pull(int member, size_t most_rows)
 bool pull_while_stopping(int member)
 {
     log_stretch stretch = next_stretch(member, MOST_ROWS);
-    stretch.give_up = &(atomic_bool){true};
+    atomic_bool is_stopping = true;
+    stretch.give_up = &is_stopping;
     answer_list answers = {0};
     bool followed = member_follow(members[member].db, &stretch, &answers);
     answers_deliver(&answers, NULL, NULL);

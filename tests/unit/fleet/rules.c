@@ -224,6 +224,28 @@ START_TEST(a_private_room_stays_private_when_its_server_and_another_part)
 }
 END_TEST
 
+START_TEST(another_members_lap_is_a_ghost_unless_it_is_private)
+{
+    for (int is_private = 0; is_private <= 1; is_private++) {
+        fleet_open();
+        on(A);
+        record lap = lap_by("red", 30000);
+        lap.lap.room.is_private = is_private;
+        give_proof(&lap, 1);
+        submit(lap);
+        finish();
+        on(B);
+        record ghost = {.kind = RECORD_QUERY_GHOST, .query = {.lap_id = 1, .room = {"hotlap"}}};
+        memcpy(ghost.query.course, oval->digest, RECORD_DIGEST_BYTES);
+        must_apply(&ghost);
+        ck_assert_int_eq(last_answer.ok, !is_private);
+        if (!is_private)
+            ck_assert_mem_eq(last_payload, lap.payload, lap.payload_bytes);
+        fleet_close();
+    }
+}
+END_TEST
+
 START_TEST(no_member_can_show_or_hide_the_past_of_anothers_room)
 {
     fleet_open();
@@ -411,6 +433,7 @@ SUITE(fleet_rules, a_lap_keeps_the_number_that_its_driver_was_told,
       a_crash_ends_only_its_own_races_and_dismiss_ends_those_of_one_that_is_gone,
       a_race_that_was_taken_for_crashed_gets_its_real_end,
       a_private_room_stays_private_when_its_server_and_another_part,
+      another_members_lap_is_a_ghost_unless_it_is_private,
       no_member_can_show_or_hide_the_past_of_anothers_room,
       the_calendar_has_each_members_rounds_once,
       what_a_failover_loses_comes_back_from_any_member_and_is_told_once,
