@@ -49,17 +49,18 @@ measure_latency() {
     for member in east west; do stop_member $member; done
 }
 
-# measure_rate_from SOURCES    They share the laps, and apply each other's. A daemon applies all.
+# measure_rate_from SOURCES LAPS_A_SECOND
+# They share the laps, and apply each other's. A daemon applies all.
 measure_rate_from() {
     local laps=30000 before_ms source sources=()
     rm -rf follower source-*
     configure follower <<<"$hotlap"
     start_member follower
     for source in $(seq "$1"); do pour "source-$source" 0; done
-    watch_lag follower "1,000 laps a second offered by $1" $laps "$1"
+    watch_lag follower "$2 laps a second offered by $1" $laps "$1"
     before_ms=$(cpu_ms follower)
     for source in $(seq "$1"); do
-        pour "source-$source" $((laps / $1)) $((1000 / $1)) &
+        pour "source-$source" $((laps / $1)) $(($2 / $1)) &
         sources+=($!)
     done
     wait "$watcher" "${sources[@]}"
@@ -69,9 +70,11 @@ measure_rate_from() {
 }
 
 measure_rate() {
-    measure_rate_from 1
+    measure_rate_from 1 1000
     empty_database
-    measure_rate_from 2
+    measure_rate_from 1 1500
+    empty_database
+    measure_rate_from 2 1000
 }
 
 has_laps() {
