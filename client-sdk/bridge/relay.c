@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "proto/wire.pb-c.h"
+#include "common/wire/brief.h"
 
 /* A console that has missed a call is probably not reading either. Snapshots are then dropped, or
  * they would pile up on the way to it. */
@@ -118,6 +118,7 @@ void relay_from_server(relay *self, const uint8_t *message, size_t message_bytes
     Chicane__ServerMessage *parsed = chicane__server_message__unpack(NULL, message_bytes, message);
     if (!parsed)
         return;
+    brief_unfold(parsed);
     bool snapshot = parsed->has_tick;
     bool perishable = snapshot && !parsed->has_stream && !parsed->has_closing;
     chicane__server_message__free_unpacked(parsed, NULL);

@@ -1,6 +1,6 @@
 #include "client-sdk/bridge/relay.h"
 
-#include "proto/wire.pb-c.h"
+#include "common/wire/brief.h"
 #include "tests/support/suite.h"
 
 #define MS 1000
@@ -9,6 +9,7 @@ static relay bridge;
 static uint64_t now_us;
 static struct {
     unsigned connects, sent;
+    bool is_steady;
 } server;
 static struct {
     serial_reader reader;
@@ -41,6 +42,7 @@ static void console_hears(const serial_frame *frame)
         return;
     Chicane__ServerMessage *message =
         chicane__server_message__unpack(NULL, frame->payload_bytes, frame->payload);
+    brief_unfold(message);
     console.snapshots += message->has_tick != 0;
     console.pieces += message->has_stream != 0;
     console.tick = message->tick;
@@ -86,6 +88,8 @@ static void server_says(uint32_t tick, size_t bytes, bool reliable)
     message.has_stream = reliable;
     message.has_cars = !reliable;
     message.stream = message.cars = (ProtobufCBinaryData){bytes, filler};
+    message.has_waited = message.has_checksum = server.is_steady;
+    brief_fold(&message);
     relay_from_server(&bridge, packed, chicane__server_message__pack(&message, packed), now_us);
 }
 
@@ -196,9 +200,24 @@ START_TEST(snapshots_are_not_piled_on_a_stalled_console)
 }
 END_TEST
 
+START_TEST(a_steady_links_brief_snapshots_give_way_to_newer_ones_too)
+{
+    start();
+    call(1, true);
+    server_says(0, 1000, true);
+    server.is_steady = true;
+    for (uint32_t tick = 1; tick <= 9; tick++)
+        server_says(tick, 100, false);
+    pass_ms(250);
+    ck_assert_uint_eq(console.snapshots, 1);
+    ck_assert_uint_eq(console.tick, 9);
+}
+END_TEST
+
 SUITE(relay, messages_pass_only_once_both_ends_name_the_same_connection,
       a_restarted_console_gets_a_new_connection_and_none_of_the_old_ones_messages,
       a_failure_is_reported_and_retried_each_second_while_a_connection_is_wanted,
       a_busy_line_carries_every_reliable_piece_and_only_the_newest_snapshot,
       a_flood_fills_the_line_and_no_more_and_is_never_far_behind,
-      snapshots_are_not_piled_on_a_stalled_console)
+      snapshots_are_not_piled_on_a_stalled_console,
+      a_steady_links_brief_snapshots_give_way_to_newer_ones_too)
