@@ -226,6 +226,25 @@ void screen_connecting(game *self)
         lobby_enter_room(self);
 }
 
+/* Both return true on Enter. */
+static bool ask_for_code(game *self)
+{
+    lobby *online = &self->online;
+    bool entered =
+        menu_text(&self->list, "Enrolment code", online->enrol_code, sizeof online->enrol_code);
+    menu_hint(&self->list, "Only if a league's admin has given you one.");
+    return entered;
+}
+
+static bool ask_for_name(game *self)
+{
+    bool entered = menu_text(&self->list, "Name", self->name, sizeof self->name);
+    if (self->name[0])
+        SDL_strlcpy(self->chosen.name, self->name, sizeof self->chosen.name);
+    menu_hint(&self->list, "If the name is yours on another machine, import its key under Driver.");
+    return entered;
+}
+
 void screen_rooms(game *self)
 {
     lobby *online = &self->online;
@@ -256,8 +275,7 @@ void screen_rooms(game *self)
                 online->spectate ? "Spectator" : "Driver");
     if (any_locked)
         menu_text(list, "Password", online->password, sizeof online->password);
-    menu_text(list, "Enrolment code", online->enrol_code, sizeof online->enrol_code);
-    menu_hint(list, "Only if a league's admin has given you one.");
+    ask_for_code(self);
     /* Last, so that rows which come late move no other from under the cursor. */
     bool has_left = fleet_rows(self, false);
     menu_end(list);
@@ -295,6 +313,8 @@ static const char *failure_title(chicane_reason reason, bool connected)
     case CHICANE_REASON_NAME_TAKEN:
     case CHICANE_REASON_BAD_NAME:
         return "YOUR NAME";
+    case CHICANE_REASON_WRONG_CODE:
+        return "YOUR CODE";
     case CHICANE_REASON_NOT_ENTERED:
         return "ENTRY LIST";
     default:
@@ -318,21 +338,24 @@ void screen_failure(game *self)
         return;
     }
     if (reason == CHICANE_REASON_NAME_TAKEN || reason == CHICANE_REASON_BAD_NAME) {
-        again = menu_text(list, "Name", self->name, sizeof self->name) && self->name[0];
-        SDL_strlcpy(self->chosen.name, self->name, sizeof self->chosen.name);
-        menu_hint(list, "If the name is yours on another machine, import its key under Driver.");
+        again = ask_for_name(self);
+        if (reason == CHICANE_REASON_NAME_TAKEN)
+            again |= ask_for_code(self);
+    } else if (reason == CHICANE_REASON_WRONG_CODE) {
+        again = ask_for_code(self);
+        again |= ask_for_name(self); /* The code may be another name's. */
     } else if (reason == CHICANE_REASON_WRONG_PASSWORD) {
         again = menu_text(list, "Password", self->online.password, sizeof self->online.password);
     } else if (connected && reason == CHICANE_REASON_NOT_ENTERED) {
         offer_sign_up(self);
         watch = menu_button(list, "Watch", NULL);
+        again = ask_for_code(self);
     }
     bool is_hopeless = reason == CHICANE_REASON_SERVER_KEY_CHANGED ||
                        (connected && reason == CHICANE_REASON_NO_SUCH_ROOM);
     if (!is_hopeless && self->online.address[0])
-        again |= menu_button(list, reason == CHICANE_REASON_WRONG_PASSWORD ? "Join" : "Try again",
-                             NULL) &&
-                 self->name[0];
+        again |=
+            menu_button(list, reason == CHICANE_REASON_WRONG_PASSWORD ? "Join" : "Try again", NULL);
     if (connected)
         rooms = menu_button(list, "Choose a room", NULL);
     bool leave = menu_button(list, "Main menu", NULL) || list->command.verb == MENU_BACK;
@@ -345,7 +368,7 @@ void screen_failure(game *self)
     if (trust) {
         chicane_pipe_accept_server_key(chicane_udp_pipe(self->playing.udp));
         game_show(self, SCREEN_CONNECTING);
-    } else if (again) {
+    } else if (again && self->name[0]) {
         lobby_connect(self, true);
     } else if (watch) {
         self->online.spectate = true;

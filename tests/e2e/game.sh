@@ -58,6 +58,20 @@ xdotool keyup Up key Escape Up Return
 wait "$player" || fail "Quit in the menu gave status $?"
 grep -qF "server = $server" .local/share/chicane/game.ini || fail "the server was not remembered"
 
+# An enrolled name is refused, and its code is typed on that screen: first with a slip.
+code=$(ctl --json enrol navy | jq -r '.[0].code')
+chicane "$server" --name navy 2>navy.log &
+player=$!
+timeout 60 xdotool search --sync --onlyvisible --name '^Chicane$' windowfocus --sync
+wait_until 60 grep -q 'the name navy' navy.log
+xdotool key Down type "${code}x"
+xdotool key Return
+wait_until 60 grep -q 'code is wrong' navy.log
+xdotool key BackSpace Return
+wait_until 60 grep -q 'navy joined' daemon.log
+kill -TERM "$player"
+wait "$player" || fail "the enrolled driver's game gave status $?"
+
 wait_until 120 has_rows "leaderboard where driver = 'blue' and autopilot"
 wait_until 30 grep -q 'saved, rank' pilot.log
 chicane-bot "$server" --name fan --spectate --cars 2 --laps 1 --seconds 60 --json >fans.json

@@ -20,6 +20,8 @@ const char *refusal_advice(chicane_reason reason)
     case CHICANE_REASON_WRONG_CODE:
         return "The league's admin can give you an enrolment code.";
     case CHICANE_REASON_NAME_TAKEN:
+        return "If you have its enrolment code, enter it. If not, restart chicane-bridge with "
+               "another --name.";
     case CHICANE_REASON_BAD_NAME:
         return "Restart chicane-bridge with another --name.";
     case CHICANE_REASON_BANNED:
@@ -48,7 +50,8 @@ void screen_refused(game *self)
     char *secret = NULL;
     if (reason == CHICANE_REASON_WRONG_PASSWORD)
         secret = self->request.password;
-    else if (reason == CHICANE_REASON_NOT_ENTERED || reason == CHICANE_REASON_WRONG_CODE)
+    else if (reason == CHICANE_REASON_NOT_ENTERED || reason == CHICANE_REASON_WRONG_CODE ||
+             reason == CHICANE_REASON_NAME_TAKEN)
         secret = self->request.code;
 
     if (connected && chicane_client_may_sign_up(self->client) &&
