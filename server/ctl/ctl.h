@@ -4,6 +4,7 @@
 #define SERVER_CTL_CTL_H
 
 #include <jansson.h>
+#include <stdio.h>
 
 #include "server/store/files/state.h"
 #include "server/store/read/listing.h"
@@ -64,6 +65,14 @@ int ctl_print(const ctl *self, json_t *data);
 /* A sentence for people. With --json or --csv it prints `data` (may be NULL; released) instead. */
 int ctl_report(const ctl *self, json_t *data, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Whether a file that starts so is of the kind that a command writes. */
+typedef bool ctl_file_test(const uint8_t *head, size_t head_bytes);
+/* A command overwrites only its own kind of file, so that a mistyped name cannot destroy a track's
+ * source, a database or a key. `kind` names that kind. Returns NULL after saying why. */
+FILE *ctl_create(const char *path, const char *kind, ctl_file_test *is_same_kind);
+/* Closes it, or flushes standard output, and says if anything was not written. */
+int ctl_finish(FILE *out, const char *label);
 
 /* For long listings: JSON and CSV are written as the rows come. */
 typedef struct ctl_rows ctl_rows;

@@ -5,7 +5,7 @@ chicanectl_SOURCES = server/ctl/main.c \
 	server/ctl/columns.c server/ctl/columns.h \
 	server/ctl/commands.c server/ctl/commands.h \
 	server/ctl/ctl.c server/ctl/ctl.h \
-	server/ctl/folder.c \
+	server/ctl/files.c server/ctl/folder.c \
 	server/ctl/incidents.c server/ctl/listings.c \
 	server/ctl/live.c \
 	server/ctl/options.c \

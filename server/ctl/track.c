@@ -6,12 +6,10 @@
 #include "server/import/import.h"
 #include "server/import/map.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* The track that a command is about, with its road. */
@@ -173,28 +171,10 @@ static int add(ctl *self, int argc, char **argv, subject *it)
                       it->report.left_out);
 }
 
-/* Only a course file may be overwritten, so that a mistyped name cannot destroy the track's source
- * or a database. */
-static bool holds_no_course(const char *path)
+static bool is_course_file(const uint8_t *head, size_t head_bytes)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-        return false;
-    char head[COURSE_FILE_MAGIC_BYTES + 1] = "";
-    FILE *file = fopen(path, "rbe");
-    const bool is_same = file && fread(head, 1, COURSE_FILE_MAGIC_BYTES, file) &&
-                         strcmp(head, COURSE_FILE_MAGIC) == 0;
-    if (file)
-        fclose(file);
-    return !is_same;
-}
-
-static int finish_file(FILE *out, const char *label)
-{
-    const bool failed = ferror(out);
-    if ((out == stdout ? fflush(out) : fclose(out)) != 0 || failed)
-        return ctl_fail("cannot write %s: %s", label, strerror(errno));
-    return CTL_OK;
+    return head_bytes >= COURSE_FILE_MAGIC_BYTES &&
+           memcmp(head, COURSE_FILE_MAGIC, COURSE_FILE_MAGIC_BYTES) == 0;
 }
 
 static int map(ctl *self, int argc, char **argv, subject *it)
@@ -205,25 +185,23 @@ static int map(ctl *self, int argc, char **argv, subject *it)
         status = look_up(self, argv[0], it);
     if (status != CTL_OK)
         return status;
-    FILE *out = output ? fopen(output, "we") : stdout;
+    FILE *out = output ? ctl_create(output, "map of a track", map_is_svg) : stdout;
     if (!out)
-        return ctl_fail("cannot write %s: %s", output, strerror(errno));
+        return CTL_FAILED;
     map_write_import_svg(out, it->track.name, &it->road, it->source, &it->report);
-    return finish_file(out, output ? output : "the map");
+    return ctl_finish(out, output ? output : "the map");
 }
 
 static int write_course(ctl *self, const subject *it, const char *path)
 {
-    if (holds_no_course(path))
-        return ctl_fail("%s is there already, and is no course file; choose another name", path);
     uint8_t file[COURSE_FILE_MAX_BYTES];
     const course_file parts = {it->track.name, it->track.scenery, it->track.wire,
                                it->track.wire_bytes};
-    FILE *out = fopen(path, "wbe");
+    FILE *out = ctl_create(path, "course file", is_course_file);
     if (!out)
-        return ctl_fail("cannot write %s: %s", path, strerror(errno));
+        return CTL_FAILED;
     fwrite(file, 1, course_file_write(&parts, file, sizeof file), out);
-    if (finish_file(out, path) != CTL_OK)
+    if (ctl_finish(out, path) != CTL_OK)
         return CTL_FAILED;
     json_t *facts = describe_road(it);
     json_object_set_new(facts, "file", json_string(path));

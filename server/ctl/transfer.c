@@ -1,10 +1,8 @@
 /* chicanectl lap export, race export and lap import */
 #include "server/ctl/recordings.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { WHY_SIZE = PATH_MAX + 512 };
 
@@ -17,34 +15,21 @@ static bool load_signer(ctl *self, identity_signer *signer, char why[WHY_SIZE])
     return true;
 }
 
-/* Only a lap or race file may be overwritten, so that a mistyped name cannot destroy a database or
- * a key. */
-static bool holds_something_else(const char *path)
+static bool is_recording(const uint8_t *head, size_t head_bytes)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-        return false;
-    uint8_t header[RECORDING_HEADER_BYTES];
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return true;
-    size_t header_bytes = fread(header, 1, sizeof header, stream);
-    fclose(stream);
     const char *why;
-    return recording_size(header, header_bytes, &why) == 0;
+    return recording_size(head, head_bytes, &why) != 0;
 }
 
 static int write_file(const recording_job *job, const export_file *file)
 {
     const char *path = job->context;
-    if (holds_something_else(path))
-        return ctl_fail("%s is there already, and is no lap or race; choose another name", path);
-    FILE *stream = fopen(path, "wb");
-    if (!stream)
-        return ctl_fail("cannot write %s: %s", path, strerror(errno));
-    bool written = fwrite(file->bytes, file->size, 1, stream) == 1;
-    if (fclose(stream) != 0 || !written)
-        return ctl_fail("cannot write %s: %s", path, strerror(errno));
+    FILE *out = ctl_create(path, "lap or race", is_recording);
+    if (!out)
+        return CTL_FAILED;
+    fwrite(file->bytes, 1, file->size, out);
+    if (ctl_finish(out, path) != CTL_OK)
+        return CTL_FAILED;
     return ctl_report(job->self,
                       json_pack("{ss? sI}", "file", path, "bytes", (json_int_t)file->size),
                       "wrote %s to %s (%zu bytes)", job->label, path, file->size);

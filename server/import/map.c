@@ -3,8 +3,10 @@
 #include "server/import/source.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define PAGE_WIDTH 1000.0
+#define PAGE_START "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1000\" "
 #define MAP_MAX_HEIGHT 760.0
 #define MARGIN 64.0
 #define HEADER_HEIGHT 56.0
@@ -313,10 +315,11 @@ static void write_page(FILE *out, const char *name, const track_road *road, line
     const double climb_m = map_climb_m(road);
     const double height = sheet.bottom + 24 + (climb_m >= 1 ? PROFILE_HEIGHT + 36 : 0);
     fprintf(out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
+            PAGE_START
+            "height=\"%.0f\" "
             "viewBox=\"0 0 %.0f %.0f\" font-family=\"sans-serif\" font-size=\"14\" fill=\"" INK
             "\" stroke-linejoin=\"round\">\n<title>",
-            PAGE_WIDTH, height, PAGE_WIDTH, height);
+            height, PAGE_WIDTH, height);
     put_text(out, name);
     fputs("</title>\n<style>polyline{fill:none}.grass{fill:#cfe3b4}.tarmac{fill:#3a414b}"
           ".barrier{stroke:#87927f;stroke-width:.8}.direction{stroke:" INK "}"
@@ -364,4 +367,9 @@ void map_write_import_svg(FILE *out, const char *name, const track_road *road,
         line_move(&left_out.points[index], (vector){origin->x_m, origin->z_m}, 1);
     write_page(out, name, road, left_out);
     line_free(&left_out);
+}
+
+bool map_is_svg(const uint8_t *head, size_t head_bytes)
+{
+    return head_bytes >= strlen(PAGE_START) && memcmp(head, PAGE_START, strlen(PAGE_START)) == 0;
 }
