@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/car/kinds.h"
 #include "server/core/base/json_values.h"
 #include "server/core/base/names.h"
 #include "server/ctl/commands.h"
@@ -29,7 +30,9 @@ static const char *text_of(const json_t *row, const char *key)
 
 static void head_board(const json_t *row, char heading[HEADING_SIZE])
 {
-    snprintf(heading, HEADING_SIZE, "%s%s", text_of(row, "track"),
+    bool is_revs = row_says(row, "car", car_specs[CAR_REVS].name);
+    snprintf(heading, HEADING_SIZE, "%s%s%s%s", text_of(row, "track"), is_revs ? "" : ", ",
+             is_revs ? "" : text_of(row, "car"),
              row_number(row, "autopilot") ? ", laps by the autopilot" : "");
 }
 
@@ -147,6 +150,33 @@ static bool parse_filter(const ctl *self, const listing_form *form, int argc, ch
     return words >= 0;
 }
 
+/* A leaderboard is for one car, so it points to the others that have times. False if none has. */
+static bool tell_of_other_cars(store *db, listing_filter filter, bool has_times)
+{
+    if (filter.board_id || filter.offset || (filter.event && !filter.car))
+        return false;
+    car_kind shown = CAR_REVS;
+    if (filter.car)
+        car_kind_named(filter.car, &shown);
+    bool told = false;
+    for (car_kind kind = 0; kind < CAR_KINDS; kind++) {
+        filter.car = car_specs[kind].name;
+        if (kind == shown || !listing_has_rows(db, LISTING_LEADERBOARD, filter))
+            continue;
+        if (told)
+            printf(" or --car %s", filter.car);
+        else if (has_times)
+            printf("\nOther cars have times too: give --car %s", filter.car);
+        else
+            printf("No times yet in the %s car. For those of other cars, give --car %s",
+                   car_specs[shown].name, filter.car);
+        told = true;
+    }
+    if (told)
+        puts(".");
+    return told;
+}
+
 static int list(ctl *self, int argc, char **argv, const listing_form *form)
 {
     listing_filter filter = {.limit = -1};
@@ -169,11 +199,16 @@ static int list(ctl *self, int argc, char **argv, const listing_form *form)
         return listed ? ctl_fail("%s", why)
                       : ctl_fail("cannot read the database: %s", store_why(db));
     }
+    bool is_board_table = is_table && form->kind == LISTING_LEADERBOARD;
     if (!to.count && is_table) {
         ctl_rows_drop(to.rows);
+        if (is_board_table && tell_of_other_cars(db, filter, false))
+            return CTL_OK;
         return ctl_report(self, NULL, "%s", form->none);
     }
     ctl_rows_end(to.rows);
+    if (is_board_table)
+        tell_of_other_cars(db, filter, true);
     filter.offset += filter.limit;
     if (is_cut && filter.limit && listing_has_rows(db, form->kind, filter))
         printf("\nThere is more: add --offset %lld, or --limit 0 for all.\n",
@@ -211,7 +246,7 @@ LISTING_COMMAND(ctl_standings, LISTING_STANDINGS, "championship driver",
     "position driver points dropped_points races wins podiums autopilot stewards_points team",
     "No championship has results yet.", 0, head_standings)
 LISTING_COMMAND(ctl_scores, LISTING_SCORES, "championship driver team round",
-    "position driver status fastest_lap points dropped autopilot pole team",
+    "position driver status class class_position fastest_lap points dropped autopilot pole team",
     "No championship has results yet.", 0, head_round)
 LISTING_COMMAND(ctl_stored_incidents, LISTING_INCIDENTS, "race room track driver championship",
     "incident_id race_lap at_ms kind driver other at_fault reason protested review replay",
@@ -235,7 +270,7 @@ LISTING_COMMAND(ctl_rounds, LISTING_ROUNDS, "championship room",
     "round_id started_at room championship round name track races final", "No rounds.",
     TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_qualifying, LISTING_QUALIFYING, "championship round room driver",
-    "position driver best_lap_ms autopilot", "No qualifying results.", 5, head_qualifying)
+    "position driver best_lap_ms car class_position autopilot", "No qualifying results.", 5, head_qualifying)
 LISTING_COMMAND(ctl_decisions, LISTING_DECISIONS, "championship race round driver team",
     "decided_at action driver team race_id what reason", "No decisions.", TABLE_ROWS, NULL)
 LISTING_COMMAND(ctl_log, LISTING_LOG, " race driver",

@@ -1,4 +1,5 @@
 /* The front page and the leaderboards. */
+#include "common/car/kinds.h"
 #include "server/core/base/json_values.h"
 #include "server/web/handlers.h"
 #include "server/web/live.h"
@@ -83,24 +84,53 @@ static void add_welcome(web_visit *visit, json_t *page)
     json_object_set_new(page, "motd", json_string(live ? live->motd : ""));
 }
 
-void page_home(web_visit *visit)
+/* The car's current board on each track that has one. Every track has one for the Revs car. */
+static void add_track_boards(web_visit *visit, car_kind kind, json_t *boards)
 {
-    json_t *tracks = visit_rows(visit, LISTING_TRACKS, (listing_filter){.limit = SITE_MAX_ROWS});
-    json_t *driven = json_array(), *undriven = json_array(), *track;
+    const char *car = car_specs[kind].name;
+    json_t *track, *tracks = visit_rows(visit, LISTING_TRACKS,
+                                        (listing_filter){.car = car, .limit = SITE_MAX_ROWS});
     size_t index;
     json_array_foreach(tracks, index, track)
     {
-        add_outline(visit, track);
-        json_array_append(row_number(track, "drivers") ? driven : undriven, track);
-    }
-    json_array_foreach(driven, index, track)
-    {
-        listing_filter top = {.track = row_text(track, "track"), .limit = HOME_ROWS};
-        json_t *rows = visit_rows(visit, LISTING_LEADERBOARD, top);
-        mark_groups(visit, track, rows);
-        json_object_set_new(track, "rows", rows);
+        json_object_set_new(track, "car", json_string(car));
+        json_array_append(boards, track);
     }
     json_decref(tracks);
+}
+
+void page_home(web_visit *visit)
+{
+    json_t *boards = json_array(), *driven = json_array(), *undriven = json_array(), *board;
+    for (car_kind kind = 0; kind < CAR_KINDS; kind++)
+        add_track_boards(visit, kind, boards);
+    json_t *timed_tracks = json_object();
+    size_t index;
+    json_array_foreach(boards, index, board)
+    {
+        if (!row_number(board, "drivers"))
+            continue;
+        listing_filter top = {.board_id = row_number(board, "board_id"), .limit = HOME_ROWS};
+        json_t *rows = visit_rows(visit, LISTING_LEADERBOARD, top);
+        add_outline(visit, board);
+        mark_groups(visit, board, rows);
+        json_object_set_new(board, "rows", rows);
+        json_object_set_new(board, "is_revs",
+                            json_boolean(row_says(board, "car", car_specs[CAR_REVS].name)));
+        json_array_append(driven, board);
+        json_object_set_new(timed_tracks, row_text(board, "track"), json_true());
+    }
+    table_mark_cars(driven);
+    json_array_foreach(boards, index, board)
+    {
+        if (!row_says(board, "car", car_specs[CAR_REVS].name) ||
+            json_object_get(timed_tracks, row_text(board, "track")))
+            continue;
+        add_outline(visit, board);
+        json_array_append(undriven, board);
+    }
+    json_decref(timed_tracks);
+    json_decref(boards);
     json_t *events = recent_events(visit);
     json_t *races = visit_rows(visit, LISTING_RACES, (listing_filter){.limit = HOME_RACES});
     table_mark_where(races, "state", "provisional");

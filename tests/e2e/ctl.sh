@@ -4,6 +4,7 @@
 source "$(dirname "$0")/lib.sh"
 fixture=$CHICANE_SOURCE/tests/fixtures/1.0
 install -D -m 644 "$fixture/chicane.db" "$state/chicane.db"
+install -m 600 "$CHICANE_SOURCE/tests/fixtures/1.1/server.key" "$state"
 ctl track add club >/dev/null
 
 # expect_line PATTERN WORD...    Runs of spaces count as one.
@@ -62,10 +63,30 @@ refused 'cannot write absent/club.svg' track map club --output absent/club.svg
 refused 'named twice' track export club one.course --output two.course
 echo 'my notes' >notes.course
 refused 'is no course file' track export club notes.course
+refused 'is no map of a track' track map club --output notes.course
+refused 'is no lap or race' lap export 1 notes.course
 expect_equal "a file that is in the way" "$(<notes.course)" 'my notes'
-for _ in first again; do ctl track export club club.course >/dev/null; done
+for _ in first again; do
+    ctl track export club club.course >/dev/null
+    ctl track map club --output club.svg
+done
 
 state=$work/elsewhere
 expect_equal "an import, as JSON" \
     "$(ctl --json lap import "$fixture/lap.chicane" | jq -c '.[0] | [.driver, .new, .ranks]')" \
     '["red",true,false]'
+
+# Here the touring car has the only times on club, and a race had two classes.
+state=$work/classes
+install -D -m 644 "$CHICANE_SOURCE/tests/fixtures/1.1/chicane.db" "$state/chicane.db"
+expect_equal "a board that only another car has times on" "$(ctl leaderboard club)" \
+    'No times yet in the revs car. For those of other cars, give --car touring.'
+expect_line '^No times yet in the prototype car.* --car revs or --car touring\.$' \
+    leaderboard --car prototype
+expect_line '^Other cars have times too: give --car touring\.$' leaderboard
+expect_line '^No times yet\.$' leaderboard ring --driver car-1
+expect_line '^club, touring, laps by the autopilot$' leaderboard --event opening
+expect_equal "an event's times in another car" "$(ctl --json leaderboard --event opening --car revs)" '[]'
+expect_line '^ 3 car-3 finished touring 1 yes 26 ' scores
+expect_line '^ 6 car-1 finished touring 4 no 12 ' scores
+expect_line '^ 4 car-3 29\.933 touring 2 yes$' qualifying

@@ -28,19 +28,13 @@ static bool is_given(const listing_run *run, listing_key key)
 {
     const listing_filter *filter = run->filter;
     const bool given[] = {
-        [BY_TRACK] = filter->track,
-        [BY_EVENT] = filter->event,
-        [BY_DRIVER] = filter->driver,
-        [BY_ROOM] = filter->room,
-        [BY_CHAMPIONSHIP] = filter->championship,
-        [BY_TEAM] = filter->team,
-        [BY_ROUND] = filter->round_id,
-        [BY_BOARD] = filter->board_id,
-        [BY_RACE] = filter->race_id,
-        [BY_LAP] = filter->lap_id,
-        [BY_BEFORE] = filter->before_lap_id,
-        [BY_SEARCH] = filter->search,
-        [BY_PUBLIC] = filter->public_only,
+        [BY_TRACK] = filter->track,    [BY_EVENT] = filter->event,
+        [BY_CAR] = filter->car,        [BY_DRIVER] = filter->driver,
+        [BY_ROOM] = filter->room,      [BY_CHAMPIONSHIP] = filter->championship,
+        [BY_TEAM] = filter->team,      [BY_ROUND] = filter->round_id,
+        [BY_BOARD] = filter->board_id, [BY_RACE] = filter->race_id,
+        [BY_LAP] = filter->lap_id,     [BY_BEFORE] = filter->before_lap_id,
+        [BY_SEARCH] = filter->search,  [BY_PUBLIC] = filter->public_only,
     };
     return given[key];
 }

@@ -7,9 +7,9 @@
 #include "server/store/store.h"
 
 typedef enum {
-    LISTING_LEADERBOARD,   /* track, event, driver, board_id. Limit and offset apply per board. */
+    LISTING_LEADERBOARD,   /* track, event, car, driver, board_id. Paged within each board. */
     LISTING_BOARDS,        /* track, event: every board, past and present. */
-    LISTING_TRACKS,        /* track */
+    LISTING_TRACKS,        /* track, car */
     LISTING_DRIVERS,       /* driver, search, board_id */
     LISTING_LAPS,          /* track, driver, room, race_id, lap_id; newest first. */
     LISTING_RACES,         /* track, driver, room, championship, race_id; newest first. */

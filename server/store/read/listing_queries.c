@@ -83,6 +83,11 @@
     [BY_CHAMPIONSHIP] = IS_CHAMPIONSHIP, \
     [BY_TEAM] = IS_TEAM, [BY_PUBLIC] = IS_PUBLIC_SEASON
 
+/* Points go by the place in the class. */
+#define SCORES \
+    "SELECT *, iif(class IS NULL, position, (SELECT class_position FROM entries e " \
+    "WHERE e.race_id = v.race_id AND e.position = v.position)) AS class_position FROM race_points v "
+
 /* Of rounds `u`. */
 #define ROUND_CONDITIONS \
     [BY_ROOM] = "+u.room_id IN (SELECT room_id FROM rooms WHERE name = :room)", \
@@ -95,17 +100,20 @@
     "EXISTS (SELECT 1 FROM rooms WHERE private) AND " IN_PRIVATE("w.room_id") ")"
 #define CAREER_TOTAL(column) "(SELECT coalesce(sum(" column "), 0)" CAREER ") AS " column
 
+/* Each track `t`, with its course `c` and its current board `o` for the car. */
+#define TRACK_BOARDS \
+    "FROM tracks t CROSS JOIN boards own USING (board_id) CROSS JOIN courses c USING (course_id) " \
+    "CROSS JOIN boards o USING (course_id, model, event) WHERE o.car = lower(:car)"
+
 const listing_query listing_track_boards = {
-    "SELECT o.board_id, " AUDIENCE ", t.name "
-    "FROM tracks t CROSS JOIN boards own USING (board_id) "
-    "CROSS JOIN boards o USING (course_id, model, event) WHERE o.car = lower(:car)",
+    "SELECT o.board_id, " AUDIENCE ", t.name " TRACK_BOARDS,
     {[BY_TRACK] = "t.name = :track"},
     "ORDER BY t.name"};
 
 const listing_query listing_any_boards = {
     "SELECT o.board_id, " AUDIENCE ", c.name "
     "FROM boards o JOIN courses c USING (course_id) WHERE 1",
-    {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event",
+    {[BY_TRACK] = COURSE_IS_TRACK, [BY_EVENT] = "o.event = :event", [BY_CAR] = "o.car = lower(:car)",
      [BY_BOARD] = "o.board_id = :board", [BY_PUBLIC] = BOARD_IS_PUBLIC},
     "ORDER BY c.name, o.board_id"};
 
@@ -138,8 +146,7 @@ const listing_query listing_queries[] = {
 
     [LISTING_TRACKS] = {
         "SELECT t.name AS track, c.length_m, " BOARD_SUMMARY ", o.board_id, "
-        "lower(hex(c.digest)) AS course FROM tracks t JOIN boards o USING (board_id) "
-        "JOIN courses c USING (course_id) WHERE 1",
+        "lower(hex(c.digest)) AS course " TRACK_BOARDS,
         {[BY_TRACK] = "t.name = :track"},
         "ORDER BY t.name" PAGED},
 
@@ -227,7 +234,7 @@ const listing_query listing_queries[] = {
 
     /* A driver's and a team's conditions pass over whole rounds and races that they had no part in. */
     [LISTING_SCORES] = {
-        "SELECT * FROM race_points WHERE (championship, round) >= (:first_championship, :first_round)",
+        SCORES "WHERE (championship, round) >= (:first_championship, :first_round)",
         {[BY_CHAMPIONSHIP] = IS_CHAMPIONSHIP, [BY_PUBLIC] = IS_PUBLIC_SEASON,
          [BY_DRIVER] = "+driver = " DRIVER_NAME " AND +round_id IN (SELECT round_id FROM "
                        "championships CROSS JOIN round_scores USING (championship_id) "
@@ -335,7 +342,7 @@ const listing_query listing_queries[] = {
         "ORDER BY k.round DESC" PAGED},
 
     [LISTING_LATEST_SCORES] = {
-        "SELECT * FROM race_points WHERE round > (SELECT max(round) FROM held_rounds "
+        SCORES "WHERE round > (SELECT max(round) FROM held_rounds "
         "WHERE championship_id = " CHAMPIONSHIP_ID ") - :limit",
         {SEASON_CONDITIONS}, ""},
 

@@ -7,6 +7,7 @@
 typedef enum {
     BY_TRACK,
     BY_EVENT,
+    BY_CAR,
     BY_DRIVER,
     BY_ROOM,
     BY_CHAMPIONSHIP,

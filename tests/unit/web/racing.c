@@ -97,6 +97,24 @@ START_TEST(a_result_has_classes_stints_and_stop_times)
 }
 END_TEST
 
-SUITE(racing, a_timed_race_shows_its_last_lap_and_then_the_flag,
+START_TEST(the_front_page_has_the_times_of_any_car)
+{
+    sim *world = paddock_open_empty("[room r]\ntracks = club\ncar = touring\ncontact = off\n");
+    sim_add(world, &(sim_driver){.join.name = "red"});
+    sim_run(world, 90000);
+    char link[64];
+    snprintf(link, sizeof link, "href=\"board?board=%lld\"",
+             number_from("select board_id from all_boards where car = 'touring'"));
+    const char *body = ask(200, "/");
+    assert_has(body, "touring · 1 driver<");
+    assert_has(body, link);
+    assert_lacks(body, "No times yet");
+    assert_lacks(body, "tile\" href=\"board?track=club");
+    paddock_close();
+}
+END_TEST
+
+SUITE(racing, the_front_page_has_the_times_of_any_car,
+      a_timed_race_shows_its_last_lap_and_then_the_flag,
       a_missed_round_is_marked_when_it_is_the_one_dropped,
       the_autopilot_ranks_apart_and_takes_no_medal, a_result_has_classes_stints_and_stop_times)
