@@ -87,6 +87,8 @@
 #define SCORES \
     "SELECT *, iif(class IS NULL, position, (SELECT class_position FROM entries e " \
     "WHERE e.race_id = v.race_id AND e.position = v.position)) AS class_position FROM race_points v "
+/* The view's own order. Without it SQLite runs the view apart, and filters its rows afterwards. */
+#define SCORES_ORDER "ORDER BY championship, round, race_id, position NULLS LAST"
 
 /* Of rounds `u`. */
 #define ROUND_CONDITIONS \
@@ -244,7 +246,8 @@ const listing_query listing_queries[] = {
                      "m.championship_id = " CHAMPIONSHIP_ID ", 1)))",
          [BY_ROUND] = "round_id = :round",
          [BY_RACE] = "race_id = :race AND "
-                     "round_id = (SELECT round_id FROM races WHERE race_id = :race)"}, PAGED},
+                     "round_id = (SELECT round_id FROM races WHERE race_id = :race)"},
+        SCORES_ORDER PAGED},
 
     [LISTING_TEAMS] = {"SELECT * FROM team_standings WHERE 1", {SEASON_CONDITIONS}, PAGED},
 
@@ -344,7 +347,7 @@ const listing_query listing_queries[] = {
     [LISTING_LATEST_SCORES] = {
         SCORES "WHERE round > (SELECT max(round) FROM held_rounds "
         "WHERE championship_id = " CHAMPIONSHIP_ID ") - :limit",
-        {SEASON_CONDITIONS}, ""},
+        {SEASON_CONDITIONS}, SCORES_ORDER},
 
     [LISTING_HOSTS] = {
         "SELECT DISTINCT r.name AS room FROM hosts CROSS JOIN rooms r USING (room_id) "
