@@ -35,7 +35,7 @@ static void sleep_until(uint64_t wake_us, uint64_t round_start_us)
     host_sleep_us((uint32_t)wait_us);
 }
 
-static void drive(fleet *cars, const bot_options *options)
+static void drive(squad *cars, const bot_options *options)
 {
     bool talks = !options->json && !options->quiet, live = talks && host_terminal_open();
     uint64_t now_us = chicane_now_us(), frame_us = now_us;
@@ -44,22 +44,22 @@ static void drive(fleet *cars, const bot_options *options)
     unsigned lines = 0;
     size_t laps_reported = 0;
     while (!stopping && now_us < end_us) {
-        uint64_t next_us = fleet_update(cars, now_us);
+        uint64_t next_us = squad_update(cars, now_us);
         if (live && now_us >= frame_us) {
             report_order(cars, &lines);
             frame_us = now_us + FRAME_US;
         } else if (talks && !live) {
             report_laps(&cars->totals, &laps_reported);
         }
-        if (fleet_is_done(cars))
+        if (squad_is_done(cars))
             break;
         sleep_until(next_us, now_us);
         now_us = clock_after(now_us);
     }
-    fleet_leave(cars);
+    squad_leave(cars);
 }
 
-static int conclude(const fleet_totals *totals, const bot_options *options)
+static int conclude(const squad_totals *totals, const bot_options *options)
 {
     if (options->json)
         report_json(totals, options->spectate);
@@ -95,16 +95,16 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOFBF, BUFSIZ); /* A frame of the running order appears at once. */
 
     char why[2 * CHICANE_TEXT_BYTES];
-    fleet cars = {0};
+    squad cars = {0};
     int status = 1;
     if ((!options.nearest || go_to_nearest(&options, why, sizeof why)) &&
         host_allow_sockets(options.cars, why, sizeof why) &&
-        fleet_init(&cars, &options, why, sizeof why)) {
+        squad_init(&cars, &options, why, sizeof why)) {
         drive(&cars, &options);
         status = conclude(&cars.totals, &options);
     } else {
         fprintf(stderr, "chicane-bot: %s\n", why);
     }
-    fleet_free(&cars);
+    squad_free(&cars);
     return status;
 }

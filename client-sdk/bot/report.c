@@ -80,7 +80,7 @@ static void print_row(chicane_race *race, const chicane_standing *row)
     printf(" %4.0f  %s" END_LINE, pose.speed_m_s_q16 * 3.6 / CHICANE_METRE, progress);
 }
 
-static chicane_race *race_to_show(const fleet *cars)
+static chicane_race *race_to_show(const squad *cars)
 {
     for (unsigned i = 0; i < cars->launched; i++) {
         chicane_udp *udp = cars->cars[i].udp;
@@ -90,7 +90,7 @@ static chicane_race *race_to_show(const fleet *cars)
     return NULL;
 }
 
-void report_order(const fleet *cars, unsigned *lines)
+void report_order(const squad *cars, unsigned *lines)
 {
     chicane_race *race = race_to_show(cars);
     if (!race)
@@ -110,12 +110,12 @@ void report_order(const fleet *cars, unsigned *lines)
     *lines = rows + 2;
 }
 
-void report_laps(const fleet_totals *totals, size_t *reported)
+void report_laps(const squad_totals *totals, size_t *reported)
 {
     if (*reported == totals->lap_count)
         return;
     for (; *reported < totals->lap_count; ++*reported) {
-        const fleet_lap *lap = &totals->laps[*reported];
+        const squad_lap *lap = &totals->laps[*reported];
         if (!lap->lap_id) {
             printf("%s: %s\n", lap->driver, time_or_blank(lap->lap_ms).text);
             continue;
@@ -127,12 +127,12 @@ void report_laps(const fleet_totals *totals, size_t *reported)
     fflush(stdout);
 }
 
-static double mean_speed_m_s(const fleet_totals *totals)
+static double mean_speed_m_s(const squad_totals *totals)
 {
     return totals->speed_samples ? totals->speed_sum_m_s / (double)totals->speed_samples : 0;
 }
 
-void report_summary(const fleet_totals *totals, bool spectating)
+void report_summary(const squad_totals *totals, bool spectating)
 {
     if (spectating) {
         printf("%u spectator%s, %u lap%s seen\n", totals->joined, totals->joined == 1 ? "" : "s",
@@ -154,7 +154,7 @@ static void print_json_text(const char *text)
     putchar('"');
 }
 
-void report_json(const fleet_totals *totals, bool spectating)
+void report_json(const squad_totals *totals, bool spectating)
 {
     printf("{\"cars\": %u, \"disconnects\": %u, \"mean_speed_m_s\": %.2f, \"ticks\": %" PRIu64
            ", \"snapshots\": %" PRIu64 ", \"late_inputs\": %" PRIu64 ", \"corrections\": %" PRIu64
@@ -163,7 +163,7 @@ void report_json(const fleet_totals *totals, bool spectating)
            totals->snapshots, totals->late_inputs, totals->corrections, totals->bytes_in,
            totals->bytes_out, spectating ? "], \"laps_seen\": [" : "");
     for (size_t i = 0; i < totals->lap_count; i++) {
-        const fleet_lap *lap = &totals->laps[i];
+        const squad_lap *lap = &totals->laps[i];
         printf("%s{\"driver\": ", i ? ", " : "");
         print_json_text(lap->driver);
         if (spectating)

@@ -1,4 +1,4 @@
-#include "client-sdk/bot/fleet.h"
+#include "client-sdk/bot/squad.h"
 
 #include <chicane/pilot.h>
 #include <stdio.h>
@@ -14,9 +14,9 @@
 #define SAVE_WAIT_US 5000000
 #define UPDATES_PER_SPEED_SAMPLE 8
 
-bool fleet_init(fleet *self, const bot_options *options, char *why, size_t why_bytes)
+bool squad_init(squad *self, const bot_options *options, char *why, size_t why_bytes)
 {
-    *self = (fleet){.options = options,
+    *self = (squad){.options = options,
                     .count = options->cars,
                     .cars = calloc(options->cars, sizeof *self->cars),
                     .due_us = calloc(options->cars, sizeof *self->due_us)};
@@ -25,7 +25,7 @@ bool fleet_init(fleet *self, const bot_options *options, char *why, size_t why_b
         return false;
     }
     for (unsigned i = 0; i < self->count; i++) {
-        fleet_car *car = &self->cars[i];
+        squad_car *car = &self->cars[i];
         snprintf(car->name, sizeof car->name, self->count > 1 ? "%s-%u" : "%s", options->name,
                  i + 1);
         if (chicane_key_load(car->name, &car->key, why, why_bytes) != CHICANE_OK)
@@ -34,19 +34,19 @@ bool fleet_init(fleet *self, const bot_options *options, char *why, size_t why_b
     return true;
 }
 
-static void arrive(fleet *self, fleet_car *car)
+static void arrive(squad *self, squad_car *car)
 {
     self->arriving -= car->arriving;
     car->arriving = false;
 }
 
-static void leave(fleet *self, fleet_car *car)
+static void leave(squad *self, squad_car *car)
 {
     if (!car->udp)
         return;
     chicane_link_stats stats;
     chicane_client_stats(chicane_udp_client(car->udp), &stats);
-    fleet_totals *totals = &self->totals;
+    squad_totals *totals = &self->totals;
     totals->ticks += stats.ticks;
     totals->snapshots += stats.snapshots;
     totals->late_inputs += stats.late_inputs;
@@ -59,9 +59,9 @@ static void leave(fleet *self, fleet_car *car)
     arrive(self, car);
 }
 
-static void fail(fleet *self, fleet_car *car, chicane_reason reason, const char *cause)
+static void fail(squad *self, squad_car *car, chicane_reason reason, const char *cause)
 {
-    fleet_totals *totals = &self->totals;
+    squad_totals *totals = &self->totals;
     bool named = car->joined || totals->joined > 0;
     if (totals->failures++ == 0)
         snprintf(totals->first_failure, sizeof totals->first_failure, "%s%s%s%s",
@@ -83,11 +83,11 @@ static unsigned skill_of(const bot_options *options, unsigned index)
     return (unsigned)(options->best_skill + (index ? spread * index / (options->cars - 1) : 0));
 }
 
-static void launch(fleet *self)
+static void launch(squad *self)
 {
     const bot_options *options = self->options;
     unsigned index = self->launched++;
-    fleet_car *car = &self->cars[index];
+    squad_car *car = &self->cars[index];
     const chicane_udp_config config = {
         .pipe = {.address = options->address,
                  .key = &car->key,
@@ -118,12 +118,12 @@ static void launch(fleet *self)
         fail(self, car, CHICANE_REASON_NONE, "the room's name, password or code is too long");
 }
 
-static void keep_lap(fleet *self, fleet_car *car, const chicane_event *event)
+static void keep_lap(squad *self, squad_car *car, const chicane_event *event)
 {
-    fleet_totals *totals = &self->totals;
+    squad_totals *totals = &self->totals;
     if (totals->lap_count == totals->lap_capacity) {
         size_t capacity = 2 * totals->lap_capacity + 64;
-        fleet_lap *laps = realloc(totals->laps, capacity * sizeof *laps);
+        squad_lap *laps = realloc(totals->laps, capacity * sizeof *laps);
         if (!laps) {
             fail(self, car, CHICANE_REASON_NONE, "out of memory");
             return;
@@ -131,8 +131,8 @@ static void keep_lap(fleet *self, fleet_car *car, const chicane_event *event)
         totals->laps = laps;
         totals->lap_capacity = capacity;
     }
-    fleet_lap *lap = &totals->laps[totals->lap_count++];
-    *lap = (fleet_lap){.lap_id = event->lap_id,
+    squad_lap *lap = &totals->laps[totals->lap_count++];
+    *lap = (squad_lap){.lap_id = event->lap_id,
                        .lap_ms = event->time_ms,
                        .rank = event->rank,
                        .valid = event->valid};
@@ -141,7 +141,7 @@ static void keep_lap(fleet *self, fleet_car *car, const chicane_event *event)
     car->unsaved -= car->unsaved > 0;
 }
 
-static void watch_session(fleet_car *car, bool spectating, uint64_t now_us)
+static void watch_session(squad_car *car, bool spectating, uint64_t now_us)
 {
     chicane_race *race = chicane_udp_race(car->udp);
     chicane_session session;
@@ -155,7 +155,7 @@ static void watch_session(fleet_car *car, bool spectating, uint64_t now_us)
     car->finished = finished;
 }
 
-static void take_event(fleet *self, fleet_car *car, const chicane_event *event, uint64_t now_us)
+static void take_event(squad *self, squad_car *car, const chicane_event *event, uint64_t now_us)
 {
     switch (event->type) {
     case CHICANE_EVENT_JOINED:
@@ -195,14 +195,14 @@ static void take_event(fleet *self, fleet_car *car, const chicane_event *event, 
     }
 }
 
-static bool has_done_enough(const bot_options *options, const fleet_car *car, uint64_t now_us)
+static bool has_done_enough(const bot_options *options, const squad_car *car, uint64_t now_us)
 {
     return (options->laps && car->laps >= options->laps) ||
            (options->races && car->races >= options->races &&
             now_us - car->finished_us >= (car->unsaved ? SAVE_WAIT_US : RESULT_US));
 }
 
-static void sample_speed(fleet_totals *totals, chicane_race *race)
+static void sample_speed(squad_totals *totals, chicane_race *race)
 {
     chicane_dials dials;
     if (!chicane_race_dials(race, chicane_race_own_car(race), &dials))
@@ -211,7 +211,7 @@ static void sample_speed(fleet_totals *totals, chicane_race *race)
     totals->speed_samples++;
 }
 
-static uint64_t update_car(fleet *self, fleet_car *car, uint64_t now_us)
+static uint64_t update_car(squad *self, squad_car *car, uint64_t now_us)
 {
     if (!car->udp)
         return NEVER;
@@ -234,14 +234,14 @@ static uint64_t update_car(fleet *self, fleet_car *car, uint64_t now_us)
 }
 
 /* The first car goes alone: it pins the server's key, and finds out if there is a server at all. */
-static bool may_launch(const fleet *self)
+static bool may_launch(const squad *self)
 {
     bool was_answered = self->totals.joined > 0 || self->totals.failures > 0;
     return self->launched < self->count &&
            (was_answered ? self->arriving < MOST_ARRIVING : self->launched == 0);
 }
 
-uint64_t fleet_update(fleet *self, uint64_t now_us)
+uint64_t squad_update(squad *self, uint64_t now_us)
 {
     if (may_launch(self) && now_us >= self->launch_us) {
         launch(self);
@@ -256,20 +256,20 @@ uint64_t fleet_update(fleet *self, uint64_t now_us)
     return may_launch(self) && self->launch_us < next_us ? self->launch_us : next_us;
 }
 
-bool fleet_is_done(const fleet *self)
+bool squad_is_done(const squad *self)
 {
     return self->launched == self->count && self->present == 0;
 }
 
-void fleet_leave(fleet *self)
+void squad_leave(squad *self)
 {
     for (unsigned i = 0; i < self->launched; i++)
         leave(self, &self->cars[i]);
 }
 
-void fleet_free(fleet *self)
+void squad_free(squad *self)
 {
-    fleet_leave(self);
+    squad_leave(self);
     shelf_free(&self->tracks);
     free(self->cars);
     free(self->due_us);
