@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/core/base/origin.h"
+
 /* From RFC 6455. */
 #define KEY_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 #define BLANKS " \t"
@@ -44,12 +46,8 @@ static bool find_visitor(const upgrade_request *request, const settings_proxies 
  * firewall. Ports are not compared, since proxies often leave them out of Host. */
 static bool is_own_page(const upgrade_request *request)
 {
-    if (!request->origin || request->is_page_of_fleet)
-        return true;
-    const char *after_scheme = strstr(request->origin, "://");
-    host_and_port page, site;
-    return after_scheme && request->host && address_split(after_scheme + 3, &page) &&
-           address_split(request->host, &site) && strcasecmp(page.host, site.host) == 0;
+    return !request->origin || request->is_page_of_fleet ||
+           origin_compare(request->origin, request->host) != ORIGIN_OTHER_HOST;
 }
 
 static upgrade_answer refusal(unsigned status, const char *complaint)

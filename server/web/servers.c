@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "server/core/base/origin.h"
 #include "server/core/league/servers.h"
 #include "server/web/games.h"
 #include "server/web/handlers.h"
@@ -90,9 +91,8 @@ bool site_is_of_fleet(web_site *site, const char *origin)
 {
     const site_live *live =
         site->setup.is_in_fleet && origin ? site->setup.live(site->setup.context) : NULL;
-    const char *start = live ? strstr(origin, "://") : NULL;
     host_and_port page;
-    if (!start || !address_split(start + 3, &page) || !page.host[0])
+    if (!live || !origin_split(origin, &page) || !page.host[0])
         return false;
     size_t index;
     json_t *row;
@@ -110,9 +110,8 @@ bool site_is_of_fleet(web_site *site, const char *origin)
 void api_ping(web_visit *visit)
 {
     const site_request *request = visit->request;
-    host_and_port here;
     bool admits = !request->origin || site_is_of_fleet(visit->site, request->origin) ||
-                  (games_find_host(visit, &here) && has_host(request->origin, here.host));
+                  origin_compare(request->origin, request->host) != ORIGIN_OTHER_HOST;
     const site_live *live = visit_live(visit);
     if (live)
         visit_send_json(

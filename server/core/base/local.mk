@@ -7,6 +7,7 @@ libserver_a_SOURCES += \
 	server/core/base/memory.h \
 	server/core/base/named_track.c server/core/base/named_track.h \
 	server/core/base/names.c server/core/base/names.h \
+	server/core/base/origin.c server/core/base/origin.h \
 	server/core/base/rate.h \
 	server/core/base/steady_clock.h \
 	server/core/base/utc.c server/core/base/utc.h

@@ -1,27 +1,18 @@
 /* Who gets into the desk: links, cookies, and the refusal of other sites. */
 #include <stdlib.h>
-#include <strings.h>
 
+#include "server/core/base/origin.h"
 #include "server/web/desk/desk.h"
 #include "server/web/desk/form.h"
 
 #define SPENT_LINK                                                                                 \
     "This link has been used, or has expired. Ask for a new one: chicanectl login NAME"
 
-/* nginx leaves the port out of Host. Then only the form's token tells one port from another. */
-static bool is_own_origin(const site_request *request)
-{
-    const char *after_scheme = strstr(request->origin, "://");
-    host_and_port page, site;
-    return after_scheme && request->host && address_split(after_scheme + 3, &page) &&
-           address_split(request->host, &site) && strcasecmp(page.host, site.host) == 0 &&
-           (!site.has_port || (page.has_port && page.port == site.port));
-}
-
-/* Another site may link to the desk, but may not post forms to it or read it from a script. */
+/* Another site may link to the desk, but may not post forms to it or read it from a script.
+ * nginx leaves the port out of Host. Then only the form's token tells one port from another. */
 static bool is_from_elsewhere(const site_request *request)
 {
-    return (request->origin && !is_own_origin(request)) ||
+    return (request->origin && origin_compare(request->origin, request->host) != ORIGIN_SAME) ||
            (request->form && request->fetch_site &&
             strcmp(request->fetch_site, "same-origin") != 0);
 }
