@@ -218,3 +218,12 @@ void sql_detach_other(store *db)
 {
     sqlite3_exec(db->sqlite, "DETACH other", NULL, NULL, NULL);
 }
+
+void sql_built_script(store *db, sqlite3_str *text)
+{
+    sql_check(db, sqlite3_str_errcode(text));
+    char *script = sqlite3_str_finish(text);
+    if (script)
+        sql_script(db, script);
+    sqlite3_free(script);
+}

@@ -3,7 +3,9 @@
 #ifndef SERVER_STORE_SQL_H
 #define SERVER_STORE_SQL_H
 
-#define SQLITE_ENABLE_SESSION 1 /* For the declarations that server/store/fleet needs. */
+/* For the declarations that server/store/fleet needs. */
+#define SQLITE_ENABLE_SESSION 1
+#define SQLITE_ENABLE_PREUPDATE_HOOK 1
 #include <limits.h>
 #include <sqlite3.h>
 
@@ -78,6 +80,8 @@ int sql_changes(store *db, sqlite3_stmt *statement);
 #define sql_insert(db, ...) (sql_run(db, __VA_ARGS__) ? sqlite3_last_insert_rowid((db)->sqlite) : 0)
 /* Several statements, not cached. */
 void sql_script(store *db, const char *text);
+/* The same, of a text that was put together. It frees that. */
+void sql_built_script(store *db, sqlite3_str *text);
 
 /* A row's columns, taken from left to right. */
 typedef struct {

@@ -27,13 +27,6 @@ struct bulletin {
     fleet *link; /* NULL once it is stopping. */
 };
 
-static bool is_private(struct in_addr v4)
-{
-    uint32_t number = ntohl(v4.s_addr);
-    return number >> 24 == 10 || number >> 20 == 0xAC1 || number >> 16 == 0xC0A8 ||
-           number >> 16 == 0xA9FE || number >> 22 == 0x191;
-}
-
 /* The machine's first public IPv4 address, or else its first private one. The service's sandbox
  * has no netlink, which getifaddrs needs. */
 static void find_own_host(char host[ADDRESS_TEXT_SIZE])
@@ -47,7 +40,7 @@ static void find_own_host(char host[ADDRESS_TEXT_SIZE])
     close(fd);
     for (size_t i = 0; i < count; i++) {
         league_address found = address_without_port(&interfaces[i].ifr_addr);
-        bool is_public = !is_private(address_as_ipv4(&found));
+        bool is_public = !address_is_private(&found);
         if (address_is_loopback(&found) || (host[0] && !is_public))
             continue;
         address_text(&found, host);

@@ -10,8 +10,8 @@ bool member_take(store *db, member_card *card);
 /* Copied and undone rows include what the triggers did, so those must not run again. */
 void triggers_enable(store *db, bool on);
 
-/* The tables that are each member's own, as a condition on a table's name. */
-#define IS_OWN_TABLE(name) "(" name " GLOB 'member*' OR " name " = 'feed')"
+/* False for the tables that are each member's own. */
+bool table_is_shared(const char *table);
 
 /* undo.c */
 typedef struct sqlite3_session undo_recording;

@@ -1,5 +1,6 @@
 /* Being a member, and ceasing to be one. */
 #include <sodium.h>
+#include <string.h>
 
 #include "server/store/fleet/inside.h"
 #include "server/store/season/season.h"
@@ -87,4 +88,9 @@ bool member_leave(store *db)
 void triggers_enable(store *db, bool on)
 {
     sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_ENABLE_TRIGGER, (int)on, NULL);
+}
+
+bool table_is_shared(const char *table)
+{
+    return strncmp(table, "member", strlen("member")) != 0 && strcmp(table, "feed") != 0;
 }

@@ -1,8 +1,5 @@
 /* The course of a merge. merge_match.sql finds what both sides have, the rest is numbered here,
  * merge_copy.sql copies it, and merge_settle.c works out what follows. */
-#ifndef SQLITE_ENABLE_PREUPDATE_HOOK
-#define SQLITE_ENABLE_PREUPDATE_HOOK
-#endif
 #include "server/store/fleet/merge.h"
 
 #include <sodium.h>
@@ -33,15 +30,6 @@ static const numbered kinds[] = {
     {"races", "race_id", true},      {"rounds", "round_id", true}};
 enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
 
-static void run_text(store *db, sqlite3_str *text)
-{
-    sql_check(db, sqlite3_str_errcode(text));
-    char *script = sqlite3_str_finish(text);
-    if (script)
-        sql_script(db, script);
-    sqlite3_free(script);
-}
-
 static void run_format(store *db, const char *format, ...)
 {
     sqlite3_str *text = sqlite3_str_new(db->sqlite);
@@ -49,7 +37,7 @@ static void run_format(store *db, const char *format, ...)
     va_start(arguments, format);
     sqlite3_str_vappendf(text, format, arguments);
     va_end(arguments);
-    run_text(db, text);
+    sql_built_script(db, text);
 }
 
 #define OURS(table, id) "(SELECT ours FROM " table "_map WHERE theirs = " id ")"
@@ -94,7 +82,7 @@ static void add_maps_and_views(store *db)
         }
         sqlite3_str_appendf(text, " FROM other.\"%w\" t;", table);
     }
-    run_text(db, text);
+    sql_built_script(db, text);
 }
 
 /* driver_for makes the tag from a key. For one who has none to use, the name's digest stands in. */
@@ -159,7 +147,7 @@ static void run_listed(store *db, const char *query)
     for (sqlite3_stmt *rows = sql_query(db, query); sql_next(db, rows);)
         sqlite3_str_appendf(text, "%s;", sqlite3_column_text(rows, 0));
     sql_forget_statements(db);
-    run_text(db, text);
+    sql_built_script(db, text);
 }
 
 /* If most of the laps are new, it is quicker to make their indexes again than to add to them. The

@@ -9,29 +9,23 @@
 #include "server/store/fleet/merge.h"
 #include "server/store/schema/schema.h"
 
-/* Yours to free(). */
-static char *first_text(store *db, const char *query)
-{
-    sqlite3_stmt *row = sql_query(db, query);
-    char *text = sql_next(db, row) ? strdup((const char *)sqlite3_column_text(row, 0)) : NULL;
-    if (!text)
-        sql_check(db, SQLITE_NOMEM);
-    sqlite3_reset(row);
-    return text;
-}
-
 void tables_copy_other(store *db)
 {
-    char *script = first_text(
-        db, "SELECT group_concat(printf('DELETE FROM main.\"%w\"; INSERT INTO main.\"%w\" "
-            "SELECT * FROM other.\"%w\";', name, name, name), '') FROM main.sqlite_schema "
-            "WHERE type = 'table' AND NOT " IS_OWN_TABLE(
-                "name") " AND name NOT GLOB 'sqlite_*' "
-                        "AND name IN (SELECT name FROM other.sqlite_schema)");
+    sqlite3_str *text = sqlite3_str_new(db->sqlite);
+    sqlite3_stmt *tables = sql_query(db, "SELECT name FROM main.sqlite_schema "
+                                         "WHERE type = 'table' AND name NOT GLOB 'sqlite_*' "
+                                         "AND name IN (SELECT name FROM other.sqlite_schema)");
+    while (sql_next(db, tables)) {
+        const char *table = (const char *)sqlite3_column_text(tables, 0);
+        if (table_is_shared(table))
+            sqlite3_str_appendf(text,
+                                "DELETE FROM main.\"%w\"; "
+                                "INSERT INTO main.\"%w\" SELECT * FROM other.\"%w\";",
+                                table, table, table);
+    }
     triggers_enable(db, false);
-    sql_script(db, script);
+    sql_built_script(db, text);
     triggers_enable(db, true);
-    free(script);
 }
 
 /* A snapshot is made again after a crash, so it need not wait for the disk. */
@@ -145,8 +139,14 @@ bool snapshot_add_missing(store *snapshot, const char *path, const member_card *
 
 char *snapshot_serials(store *snapshot)
 {
-    return first_text(snapshot,
-                      "SELECT json_group_object(CAST(origin AS TEXT), serial) FROM applied");
+    sqlite3_stmt *row =
+        sql_query(snapshot, "SELECT json_group_object(CAST(origin AS TEXT), serial) FROM applied");
+    char *serials =
+        sql_next(snapshot, row) ? strdup((const char *)sqlite3_column_text(row, 0)) : NULL;
+    if (!serials)
+        sql_check(snapshot, SQLITE_NOMEM);
+    sqlite3_reset(row);
+    return serials;
 }
 
 bool snapshot_seal(store *snapshot, char *why, size_t why_bytes)

@@ -10,7 +10,7 @@ enum { UNDONE_AT_ONCE = 256, UNDONE_AT_ONCE_BYTES = 4 << 20 };
 static int is_shared(void *context, const char *table)
 {
     (void)context;
-    return strncmp(table, "member", strlen("member")) != 0 && strcmp(table, "feed") != 0;
+    return table_is_shared(table);
 }
 
 undo_recording *undo_start(store *db)
