@@ -12,10 +12,10 @@ typedef struct {
     postgres pg;
     member_card card;
     char path[PATH_MAX]; /* Of the snapshot that it will start from. */
-    const char *deed;
+    const char *deed;    /* What it has done, for the log. */
 } newcomer;
 
-static bool found(newcomer *self)
+static bool found_fleet(newcomer *self)
 {
     const char *folder = self->setup->state_dir;
     if (!scratch_make(&self->pg, folder, SCRATCH_DOWNLOAD, self->path))
@@ -63,7 +63,7 @@ static bool adopt(newcomer *self)
     answer_list answers = {0};
     log_stretch all = {.snapshot = self->path, .end = self->card.place, .joining = &self->card};
     bool adopted = member_follow(self->db, &all, &answers);
-    answers_deliver(&answers, NULL, NULL);
+    answers_discard(&answers);
     /* An earlier server of this name may have left races running. */
     return (adopted && store_close_races(self->db)) ||
            postgres_fail(&self->pg, "cannot write the database: %s", store_why(self->db));
@@ -81,7 +81,7 @@ static bool try_to_join(newcomer *self)
     log_state state;
     return log_pull(pg, &(log_place){0}, NULL, 0, &state) &&
            roll_enlist(pg, &self->card, member_random_id()) &&
-           (state.snapshot.fleet_id ? fetch(self) : found(self)) && adopt(self);
+           (state.snapshot.fleet_id ? fetch(self) : found_fleet(self)) && adopt(self);
 }
 
 static bool join(const fleet_setup *setup, store *db, char *why, size_t why_bytes)

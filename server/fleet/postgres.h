@@ -40,7 +40,8 @@ typedef struct {
 #define PG_TEXT(text) ((postgres_value){text, strlen(text)})
 #define PG_BYTES(bytes, count) ((postgres_value){bytes, count})
 
-/* Values go both ways in binary, so every number must be a bigint. Returns how many rows came. */
+/* Values go both ways in binary, so every number must be a bigint. Returns how many rows came.
+ * The list starts with a blank, which is skipped, so that there may be no values. */
 #define postgres_run(pg, text, ...)                                                                \
     postgres_send(pg, text, (const postgres_value[]){{0}, ##__VA_ARGS__, {0}} + 1)
 int postgres_send(postgres *pg, const char *text, const postgres_value *values);

@@ -92,7 +92,7 @@ bool store_close_races(store *db)
     const record *interrupt = &(record){.kind = RECORD_INTERRUPT};
     answer_list answers = {0};
     bool closed = store_apply_all(db, &interrupt, is_cut_short, &answers, &(size_t){0});
-    answers_deliver(&answers, NULL, NULL);
+    answers_discard(&answers);
     return closed;
 }
 
@@ -231,7 +231,7 @@ void store_close(store *db)
 {
     if (!db)
         return;
-    answers_deliver(&db->deferred, NULL, NULL);
+    answers_discard(&db->deferred);
     sql_forget_statements(db);
     sqlite3_close(db->sqlite);
     if (db->lock >= 0)

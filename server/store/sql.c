@@ -189,7 +189,7 @@ bool sql_end(store *db)
         return true;
     if (!sqlite3_get_autocommit(db->sqlite))
         sqlite3_exec(db->sqlite, "ROLLBACK", NULL, NULL, NULL);
-    answers_deliver(&db->uncommitted, NULL, NULL);
+    answers_discard(&db->uncommitted);
     return false;
 }
 

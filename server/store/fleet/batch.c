@@ -116,7 +116,7 @@ static void store_unless_refused(store *db, const record *item)
         char why[RECORD_TEXT_SIZE];
         memcpy(why, db->why, sizeof why);
         db->failure = SQLITE_OK;
-        answers_deliver(&db->uncommitted, NULL, NULL);
+        answers_discard(&db->uncommitted);
         sql_reset_statements(db);
         sql_run(db, "ROLLBACK TO one");
         if (item->kind == RECORD_COMMAND)

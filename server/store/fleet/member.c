@@ -73,7 +73,7 @@ static void take_over_rooms(store *db)
         calendar_clear(db, server);
     }
     seasons_settle(db);
-    answers_deliver(&db->uncommitted, NULL, NULL);
+    answers_discard(&db->uncommitted);
 }
 
 bool member_leave(store *db)

@@ -95,7 +95,7 @@ static void add_tagged_driver(store *db, sql_row row)
     if (!has_key)
         crypto_hash_sha256(driver.key, (const uint8_t *)&driver, sizeof driver);
     int64_t driver_id = driver_for(db, &driver);
-    answers_deliver(&db->uncommitted, NULL, NULL);
+    answers_discard(&db->uncommitted);
     sql_run(db, "INSERT INTO drivers_map VALUES (?, ?)", INT(their_id), INT(driver_id));
     sql_run(db,
             "UPDATE main.drivers SET (key, enrolled, code_digest, guest_of, guest_key) = ("

@@ -1,5 +1,8 @@
 -- The second half of a merge: copies what `main` lacks. Every row of `other` now has its number here,
 -- and new_TABLE lists those that are new. No statement may touch a row that it would leave as it is.
+--
+-- SQLite needs `WHERE true` between a SELECT and ON CONFLICT. An incident's id is its race's, times
+-- 10,000, plus its number in the race.
 
 INSERT INTO main.courses SELECT * FROM their_courses WHERE course_id IN new_courses;
 INSERT INTO main.fits SELECT * FROM their_fits WHERE true ON CONFLICT DO NOTHING;
@@ -135,6 +138,7 @@ DELETE FROM main.careers WHERE room_id = 0 AND laps = 0;
 INSERT INTO new_laps SELECT lap_id FROM replaced_imports;
 
 INSERT INTO main.laps SELECT * FROM their_laps WHERE lap_id IN new_laps;
+-- The number of the lap that was copied follows the 31 characters of the sentence.
 UPDATE main.laps SET unranked_reason = coalesce((SELECT substr(unranked_reason, 1, 31) || ours
     FROM laps_map WHERE theirs = CAST(substr(unranked_reason, 32) AS INTEGER)), unranked_reason)
 WHERE lap_id IN new_laps AND unranked_reason GLOB 'its controls are a copy of lap *';

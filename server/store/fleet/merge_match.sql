@@ -1,6 +1,9 @@
 -- The first half of a merge: finds which rows of `other` are in `main` already, and changes neither.
 -- Each pair goes into TABLE_map (theirs, ours), which takes a row of either side only once. So the
 -- likeliest pairs are offered first, and the rest are ignored. See merge.c for the views their_TABLE.
+--
+-- Here and in merge_copy.sql, CROSS JOIN fixes the order of a join, and +column keeps SQLite from
+-- using that column's index. An id that stands alone as a condition asks whether there is one.
 
 INSERT INTO courses_map
 SELECT o.course_id, m.course_id FROM other.courses o JOIN main.courses m USING (digest);

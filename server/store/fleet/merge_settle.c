@@ -2,12 +2,6 @@
 
 #include "server/store/season/season.h"
 
-/* Nobody is listening, and they would pile up. */
-static void drop_answers(store *db)
-{
-    answers_deliver(&db->uncommitted, NULL, NULL);
-}
-
 static void offer_lap(store *db, sql_row row)
 {
     int64_t board_id = take_int(&row), event_board_id = take_int(&row);
@@ -136,6 +130,6 @@ void merge_settle(store *db)
     settle_seasons(db);
     do {
         ratings_refresh(db);
-        drop_answers(db);
+        answers_discard(&db->uncommitted); /* Nobody is listening, and they would pile up. */
     } while (ratings_are_stale(db));
 }

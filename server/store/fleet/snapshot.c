@@ -86,7 +86,7 @@ static void apply_quietly(void *snapshot, const log_batch *batch)
 {
     if (batch_is_next(snapshot, batch))
         batch_apply(snapshot, batch, RECORD_IS_REPEAT);
-    answers_deliver(&((store *)snapshot)->uncommitted, NULL, NULL);
+    answers_discard(&((store *)snapshot)->uncommitted);
 }
 
 bool snapshot_follow(store *snapshot, FILE *inbox)

@@ -18,7 +18,7 @@ static void fill_in(store *db, int from_version)
 {
     if (from_version == 1)
         races_score_all(db);
-    answers_deliver(&db->uncommitted, NULL, NULL);
+    answers_discard(&db->uncommitted);
 }
 
 const schema schema_current = {steps, sizeof steps / sizeof *steps};

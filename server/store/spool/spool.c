@@ -110,7 +110,7 @@ bool spool_apply(store *db, const record_queue *records, size_t *refusals)
             for (count--; refused < count; refused++)
                 items[refused] = items[refused + 1];
         }
-        answers_deliver(&answers, NULL, NULL);
+        answers_discard(&answers);
     }
     db->failure = SQLITE_OK;
     return true;

@@ -61,3 +61,8 @@ void answers_deliver(answer_list *list, answer_hook *hook, void *context)
         node = next;
     }
 }
+
+void answers_discard(answer_list *list)
+{
+    answers_deliver(list, NULL, NULL);
+}

@@ -15,5 +15,6 @@ void answers_add_failure(answer_list *list, const record *item, const char *why)
 void answers_move(answer_list *to, answer_list *from);
 /* Empties the list; `hook` may be NULL, and may add to it. */
 void answers_deliver(answer_list *list, answer_hook *hook, void *context);
+void answers_discard(answer_list *list);
 
 #endif

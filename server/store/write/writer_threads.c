@@ -74,7 +74,7 @@ static bool write_batch(writer *self, damage_lookout *lookout)
     if (damage)
         writer_note_damage(self, damage);
     if (self->health.damaged) {
-        answers_deliver(&answers, NULL, NULL);
+        answers_discard(&answers);
         return false;
     }
     answers_move(&self->answers, &answers);

@@ -218,7 +218,7 @@ bool pull_while_stopping(int member)
     stretch.give_up = &is_stopping;
     answer_list answers = {0};
     bool followed = member_follow(members[member].db, &stretch, &answers);
-    answers_deliver(&answers, NULL, NULL);
+    answers_discard(&answers);
     fclose(stretch.inbox);
     return followed;
 }

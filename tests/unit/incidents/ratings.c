@@ -102,7 +102,7 @@ START_TEST(a_long_history_is_rated_again_in_stretches)
     while (self->db->is_rating)
         ck_assert(store_apply_all(self->db, NULL, 0, &answers, &(size_t){0}));
     ck_assert_str_eq(rig_sql(self, "%s", table), "red|299|1196;blue|299|1196");
-    answers_deliver(&answers, NULL, NULL);
+    answers_discard(&answers);
     rig_close(self);
 }
 END_TEST
