@@ -109,42 +109,32 @@ static bool read_text(import_source *source, const char *text, size_t bytes, con
             complain(to, 0, "there is no layout \"%s\": the file holds one line", asked));
 }
 
-/* Reads at most one byte past the limit. Pages that the file does not reach are never touched. */
-static bool read_file(import_source *source, const complaint *to)
+import_source *import_read_text(const char *path, const char *text, size_t text_bytes,
+                                const import_options *options, char *why, size_t why_bytes)
 {
-    FILE *file = fopen(source->path, "rbe");
-    if (!file)
-        return complain(to, 0, "%s", strerror(errno));
-    char *text = line_allocate(IMPORT_MAX_FILE_BYTES, 1);
-    size_t bytes = fread(text, 1, IMPORT_MAX_FILE_BYTES + 1, file);
-    bool read =
-        ferror(file) ? complain(to, 0, "%s", strerror(errno)) : read_text(source, text, bytes, to);
-    free(text);
-    fclose(file);
-    return read;
-}
-
-static import_source *kept_if(bool read, import_source *source)
-{
-    if (read)
+    import_source *source = source_create(path, options);
+    if (read_text(source, text, text_bytes, &(complaint){source, why, why_bytes}))
         return source;
     import_source_free(source);
     return NULL;
 }
 
+/* Reads at most one byte past the limit. Pages that the file does not reach are never touched. */
 import_source *import_read_file(const char *path, const import_options *options, char *why,
                                 size_t why_bytes)
 {
-    import_source *source = source_create(path, options);
-    return kept_if(read_file(source, &(complaint){source, why, why_bytes}), source);
-}
-
-import_source *import_read_text(const char *path, const char *text, size_t text_bytes,
-                                const import_options *options, char *why, size_t why_bytes)
-{
-    import_source *source = source_create(path, options);
-    const complaint to = {source, why, why_bytes};
-    return kept_if(read_text(source, text, text_bytes, &to), source);
+    char *text = line_allocate(IMPORT_MAX_FILE_BYTES, 1);
+    FILE *file = fopen(path, "rbe");
+    size_t bytes = file ? fread(text, 1, IMPORT_MAX_FILE_BYTES + 1, file) : 0;
+    import_source *source = NULL, unread = {.path = (char *)path};
+    if (file && !ferror(file))
+        source = import_read_text(path, text, bytes, options, why, why_bytes);
+    else
+        complain(&(complaint){&unread, why, why_bytes}, 0, "%s", strerror(errno));
+    if (file)
+        fclose(file);
+    free(text);
+    return source;
 }
 
 /* In whole units, so that neither byte order nor the spelling of a number shows. */

@@ -96,13 +96,13 @@ audit_verdict audit_lap(auditor *self, const store_lap *lap)
     const track_road *road = audit_road_of(self, lap->lap.course, lap->course, lap->course_bytes);
     if (!road)
         return AUDIT_FAILED;
-    proof_player player;
-    proof_open(&player, road, lap->proof, lap->proof_bytes);
-    while (proof_step(&player))
-        continue;
-    if (player.status != PROOF_OK)
-        return conclude(self, AUDIT_FAILED, "%s", proof_status_text(player.status));
-    return compare_lap(self, &lap->lap, &player.report.lap, player.racer.car.setup);
+    lap_result driven;
+    proof_status status = proof_verify(road, lap->proof, lap->proof_bytes, &driven);
+    if (status != PROOF_OK)
+        return conclude(self, AUDIT_FAILED, "%s", proof_status_text(status));
+    proof_player start;
+    proof_open(&start, road, lap->proof, lap->proof_bytes);
+    return compare_lap(self, &lap->lap, &driven, start.racer.car.setup);
 }
 
 static audit_verdict dispute(auditor *self, const char *name, const char *what, int64_t claimed,
