@@ -42,7 +42,12 @@ done
 expect_agreement Zürich "O'Москва"
 lists_both() { [[ $(on Zürich ctl fleet | grep -cE "^ *(Zürich|O'Москва) ") == 2 ]]; }
 wait_until 60 lists_both
-for member in Zürich "O'Москва"; do stop_member "$member"; done
+
+echo "A member can be dismissed only once it has stopped"
+expect_refusal 'Москва is running' chicanectl --state-dir Zürich/state dismiss "O'Москва"
+stop_member "O'Москва"
+wait_until 60 on Zürich ctl dismiss "O'Москва"
+stop_member Zürich
 
 for member in east west; do configure $member <<<"$hotlap"; done
 start_member east

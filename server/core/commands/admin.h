@@ -25,6 +25,11 @@ bool league_has_command(const char *word);
 void league_command(league *all, const char *actor, const char *const *words, size_t word_count,
                     league_reply *reply);
 
+/* Whether a stewarding command must not go to the store, for a reason that only the running league
+ * knows. `reply` then gives that reason, and has no data. */
+bool league_forbids(const league *all, const char *const *words, size_t word_count,
+                    league_reply *reply);
+
 /* The data of `status`, from an admin's view. With thousands of drivers it takes much of a tick,
  * so it may be made on another thread. */
 json_t *league_status_of(const league_view *view);

@@ -1,4 +1,6 @@
 /* The list of the fleet's servers, and taking this one out of service. */
+#include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
 #include "server/core/commands/commands.h"
@@ -38,6 +40,26 @@ bool command_fleet(command *given)
                               all->shared.current->name);
     return command_answer(given, true, "servers in the fleet: %zu, of which %zu open",
                           all->server_count, open_count);
+}
+
+/* The store cannot ask who is running, because every member must make the same of a record. */
+bool league_forbids(const league *all, const char *const *words, size_t word_count,
+                    league_reply *reply)
+{
+    if (word_count != 2 || strcmp(words[0], "dismiss") != 0)
+        return false;
+    for (size_t i = 0; i < all->server_count; i++) {
+        const listed_server *listed = &all->servers[i];
+        if (listed->is_self || listed->state >= SERVER_SILENT ||
+            strcmp(listed->name, words[1]) != 0)
+            continue;
+        *reply = (league_reply){0};
+        snprintf(reply->message, sizeof reply->message,
+                 "%s is running: stop it, and wait until `fleet` shows it as stopped or silent",
+                 listed->name);
+        return true;
+    }
+    return false;
 }
 
 bool command_drain(command *given)

@@ -21,9 +21,14 @@ static size_t split_words(char *line, const char *words[COMMAND_WORDS_MAX])
     return count;
 }
 
-static void pass_to_stewards(league *all, const league_member *member, const char *const *words,
+static void pass_to_stewards(league *all, league_member *member, const char *const *words,
                              size_t count)
 {
+    league_reply refusal;
+    if (league_forbids(all, words, count, &refusal)) {
+        member_notice(&all->shared, member, "%s", refusal.message);
+        return;
+    }
     char payload[CHAT_BYTES_MAX + COMMAND_WORDS_MAX], *end = payload;
     for (size_t i = 0; i < count; i++)
         end = stpcpy(end, words[i]) + 1;

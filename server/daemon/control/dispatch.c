@@ -52,7 +52,11 @@ void dispatch_command(race_daemon *daemon, admin_call *call, const char *actor,
         ticker_settle(&daemon->ticker);
         admin_reply(call, reply.ok, reply.message, reply.data);
     } else if (record_is_command(words[0])) {
-        writer_command(daemon->writer, actor, word_count, words, admin_reply_line, call);
+        league_reply refusal;
+        if (league_forbids(server_league(daemon->core, ticker_now()), words, word_count, &refusal))
+            admin_reply(call, false, refusal.message, NULL);
+        else
+            writer_command(daemon->writer, actor, word_count, words, admin_reply_line, call);
     } else {
         admin_reply(call, false, "the server has no such command", NULL);
     }

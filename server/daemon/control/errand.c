@@ -58,6 +58,16 @@ static void run_in_league(desk_errand *self, const char *const *words, size_t co
         writer_command(daemon->writer, self->actor, 1, (const char *[]){"sync"}, on_synced, self);
 }
 
+static void run_in_store(desk_errand *self, const char *const *words, size_t count)
+{
+    race_daemon *daemon = self->daemon;
+    league_reply reply;
+    if (league_forbids(server_league(daemon->core, ticker_now()), words, count, &reply))
+        leave_reply(self, refusal(reply.message), true);
+    else
+        writer_command(daemon->writer, self->actor, count, words, on_stored, self);
+}
+
 /* Like chat, the desk has no `login`: a login could otherwise outlive its own revocation. */
 static void run(void *context)
 {
@@ -72,7 +82,7 @@ static void run(void *context)
     if (count > 0 && league_has_command(words[0]))
         run_in_league(self, words, count);
     else if (count > 0 && record_is_command(words[0]))
-        writer_command(self->daemon->writer, self->actor, count, words, on_stored, self);
+        run_in_store(self, words, count);
     else
         leave_reply(self, refusal("the desk has no such command"), true);
 }
