@@ -1,10 +1,9 @@
 /* A driver's colour and number, on their way to other clients and into files. */
 #include "common/race/livery.h"
-#include "server/proofs/export.h"
+#include "tests/sim/exports.h"
 #include "tests/sim/scenario.h"
 #include "tests/support/suite.h"
 
-#include <chicane/replay.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,36 +71,11 @@ START_TEST(a_livery_out_of_range_is_refused_or_is_no_choice)
 }
 END_TEST
 
-static void assert_file_shows_violet(export_file file)
+static void assert_file_shows_violet(const export_file *file)
 {
-    char why[128] = "";
-    chicane_replay *replay;
-    ck_assert_msg(chicane_replay_init(malloc(chicane_replay_bytes()), chicane_replay_bytes(),
-                                      file.bytes, file.size, &replay, why,
-                                      sizeof why) == CHICANE_OK,
-                  "%s", why);
+    chicane_replay *replay = exports_open(file);
     assert_looks(chicane_replay_race(replay), "violet", PURPLE, 44);
     free(replay);
-    free(file.bytes);
-}
-
-typedef struct {
-    identity_signer signer;
-    export_file lap, race;
-} files;
-
-static bool take_lap(void *context, const store_lap *lap)
-{
-    files *made = context;
-    const char *why;
-    return !export_lap(lap, &made->signer, &made->lap, &why);
-}
-
-static bool take_race(void *context, const store_race *race)
-{
-    files *made = context;
-    const char *why;
-    return !export_race(race, &made->signer, &made->race, &why);
 }
 
 START_TEST(exported_laps_and_races_keep_the_livery)
@@ -109,12 +83,10 @@ START_TEST(exported_laps_and_races_keep_the_livery)
     sim *world = sim_create(&(sim_setup){.config = "[room r]\nsessions = race 2laps\nbots = 1\n"});
     sim_client *violet = join_as(world, "violet", PURPLE, 44);
     ck_assert(sim_run_until_phase(world, violet, CHICANE_RACE, CHICANE_PHASE_RESULTS, 240000));
-    files made = {0};
-    identity_lap_signer((const uint8_t[IDENTITY_SEED_BYTES]){1}, &made.signer);
-    store_visit_laps(world->db, 0, false, take_lap, &made);
-    store_visit_races(world->db, 0, false, take_race, &made);
-    assert_file_shows_violet(made.lap);
-    assert_file_shows_violet(made.race);
+    exports made = exports_make(world);
+    assert_file_shows_violet(&made.lap);
+    assert_file_shows_violet(&made.race);
+    exports_free(&made);
     sim_destroy(world);
 }
 END_TEST

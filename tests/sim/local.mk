@@ -1,5 +1,6 @@
 # The harness, which any test program may use.
 libtestsupport_a_SOURCES += \
+	tests/sim/exports.c tests/sim/exports.h \
 	tests/sim/network.c tests/sim/network.h tests/sim/sim.c tests/sim/sim.h \
 	tests/sim/sim_client.c tests/sim/sim_store.c client-sdk/bot/tracks.c
 

@@ -1,52 +1,31 @@
 /* A track's scenery, on its way from the configuration to clients and into files. */
-#include "server/proofs/export.h"
+#include "tests/sim/exports.h"
 #include "tests/sim/scenario.h"
 #include "tests/support/suite.h"
 
-#include <chicane/replay.h>
 #include <stdlib.h>
-
-static identity_signer signer;
 
 static void assert_in_desert(const export_file *file)
 {
-    void *memory = malloc(chicane_replay_bytes());
-    chicane_replay *replay;
-    char why[128];
-    ck_assert_int_eq(chicane_replay_init(memory, chicane_replay_bytes(), file->bytes, file->size,
-                                         &replay, why, sizeof why),
-                     CHICANE_OK);
+    chicane_replay *replay = exports_open(file);
     ck_assert_int_eq(chicane_race_scenery(chicane_replay_race(replay)), CHICANE_SCENERY_DESERT);
-    free(memory);
+    free(replay);
 }
 
 /* Passed on by a server that knows nothing of its scenery, it must still be the same file. */
-static bool check_lap(void *checked, const store_lap *lap)
+static bool pass_on(void *original, const store_lap *lap)
 {
-    export_file file, passed_on;
-    const char *why;
-    ck_assert(export_lap(lap, &signer, &file, &why));
-    assert_in_desert(&file);
+    const export_file *file = original;
+    identity_signer signer = exports_signer();
     store_lap guest = *lap;
     guest.scenery = 0;
     guest.origin = signer.public_key;
-    guest.signature = file.bytes + file.size - RECORDING_SIGNATURE_BYTES;
-    ck_assert(export_lap(&guest, &signer, &passed_on, &why) && passed_on.size == file.size);
-    ck_assert_mem_eq(passed_on.bytes, file.bytes, file.size);
-    free(passed_on.bytes);
-    free(file.bytes);
-    ++*(int *)checked;
-    return false;
-}
-
-static bool check_race(void *checked, const store_race *race)
-{
-    export_file file;
+    guest.signature = file->bytes + file->size - RECORDING_SIGNATURE_BYTES;
+    export_file passed_on;
     const char *why;
-    ck_assert(export_race(race, &signer, &file, &why));
-    assert_in_desert(&file);
-    free(file.bytes);
-    ++*(int *)checked;
+    ck_assert(export_lap(&guest, &signer, &passed_on, &why) && passed_on.size == file->size);
+    ck_assert_mem_eq(passed_on.bytes, file->bytes, file->size);
+    free(passed_on.bytes);
     return false;
 }
 
@@ -58,11 +37,11 @@ START_TEST(clients_laps_and_races_have_their_tracks_scenery)
     sim_client *red = sim_add(world, &(sim_driver){.join.name = "red"});
     ck_assert(sim_run_until_phase(world, red, CHICANE_RACE, CHICANE_PHASE_RESULTS, 240000));
     ck_assert_int_eq(chicane_race_scenery(red->race), CHICANE_SCENERY_DESERT);
-    int checked = 0;
-    identity_lap_signer((const uint8_t[IDENTITY_SEED_BYTES]){1}, &signer);
-    store_visit_laps(world->db, 0, false, check_lap, &checked);
-    store_visit_races(world->db, 0, false, check_race, &checked);
-    ck_assert_int_eq(checked, 2);
+    exports made = exports_make(world);
+    assert_in_desert(&made.lap);
+    assert_in_desert(&made.race);
+    ck_assert_int_eq(store_visit_laps(world->db, 0, false, pass_on, &made.lap), STORE_FOUND);
+    exports_free(&made);
     sim_destroy(world);
 }
 END_TEST

@@ -158,6 +158,8 @@ chicane_link_stats sim_stats(const sim_client *client);
 int64_t sim_sql_number(sim *world, const char *sql);
 /* Every row, with "|" between columns and "\n" after rows. It lasts until the next call. */
 const char *sim_sql_text(sim *world, const char *sql);
+/* A condition for sim_run_until, whose context is the driver's name. */
+bool sim_has_saved_lap(sim *world, void *name);
 /* Drives every stored lap and race again, aborts at one that differs, and returns how many laps. */
 size_t sim_verify(sim *world);
 

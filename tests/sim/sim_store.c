@@ -31,6 +31,13 @@ int64_t sim_sql_number(sim *world, const char *sql)
     return strtoll(sim_sql_text(world, sql), NULL, 10);
 }
 
+bool sim_has_saved_lap(sim *world, void *name)
+{
+    char sql[128];
+    sqlite3_snprintf(sizeof sql, sql, "select count(*) from lap_times where driver = %Q", name);
+    return sim_sql_number(world, sql) > 0;
+}
+
 static bool verify_lap(void *count, const store_lap *lap)
 {
     if (!lap->proof)

@@ -36,12 +36,6 @@ START_TEST(a_driver_who_misses_the_announcement_starts_on_the_same_tick)
 }
 END_TEST
 
-static bool has_saved_a_lap(sim *world, void *context)
-{
-    (void)context;
-    return sim_sql_number(world, "select count(*) from lap_times where driver = 'red'") > 0;
-}
-
 START_TEST(a_restarted_client_gets_its_race_back_before_or_after_the_time_out_or_by_readmission)
 {
     const uint32_t absences_ms[] = {1000, 40000, 70000};
@@ -50,7 +44,7 @@ START_TEST(a_restarted_client_gets_its_race_back_before_or_after_the_time_out_or
             sim_create(&(sim_setup){.config = "[room r]\nsessions = race 8laps\nrejoin = 35s"});
         sim_client *red = sim_add(world, &(sim_driver){.join.name = "red"});
         sim_add(world, &(sim_driver){.join.name = "blue", .skill = 50});
-        ck_assert(sim_run_until(world, has_saved_a_lap, NULL, 60000));
+        ck_assert(sim_run_until(world, sim_has_saved_lap, "red", 60000));
         sim_kill(red);
         sim_run(world, absences_ms[i]);
         sim_restart(red);

@@ -41,12 +41,6 @@ START_TEST(the_races_of_a_weekend_share_a_round_and_are_dropped_together)
 }
 END_TEST
 
-static bool has_red_lapped(sim *world, void *context)
-{
-    (void)context;
-    return sim_sql_number(world, "select count(*) from lap_times where driver = 'red'") > 0;
-}
-
 #define GRID                                                                                       \
     "select name from entries join drivers using (driver_id) where race_id = %d order by grid"
 
@@ -55,14 +49,12 @@ START_TEST(a_void_qualifying_lap_loses_pole_during_the_session)
     sim *world = field_gather(CUP "sessions = qualifying 1min, race 1lap");
     field_await(world, CHICANE_QUALIFYING, CHICANE_PHASE_RUNNING);
     int64_t practice_laps = sim_sql_number(world, "select count(*) from laps");
-    ck_assert(practice_laps == 0 && sim_run_until(world, has_red_lapped, NULL, 30000));
+    ck_assert(practice_laps == 0 && sim_run_until(world, sim_has_saved_lap, "red", 30000));
     truth_park(red);
     sim_run(world, 3000);
     ck_assert_str_eq(field_order(), "red blue green");
-    truth_command(world, "void %s",
-                  strtok((char *)truth_sql(world, "select lap_id from lap_times where driver = "
-                                                  "'red'"),
-                         "\n"));
+    truth_command(world, "void %d",
+                  (int)sim_sql_number(world, "select lap_id from lap_times where driver = 'red'"));
     truth_expect_agreement(world);
     ck_assert_str_eq(field_order(), "blue green red");
     truth_command(world, "next");
@@ -82,7 +74,7 @@ START_TEST(a_final_race_closes_its_qualifying_too)
 {
     sim *world = field_gather("[championship cup]\npole = 2\n" FIELD_ROOM
                               "championship = cup\nsessions = qualifying 1min, race 1lap");
-    ck_assert(sim_run_until(world, has_red_lapped, NULL, 40000));
+    ck_assert(sim_run_until(world, sim_has_saved_lap, "red", 40000));
     sim_run(world, 3000);
     truth_command(world, "next");
     field_await(world, CHICANE_RACE, CHICANE_PHASE_RESULTS);
@@ -99,14 +91,14 @@ END_TEST
 START_TEST(a_driver_whose_key_is_revoked_in_qualifying_is_still_one_driver)
 {
     sim *world = field_gather(CUP "sessions = qualifying 1min, race 1lap");
-    ck_assert(sim_run_until(world, has_red_lapped, NULL, 40000));
+    ck_assert(sim_run_until(world, sim_has_saved_lap, "red", 40000));
     sim_run(world, 3000);
     truth_command(world, "rekey red");
     truth_command(world, "next");
     ck_assert_str_eq(sim_sql_text(world, "select driver from qualifying_results"),
                      "red\nblue\ngreen\n");
     ck_assert_int_eq(sim_sql_number(world, "select count(*) from drivers"), 3);
-    sim_destroy(world);
+    field_leave(world);
 }
 END_TEST
 
@@ -224,10 +216,10 @@ START_TEST(the_fastest_lap_goes_to_the_fastest_car_that_is_classified)
     field_await_lap(world, red, 2);
     chicane_client_disconnect(red->sdk);
     field_await(world, CHICANE_RACE, CHICANE_PHASE_RESULTS);
-    truth_command(world, "void %s",
-                  strtok((char *)truth_sql(world, "select lap_id from lap_times where driver = "
-                                                  "'blue' and race_lap = 3"),
-                         "\n"));
+    truth_command(
+        world, "void %d",
+        (int)sim_sql_number(world,
+                            "select lap_id from lap_times where driver = 'blue' and race_lap = 3"));
     ck_assert_str_eq(sim_sql_text(world, "select driver from race_results order by best_lap_ms"),
                      "red\nblue\ngreen\n");
     ck_assert_str_eq(sim_sql_text(world, holders), "blue\nblue11\n");

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "server/proofs/export.h"
+#include "tests/sim/exports.h"
 
 #define AGREEMENT_TICKS 30
 
@@ -110,9 +111,8 @@ typedef struct {
 static bool export_stored(void *context, const store_race *race)
 {
     exported *made = context;
-    identity_signer signer;
+    identity_signer signer = exports_signer();
     const char *why;
-    identity_lap_signer((const uint8_t[IDENTITY_SEED_BYTES]){1}, &signer);
     made->verdict = made->is_audited ? audit_race(&audit, race) : AUDIT_SKIPPED;
     if (race->replay)
         ck_assert_msg(export_race(race, &signer, &made->file, &why), "%s", why);
@@ -121,17 +121,12 @@ static bool export_stored(void *context, const store_race *race)
 
 standings standings_of_replay(sim *world, int64_t race_id)
 {
-    static void *memory;
     exported made = {0};
-    char why[128];
-    chicane_replay *replay;
     store_visit_races(world->db, race_id, false, export_stored, &made);
-    memory = memory ? memory : malloc(chicane_replay_bytes());
-    ck_assert_msg(chicane_replay_init(memory, chicane_replay_bytes(), made.file.bytes,
-                                      made.file.size, &replay, why, sizeof why) == CHICANE_OK,
-                  "%s", why);
+    chicane_replay *replay = exports_open(&made.file);
     chicane_replay_seek(replay, UINT32_MAX);
     standings out = standings_of_race(chicane_replay_race(replay));
+    free(replay);
     free(made.file.bytes);
     return out;
 }
