@@ -1,4 +1,5 @@
 EXTRA_DIST += $(wildcard $(srcdir)/tests/e2e/*.sh $(srcdir)/tests/e2e/*.py)
+TESTS += tests/e2e/weekend.sh
 TESTS += tests/e2e/tracks.sh
 
 TESTS += tests/e2e/protocol.sh tests/e2e/binding.sh

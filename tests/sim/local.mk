@@ -31,3 +31,8 @@ test_championship_SOURCES = tests/sim/championship/circuits.c tests/sim/champion
 	tests/sim/championship/entries.c tests/sim/championship/points.c \
 	tests/sim/championship/rounds.c tests/sim/championship/whole.c
 test_championship_LDADD = $(TEST_LINK)
+
+check_PROGRAMS += test-weekends
+TESTS += test-weekends
+test_weekends_SOURCES = tests/sim/season.c tests/sim/weekends.c
+test_weekends_LDADD = $(TEST_LINK)

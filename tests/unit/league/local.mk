@@ -20,8 +20,3 @@ test_league_day_LDADD = $(TEST_LINK)
 check-league-day: test-league-day$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) CK_TIMEOUT_MULTIPLIER=100 ./test-league-day
 LONG_CHECKS += check-league-day
-
-check_PROGRAMS += test-weekends
-TESTS += test-weekends tests/e2e/weekend.sh
-test_weekends_SOURCES = tests/sim/season.c tests/sim/weekends.c
-test_weekends_LDADD = $(TEST_LINK)
