@@ -268,14 +268,6 @@ const char *order(const char *format, ...)
     return reply;
 }
 
-record_driver driver_as(const char *name, const char *person)
-{
-    record_driver driver = driver_called(person);
-    memset(driver.name, 0, sizeof driver.name);
-    snprintf(driver.name, sizeof driver.name, "%s", name);
-    return driver;
-}
-
 record lap_as(const char *name, const char *person, uint32_t lap_ms)
 {
     record item = lap_by(person, lap_ms);

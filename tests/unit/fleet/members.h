@@ -47,8 +47,6 @@ void lose_rows(size_t count);
 /* These act on the member that `on` has chosen, whose core hears the answers. */
 bool submit(record item);
 const char *order(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* A driver whose key is that of `person`. */
-record_driver driver_as(const char *name, const char *person);
 record lap_as(const char *name, const char *person, uint32_t lap_ms);
 void start_race(const char *championship, record_driver first, record_driver second);
 void race_lap(int car, uint32_t lap_ms);

@@ -112,11 +112,7 @@ END_TEST
 START_TEST(a_database_of_the_first_release_is_backed_up_before_its_upgrade)
 {
     make_folder();
-    size_t size;
-    uint8_t *old = read_whole(test_source_path("tests/fixtures/1.0/chicane.db"), &size);
-    state_path(folder, STATE_DATABASE, file);
-    write_whole(file, old, size);
-    free(old);
+    bring("tests/fixtures/1.0/chicane.db", STATE_DATABASE);
     ck_assert(state_key(folder, true, key, why, sizeof why));
     state_path(folder, "backup", file);
     ck_assert_msg(backup_write(folder, file, &summary, why, sizeof why), "%s", why);

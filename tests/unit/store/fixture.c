@@ -74,6 +74,16 @@ void write_whole(const char *path, const void *bytes, size_t size)
     ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }
 
+void bring(const char *from, const char *file)
+{
+    char path[PATH_MAX];
+    state_path(folder, file, path);
+    size_t size;
+    uint8_t *bytes = read_whole(test_source_path(from), &size);
+    write_whole(path, bytes, size);
+    free(bytes);
+}
+
 void zero_first_page_of(const char *name)
 {
     static const char zeros[4096];
@@ -96,6 +106,14 @@ record_driver driver_called(const char *name)
     record_driver driver = {0};
     snprintf(driver.name, sizeof driver.name, "%s", name);
     crypto_hash_sha256(driver.key, (const uint8_t *)name, strlen(name));
+    return driver;
+}
+
+record_driver driver_as(const char *name, const char *person)
+{
+    record_driver driver = driver_called(person);
+    memset(driver.name, 0, sizeof driver.name);
+    snprintf(driver.name, sizeof driver.name, "%s", name);
     return driver;
 }
 

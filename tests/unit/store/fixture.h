@@ -24,11 +24,15 @@ void close_store(void);
 uint8_t *read_whole(const char *path, size_t *size);
 void write_whole(const char *path, const void *bytes, size_t size);
 
+/* Copies a file of the source tree into `folder`, under that name. */
+void bring(const char *from, const char *file);
 /* Damages a table or an index of `db`, which is on the disk, as another program would. */
 void zero_first_page_of(const char *name);
 
 /* A driver's key is the digest of the name first used. */
 record_driver driver_called(const char *name);
+/* A driver whose key is that of `person`. */
+record_driver driver_as(const char *name, const char *person);
 /* Valid and on the board, in the room "hotlap", a second later than the one before. */
 record lap_by(const char *name, uint32_t lap_ms);
 /* Ten seconds of steering that depends on the seed. The next call overwrites it. */

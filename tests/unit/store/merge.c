@@ -291,7 +291,7 @@ END_TEST
 static void drive_as(const char *name, const char *key_of, uint32_t lap_ms)
 {
     record lap = lap_by(key_of, lap_ms);
-    snprintf(lap.lap.driver.name, RECORD_NAME_SIZE, "%s", name);
+    lap.lap.driver = driver_as(name, key_of);
     save(lap);
 }
 
@@ -317,9 +317,7 @@ END_TEST
 
 static void redeem(const char *name, const char *key_of)
 {
-    record item = {.kind = RECORD_ENROLLED, .driver = driver_called(key_of)};
-    snprintf(item.driver.name, RECORD_NAME_SIZE, "%s", name);
-    must_apply(&item);
+    must_apply(&(record){.kind = RECORD_ENROLLED, .driver = driver_as(name, key_of)});
 }
 
 START_TEST(a_driver_is_known_through_new_names_and_keys_on_either_side)
@@ -582,12 +580,9 @@ END_TEST
 static void open_release_1_0(const char *changes)
 {
     char path[PATH_MAX], why[PATH_MAX + 512];
-    size_t size;
     make_folder();
-    uint8_t *old = read_whole(test_source_path("tests/fixtures/1.0/chicane.db"), &size);
+    bring("tests/fixtures/1.0/chicane.db", STATE_DATABASE);
     state_path(folder, STATE_DATABASE, path);
-    write_whole(path, old, size);
-    free(old);
     db = store_open_plain(path, SQLITE_OPEN_READWRITE);
     query(changes);
     close_store();

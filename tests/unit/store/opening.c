@@ -16,31 +16,19 @@ static const char *in_folder(const char *file, char path[PATH_MAX])
     return path;
 }
 
-/* The text lasts until the next call. */
-static const uint8_t *contents(const char *path, size_t *size)
-{
-    static uint8_t bytes[1 << 20];
-    FILE *file = fopen(path, "r");
-    ck_assert_ptr_nonnull(file);
-    *size = fread(bytes, 1, sizeof bytes, file);
-    fclose(file);
-    return bytes;
-}
-
 static void assert_refused_untouched(const char *cause)
 {
     char path[PATH_MAX];
-    uint8_t before[32], after[32];
-    size_t size;
-    const uint8_t *bytes = contents(in_folder(STATE_DATABASE, path), &size);
-    crypto_hash_sha256(before, bytes, size);
+    size_t size, size_after;
+    uint8_t *before = read_whole(in_folder(STATE_DATABASE, path), &size);
     for (store_mode mode = STORE_READ; mode <= STORE_OWN; mode++) {
         ck_assert_ptr_null(store_open(folder, mode, why, sizeof why));
         assert_contains(why, cause);
     }
-    bytes = contents(path, &size);
-    crypto_hash_sha256(after, bytes, size);
-    ck_assert_mem_eq(before, after, sizeof before);
+    uint8_t *after = read_whole(path, &size_after);
+    ck_assert(size == size_after && memcmp(before, after, size) == 0);
+    free(before);
+    free(after);
 }
 
 START_TEST(a_newer_database_is_refused_untouched)
@@ -184,8 +172,9 @@ START_TEST(a_backup_brings_results_and_key_to_another_folder)
     ck_assert(state_key(other, false, restored_key, why, sizeof why));
     ck_assert_mem_eq(key, restored_key, sizeof key);
     size_t size;
-    const uint8_t *bytes = contents(in_folder("other/" STATE_DATABASE, path), &size);
+    uint8_t *bytes = read_whole(in_folder("other/" STATE_DATABASE, path), &size);
     ck_assert_ptr_null(memmem(bytes, size, key, sizeof key));
+    free(bytes);
 
     ck_assert_int_eq(truncate(file, facts.st_size / 2), 0);
     ck_assert(!backup_restore(other, file, true, &summary, why, sizeof why));

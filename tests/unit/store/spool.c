@@ -8,16 +8,6 @@
 
 static char why[PATH_MAX + 512];
 
-static void bring(const char *from, const char *file)
-{
-    char path[PATH_MAX];
-    state_path(folder, file, path);
-    size_t size;
-    uint8_t *bytes = read_whole(test_source_path(from), &size);
-    write_whole(path, bytes, size);
-    free(bytes);
-}
-
 static char *encoded(const record_queue *records, spool_detail detail, size_t *size)
 {
     char *bytes;
