@@ -103,7 +103,7 @@ END_TEST
 
 START_TEST(no_field_of_a_record_is_left_out)
 {
-    const spool_kind *of[RECORD_COMMAND];
+    const spool_kind *of[RECORD_QUERY_BOARD];
     for (const spool_kind *kind = spool_kinds; kind->name; kind++)
         of[kind->kind] = kind;
     assert_all_kept(record_lap, of[RECORD_LAP]->fields);
@@ -125,6 +125,9 @@ START_TEST(no_field_of_a_record_is_left_out)
     assert_all_kept(record_fixture, of[RECORD_CALENDAR]->element_fields);
     assert_all_kept(record_sign_up, of[RECORD_SIGN_UP]->fields);
     assert_all_kept(record_event, of[RECORD_EVENT]->fields);
+    assert_all_kept(record_pit_stop, of[RECORD_PIT_STOP]->fields);
+    assert_all_kept(record_incident, of[RECORD_INCIDENT]->fields);
+    assert_all_kept(record_protest, of[RECORD_PROTEST]->fields);
     assert_all_kept(record_mark, of[RECORD_MARK]->fields);
 }
 END_TEST
