@@ -1,7 +1,6 @@
 /* Names and doors, one case at a time. access_model.c tries them in combination. */
 #include <stdio.h>
 
-#include "server/config/config.h"
 #include "tests/unit/league/rig.h"
 
 static rig_driver *ask_as(rig *self, const char *key, const char *name, const char *room)
@@ -121,56 +120,9 @@ START_TEST(names_that_were_claimed_under_older_rules_keep_working)
 }
 END_TEST
 
-static const char *mistake_in(const char *ini)
-{
-    static char why[512];
-    settings *read = config_parse(ini, strlen(ini), "x.ini", NULL, why, sizeof why);
-    settings_release(read);
-    return read ? "" : why;
-}
-
-START_TEST(a_value_that_reads_as_a_comment_opens_nothing)
-{
-    const char *open[] = {"[room a]\npassword = ##pit-lane",
-                          "[room a]\npassword = ;semi\ncars = 4",
-                          "[room a]\npassword=# x\n[room b]",
-                          "[room a]\npassword = #",
-                          "[room a]\nentry = ;red;blue",
-                          "[room a]\nentry = , # red",
-                          "[room a]\npublic = ; off",
-                          "[room a]\nleast_safety = ;60",
-                          "[championship a]\nsign_ups = # on",
-                          "[server]\nlisten = ;127.0.0.1:7450",
-                          "[event a]\ncloses = # 2027-01-08 20:00 UTC"};
-    for (size_t i = 0; i < sizeof open / sizeof *open; i++)
-        ck_assert_msg(strstr(mistake_in(open[i]), "x.ini:2: "), "%s", open[i]);
-    ck_assert_ptr_nonnull(strstr(mistake_in("[room a]\nentry =\n  # red"), "x.ini:3: entry has"));
-    ck_assert_ptr_nonnull(strstr(mistake_in("[room a]\npassword =\n  ##pit"), "x.ini:3: password"));
-    const char *good[] = {"[room a]\npassword = \"##pit-lane\" ; quoted", "[room a]\npassword = #1",
-                          "[room a]\npassword =\n; none", "[room a]\ncars = ; the default",
-                          "[room a]\nentry = ; our drivers\n  # amber,\n  red,\n  blue"};
-    for (size_t i = 0; i < sizeof good / sizeof *good; i++)
-        ck_assert_str_eq(mistake_in(good[i]), "");
-}
-END_TEST
-
-START_TEST(a_key_after_a_stray_comma_is_not_taken_for_a_name)
-{
-    const char ini[] = "[room a]\nentry = red,\nPassword : sesame";
-    char why[512];
-    settings *read = config_parse(ini, strlen(ini), "x.ini", NULL, why, sizeof why);
-    ck_assert_msg(read, "%s", why);
-    ck_assert_pstr_eq(read->rooms[0].password, "sesame");
-    ck_assert_uint_eq(read->rooms[0].entry.count, 1);
-    settings_release(read);
-}
-END_TEST
-
-SUITE(access, a_key_after_a_stray_comma_is_not_taken_for_a_name,
-      a_name_stays_reserved_when_its_code_is_cancelled,
+SUITE(access, a_name_stays_reserved_when_its_code_is_cancelled,
       a_name_that_is_listed_while_a_stranger_uses_it_needs_its_code,
       a_key_that_took_a_name_early_is_not_entered_once_a_code_is_out,
       a_driver_named_like_an_address_is_the_one_who_is_banned,
       nobody_can_pose_as_the_server_a_bot_a_guest_or_another_driver,
-      names_that_were_claimed_under_older_rules_keep_working,
-      a_value_that_reads_as_a_comment_opens_nothing)
+      names_that_were_claimed_under_older_rules_keep_working)

@@ -211,7 +211,26 @@ START_TEST(seats_and_members_stay_consistent_through_anything)
 }
 END_TEST
 
-SUITE(admin, only_an_enrolled_admin_can_give_commands_in_chat,
+START_TEST(only_a_server_that_is_silent_or_stopped_can_be_dismissed)
+{
+    rig *self = rig_open("[server]\nadmins = boss\n" ROOM);
+    rig_driver *boss = rig_enrol(self, "boss", "");
+    listed_server servers[] = {{"Here", .is_self = true}, {.name = "Far"}};
+    for (server_state state = SERVER_OPEN; state < SERVER_STATES; state++) {
+        servers[1].state = state;
+        league_set_servers(self->all, servers, 2);
+        rig_say(boss, "/dismiss Far");
+        rig_run(self, 5);
+        /* The second answer is the store's, so the command has reached it. */
+        const char *answer = state < SERVER_SILENT ? "Far is running" : "not in a fleet";
+        ck_assert_msg(strstr(boss->said, answer), "%s: %s", server_state_name(state), boss->said);
+    }
+    rig_close(self);
+}
+END_TEST
+
+SUITE(admin, only_a_server_that_is_silent_or_stopped_can_be_dismissed,
+      only_an_enrolled_admin_can_give_commands_in_chat,
       bans_outlive_a_restart_and_end_on_time_or_when_lifted,
       mutes_outlive_a_restart_and_end_on_time_or_when_lifted,
       drivers_hear_of_an_event_that_a_reload_puts_in_place_of_another,

@@ -280,7 +280,51 @@ START_TEST(race_control_only_advises_wherever_there_is_an_entry_list)
 }
 END_TEST
 
-SUITE(config, the_manuals_season_loads, race_control_only_advises_wherever_there_is_an_entry_list,
+static const char *mistake_in(const char *ini)
+{
+    static char why[512];
+    settings *read = config_parse(ini, strlen(ini), "x.ini", NULL, why, sizeof why);
+    settings_release(read);
+    return read ? "" : why;
+}
+
+START_TEST(a_value_that_reads_as_a_comment_opens_nothing)
+{
+    const char *open[] = {"[room a]\npassword = ##pit-lane",
+                          "[room a]\npassword = ;semi\ncars = 4",
+                          "[room a]\npassword=# x\n[room b]",
+                          "[room a]\npassword = #",
+                          "[room a]\nentry = ;red;blue",
+                          "[room a]\nentry = , # red",
+                          "[room a]\npublic = ; off",
+                          "[room a]\nleast_safety = ;60",
+                          "[championship a]\nsign_ups = # on",
+                          "[server]\nlisten = ;127.0.0.1:7450",
+                          "[event a]\ncloses = # 2027-01-08 20:00 UTC"};
+    for (size_t i = 0; i < sizeof open / sizeof *open; i++)
+        ck_assert_msg(strstr(mistake_in(open[i]), "x.ini:2: "), "%s", open[i]);
+    ck_assert_ptr_nonnull(strstr(mistake_in("[room a]\nentry =\n  # red"), "x.ini:3: entry has"));
+    ck_assert_ptr_nonnull(strstr(mistake_in("[room a]\npassword =\n  ##pit"), "x.ini:3: password"));
+    const char *good[] = {"[room a]\npassword = \"##pit-lane\" ; quoted", "[room a]\npassword = #1",
+                          "[room a]\npassword =\n; none", "[room a]\ncars = ; the default",
+                          "[room a]\nentry = ; our drivers\n  # amber,\n  red,\n  blue"};
+    for (size_t i = 0; i < sizeof good / sizeof *good; i++)
+        ck_assert_str_eq(mistake_in(good[i]), "");
+}
+END_TEST
+
+START_TEST(a_key_after_a_stray_comma_is_not_taken_for_a_name)
+{
+    settings *read = parse("[room a]\nentry = red,\nPassword : sesame");
+    ck_assert_pstr_eq(read->rooms[0].password, "sesame");
+    ck_assert_uint_eq(read->rooms[0].entry.count, 1);
+    settings_release(read);
+}
+END_TEST
+
+SUITE(config, a_value_that_reads_as_a_comment_opens_nothing,
+      a_key_after_a_stray_comma_is_not_taken_for_a_name, the_manuals_season_loads,
+      race_control_only_advises_wherever_there_is_an_entry_list,
       a_seasons_sections_may_come_in_any_order, a_seasons_mistakes_are_named_with_their_lines,
       no_file_gives_a_hot_lap_room_and_a_race_room,
       the_sample_loads_and_so_does_its_commented_league, a_file_means_the_same_however_it_was_typed,

@@ -121,26 +121,7 @@ START_TEST(a_refused_driver_is_sent_only_to_a_server_that_is_open)
 }
 END_TEST
 
-START_TEST(only_a_server_that_is_silent_or_stopped_can_be_dismissed)
-{
-    rig *self = rig_open("[server]\nadmins = boss\n" HOTLAP);
-    rig_driver *boss = rig_enrol(self, "boss", "");
-    listed_server servers[] = {{"Here", .is_self = true}, {.name = "Far"}};
-    for (server_state state = SERVER_OPEN; state < SERVER_STATES; state++) {
-        servers[1].state = state;
-        league_set_servers(self->all, servers, 2);
-        rig_say(boss, "/dismiss Far");
-        rig_run(self, 5);
-        /* The second answer is the store's, so the command has reached it. */
-        const char *answer = state < SERVER_SILENT ? "Far is running" : "not in a fleet";
-        ck_assert_msg(strstr(boss->said, answer), "%s: %s", server_state_name(state), boss->said);
-    }
-    rig_close(self);
-}
-END_TEST
-
 SUITE(drain, a_weekend_in_qualifying_gets_its_race_and_no_other_begins,
       practice_ends_with_the_lap_that_is_being_driven, a_crawling_driver_cannot_hold_a_drain_up,
       those_who_belong_to_a_running_weekend_still_get_in, an_admin_stays_and_can_call_a_drain_off,
-      a_refused_driver_is_sent_only_to_a_server_that_is_open,
-      only_a_server_that_is_silent_or_stopped_can_be_dismissed)
+      a_refused_driver_is_sent_only_to_a_server_that_is_open)
