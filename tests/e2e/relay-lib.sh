@@ -26,13 +26,8 @@ pause() {
     kill -CONT "$1"
 }
 
-# json FILE KEY    One number of a JSON object.
-json() {
-    sqlite3 :memory: "select json_extract(cast(readfile('$1') as text), '\$.$2')"
-}
-
 expect_laps_verify() {
     ctl --json verify --all >verified.json
-    expect_equal "proofs that fail" "$(json verified.json failed)" 0
-    (($(json verified.json verified) >= $1)) || fail "too few laps verify: $(<verified.json)"
+    expect_equal "proofs that fail" "$(jq .failed verified.json)" 0
+    (($(jq .verified verified.json) >= $1)) || fail "too few laps verify: $(<verified.json)"
 }

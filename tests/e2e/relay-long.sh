@@ -37,8 +37,8 @@ expect_all_finish() {
 
 # report NAME TITLE    Sets late_per_100000.
 report() {
-    expect_equal disconnections "$(json "$1.json" disconnects)" 0
-    late_per_100000=$((100000 * $(json "$1.json" late_inputs) / $(json "$1.json" ticks)))
+    expect_equal disconnections "$(jq .disconnects "$1.json")" 0
+    late_per_100000=$((100000 * $(jq .late_inputs "$1.json") / $(jq .ticks "$1.json")))
     printf '%s: %d.%03d%% of controls late\n' "$2" $((late_per_100000 / 1000)) $((late_per_100000 % 1000))
 }
 

@@ -23,9 +23,9 @@ for seconds in 0.1 1; do
 done
 wait "$bots" || fail "the bots failed"
 
-expect_equal disconnections "$(json bots.json disconnects)" 0
+expect_equal disconnections "$(jq .disconnects bots.json)" 0
 expect_equal joins "$(grep -c joined daemon.log)" 4
-(($(json bots.json late_inputs) > 0)) || fail "the stalls made no control late"
+(($(jq .late_inputs bots.json) > 0)) || fail "the stalls made no control late"
 expect_equal "laps that the bots and the database agree on" "$(sql "
     select count(*) from json_each(cast(readfile('bots.json') as text), '\$.laps') told
     join lap_times kept on kept.lap_id = told.value ->> 'lap_id'

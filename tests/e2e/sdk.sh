@@ -1,7 +1,7 @@
 #!/bin/bash
 # The installed SDK, as a game developer meets it; and chicane-bot's refusals and keys.
-# shellcheck source=tests/e2e/relay-lib.sh
-source "$(dirname "$0")/relay-lib.sh"
+# shellcheck source=tests/e2e/lib.sh
+source "$(dirname "$0")/lib.sh"
 
 configured() { sed -n "s/^$1 = //p" "$CHICANE_BUILD/Makefile"; }
 read -ra cc <<<"$(configured CC) $(configured CFLAGS) -Wall -Wextra -pedantic -Werror"

@@ -5,13 +5,13 @@ source "$(dirname "$0")/lib.sh"
 
 # field KEY    Of out.json.
 field() {
-    sqlite3 :memory: "select json_extract(cast(readfile('$work/out.json') as text), '\$.$1')"
+    jq -r ".$1" out.json
 }
 
 # The manual's own example.
 sed -n '/^    x_m,y_m/,/^$/p' "$CHICANE_SOURCE/docs/tracks.md" >home.csv
 ctl --json track check home.csv >out.json
-expect_equal "the pilot's lap" "$(field lap_valid)" 1
+expect_equal "the pilot's lap" "$(field lap_valid)" true
 expect_equal direction "$(field direction)" clockwise
 digest=$(field course)
 expect_equal "shipped tracks" "$(ctl --csv track list | wc -l)" 5

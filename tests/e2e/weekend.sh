@@ -7,7 +7,7 @@ write_ring ring.csv 40
 cat >league.ini <<END
 [room league]
 tracks = ring.csv
-sessions = ${SESSIONS:-qualifying 1s, race 2laps}
+sessions = qualifying 1s, race 2laps
 wait = 1s
 results = 1s
 END

@@ -6,10 +6,10 @@ fixture=${1:+$(realpath "$1")}
 source "$(dirname "$0")/lib.sh"
 : "${fixture:=$CHICANE_SOURCE/tests/fixtures/1.0}"
 
-# expect_kept BEFORE MEMBER    Each lap that the file lists is on the member, under its number.
 laps_of() {
     on "$1" sql -readonly "select lap_id, driver, lap_ms, set_at from lap_times" | sort
 }
+# expect_kept BEFORE MEMBER    Each lap that the file lists is on the member, under its number.
 expect_kept() {
     expect_equal "laps that $2 has lost" "$(comm -23 "$1" <(laps_of "$2"))" ''
 }
