@@ -128,6 +128,7 @@ START_TEST(no_field_of_a_record_is_left_out)
     assert_all_kept(record_pit_stop, of[RECORD_PIT_STOP]->fields);
     assert_all_kept(record_incident, of[RECORD_INCIDENT]->fields);
     assert_all_kept(record_protest, of[RECORD_PROTEST]->fields);
+    assert_all_kept(record_track, of[RECORD_TRACK]->fields);
     assert_all_kept(record_mark, of[RECORD_MARK]->fields);
 }
 END_TEST
