@@ -21,7 +21,7 @@
 #define LINK_SLOTS 65536
 #define LINK_SMALL_QUEUE_BYTES 1024
 #define LINK_HASH_KEY_BYTES 16
-/* For how many datagrams a link is doubted: five seconds of them, and after a loss five minutes. */
+/* For how many datagrams a link is doubted: five seconds of them, or five minutes. */
 #define LINK_BRIEF_DOUBT 150
 #define LINK_LONG_DOUBT 9000
 
@@ -40,6 +40,7 @@ struct connection {
     uint32_t controls_ms;  /* When the newest controls came. */
     /* Until so many more have come, with none lost and no control late, the link is not steady. */
     uint16_t doubted_datagrams;
+    bool has_stalled; /* A control has been late while the link was steady. */
     uint8_t heard_in_tick;
     bool knows_brief;
 

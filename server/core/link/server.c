@@ -33,6 +33,14 @@ static void on_pace(void *context, void *client, uint32_t snapshots_per_s, uint3
     send_set_pace(client, snapshots_per_s, bytes_per_s);
 }
 
+/* A steady link has less time to spare, so one that keeps stalling is better off without. */
+static void doubt_after_late_control(connection *client)
+{
+    bool was_steady = link_is_steady(client);
+    link_doubt(client, was_steady && client->has_stalled ? LINK_LONG_DOUBT : LINK_BRIEF_DOUBT);
+    client->has_stalled |= was_steady;
+}
+
 static bool on_control(void *context, void *driver, uint32_t tick, car_controls *controls)
 {
     server *self = context;
@@ -45,7 +53,7 @@ static bool on_control(void *context, void *driver, uint32_t tick, car_controls 
         self->counted.late_controls++;
         client->late_controls++;
         client->late_owed = true;
-        link_doubt(client, LINK_BRIEF_DOUBT);
+        doubt_after_late_control(client);
     }
     return result != INTAKE_SILENT;
 }

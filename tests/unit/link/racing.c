@@ -93,6 +93,24 @@ START_TEST(a_link_carries_20_messages_a_second_but_30_for_five_minutes_after_a_l
 }
 END_TEST
 
+START_TEST(one_stall_is_forgiven_in_seconds_and_the_next_only_in_five_minutes)
+{
+    sim *world = sim_create(NULL);
+    sim_client *red = sim_add(world, &(sim_driver){.join.name = "red", .network.delay_ms = 30});
+    sim_run(world, 7000);
+    for (unsigned stalls = 1; stalls <= 2; stalls++) {
+        ck_assert_uint_eq(count_messages_in_a_second(world), 20);
+        sim_stall(red, 150);
+        sim_run(world, 7000);
+    }
+    sim_run(world, 280000);
+    ck_assert_uint_eq(count_messages_in_a_second(world), 30);
+    sim_run(world, 10000);
+    ck_assert_uint_eq(count_messages_in_a_second(world), 20);
+    sim_destroy(world);
+}
+END_TEST
+
 /* A client reads and writes only at its frames, which adds up to a tick to each end's figure. */
 START_TEST(a_steady_link_is_timed_truly_and_needs_no_more_lead_than_its_round_trip_and_three_ticks)
 {
@@ -141,5 +159,6 @@ END_TEST
 
 SUITE(racing, twenty_cars_in_contact_keep_to_the_byte_budgets,
       a_link_carries_20_messages_a_second_but_30_for_five_minutes_after_a_loss,
+      one_stall_is_forgiven_in_seconds_and_the_next_only_in_five_minutes,
       a_steady_link_is_timed_truly_and_needs_no_more_lead_than_its_round_trip_and_three_ticks,
       a_lap_survives_a_new_port_and_then_a_new_address)
