@@ -38,7 +38,7 @@ static void save_batch(void)
     answer_list answers = {0};
     size_t refused;
     require(!batched || store_apply_all(db, items, batched, &answers, &refused), store_why(db));
-    answers_deliver(&answers, NULL, NULL);
+    answers_discard(&answers);
     batched = 0;
 }
 
