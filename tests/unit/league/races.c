@@ -286,9 +286,29 @@ START_TEST(rooms_running_together_give_the_same_results_as_each_alone)
 }
 END_TEST
 
+START_TEST(rows_carry_gaps_within_a_lap_only_while_a_client_of_release_1_0_is_there)
+{
+    for (int is_old = 0; is_old <= 1; is_old++) {
+        rig *self = rig_open(ROOM "sessions = race 2laps\n");
+        red = rig_ask(rig_connect(self, "red"),
+                      (Chicane__Join){.name = "red", .room = "a", .knows_rules = !is_old});
+        blue = rig_ask(rig_connect(self, "blue"),
+                       (Chicane__Join){.name = "blue", .room = "a", .knows_rules = true});
+        blue->top_speed_m_s = 15;
+        RIG_UNTIL(self, 30, rig_is_in(red, SESSION_RACE, ROOM_RUNNING));
+        rig_run(self, 2);
+        uint32_t first_gap_ms = red->rows[blue->seat].gap_ms;
+        RIG_UNTIL(self, 200, red->laps == 1);
+        ck_assert_int_eq(red->rows[blue->seat].gap_ms > first_gap_ms, is_old);
+        rig_close(self);
+    }
+}
+END_TEST
+
 SUITE(races, a_finish_within_one_tick_goes_by_the_crossing_and_an_exact_tie_by_the_grid,
       a_lapped_car_sees_blue_and_finishes_a_lap_down_and_a_parked_one_holds_nobody_up,
       the_default_grace_lets_a_slow_car_finish_a_short_race_and_a_set_one_is_kept,
+      rows_carry_gaps_within_a_lap_only_while_a_client_of_release_1_0_is_there,
       the_race_goes_on_when_its_leader_leaves, a_race_that_nobody_finishes_still_ends,
       a_race_by_time_ends_as_the_leader_next_crosses_the_line,
       everyone_starts_on_one_tick_and_a_jump_costs_time_unless_cars_are_held,

@@ -208,8 +208,9 @@ void announce_split(room_announcer *announcer, uint32_t seat, const racer_report
     split.sector = report->sector + 1;
     split.sector_ms = report->sector_ms;
     tell_driver(announcer, seat, EVENT(SPLIT, split, &split));
-    /* A client that reads only the rows still gets a gap at each sector line. */
-    if (announcer->keeper->sheet.rules.kind == SESSION_RACE)
+    /* A client of release 1.0 reads only the rows, and gets a gap at each sector line. */
+    if (announcer->keeper->sheet.rules.kind == SESSION_RACE &&
+        roster_has_old_client(announcer->roster))
         announcer->rows_due |= SEAT_BIT(seat);
 }
 

@@ -112,6 +112,15 @@ bool roster_is_anyone_loading(const room_roster *roster)
     return false;
 }
 
+bool roster_has_old_client(const room_roster *roster)
+{
+    const league_member *member;
+    TAILQ_FOREACH (member, &roster->members, in_room)
+        if (!member->knows_rules)
+            return true;
+    return false;
+}
+
 const league_member *roster_listener(const room_roster *roster, uint32_t seat)
 {
     const league_member *member = roster->seats[seat].member;

@@ -46,6 +46,7 @@ int roster_find_deserted(const room_roster *roster, const uint8_t *key);
 /* How many bots fit beside the people who drive or are waiting to. */
 uint32_t roster_bots_wanted(const room_roster *roster, const settings_room *rules);
 bool roster_is_anyone_loading(const room_roster *roster);
+bool roster_has_old_client(const room_roster *roster);
 /* The seat's member, if it has the course and so follows the room; else NULL. */
 const league_member *roster_listener(const room_roster *roster, uint32_t seat);
 
