@@ -142,6 +142,15 @@ static size_t heap_bytes_after_an_hour(league_day *day)
     return heap_bytes(day->world);
 }
 
+/* The store keeps each statement that it has used, and an incident is the rarest record here. */
+static void race_until_an_incident(league_day *day)
+{
+    for (int hour = 0; !sim_sql_number(day->world, "select count(*) from incidents"); hour++) {
+        ck_assert_int_lt(hour, HOURS);
+        heap_bytes_after_an_hour(day);
+    }
+}
+
 static sim_client *add_driver(sim *world, const char *name)
 {
     return sim_add(world, &(sim_driver){.join.name = name,
@@ -160,6 +169,7 @@ START_TEST(memory_is_flat_over_a_day_of_connections_opening_failing_and_resuming
         day.regulars[i] = add_driver(day.world, day.names[i]);
     }
     day.stranger = add_driver(day.world, day.stranger_name);
+    race_until_an_incident(&day);
 
     size_t bytes[HOURS];
     printf("heap each hour, in kB:");
