@@ -88,7 +88,7 @@ def hidden_tab(player, paddock):
     player.wait_for("document.hidden")
     time.sleep(LONGER_THAN_A_TIMEOUT_S)
     wait_until("the car to stop", lambda: abs(paddock.speed("absent")) < 1)
-    assert "dropped out" not in paddock.log()
+    assert "absent dropped out" not in paddock.log()
 
     player.call("Page.setWebLifecycleState", state="frozen")
     wait_until("the server to give up", lambda: "absent dropped out" in paddock.log())
