@@ -7,6 +7,7 @@
 #include <usrsctp.h>
 
 #include "common/wire/wire.h"
+#include "server/gateway/chunks.h"
 
 enum {
     PORT = 5000,
@@ -144,7 +145,8 @@ void association_destroy(association *self)
 
 bool association_receive(association *self, const uint8_t *packet, size_t bytes)
 {
-    usrsctp_conninput(self, packet, bytes, 0);
+    if (chunks_are_whole(packet, bytes))
+        usrsctp_conninput(self, packet, bytes, 0);
     /* With messages taken as they come, there is nothing to read but the end. */
     return !self->has_ended &&
            !(usrsctp_get_events(self->socket) & (SCTP_EVENT_READ | SCTP_EVENT_ERROR));

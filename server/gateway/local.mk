@@ -2,6 +2,7 @@ libserver_a_SOURCES += \
 	server/gateway/association.c server/gateway/association.h \
 	server/gateway/browsers.c \
 	server/gateway/channels.c \
+	server/gateway/chunks.c server/gateway/chunks.h \
 	server/gateway/data_channel.c server/gateway/data_channel.h \
 	server/gateway/dtls.c server/gateway/dtls.h \
 	server/gateway/gateway.c server/gateway/gateway.h \

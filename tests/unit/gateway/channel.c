@@ -1,6 +1,7 @@
 #include <string.h>
 #include <usrsctp.h>
 
+#include "server/gateway/chunks.h"
 #include "server/gateway/stun.h"
 #include "tests/gateway/forge.h"
 #include "tests/gateway/pair.h"
@@ -147,6 +148,50 @@ START_TEST(forged_records_do_not_end_a_channel)
 }
 END_TEST
 
+/* Between ports 5000: an INIT whose 32 bytes end in parameters of 5 and 4. */
+static const uint8_t an_init[] = {0x13, 0x88, 0x13, 0x88, [12] = 1, 0, 0, 32, 0,    0, 0, 1,
+                                  0,    1,    0,    0,    0,        1, 0, 1,  0,    0, 0, 1,
+                                  0x80, 8,    0,    5,    0xC0,     0, 0, 0,  0xC0, 0, 0, 4};
+
+START_TEST(every_length_in_an_init_must_fit_and_nothing_may_share_its_packet)
+{
+    uint8_t packet[sizeof an_init + 4] = {0};
+    memcpy(packet, an_init, sizeof an_init);
+    for (uint8_t type = 1; type <= 2; type++) {
+        packet[12] = type;
+        for (size_t bytes = 0; bytes <= sizeof packet; bytes++)
+            ck_assert(chunks_are_whole(packet, bytes) == (bytes == sizeof an_init));
+        for (uint8_t length = 0; length < 16; length++) {
+            packet[35] = length;
+            ck_assert(chunks_are_whole(packet, sizeof an_init) == (length >= 5 && length <= 12));
+        }
+        packet[35] = an_init[35];
+    }
+    packet[sizeof packet - 1] = 4;
+    ck_assert(!chunks_are_whole(packet, sizeof packet));
+    memcpy(packet + 16, an_init + 12, sizeof an_init - 12);
+    packet[12] = 11;
+    packet[15] = 4;
+    ck_assert(chunks_are_whole(packet, 16) && !chunks_are_whole(packet, sizeof packet));
+}
+END_TEST
+
+START_TEST(an_init_with_a_parameter_of_no_length_is_dropped)
+{
+    channel_pair *pair = pair_open();
+    pair_settle(pair);
+    uint8_t packet[sizeof an_init];
+    memcpy(packet, an_init, sizeof packet);
+    packet[sizeof packet - 1] = 0;
+    ck_assert_int_eq(gnutls_record_send(pair->browser.session, packet, sizeof packet),
+                     sizeof packet);
+    association_send(pair->browser.messages, datagram, 7);
+    pair_settle(pair);
+    ck_assert_uint_eq(pair->server_end.last_message_bytes, 7);
+    pair_close(pair);
+}
+END_TEST
+
 SUITE(data_channel, a_check_needs_the_password_and_every_one_of_its_bytes,
       a_check_is_answered_with_the_masked_address_and_no_more_bytes_than_it_had,
       a_hello_without_its_cookie_gets_one_shorter_packet,
@@ -154,4 +199,6 @@ SUITE(data_channel, a_check_needs_the_password_and_every_one_of_its_bytes,
       the_longest_datagram_passes_both_ways_and_a_longer_one_ends_the_channel,
       a_lost_datagram_holds_up_no_other_and_is_never_repeated,
       a_browser_that_closes_its_channel_ends_it, packets_pass_a_peer_that_checks_their_checksums,
-      forged_records_do_not_end_a_channel)
+      forged_records_do_not_end_a_channel,
+      every_length_in_an_init_must_fit_and_nothing_may_share_its_packet,
+      an_init_with_a_parameter_of_no_length_is_dropped)
