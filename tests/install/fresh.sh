@@ -13,10 +13,11 @@ tar -xf "$2" -C "$root/home/admin"
 in_root chown -R admin: /home/admin
 as_admin() {
     in_root setpriv --reuid=admin --regid=admin --init-groups env HOME=/home/admin \
-        bash -euo pipefail -c "cd; $1"
+        timeout 30m bash -euo pipefail -c "cd; $1" </dev/null
 }
 
 as_admin 'cd chicane; deploy/quickstart run | tee run.log; grep -A1 RANK run.log | grep -q bot'
+as_admin 'cd chicane; deploy/quickstart fleet | tee run.log; grep -q "as Asia has it" run.log'
 as_admin 'cd chicane; deploy/quickstart test'
 as_admin 'cd chicane; deploy/quickstart install /usr/local; cd; rm -rf chicane'
 in_root apt-get -qq install -y --no-install-recommends curl >/dev/null
