@@ -31,7 +31,7 @@ def faults(db, laps):
             case stored:
                 yield f"a lap reported saved is lost or changed: {lap} is stored as {stored}"
     for row in db.execute("""select group_concat(lap_id) from lap_times
-            group by driver, set_at, lap_ms, room having count(*) > 1"""):
+            group by driver, set_at, lap_ms, sector1_ms, room having count(*) > 1"""):
         yield f"a lap is stored twice: {row[0]}"
     for name, keys in keys_of_name.items():
         if len(keys) > 1:
