@@ -145,7 +145,7 @@ void association_destroy(association *self)
 
 bool association_receive(association *self, const uint8_t *packet, size_t bytes)
 {
-    if (chunks_are_whole(packet, bytes))
+    if (chunks_are_sound(packet, bytes))
         usrsctp_conninput(self, packet, bytes, 0);
     /* With messages taken as they come, there is nothing to read but the end. */
     return !self->has_ended &&

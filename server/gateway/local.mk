@@ -8,6 +8,7 @@ libserver_a_SOURCES += \
 	server/gateway/gateway.c server/gateway/gateway.h \
 	server/gateway/inside.h \
 	server/gateway/layer.h \
+	server/gateway/network_order.h \
 	server/gateway/places.c \
 	server/gateway/ring.c server/gateway/ring.h \
 	server/gateway/stun.c server/gateway/stun.h \

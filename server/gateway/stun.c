@@ -7,6 +7,7 @@
 
 #include "common/wire/serial.h"
 #include "server/core/base/addresses.h"
+#include "server/gateway/network_order.h"
 
 enum {
     HEADER_BYTES = 20,
@@ -27,17 +28,6 @@ enum {
 };
 
 static const uint8_t magic_cookie[] = {0x21, 0x12, 0xA4, 0x42};
-
-static size_t get_16(const uint8_t *at)
-{
-    return (size_t)at[0] << 8 | at[1];
-}
-
-static void put_16(uint8_t *at, size_t value)
-{
-    at[0] = (uint8_t)(value >> 8);
-    at[1] = (uint8_t)value;
-}
 
 bool stun_read(const uint8_t *packet, size_t bytes, stun_request *request)
 {

@@ -2,6 +2,7 @@
 #include <usrsctp.h>
 
 #include "server/gateway/chunks.h"
+#include "server/gateway/network_order.h"
 #include "server/gateway/stun.h"
 #include "tests/gateway/forge.h"
 #include "tests/gateway/pair.h"
@@ -160,19 +161,34 @@ START_TEST(every_length_in_an_init_must_fit_and_nothing_may_share_its_packet)
     for (uint8_t type = 1; type <= 2; type++) {
         packet[12] = type;
         for (size_t bytes = 0; bytes <= sizeof packet; bytes++)
-            ck_assert(chunks_are_whole(packet, bytes) == (bytes == sizeof an_init));
+            ck_assert(chunks_are_sound(packet, bytes) == (bytes == sizeof an_init));
         for (uint8_t length = 0; length < 16; length++) {
             packet[35] = length;
-            ck_assert(chunks_are_whole(packet, sizeof an_init) == (length >= 5 && length <= 12));
+            ck_assert(chunks_are_sound(packet, sizeof an_init) == (length >= 5 && length <= 12));
         }
         packet[35] = an_init[35];
     }
     packet[sizeof packet - 1] = 4;
-    ck_assert(!chunks_are_whole(packet, sizeof packet));
+    ck_assert(!chunks_are_sound(packet, sizeof packet));
     memcpy(packet + 16, an_init + 12, sizeof an_init - 12);
     packet[12] = 11;
     packet[15] = 4;
-    ck_assert(chunks_are_whole(packet, 16) && !chunks_are_whole(packet, sizeof packet));
+    ck_assert(chunks_are_sound(packet, 16) && !chunks_are_sound(packet, sizeof packet));
+}
+END_TEST
+
+START_TEST(the_gap_blocks_of_a_packet_may_span_only_so_many_numbers)
+{
+    /* Two SACKs, of one block each from number 1. The first reports a duplicate too. */
+    uint8_t packet[56] = {[12] = 3,    [15] = 24, [25] = 1,  [27] = 1, [29] = 1,
+                          [34] = 0xFF, [36] = 3,  [39] = 20, [49] = 1, [53] = 1};
+    put_16(packet + 30, CHUNKS_MOST_SPANNED - 10);
+    put_16(packet + 54, 10);
+    ck_assert(chunks_are_sound(packet, sizeof packet));
+    put_16(packet + 54, 11);
+    ck_assert(!chunks_are_sound(packet, sizeof packet));
+    put_16(packet + 30, UINT16_MAX);
+    ck_assert(!chunks_are_sound(packet, 36));
 }
 END_TEST
 
@@ -201,4 +217,5 @@ SUITE(data_channel, a_check_needs_the_password_and_every_one_of_its_bytes,
       a_browser_that_closes_its_channel_ends_it, packets_pass_a_peer_that_checks_their_checksums,
       forged_records_do_not_end_a_channel,
       every_length_in_an_init_must_fit_and_nothing_may_share_its_packet,
+      the_gap_blocks_of_a_packet_may_span_only_so_many_numbers,
       an_init_with_a_parameter_of_no_length_is_dropped)
