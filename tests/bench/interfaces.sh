@@ -70,8 +70,8 @@ time_folder() {
     measure "  verify the race's file ($(du -k race.chicane | cut -f1) kB)" ctl verify race.chicane
     measure "  incidents in the race's file" ctl incidents race.chicane
     time-replay race.chicane
-    measure "  backup" ctl backup copy.backup
-    measure "  restore" chicanectl --state-dir "$(mktemp -dp .)" restore --force copy.backup
+    measure "  backup" ctl backup "$state.backup"
+    measure "  restore" chicanectl --state-dir "$(mktemp -dp .)" restore --force "$state.backup"
     measure "  laps as CSV" ctl --csv laps
     measure "  laps as JSON" ctl --json laps
     measure "  results as CSV" ctl --csv results
