@@ -10,8 +10,9 @@ has_complained() {
 # expect_complaint PATTERN CONNECTION    A newcomer says so in one line, and does not start.
 expect_complaint() {
     configure newcomer "$2" <<<"$hotlap"
+    : >newcomer/daemon.log # Here, or the wait below may match the last complaint.
     chicaned --config newcomer.ini --state-dir newcomer/state --listen 127.0.0.1:0 --http off \
-        2>newcomer/daemon.log &
+        2>>newcomer/daemon.log &
     wait_until 60 has_complained "$1"
     kill -TERM $! 2>/dev/null || true
     wait $! || true
@@ -52,8 +53,8 @@ install -m 640 /dev/null passwords
 expect_complaint 'passfile.*mode 600' "host=localhost user=racing passfile=$top/passwords"
 expect_complaint 'certificate verify failed' "$verified/stranger.crt"
 # libpq takes the rest of a password with a bare @ or / for a host or a port, and would quote it.
-expect_complaint 'fleet' "postgresql://racing:x@$password@localhost/race"
-expect_complaint 'fleet' "postgresql://racing:$password/x@localhost/race"
+expect_complaint 'newcomer.ini:3: fleet' "postgresql://racing:x@$password@localhost/race"
+expect_complaint 'newcomer.ini:3: fleet' "postgresql://racing:$password/x@localhost/race"
 
 configure member "$verified/server.crt" <<<"$hotlap"
 start_member member
