@@ -98,6 +98,8 @@ static const char *read_layout(course *out, const uint8_t *wire, size_t wire_byt
                     .wire_bytes = (uint32_t)wire_bytes,
                     .knot_count = get_16(wire + AT_KNOT_COUNT),
                     .has_height = wire[AT_FLAGS] & FLAG_HEIGHT};
+    if (out->knot_count == 0)
+        return "the course has no pieces";
     if (out->knot_count > COURSE_MAX_KNOTS)
         return "the course has too many pieces";
     size_t used = knot_offset(out->has_height, out->knot_count);

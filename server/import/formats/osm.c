@@ -106,6 +106,8 @@ static bool open_element(void *state, drawing *map, const xml_element *element)
 {
     osm *self = state;
     const char *name = element->name;
+    if (xml_is(name, "osm") && *element->parent)
+        return complain(map->to, element->line, "one <osm> is inside another");
     if (xml_is(element->parent, "osm")) {
         self->is_deleted = xml_is(xml_attribute(element, "action"), "delete") ||
                            xml_is(xml_attribute(element, "visible"), "false");

@@ -114,6 +114,13 @@ START_TEST(damaged_bytes_are_refused)
 }
 END_TEST
 
+START_TEST(a_header_alone_is_refused)
+{
+    const uint8_t header[24] = {1};
+    ck_assert_str_eq(fault_of(header, sizeof header), "the course has no pieces");
+}
+END_TEST
+
 START_TEST(whatever_is_accepted_has_a_corridor)
 {
     const shipped_course *club = &shipped_courses[0];
@@ -141,4 +148,4 @@ END_TEST
 
 SUITE(course, knots_come_back_and_a_ring_has_its_circumference,
       each_impossible_shape_is_refused_by_name, damaged_bytes_are_refused,
-      whatever_is_accepted_has_a_corridor)
+      a_header_alone_is_refused, whatever_is_accepted_has_a_corridor)

@@ -85,6 +85,7 @@ START_TEST(what_cannot_be_read_is_named)
         {"<kml><NetworkLink/></kml>", "only links to another map"},
         {KML("<name>N\xFCrburg</name>"), "not in the encoding that it declares"},
         {"<osm><way id='1'>" OSM_WAY "</way></osm>", "no ways with their nodes"},
+        {"<osm><way action='delete'><osm><x/></osm></way></osm>", "inside another"},
         {VBO_HEAD "[data]\n9 +60.00 -0.00 300\n9 +60\n" VBO_ROWS, "line 11: this row has too few"},
         {VBO_HEAD "[data]\n9 north -0.00 300\n", "line 10: \"north\" in column 2"},
         {"[header]\ntime\n[data]\n1\n", "no columns named lat and long"},
