@@ -9,12 +9,19 @@ fi
 # shellcheck source=tests/e2e/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../e2e/lib.sh"
 PATH+=:/usr/sbin
+
+# raise_link DEVICE [PREFIX...]    An IPv6 address that arrived late would make Chromium drop its
+# requests. In one command, the kernel would raise the link first and so make one.
+raise_link() {
+    "${@:2}" ip link set "$1" addrgenmode none
+    "${@:2}" ip link set "$1" up
+}
+
 own_address=10.74.50.1
 ip link set lo up
 ip link add near type veth peer name far
 ip address add $own_address/24 dev near
-# An address that arrived late would make Chromium drop its requests.
-for end in near far; do ip link set $end addrgenmode none up; done
+for end in near far; do raise_link $end; done
 ip route add default dev near
 unset http_proxy https_proxy all_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY DISPLAY
 export PYTHONPATH=$CHICANE_SOURCE/tests/e2e PYTHONDONTWRITEBYTECODE=1

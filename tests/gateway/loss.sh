@@ -24,7 +24,7 @@ ip address add 10.74.51.1/24 dev home
 ip link set home up
 ip link set away netns $visitor
 as_visitor ip address add 10.74.51.2/24 dev away
-as_visitor ip link set away up
+raise_link away as_visitor
 as_visitor ip link set lo up
 as_visitor ip route add default via 10.74.51.1
 
